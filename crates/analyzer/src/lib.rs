@@ -1,0 +1,1 @@
+//! Rules that resolve names and types in a parsed plan.

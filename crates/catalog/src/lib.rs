@@ -1,0 +1,1 @@
+//! Databases, tables and views, kept in a warehouse directory.

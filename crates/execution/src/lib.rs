@@ -1,0 +1,1 @@
+//! Runs physical plans as parallel pipelines of Arrow batches.

@@ -1,0 +1,1 @@
+//! Expressions, their interpreter and their vector kernels.

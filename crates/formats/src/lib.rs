@@ -1,0 +1,1 @@
+//! Readers and writers for Hive text, Parquet, CSV, JSON and text.

@@ -1,0 +1,1 @@
+//! Logical operators and commands, constraints and size estimates.

@@ -1,0 +1,1 @@
+//! Rules that rewrite an analyzed plan into a cheaper one.

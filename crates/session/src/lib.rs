@@ -1,0 +1,1 @@
+//! Spark SQL's Catalyst in Rust: sessions, DataFrames and their plans.

@@ -1,0 +1,1 @@
+//! File systems, and replacing a directory safely.

@@ -1,0 +1,1 @@
+//! Tree traversal and printing, rules, batches and the fixed-point executor.

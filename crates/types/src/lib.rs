@@ -1,0 +1,1 @@
+//! Spark SQL data types, values, their text forms, errors and settings.
