@@ -1,0 +1,133 @@
+//! The two ANSI interval types: a count of months, and a count of microseconds.
+
+use std::fmt::{self, Display, Write};
+use std::str::FromStr;
+
+use crate::DataType;
+use crate::time::{MICROS_PER_DAY, MICROS_PER_SECOND};
+
+/// A unit that an interval is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum IntervalField {
+    Year,
+    Month,
+    Day,
+    Hour,
+    Minute,
+    Second,
+}
+
+use IntervalField::*;
+
+const FIELDS: [IntervalField; 6] = [Year, Month, Day, Hour, Minute, Second];
+
+impl IntervalField {
+    /// One of this unit, in months for years and months, and in microseconds for the others.
+    pub fn size(self) -> i64 {
+        match self {
+            Year => 12,
+            Month => 1,
+            Day => MICROS_PER_DAY,
+            Hour => 3600 * MICROS_PER_SECOND,
+            Minute => 60 * MICROS_PER_SECOND,
+            Second => MICROS_PER_SECOND,
+        }
+    }
+}
+
+impl Display for IntervalField {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_uppercase())
+    }
+}
+
+impl FromStr for IntervalField {
+    type Err = ();
+
+    fn from_str(name: &str) -> Result<Self, ()> {
+        FIELDS.into_iter().find(|field| field.to_string().eq_ignore_ascii_case(name)).ok_or(())
+    }
+}
+
+/// The units of an interval type, such as `DAY TO SECOND`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IntervalRange {
+    pub start: IntervalField,
+    pub end: IntervalField,
+}
+
+impl IntervalRange {
+    pub const YEAR_TO_MONTH: IntervalRange = IntervalRange { start: Year, end: Month };
+    pub const DAY_TO_SECOND: IntervalRange = IntervalRange { start: Day, end: Second };
+
+    /// `None` if the units are in the wrong order, or mix months with days.
+    pub fn new(start: IntervalField, end: IntervalField) -> Option<IntervalRange> {
+        (start <= end && (start <= Month) == (end <= Month)).then_some(IntervalRange { start, end })
+    }
+
+    /// The interval type with these units.
+    pub fn data_type(self) -> DataType {
+        if self.end <= Month { DataType::YearMonthInterval(self) } else { DataType::DayTimeInterval(self) }
+    }
+
+    /// The units that cover both ranges, which must be of the same kind.
+    pub fn wider(self, other: IntervalRange) -> IntervalRange {
+        IntervalRange { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// An amount as a SQL literal, such as `INTERVAL '1 02:03' DAY TO MINUTE`.
+    pub fn literal(self, amount: i64) -> String {
+        format!("INTERVAL '{}' {self}", self.digits(amount))
+    }
+
+    /// An amount as Hive prints it: `1-2`, or `1 02:03:04.500000000`.
+    pub fn hive_text(self, amount: i64) -> String {
+        if self.end <= Month {
+            return IntervalRange::YEAR_TO_MONTH.digits(amount);
+        }
+        let digits = IntervalRange::DAY_TO_SECOND.digits(amount);
+        let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+        format!("{whole}.{fraction:0<9}")
+    }
+
+    fn digits(self, amount: i64) -> String {
+        let mut text = String::from(if amount < 0 { "-" } else { "" });
+        let mut rest = amount.unsigned_abs();
+        for field in FIELDS.into_iter().filter(|field| (self.start..=self.end).contains(field)) {
+            let separator = match field {
+                _ if field == self.start => "",
+                Month => "-",
+                Hour => " ",
+                _ => ":",
+            };
+            let width = if field >= Hour { 2 } else { 1 };
+            let _ = write!(text, "{separator}{:0width$}", rest / field.size() as u64);
+            rest %= field.size() as u64;
+        }
+        if self.end == Second && rest > 0 {
+            text += format!(".{rest:06}").trim_end_matches('0');
+        }
+        text
+    }
+}
+
+impl Display for IntervalRange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.start == self.end { self.start.fmt(f) } else { write!(f, "{} TO {}", self.start, self.end) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_print_in_their_own_units() {
+        let amount = -(Day.size() + 2 * Hour.size() + 4_500_000);
+        assert_eq!(IntervalRange::DAY_TO_SECOND.literal(amount), "INTERVAL '-1 02:00:04.5' DAY TO SECOND");
+        assert_eq!(IntervalRange::DAY_TO_SECOND.hive_text(amount), "-1 02:00:04.500000000");
+        assert_eq!(IntervalRange::new(Month, Month).unwrap().literal(14), "INTERVAL '14' MONTH");
+        assert_eq!(IntervalRange::YEAR_TO_MONTH.hive_text(14), "1-2");
+        assert_eq!(IntervalRange::new(Month, Day), None);
+    }
+}

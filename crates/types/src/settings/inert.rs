@@ -1,0 +1,77 @@
+//! The settings that are accepted although nothing reads them, because they cannot change a result.
+
+/// Keys under these prefixes mean something to Spark SQL, Hive or Hadoop, so an unknown one is refused.
+const RESERVED: [&str; 8] =
+    ["spark.sql.", "spark.hive.", "catalyst.", "hive.", "mapred.", "mapreduce.", "fs.", "parquet."];
+
+/// Keys that start like this only tune a cluster, or an implementation that this engine does not have.
+const TUNING: [&str; 24] = [
+    "hive.auto.convert.",
+    "hive.exec.parallel",
+    "hive.exec.reducers.",
+    "hive.execution.engine",
+    "hive.merge.",
+    "hive.tez.",
+    "hive.vectorized.",
+    "mapred.job.",
+    "mapreduce.job.",
+    "mapreduce.map.",
+    "mapreduce.output.fileoutputformat.compress.type",
+    "mapreduce.reduce.",
+    "spark.sql.adaptive.",
+    "spark.sql.broadcastTimeout",
+    "spark.sql.codegen.",
+    "spark.sql.execution.arrow.",
+    "spark.sql.files.minPartitionNum",
+    "spark.sql.files.openCostInBytes",
+    "spark.sql.inMemoryColumnarStorage.",
+    "spark.sql.parquet.columnarReaderBatchSize",
+    "spark.sql.parquet.filterPushdown",
+    "spark.sql.planChangeLog.",
+    "spark.sql.shuffle.",
+    "spark.sql.ui.",
+];
+
+/// Settings of which only one value is built.
+const FIXED: [(&str, &str); 20] = [
+    ("fs.defaultFS", "file:///"),
+    ("hive.default.fileformat", "textfile"),
+    ("spark.sql.ansi.doubleQuotedIdentifiers", "false"),
+    ("spark.sql.ansi.enforceReservedKeywords", "false"),
+    ("spark.sql.caseSensitive", "false"),
+    ("spark.sql.catalogImplementation", "hive"),
+    ("spark.sql.cbo.enabled", "false"),
+    ("spark.sql.constraintPropagation.enabled", "true"),
+    ("spark.sql.crossJoin.enabled", "true"),
+    ("spark.sql.decimalOperations.allowPrecisionLoss", "true"),
+    ("spark.sql.files.ignoreCorruptFiles", "false"),
+    ("spark.sql.files.ignoreMissingFiles", "false"),
+    ("spark.sql.hive.convertMetastoreParquet", "true"),
+    ("spark.sql.join.preferSortMergeJoin", "true"),
+    ("spark.sql.legacy.timeParserPolicy", "corrected"),
+    ("spark.sql.mapKeyDedupPolicy", "exception"),
+    ("spark.sql.parquet.mergeSchema", "false"),
+    ("spark.sql.parser.escapedStringLiterals", "false"),
+    ("spark.sql.storeAssignmentPolicy", "ansi"),
+    ("spark.sql.timestampType", "timestamp_ltz"),
+];
+
+/// Whether setting `key`, which is not one that takes effect, to `value` leaves every result as it was.
+pub(super) fn is_inert(key: &str, value: &str) -> bool {
+    let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| key.starts_with(prefix));
+    !starts_with_any(&RESERVED)
+        || starts_with_any(&TUNING)
+        || FIXED.iter().any(|(fixed, only)| *fixed == key && only.eq_ignore_ascii_case(value.trim()))
+}
+
+/// The key that an older or longer spelling stands for.
+pub(super) fn current_name(key: &str) -> &str {
+    match key.strip_prefix("spark.hadoop.").or_else(|| key.strip_prefix("hiveconf:")).unwrap_or(key) {
+        "mapred.output.compression.codec" => "mapreduce.output.fileoutputformat.compress.codec",
+        "mapred.output.compression.type" => "mapreduce.output.fileoutputformat.compress.type",
+        "mapred.reduce.tasks" => "spark.sql.shuffle.partitions",
+        "hive.cli.print.header" => "spark.sql.cli.print.header",
+        "spark.hive.exec.compress.output" => "hive.exec.compress.output",
+        current => current,
+    }
+}

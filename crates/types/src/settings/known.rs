@@ -1,0 +1,88 @@
+//! The settings that take effect.
+
+use std::marker::PhantomData;
+
+use super::{Bytes, Setting, SettingValue};
+use crate::TimeZone;
+
+/// A [`Setting`] of any type.
+pub(super) struct Known {
+    pub key: &'static str,
+    pub default: fn() -> String,
+    pub accepts: fn(&str) -> bool,
+    pub expected: &'static str,
+}
+
+macro_rules! settings {
+    ($($(#[$doc:meta])+ $name:ident: $value:ty = $key:literal, $default:expr;)+) => {
+        $(
+            $(#[$doc])+
+            pub const $name: Setting<$value> = Setting { key: $key, default: || $default.to_string(), value: PhantomData };
+        )+
+
+        pub(super) static KNOWN: &[Known] = &[$(Known {
+            key: $key,
+            default: $name.default,
+            accepts: |text| <$value as SettingValue>::parse(text).is_some(),
+            expected: <$value as SettingValue>::EXPECTED,
+        }),+];
+    };
+}
+
+settings! {
+    /// Whether overflow, division by zero and bad casts are errors.
+    ANSI_ENABLED: bool = "spark.sql.ansi.enabled", "true";
+    /// The zone that timestamps are read and shown in.
+    SESSION_TIME_ZONE: TimeZone = "spark.sql.session.timeZone", TimeZone::system();
+    /// Where tables are kept. It is fixed when the session starts.
+    WAREHOUSE_DIR: String = "spark.sql.warehouse.dir", "spark-warehouse";
+    /// The format of a table that is created without `USING`.
+    DEFAULT_DATA_SOURCE: String = "spark.sql.sources.default", "parquet";
+
+    /// Whether `INTERSECT` binds no tighter than `UNION` and `EXCEPT`.
+    LEGACY_SETOPS_PRECEDENCE: bool = "spark.sql.legacy.setopsPrecedence.enabled", "false";
+    /// Whether `${name}` in a statement is replaced before parsing.
+    VARIABLE_SUBSTITUTE: bool = "spark.sql.variable.substitute", "true";
+    /// Whether a number in `GROUP BY` is a position in the select list.
+    GROUP_BY_ORDINAL: bool = "spark.sql.groupByOrdinal", "true";
+    /// Whether a number in `ORDER BY` is a position in the select list.
+    ORDER_BY_ORDINAL: bool = "spark.sql.orderByOrdinal", "true";
+    /// Whether `GROUP BY` can name an alias from the select list.
+    GROUP_BY_ALIASES: bool = "spark.sql.groupByAliases", "true";
+    /// How many passes the analyzer's batches may take.
+    ANALYZER_MAX_ITERATIONS: usize = "spark.sql.analyzer.maxIterations", "100";
+
+    /// Optimizer rules to skip, separated by commas.
+    OPTIMIZER_EXCLUDED_RULES: String = "spark.sql.optimizer.excludedRules", "";
+    /// How many passes the optimizer's batches may take.
+    OPTIMIZER_MAX_ITERATIONS: usize = "spark.sql.optimizer.maxIterations", "100";
+    /// The estimated size up to which a side of a join is broadcast.
+    AUTO_BROADCAST_JOIN_THRESHOLD: Bytes = "spark.sql.autoBroadcastJoinThreshold", "10485760b";
+    /// How many partitions a planned shuffle has.
+    SHUFFLE_PARTITIONS: usize = "spark.sql.shuffle.partitions", "200";
+    /// How many partitions `range()` and inline tables have.
+    LEAF_NODE_PARALLELISM: usize =
+        "spark.sql.leafNodeDefaultParallelism", std::thread::available_parallelism().map_or(1, usize::from);
+    /// Whether stages are compiled to vector kernels. If not, every expression runs in the interpreter.
+    WHOLE_STAGE_CODEGEN: bool = "spark.sql.codegen.wholeStage", "true";
+    /// Whether identical exchanges in a plan are computed once.
+    EXCHANGE_REUSE: bool = "spark.sql.exchange.reuse", "true";
+    /// Where a scan's details are cut off in a plan.
+    MAX_METADATA_STRING_LENGTH: usize = "spark.sql.maxMetadataStringLength", "100";
+    /// How many items of a list a plan shows.
+    MAX_TO_STRING_FIELDS: usize = "spark.sql.debug.maxToStringFields", "25";
+
+    /// How many bytes of a file one task reads.
+    FILES_MAX_PARTITION_BYTES: Bytes = "spark.sql.files.maxPartitionBytes", "134217728b";
+    /// How Parquet files are compressed.
+    PARQUET_COMPRESSION: String = "spark.sql.parquet.compression.codec", "snappy";
+    /// Whether Hive text files are compressed.
+    HIVE_COMPRESS_OUTPUT: bool = "hive.exec.compress.output", "false";
+    /// The Hadoop codec class that compresses them.
+    HADOOP_OUTPUT_CODEC: String =
+        "mapreduce.output.fileoutputformat.compress.codec", "org.apache.hadoop.io.compress.DefaultCodec";
+    /// Whether Hive text may hold values that cannot be read back, as Hive's own writer allows.
+    HIVE_LOSSY_TEXT: bool = "catalyst.hive.lossyText", "false";
+    /// Whether `catalyst sql` prints column names above piped rows.
+    CLI_PRINT_HEADER: bool = "spark.sql.cli.print.header", "false";
+}

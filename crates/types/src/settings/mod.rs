@@ -1,0 +1,178 @@
+//! A session's settings, as `SET` and `--conf` change them.
+//!
+//! No setting is ignored if it could change a result. A Spark SQL setting either takes effect (`known.rs`), is
+//! known to change nothing here (`inert.rs`), or is refused. Any other key is kept as a variable.
+
+mod inert;
+mod known;
+
+use std::marker::PhantomData;
+
+use indexmap::IndexMap;
+pub use known::*;
+
+use crate::{Error, Result, TimeZone, bail};
+
+/// The settings that give an expression its meaning. Each expression keeps those that it was written under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Dialect {
+    /// Whether overflow and bad input are errors, rather than wrapping round or giving NULL.
+    pub ansi: bool,
+    pub zone: TimeZone,
+}
+
+impl Default for Dialect {
+    fn default() -> Dialect {
+        Dialect { ansi: true, zone: TimeZone::UTC }
+    }
+}
+
+/// A setting whose values have the type `T`.
+pub struct Setting<T> {
+    pub key: &'static str,
+    default: fn() -> String,
+    value: PhantomData<fn() -> T>,
+}
+
+/// The type of a setting's values.
+pub trait SettingValue: Sized {
+    /// What the text must be, for error messages.
+    const EXPECTED: &str;
+
+    fn parse(text: &str) -> Option<Self>;
+}
+
+/// The settings of one session.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SqlConf {
+    changed: IndexMap<String, String>,
+}
+
+impl SqlConf {
+    /// The value of a setting.
+    pub fn get<T: SettingValue>(&self, setting: &Setting<T>) -> T {
+        let changed = self.changed.get(setting.key).and_then(|text| T::parse(text));
+        changed.or_else(|| T::parse(&(setting.default)())).expect("a default is a valid value")
+    }
+
+    /// The text of any key: what it was set to, or else its default.
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.changed
+            .get(key)
+            .cloned()
+            .or_else(|| KNOWN.iter().find(|known| known.key == key).map(|known| (known.default)()))
+    }
+
+    /// Every key that was set, with its text.
+    pub fn changed(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.changed.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
+    /// Changes a setting, after checking that it would be honoured.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let key = inert::current_name(key);
+        match KNOWN.iter().find(|known| known.key == key) {
+            Some(known) if !(known.accepts)(value) => {
+                bail!(
+                    "INVALID_CONF_VALUE",
+                    "The value '{value}' of \"{key}\" is invalid: it must be {}.",
+                    known.expected
+                );
+            }
+            None if !inert::is_inert(key, value) => {
+                return Err(Error::not_implemented(format!("the setting {key}={value}")));
+            }
+            _ => {}
+        }
+        self.changed.insert(key.into(), value.into());
+        Ok(())
+    }
+
+    /// Puts a key back to its default.
+    pub fn unset(&mut self, key: &str) {
+        self.changed.shift_remove(inert::current_name(key));
+    }
+
+    /// The dialect that new expressions are written in.
+    pub fn dialect(&self) -> Dialect {
+        Dialect { ansi: self.get(&ANSI_ENABLED), zone: self.get(&SESSION_TIME_ZONE) }
+    }
+}
+
+impl SettingValue for bool {
+    const EXPECTED: &str = "true or false";
+
+    fn parse(text: &str) -> Option<bool> {
+        text.trim().to_ascii_lowercase().parse().ok()
+    }
+}
+
+impl SettingValue for usize {
+    const EXPECTED: &str = "a positive whole number";
+
+    fn parse(text: &str) -> Option<usize> {
+        text.trim().parse::<i32>().ok()?.try_into().ok().filter(|count| *count > 0)
+    }
+}
+
+impl SettingValue for String {
+    const EXPECTED: &str = "text";
+
+    fn parse(text: &str) -> Option<String> {
+        Some(text.into())
+    }
+}
+
+impl SettingValue for TimeZone {
+    const EXPECTED: &str = "a time zone, such as Europe/Paris or +05:30";
+
+    fn parse(text: &str) -> Option<TimeZone> {
+        TimeZone::parse(text.trim())
+    }
+}
+
+/// A size in bytes, written with an optional unit. A negative size turns a threshold off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bytes(pub i64);
+
+impl SettingValue for Bytes {
+    const EXPECTED: &str = "a size, such as 1024, 10m or 1gb";
+
+    fn parse(text: &str) -> Option<Bytes> {
+        let text = text.trim().to_ascii_lowercase();
+        let number = text.trim_end_matches(char::is_alphabetic);
+        let unit = &text[number.len()..];
+        let power = ["", "k", "m", "g", "t", "p"]
+            .iter()
+            .position(|name| *name == unit.strip_suffix('b').unwrap_or(unit))?;
+        number.parse::<i64>().ok()?.checked_mul(1 << (10 * power)).map(Bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_setting_takes_effect_or_is_refused() {
+        let mut conf = SqlConf::default();
+        assert_eq!(conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD), Bytes(10 << 20));
+        conf.set("spark.sql.ansi.enabled", " FALSE").unwrap();
+        conf.set("spark.hadoop.hive.exec.compress.output", "true").unwrap();
+        assert!(!conf.dialect().ansi && conf.get(&HIVE_COMPRESS_OUTPUT));
+
+        let mut refusal = |key, value| conf.set(key, value).err().map(|error| error.condition());
+        assert_eq!(refusal("spark.sql.shuffle.partitions", "0"), Some("INVALID_CONF_VALUE"));
+        assert_eq!(refusal("spark.sql.legacy.timeParserPolicy", "LEGACY"), Some("NOT_IMPLEMENTED"));
+        assert_eq!(refusal("spark.sql.legacy.timeParserPolicy", "corrected"), None);
+        assert_eq!(refusal("spark.executor.memory", "4g"), None);
+        assert_eq!(refusal("day", "2024-01-01"), None);
+    }
+
+    #[test]
+    fn every_default_is_valid() {
+        for known in KNOWN {
+            assert!((known.accepts)(&(known.default)()), "{}", known.key);
+        }
+    }
+}
