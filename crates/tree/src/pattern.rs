@@ -28,6 +28,7 @@ pub enum Pattern {
     /// `IS NULL` or `IS NOT NULL`.
     NullCheck,
     NullLiteral,
+    Replaceable,
     Star,
     UnresolvedAlias,
     /// A column name or a field access that is not resolved yet.

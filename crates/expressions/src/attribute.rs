@@ -1,0 +1,116 @@
+//! Columns, and the ids that tell them apart.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use catalyst_types::{DataType, Field};
+
+/// The name of a column, a table or a function.
+pub type Name = Arc<str>;
+
+/// The identity of a column: the `12` in `price#12`. Names are for people and need not be unique. After
+/// analysis, everything refers to a column by its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ExprId(pub u64);
+
+impl ExprId {
+    /// An id that nothing else has.
+    pub fn fresh() -> ExprId {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        ExprId(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// A column that an operator outputs. It displays as `name#id`, with an `L` after a `BIGINT`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Attribute {
+    pub name: Name,
+    pub id: ExprId,
+    pub data_type: DataType,
+    pub nullable: bool,
+    /// What may be written before the name, such as `spark_catalog.default.orders`.
+    pub qualifier: Arc<[Name]>,
+}
+
+impl Attribute {
+    /// A new column, with a fresh id.
+    pub fn new(name: impl Into<Name>, data_type: DataType, nullable: bool) -> Attribute {
+        Attribute { name: name.into(), id: ExprId::fresh(), data_type, nullable, qualifier: Arc::default() }
+    }
+
+    /// A new column for each field.
+    pub fn from_fields(fields: &[Field]) -> Vec<Attribute> {
+        fields
+            .iter()
+            .map(|field| Attribute::new(field.name.clone(), field.data_type.clone(), field.nullable))
+            .collect()
+    }
+
+    /// A column just like this one, but with its own identity.
+    pub fn with_fresh_id(&self) -> Attribute {
+        Attribute { id: ExprId::fresh(), ..self.clone() }
+    }
+
+    pub fn with_nullable(&self, nullable: bool) -> Attribute {
+        Attribute { nullable, ..self.clone() }
+    }
+
+    pub fn with_name(&self, name: impl Into<Name>) -> Attribute {
+        Attribute { name: name.into(), ..self.clone() }
+    }
+
+    /// The column without its identity.
+    pub fn field(&self) -> Field {
+        Field::new(self.name.clone(), self.data_type.clone(), self.nullable)
+    }
+}
+
+impl Display for Attribute {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}#{}{}", self.name, self.id.0, if self.data_type == DataType::Long { "L" } else { "" })
+    }
+}
+
+/// A set of columns, by id.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AttributeSet(hashbrown::HashSet<ExprId>);
+
+impl AttributeSet {
+    pub fn contains(&self, attribute: &Attribute) -> bool {
+        self.0.contains(&attribute.id)
+    }
+
+    /// Adds a column, and says whether it is new.
+    pub fn insert(&mut self, attribute: &Attribute) -> bool {
+        self.0.insert(attribute.id)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_subset(&self, other: &AttributeSet) -> bool {
+        self.0.is_subset(&other.0)
+    }
+
+    pub fn is_disjoint(&self, other: &AttributeSet) -> bool {
+        self.0.is_disjoint(&other.0)
+    }
+
+    /// The columns of either set.
+    pub fn union(mut self, other: &AttributeSet) -> AttributeSet {
+        self.0.extend(&other.0);
+        self
+    }
+}
+
+impl<'a> FromIterator<&'a Attribute> for AttributeSet {
+    fn from_iter<I: IntoIterator<Item = &'a Attribute>>(attributes: I) -> AttributeSet {
+        AttributeSet(attributes.into_iter().map(|attribute| attribute.id).collect())
+    }
+}

@@ -1,0 +1,243 @@
+//! Compiles an expression into a tree of vector kernels. This is what code generation means here.
+
+use std::sync::{Arc, OnceLock};
+
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array};
+use arrow_buffer::{BooleanBuffer, NullBuffer};
+use catalyst_tree::{TreeNode, with_stack};
+use catalyst_types::columnar::{array_of, rename_fields, value_at};
+use catalyst_types::{BATCH_ROWS, Batch, DataType, Result, Span, Value};
+
+use crate::kernel::{Kernel, Selection};
+use crate::operators::present;
+use crate::{Attribute, Expr, ExprKind};
+
+/// Computes an expression for a whole batch. One evaluator can serve many threads.
+pub struct Evaluator {
+    step: Step,
+    data_type: DataType,
+    can_fail: bool,
+}
+
+enum Step {
+    Column(usize),
+    /// A column that repeats one value. It is made once and then sliced.
+    Constant(Value, OnceLock<ArrayRef>),
+    Call(Arc<dyn Kernel>, Vec<Evaluator>, Span),
+    /// `AND` or `OR`, with the value that settles the answer.
+    Logic(Vec<Evaluator>, bool),
+    /// Conditions and their values in turn, and last the value for the remaining rows.
+    Case(Vec<Evaluator>),
+    Coalesce(Vec<Evaluator>),
+    /// Runs the row interpreter on the columns at these positions.
+    Interpreted(Expr, Vec<usize>),
+}
+
+impl Evaluator {
+    /// Compiles `expr`, whose columns come from `input`. Only the parts that have no vector form are interpreted.
+    pub fn compiled(expr: &Expr, input: &[Attribute]) -> Result<Evaluator> {
+        Evaluator::compile(&expr.bind(input)?)
+    }
+
+    /// Runs all of `expr` in the row interpreter.
+    pub fn interpreted(expr: &Expr, input: &[Attribute]) -> Result<Evaluator> {
+        Ok(Evaluator::interpret(&expr.bind(input)?))
+    }
+
+    /// The expression's value for each row.
+    pub fn evaluate(&self, batch: &Batch) -> Result<ArrayRef> {
+        self.run(batch, &Selection::all(batch.rows))
+    }
+
+    /// The rows for which a condition is true: neither false nor NULL.
+    pub fn matches(&self, batch: &Batch) -> Result<BooleanBuffer> {
+        Ok(rows_equal_to(true, &self.evaluate(batch)?))
+    }
+
+    /// Whether some row could make it fail.
+    pub fn can_fail(&self) -> bool {
+        self.can_fail
+    }
+
+    fn interpret(expr: &Expr) -> Evaluator {
+        let ordinals = expr.nodes().filter_map(|node| match node.kind() {
+            ExprKind::BoundReference { ordinal, .. } => Some(*ordinal),
+            _ => None,
+        });
+        Evaluator {
+            step: Step::Interpreted(expr.clone(), ordinals.collect()),
+            data_type: expr.data_type().clone(),
+            can_fail: true,
+        }
+    }
+
+    fn compile(expr: &Expr) -> Result<Evaluator> {
+        let children =
+            || with_stack(|| expr.children().into_iter().map(Evaluator::compile).collect::<Result<Vec<_>>>());
+        let step = match expr.kind() {
+            _ if expr.is_codegen_fallback() => return Ok(Evaluator::interpret(expr)),
+            ExprKind::Transform { .. } => return Ok(Evaluator::interpret(expr)),
+            ExprKind::Alias { child, .. } | ExprKind::Replaceable { replacement: child, .. } => {
+                return Evaluator::compile(child);
+            }
+            ExprKind::BoundReference { ordinal, .. } => Step::Column(*ordinal),
+            ExprKind::Literal(literal) => Step::Constant(literal.value.clone(), OnceLock::new()),
+            ExprKind::And(..) => Step::Logic(children()?, false),
+            ExprKind::Or(..) => Step::Logic(children()?, true),
+            ExprKind::Coalesce(_) => Step::Coalesce(children()?),
+            ExprKind::If { .. } | ExprKind::CaseWhen { .. } => {
+                let mut parts = children()?;
+                if parts.len() % 2 == 0 {
+                    parts.push(Evaluator::compile(&Expr::null(expr.data_type().clone()))?);
+                }
+                Step::Case(parts)
+            }
+            _ => Step::Call(expr.kernel()?.clone(), children()?, expr.span()),
+        };
+        let can_fail = match &step {
+            Step::Call(kernel, parts, _) => kernel.can_fail() || parts.iter().any(Evaluator::can_fail),
+            Step::Logic(parts, _) | Step::Case(parts) | Step::Coalesce(parts) => {
+                parts.iter().any(Evaluator::can_fail)
+            }
+            _ => false,
+        };
+        Ok(Evaluator { step, data_type: expr.data_type().clone(), can_fail })
+    }
+
+    /// Only the selected rows of the result mean anything.
+    fn run(&self, batch: &Batch, rows: &Selection) -> Result<ArrayRef> {
+        with_stack(|| match &self.step {
+            Step::Column(ordinal) => Ok(batch.columns[*ordinal].clone()),
+            Step::Constant(value, _) if rows.len > BATCH_ROWS || rows.len <= 1 => {
+                self.repeat(value, rows.len)
+            }
+            Step::Constant(value, column) => {
+                if column.get().is_none() {
+                    let _ = column.set(self.repeat(value, BATCH_ROWS)?);
+                }
+                Ok(column.wait().slice(0, rows.len))
+            }
+            Step::Call(kernel, args, span) => {
+                let mut columns = Vec::with_capacity(args.len());
+                for arg in args {
+                    // The interpreter stops at the first NULL argument, so a later one must not fail there.
+                    let needed =
+                        if arg.can_fail && kernel.is_strict() { &rows.without_nulls(&columns) } else { rows };
+                    columns.push(arg.run(batch, needed)?);
+                }
+                kernel.call_batch(&columns, rows).map_err(|error| error.at(*span))
+            }
+            Step::Logic(sides, decisive) => logic(&sides[0], &sides[1], *decisive, batch, rows),
+            Step::Case(parts) => self.first_taken(parts.chunks(2), batch, rows),
+            Step::Coalesce(args) => self.first_taken(args.chunks(1), batch, rows),
+            Step::Interpreted(expr, ordinals) => {
+                let mut row = vec![Value::Null; batch.columns.len()];
+                rows.map_values(&self.data_type, |index| {
+                    ordinals
+                        .iter()
+                        .for_each(|ordinal| row[*ordinal] = value_at(&batch.columns[*ordinal], index));
+                    expr.eval(&row)
+                })
+            }
+        })
+    }
+
+    fn repeat(&self, value: &Value, rows: usize) -> Result<ArrayRef> {
+        Ok(arrow_select::take::take(
+            &array_of(&[value], &self.data_type),
+            &UInt32Array::from(vec![0; rows]),
+            None,
+        )?)
+    }
+
+    /// Gives each row the value of the first branch that takes it. `[condition, value]` takes the rows where
+    /// the condition is true, and a lone `[value]` those where it is not NULL. No branch is computed for a row
+    /// that an earlier one took.
+    fn first_taken<'a>(
+        &self,
+        branches: impl Iterator<Item = &'a [Evaluator]>,
+        batch: &Batch,
+        rows: &Selection,
+    ) -> Result<ArrayRef> {
+        let (mut remaining, mut taken) = (rows.clone(), Vec::new());
+        for branch in branches {
+            let first = branch[0].run(batch, &remaining)?;
+            let (takes, values) = match branch.get(1) {
+                Some(value) => {
+                    let takes = rows_equal_to(true, &first);
+                    (takes.clone(), value.run(batch, &remaining.narrowed(Some(&takes.into())))?)
+                }
+                None => (present(&first), first),
+            };
+            remaining = remaining.narrowed(Some(&(!&takes).into()));
+            taken.push((BooleanArray::new(takes, None), rename_fields(&values, &self.data_type)));
+        }
+        let Some((_, last)) = taken.pop() else { return self.repeat(&Value::Null, rows.len) };
+        taken
+            .iter()
+            .rev()
+            .try_fold(last, |later, (takes, values)| Ok(arrow_select::zip::zip(takes, values, &later)?))
+    }
+}
+
+impl Drop for Evaluator {
+    fn drop(&mut self) {
+        with_stack(|| self.step = Step::Column(0));
+    }
+}
+
+fn rows_equal_to(wanted: bool, column: &ArrayRef) -> BooleanBuffer {
+    let values = column.as_boolean().values();
+    let values = if wanted { values.clone() } else { !values };
+    column.nulls().map_or_else(|| values.clone(), |nulls| &values & nulls.inner())
+}
+
+fn logic(
+    left: &Evaluator,
+    right: &Evaluator,
+    decisive: bool,
+    batch: &Batch,
+    rows: &Selection,
+) -> Result<ArrayRef> {
+    let left = left.run(batch, rows)?;
+    let settled = rows_equal_to(decisive, &left);
+    let right = right.run(batch, &rows.narrowed(Some(&(!&settled).into())))?;
+    let settled = &settled | &rows_equal_to(decisive, &right);
+    let nulls = NullBuffer::union(left.nulls(), right.nulls()).map(|both| (both.inner() | &settled).into());
+    Ok(Arc::new(BooleanArray::new(if decisive { settled } else { !&settled }, nulls)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ArithmeticOp, lit};
+
+    #[test]
+    fn a_guarded_division_never_sees_a_zero() {
+        let input = [Attribute::new("n", DataType::Long, true)];
+        let n = Expr::from(&input[0]);
+        let quotient = lit(12i64).arithmetic(ArithmeticOp::IntegralDivide, &n, true);
+        let is_zero = n.equals(&lit(0i64));
+        let batch =
+            Batch::from_rows(&[vec![4i64.into()], vec![0i64.into()], vec![Value::Null]], [&DataType::Long]);
+        let results = |expr: Expr| {
+            let [compiled, interpreted] = [Evaluator::compiled, Evaluator::interpreted].map(|make| {
+                let column = make(&expr, &input)?.evaluate(&batch)?;
+                Ok::<_, catalyst_types::Error>([0, 1, 2].map(|row| value_at(&column, row)))
+            });
+            assert_eq!(compiled, interpreted);
+            compiled.map_err(|error| error.condition())
+        };
+        assert_eq!(
+            results(is_zero.then_else(&lit(-1i64), &quotient)),
+            Ok([3i64.into(), (-1i64).into(), Value::Null])
+        );
+        assert_eq!(results(is_zero.or(&quotient.equals(&n))), Ok([false.into(), true.into(), Value::Null]));
+        assert_eq!(
+            results(ExprKind::Coalesce(vec![n, quotient.clone()]).into()),
+            Ok([4i64.into(), 0i64.into(), Value::Null])
+        );
+        assert_eq!(results(quotient), Err("DIVIDE_BY_ZERO"));
+    }
+}

@@ -1,0 +1,203 @@
+//! The expression tree.
+
+use std::sync::{Arc, OnceLock};
+
+use catalyst_tree::Node;
+use catalyst_types::{DataType, Dialect, Result, Span, TimeZone, Value};
+
+use crate::{
+    AggregateCall, ArithmeticOp, Attribute, Cast, ComparisonOp, ExprId, Function, Generator, Kernel, Name,
+};
+
+/// An immutable expression. Cloning one is cheap. It displays as it does in a plan.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Expr(pub(crate) Node<ExprKind, Facts>);
+
+/// What an expression is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ExprKind {
+    // What the parser leaves for the analyzer to resolve.
+    /// A name such as `price`, `orders.price` or `address.city`.
+    UnresolvedAttribute(Vec<Name>),
+    /// `*`, or `orders.*` with a qualifier.
+    Star(Vec<Name>),
+    UnresolvedFunction {
+        name: Vec<Name>,
+        args: Vec<Expr>,
+        distinct: bool,
+        filter: Option<Expr>,
+    },
+    /// `child.key` or `child[key]`, before the type of `child` is known.
+    UnresolvedExtractValue {
+        child: Expr,
+        key: Expr,
+    },
+    /// An item of a select list that has no name yet.
+    UnresolvedAlias(Expr),
+    /// A position in the select list, as in `GROUP BY 1`.
+    UnresolvedOrdinal(i32),
+
+    // Leaves.
+    Literal(Literal),
+    Attribute(Attribute),
+    /// A column by its position in the input row. [`Expr::bind`] turns attributes into these.
+    BoundReference {
+        ordinal: usize,
+        data_type: DataType,
+        nullable: bool,
+    },
+    /// The element that an enclosing [`Transform`](ExprKind::Transform) is looking at.
+    LambdaVariable(Attribute),
+
+    /// Gives the value of `child` a name and an identity, so that operators above can refer to it.
+    Alias {
+        child: Expr,
+        name: Name,
+        id: ExprId,
+    },
+    Cast(Cast),
+    Arithmetic {
+        op: ArithmeticOp,
+        left: Expr,
+        right: Expr,
+        ansi: bool,
+    },
+    Comparison {
+        op: ComparisonOp,
+        left: Expr,
+        right: Expr,
+    },
+    And(Expr, Expr),
+    Or(Expr, Expr),
+    Not(Expr),
+    IsNull(Expr),
+    IsNotNull(Expr),
+    In {
+        value: Expr,
+        list: Vec<Expr>,
+    },
+    /// `IN` with a long list of literals, which are not children: no rule needs to visit them.
+    InSet {
+        value: Expr,
+        set: Arc<[Expr]>,
+    },
+    If {
+        condition: Expr,
+        then: Expr,
+        otherwise: Expr,
+    },
+    CaseWhen {
+        branches: Vec<(Expr, Expr)>,
+        otherwise: Option<Expr>,
+    },
+    Coalesce(Vec<Expr>),
+    GetStructField {
+        child: Expr,
+        ordinal: usize,
+        name: Name,
+    },
+    /// The array of `body` for each `element` of `array`.
+    Transform {
+        array: Expr,
+        element: Attribute,
+        body: Expr,
+    },
+
+    /// A call of any other scalar function.
+    Call {
+        function: &'static Function,
+        args: Vec<Expr>,
+        dialect: Dialect,
+    },
+    /// A function that is only another way to write `replacement`, as `nvl` is for `coalesce`. It is shown as
+    /// `written` until the optimizer removes it.
+    Replaceable {
+        function: &'static Function,
+        written: Vec<Expr>,
+        replacement: Expr,
+        dialect: Dialect,
+    },
+    Aggregate(AggregateCall),
+    /// Makes any number of rows from one. Only a `Generate` operator can hold it.
+    Generator {
+        generator: &'static dyn Generator,
+        args: Vec<Expr>,
+    },
+}
+
+/// A constant.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Literal {
+    pub value: Value,
+    pub data_type: DataType,
+    /// The zone that a timestamp is shown in. It is UTC for every other type.
+    pub zone: TimeZone,
+}
+
+/// What follows from an expression's kind and children, worked out once.
+#[derive(Default)]
+pub(crate) struct Facts {
+    /// `None` until every name below is resolved and every type checks.
+    pub data_type: Option<DataType>,
+    pub nullable: bool,
+    pub foldable: bool,
+    pub span: Span,
+    /// `None` inside if the expression is its own canonical form.
+    pub canonical: OnceLock<Option<Expr>>,
+    pub kernel: OnceLock<Result<Arc<dyn Kernel>>>,
+}
+
+impl From<ExprKind> for Expr {
+    fn from(kind: ExprKind) -> Expr {
+        Expr::new(kind, Span::default())
+    }
+}
+
+impl Expr {
+    /// An expression that was written at `span`.
+    pub fn new(kind: ExprKind, span: Span) -> Expr {
+        let mut facts = Facts { span, ..Facts::default() };
+        if let Some(Ok(data_type)) = kind.check_types() {
+            facts.data_type = Some(data_type);
+            facts.nullable = kind.nullable();
+            facts.foldable = kind.foldable();
+        }
+        let patterns = kind.patterns();
+        Expr(Node::new(kind, patterns, facts))
+    }
+
+    /// What this expression is.
+    pub fn kind(&self) -> &ExprKind {
+        self.0.kind()
+    }
+
+    /// Where it was written.
+    pub fn span(&self) -> Span {
+        self.0.cache().span
+    }
+
+    /// The same expression, written at `span`.
+    pub fn at(&self, span: Span) -> Expr {
+        Expr::new(self.kind().clone(), span)
+    }
+
+    /// Whether every name in it is resolved and every type checks.
+    pub fn is_resolved(&self) -> bool {
+        self.0.cache().data_type.is_some()
+    }
+
+    /// The type of its values. It means nothing until the expression [is resolved](Self::is_resolved).
+    pub fn data_type(&self) -> &DataType {
+        self.0.cache().data_type.as_ref().unwrap_or(&DataType::Null)
+    }
+
+    /// Whether it can be NULL.
+    pub fn is_nullable(&self) -> bool {
+        self.0.cache().nullable
+    }
+
+    /// Whether it can be computed before the query runs.
+    pub fn is_foldable(&self) -> bool {
+        self.0.cache().foldable
+    }
+}

@@ -1,0 +1,180 @@
+//! The description of a function: everything about it, in one place.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use catalyst_types::{DataType, Dialect, Result};
+
+use crate::{
+    Accumulator, AggregateCall, Binding, CodegenFallback, Expr, ExprKind, Input, Kernel, Shown, Signature,
+};
+
+/// A scalar or aggregate function.
+///
+/// ```
+/// use catalyst_expressions::kernel::Text;
+/// use catalyst_expressions::{Body, Function, Input, lit};
+/// use catalyst_types::{DataType, Dialect};
+///
+/// static WORDS: Function = Function::new(
+///     "words",
+///     &[Input::Exact(DataType::String)],
+///     |_| Ok(DataType::Int),
+///     Body::Scalar(|call| call.kernel::<Text, _>(|text| text.split_whitespace().count() as i32)),
+/// )
+/// .doc("Counts the words in a string.", "words('to be or not')", "4");
+///
+/// assert_eq!(WORDS.call(vec![lit("to be or not")], Dialect::default()).eval(&[])?, 4.into());
+/// # Ok::<(), catalyst_types::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct Function {
+    /// What SQL calls it.
+    pub name: &'static str,
+    /// Its first name, if `name` is a synonym.
+    original_name: &'static str,
+    /// What it does, in one line.
+    pub description: &'static str,
+    /// A SQL expression that uses it, and what `spark-sql` prints for that.
+    pub example: (&'static str, &'static str),
+    pub signature: Signature,
+    pub body: Body,
+    pub nulls: Nulls,
+    pub deterministic: bool,
+    pub fallback: Option<CodegenFallback>,
+    /// Writes a call, for a plan or for a column's name.
+    pub show: fn(&Shown) -> String,
+}
+
+/// What a function does.
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// Computes a value from each row. This step sees the arguments' types and constants, and picks a kernel.
+    Scalar(fn(&Binding) -> Result<Arc<dyn Kernel>>),
+    /// Computes a value from each group of rows.
+    Aggregate(fn(&Binding) -> Result<Box<dyn Accumulator>>),
+    /// Is the spelling of another kind of expression, as `if(a, b, c)` is.
+    Syntax(fn(Vec<Expr>, Dialect) -> Expr),
+    /// Stands for another expression, but keeps its own name in plans until the optimizer replaces it.
+    Replaced(fn(&[Expr], Dialect) -> Expr),
+}
+
+/// When a function gives NULL. The optimizer relies on this.
+#[derive(Clone, Copy)]
+pub enum Nulls {
+    /// When an argument is NULL, and only then.
+    Propagate,
+    /// When an argument is NULL, and perhaps at other times.
+    PropagateOrProduce,
+    /// It looks at NULL arguments itself. This says whether a call can be NULL.
+    Handle(fn(&[Expr], Dialect) -> bool),
+}
+
+impl Function {
+    /// A deterministic function that needs all of `inputs`, and is NULL exactly when one of them is.
+    pub const fn new(
+        name: &'static str,
+        inputs: &'static [Input],
+        output: fn(&[Expr]) -> Result<DataType>,
+        body: Body,
+    ) -> Function {
+        Function {
+            name,
+            original_name: name,
+            description: "",
+            example: ("", ""),
+            signature: Signature { inputs, required: inputs.len(), defaults: &[], repeated: &[], output },
+            body,
+            nulls: Nulls::Propagate,
+            deterministic: true,
+            fallback: None,
+            show: |call| call.plain(),
+        }
+    }
+
+    /// Gives it a description, and an example with its result.
+    pub const fn doc(
+        self,
+        description: &'static str,
+        example: &'static str,
+        result: &'static str,
+    ) -> Function {
+        Function { description, example: (example, result), ..self }
+    }
+
+    /// Makes the inputs after the first `required` optional.
+    pub const fn optional_after(self, required: usize, defaults: &'static [fn() -> Expr]) -> Function {
+        Function { signature: Signature { required, defaults, ..self.signature }, ..self }
+    }
+
+    /// Lets it take any number of further arguments.
+    pub const fn repeating(self, repeated: &'static [Input]) -> Function {
+        Function { signature: Signature { repeated, ..self.signature }, ..self }
+    }
+
+    pub const fn with_nulls(self, nulls: Nulls) -> Function {
+        Function { nulls, ..self }
+    }
+
+    pub const fn shown_as(self, show: fn(&Shown) -> String) -> Function {
+        Function { show, ..self }
+    }
+
+    pub const fn marked(self, marker: CodegenFallback) -> Function {
+        Function { fallback: Some(marker), ..self }
+    }
+
+    /// The same function under another name.
+    pub const fn synonym(self, name: &'static str) -> Function {
+        Function { name, ..self }
+    }
+
+    /// Whether both are the same function, under any of its names.
+    pub fn is(&self, other: &Function) -> bool {
+        self.original_name == other.original_name
+    }
+
+    /// A call with these arguments, which must be [complete](Signature::complete).
+    pub fn call(&'static self, args: Vec<Expr>, dialect: Dialect) -> Expr {
+        match self.body {
+            Body::Scalar(_) => ExprKind::Call { function: self, args, dialect }.into(),
+            Body::Aggregate(_) => ExprKind::Aggregate(AggregateCall {
+                function: self,
+                args,
+                distinct: false,
+                filter: None,
+                dialect,
+            })
+            .into(),
+            Body::Syntax(build) => build(args, dialect),
+            Body::Replaced(build) => ExprKind::Replaceable {
+                function: self,
+                replacement: build(&args, dialect),
+                written: args,
+                dialect,
+            }
+            .into(),
+        }
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Function) -> bool {
+        self.is(other)
+    }
+}
+
+impl Eq for Function {}
+
+impl Hash for Function {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.original_name.hash(state);
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,162 @@
+//! The loops that turn a body into a [`Kernel`].
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use arrow_array::ArrayRef;
+use arrow_array::builder::BinaryViewBuilder;
+use arrow_buffer::{BooleanBufferBuilder, NullBuffer};
+use catalyst_types::columnar::value_at;
+use catalyst_types::{DataType, Error, Result, Value};
+
+use super::{Arguments, Kernel, Native, Outcome, Selection};
+
+/// The rows that a strict body runs on. One that cannot fail may as well run on unselected rows too, which
+/// keeps its loop free of branches.
+fn rows_to_compute(can_fail: bool, args: &[ArrayRef], rows: &Selection) -> Selection {
+    if can_fail { rows.without_nulls(args) } else { Selection::all(rows.len).without_nulls(args) }
+}
+
+/// A body that returns its result.
+pub(super) struct Typed<A, R, F> {
+    body: F,
+    output: DataType,
+    types: PhantomData<fn(A) -> R>,
+}
+
+impl<A, R, F> Typed<A, R, F> {
+    pub fn new(body: F, output: &DataType) -> Self {
+        Typed { body, output: output.clone(), types: PhantomData }
+    }
+}
+
+impl<A: Arguments, R: Outcome<Value: Native>, F: Fn(A::Values<'_>) -> R + Send + Sync> Kernel
+    for Typed<A, R, F>
+{
+    fn call(&self, args: &[Value]) -> Result<Value> {
+        Ok((self.body)(A::from_row(args))
+            .into_result()?
+            .map_or(Value::Null, |value| value.into_value(&self.output)))
+    }
+
+    fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
+        let rows = rows_to_compute(R::CAN_FAIL, args, rows);
+        let columns = A::columns(args);
+        let mut values = vec![R::Value::BLANK; rows.len];
+        let mut null_results = Vec::new();
+        rows.try_for_each(|row| {
+            match (self.body)(A::at(columns, row)).into_result()? {
+                Some(value) => values[row] = value,
+                None => null_results.push(row),
+            }
+            Ok(())
+        })?;
+        Ok(Native::into_array(values, validity(rows, &null_results), &self.output))
+    }
+
+    fn can_fail(&self) -> bool {
+        R::CAN_FAIL
+    }
+}
+
+fn validity(computed: Selection, null_results: &[usize]) -> Option<NullBuffer> {
+    if null_results.is_empty() {
+        return computed.mask;
+    }
+    let mut valid = BooleanBufferBuilder::new(computed.len);
+    valid.append_n(computed.len, true);
+    null_results.iter().for_each(|row| valid.set_bit(*row, false));
+    computed.narrowed(Some(&valid.finish().into())).mask
+}
+
+/// A body that writes a string or binary result to a buffer, which is reused from row to row.
+pub(super) struct Writing<A, R, F> {
+    body: F,
+    is_string: bool,
+    types: PhantomData<fn(A) -> R>,
+}
+
+impl<A, R, F> Writing<A, R, F> {
+    pub fn new(body: F, output: &DataType) -> Self {
+        Writing { body, is_string: *output == DataType::String, types: PhantomData }
+    }
+}
+
+impl<A: Arguments, R: Outcome<Value = ()>, F: Fn(A::Values<'_>, &mut Vec<u8>) -> R + Send + Sync> Kernel
+    for Writing<A, R, F>
+{
+    fn call(&self, args: &[Value]) -> Result<Value> {
+        let mut out = Vec::new();
+        Ok(match (self.body)(A::from_row(args), &mut out).into_result()? {
+            None => Value::Null,
+            Some(()) if self.is_string => str::from_utf8(&out).map_err(not_text)?.into(),
+            Some(()) => out.as_slice().into(),
+        })
+    }
+
+    fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
+        let columns = A::columns(args);
+        let (mut builder, mut out, mut next_row) =
+            (BinaryViewBuilder::with_capacity(rows.len), Vec::new(), 0);
+        rows.without_nulls(args).try_for_each(|row| {
+            (std::mem::replace(&mut next_row, row + 1)..row).for_each(|_| builder.append_null());
+            out.clear();
+            let written = (self.body)(A::at(columns, row), &mut out).into_result()?;
+            builder.append_option(written.map(|()| &out));
+            Ok(())
+        })?;
+        (next_row..rows.len).for_each(|_| builder.append_null());
+        let bytes = builder.finish();
+        Ok(if self.is_string { Arc::new(bytes.to_string_view().map_err(not_text)?) } else { Arc::new(bytes) })
+    }
+
+    /// Even a body that cannot fail may write bytes that are not text.
+    fn can_fail(&self) -> bool {
+        true
+    }
+}
+
+fn not_text<E>(_: E) -> Error {
+    Error::not_implemented("strings that are not valid UTF-8")
+}
+
+type UntypedBody = dyn Fn(&[Value]) -> Result<Value> + Send + Sync;
+
+/// A body that takes a row of values.
+pub(super) struct Untyped {
+    pub body: Box<UntypedBody>,
+    pub output: DataType,
+}
+
+impl Kernel for Untyped {
+    fn call(&self, args: &[Value]) -> Result<Value> {
+        (self.body)(args)
+    }
+
+    fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
+        rows.map_values(&self.output, |row| {
+            (self.body)(&args.iter().map(|arg| value_at(arg, row)).collect::<Vec<_>>())
+        })
+    }
+
+    fn is_strict(&self) -> bool {
+        false
+    }
+
+    fn can_fail(&self) -> bool {
+        true
+    }
+}
+
+impl Selection {
+    /// A column that holds `compute(row)` in each selected row.
+    pub(crate) fn map_values(
+        &self,
+        data_type: &DataType,
+        mut compute: impl FnMut(usize) -> Result<Value>,
+    ) -> Result<ArrayRef> {
+        let mut values = vec![Value::Null; self.len];
+        self.try_for_each(|row| compute(row).map(|value| values[row] = value))?;
+        Ok(Value::into_array(values, None, data_type))
+    }
+}

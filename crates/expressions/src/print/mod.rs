@@ -1,0 +1,207 @@
+//! Expressions as text. Spark has two spellings: one for plans, and one for the names of result columns.
+
+mod literal;
+
+use std::fmt::{self, Display};
+
+use catalyst_tree::{join, with_stack};
+use catalyst_types::text::quote_if_needed;
+use catalyst_types::{DataType, Dialect};
+
+use crate::ExprKind::*;
+use crate::{AggregateCall, CastMode, Expr, Function, Name};
+
+/// Which spelling is wanted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    /// With ids and every cast: `isnull(cast(a#1 as bigint))`.
+    Plan,
+    /// As the user might have written it: `(a IS NULL)`.
+    ColumnName,
+}
+
+/// A call that a [`Function`] is asked to spell.
+pub struct Shown<'a> {
+    pub name: &'a str,
+    /// The arguments, already spelled in `form`.
+    pub args: Vec<String>,
+    /// The same arguments as expressions.
+    pub exprs: &'a [Expr],
+    pub form: Form,
+    pub dialect: Dialect,
+}
+
+impl Shown<'_> {
+    /// `name(a, b)`.
+    pub fn plain(&self) -> String {
+        format!("{}({})", self.name, self.args.join(", "))
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.spell(Form::Plan))
+    }
+}
+
+impl fmt::Debug for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl Expr {
+    /// The name that a select list gives this expression if the user gives it none.
+    pub fn column_name(&self) -> String {
+        self.spell(Form::ColumnName)
+    }
+
+    fn spell(&self, form: Form) -> String {
+        with_stack(|| if form == Form::Plan { self.spell_for_plan() } else { self.spell_for_column() })
+    }
+
+    fn spell_for_plan(&self) -> String {
+        match self.kind() {
+            UnresolvedAttribute(parts) => format!("'{}", dotted(parts)),
+            UnresolvedAlias(child) => format!("unresolvedalias({child})"),
+            UnresolvedOrdinal(position) => format!("unresolvedordinal({position})"),
+            UnresolvedFunction { name, args, distinct, filter } => {
+                format!(
+                    "'{}({}{})",
+                    name.join("."),
+                    if *distinct { "distinct " } else { "" },
+                    join(args.iter().chain(filter), ", ")
+                )
+            }
+            Literal(literal) => literal.plan_text(),
+            Attribute(attribute) => attribute.to_string(),
+            LambdaVariable(variable) => format!("lambda {variable}"),
+            Alias { child, name, id } => {
+                format!(
+                    "{child} AS {name}#{}{}",
+                    id.0,
+                    if *child.data_type() == DataType::Long { "L" } else { "" }
+                )
+            }
+            Cast(cast) => format!("{}({} as {})", cast_keyword(cast.mode), cast.child, cast.to),
+            Not(child) => format!("NOT {child}"),
+            IsNull(child) => format!("isnull({child})"),
+            IsNotNull(child) => format!("isnotnull({child})"),
+            In { value, list } => format!("{value} IN ({})", join(list, ",")),
+            InSet { value, set } => {
+                let mut items: Vec<String> = set.iter().map(Expr::to_string).collect();
+                items.sort();
+                format!("{value} INSET {}", items.join(", "))
+            }
+            If { condition, then, otherwise } => format!("if ({condition}) {then} else {otherwise}"),
+            Transform { array, element, body } => {
+                format!("transform({array}, lambdafunction({body}, lambda {element}, false))")
+            }
+            _ => self.spell_either(Form::Plan),
+        }
+    }
+
+    fn spell_for_column(&self) -> String {
+        let names = |exprs: &[Expr]| join(exprs.iter().map(Expr::column_name), ", ");
+        match self.kind() {
+            UnresolvedAttribute(parts) => dotted(parts),
+            UnresolvedAlias(child) => child.column_name(),
+            UnresolvedOrdinal(position) => position.to_string(),
+            UnresolvedFunction { name, args, .. } => format!("{}({})", name.join("."), names(args)),
+            Literal(literal) => literal.column_text(),
+            Attribute(attribute) | LambdaVariable(attribute) => attribute.name.to_string(),
+            Alias { child, name, .. } => format!("{} AS {}", child.column_name(), quote_if_needed(name)),
+            Cast(cast) if !cast.written || cast.to.is_nested() => cast.child.column_name(),
+            Cast(cast) => format!(
+                "{}({} AS {})",
+                cast_keyword(cast.mode).to_uppercase(),
+                cast.child.column_name(),
+                cast.to.sql()
+            ),
+            Not(child) => format!("(NOT {})", child.column_name()),
+            IsNull(child) => format!("({} IS NULL)", child.column_name()),
+            IsNotNull(child) => format!("({} IS NOT NULL)", child.column_name()),
+            In { value, list } => format!("({} IN ({}))", value.column_name(), names(list)),
+            InSet { value, set } => format!("({} IN ({}))", value.column_name(), names(set)),
+            If { condition, then, otherwise } => {
+                format!("(IF({}))", names(&[condition, then, otherwise].map(Expr::clone)))
+            }
+            Transform { array, body, .. } => {
+                format!("transform({}, {})", array.column_name(), body.column_name())
+            }
+            _ => self.spell_either(Form::ColumnName),
+        }
+    }
+
+    /// The kinds that both forms spell alike.
+    fn spell_either(&self, form: Form) -> String {
+        let infix = |left: &Expr, symbol: &str, right: &Expr| {
+            format!("({} {symbol} {})", left.spell(form), right.spell(form))
+        };
+        let list = |exprs: &[Expr]| join(exprs.iter().map(|expr| expr.spell(form)), ", ");
+        match self.kind() {
+            Star(qualifier) => qualifier.iter().map(|part| format!("{part}.")).chain(["*".into()]).collect(),
+            UnresolvedExtractValue { child, key } => format!("{}[{}]", child.spell(form), key.spell(form)),
+            BoundReference { ordinal, data_type, nullable } => {
+                format!("input[{ordinal}, {data_type}, {nullable}]")
+            }
+            Arithmetic { op, left, right, .. } => infix(left, op.symbol(), right),
+            Comparison { op, left, right } => infix(left, op.symbol(), right),
+            And(left, right) => infix(left, "AND", right),
+            Or(left, right) => infix(left, "OR", right),
+            CaseWhen { branches, otherwise } => {
+                let branches = branches
+                    .iter()
+                    .map(|(when, then)| format!(" WHEN {} THEN {}", when.spell(form), then.spell(form)));
+                let otherwise = otherwise.iter().map(|otherwise| format!(" ELSE {}", otherwise.spell(form)));
+                format!("CASE{} END", join(branches.chain(otherwise), ""))
+            }
+            Coalesce(args) => format!("coalesce({})", list(args)),
+            GetStructField { child, name, .. } => format!("{}.{name}", child.spell(form)),
+            Call { function, args, dialect } | Replaceable { function, written: args, dialect, .. } => {
+                (function.show)(&shown(function, args, form, *dialect))
+            }
+            Aggregate(call) => call.spell(form),
+            Generator { generator, args } => format!("{}({})", generator.name(), list(args)),
+            _ => unreachable!("each form spells the other kinds itself"),
+        }
+    }
+}
+
+impl AggregateCall {
+    fn spell(&self, form: Form) -> String {
+        let mut call = shown(self.function, &self.args, form, self.dialect);
+        if let Some(first) = call.args.first_mut().filter(|_| self.distinct) {
+            first.insert_str(0, if form == Form::Plan { "distinct " } else { "DISTINCT " });
+        }
+        let filter = self.filter.iter().map(|filter| format!(" FILTER (WHERE {})", filter.spell(form)));
+        (self.function.show)(&call) + &join(filter, "")
+    }
+}
+
+impl Display for AggregateCall {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.spell(Form::Plan))
+    }
+}
+
+fn shown<'a>(function: &Function, exprs: &'a [Expr], form: Form, dialect: Dialect) -> Shown<'a> {
+    Shown {
+        name: function.name,
+        args: exprs.iter().map(|arg| arg.spell(form)).collect(),
+        exprs,
+        form,
+        dialect,
+    }
+}
+
+fn cast_keyword(mode: CastMode) -> &'static str {
+    if mode == CastMode::Try { "try_cast" } else { "cast" }
+}
+
+fn dotted(parts: &[Name]) -> String {
+    join(
+        parts.iter().map(|part| if part.contains('.') { format!("`{part}`") } else { part.to_string() }),
+        ".",
+    )
+}

@@ -1,0 +1,37 @@
+//! One key of an `ORDER BY`.
+
+use std::fmt::{self, Display};
+
+use crate::Expr;
+
+/// What to sort by, and which way.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SortOrder {
+    pub child: Expr,
+    pub ascending: bool,
+    pub nulls_first: bool,
+}
+
+impl SortOrder {
+    /// Smallest first, and NULL before everything.
+    pub fn ascending(child: Expr) -> SortOrder {
+        SortOrder { child, ascending: true, nulls_first: true }
+    }
+
+    /// Largest first, and NULL after everything.
+    pub fn descending(child: Expr) -> SortOrder {
+        SortOrder { child, ascending: false, nulls_first: false }
+    }
+
+    /// The same direction for another key.
+    pub fn with_child(&self, child: Expr) -> SortOrder {
+        SortOrder { child, ..*self }
+    }
+}
+
+impl Display for SortOrder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let direction = if self.ascending { "ASC" } else { "DESC" };
+        write!(f, "{} {direction} NULLS {}", self.child, if self.nulls_first { "FIRST" } else { "LAST" })
+    }
+}

@@ -1,0 +1,107 @@
+//! Makes [`Expr`] a tree: its children, and the patterns that it shows to rules.
+
+use catalyst_tree::{Children, Pattern, Patterns, TreeNode};
+use smallvec::smallvec;
+
+use crate::ExprKind::*;
+use crate::{Expr, ExprKind};
+
+/// Lists the children of a kind. One list serves both `&` and `&mut`, so the two cannot disagree.
+macro_rules! children {
+    ($kind:expr, $($borrow:tt)+) => {
+        match $kind {
+            UnresolvedAttribute(_) | Star(_) | UnresolvedOrdinal(_) => smallvec![],
+            Literal(_) | Attribute(_) | BoundReference { .. } | LambdaVariable(_) => smallvec![],
+            UnresolvedAlias(child) | Not(child) | IsNull(child) | IsNotNull(child) => smallvec![child],
+            Alias { child, .. } | GetStructField { child, .. } | InSet { value: child, .. } => smallvec![child],
+            Replaceable { replacement, .. } => smallvec![replacement],
+            Cast(cast) => smallvec![$($borrow)+ cast.child],
+            UnresolvedExtractValue { child, key } => smallvec![child, key],
+            Arithmetic { left, right, .. } | Comparison { left, right, .. } => smallvec![left, right],
+            And(left, right) | Or(left, right) => smallvec![left, right],
+            Transform { array, body, .. } => smallvec![array, body],
+            If { condition, then, otherwise } => smallvec![condition, then, otherwise],
+            In { value, list } => std::iter::once(value).chain(list).collect(),
+            CaseWhen { branches, otherwise } => {
+                IntoIterator::into_iter(branches).flat_map(|(when, then)| [when, then]).chain(otherwise).collect()
+            }
+            Coalesce(args) | Call { args, .. } | Generator { args, .. } => IntoIterator::into_iter(args).collect(),
+            UnresolvedFunction { args, filter, .. } | Aggregate(crate::AggregateCall { args, filter, .. }) => {
+                IntoIterator::into_iter(args).chain(filter).collect()
+            }
+        }
+    };
+}
+
+impl ExprKind {
+    pub(crate) fn children(&self) -> Children<'_, Expr> {
+        children!(self, &)
+    }
+
+    fn children_mut(&mut self) -> smallvec::SmallVec<[&mut Expr; 2]> {
+        children!(self, &mut)
+    }
+
+    pub(crate) fn patterns(&self) -> Patterns {
+        let mut patterns = Pattern::Any | self.own_pattern();
+        if matches!(self, Literal(literal) if literal.value.is_null()) {
+            patterns |= Pattern::NullLiteral;
+        }
+        if matches!(self, Call { function, .. } if !function.deterministic) {
+            patterns |= Pattern::Nondeterministic;
+        }
+        if self.fallback().is_some() {
+            patterns |= Pattern::CodegenFallback;
+        }
+        self.children().iter().fold(patterns, |patterns, child| patterns | child.patterns())
+    }
+
+    fn own_pattern(&self) -> Pattern {
+        match self {
+            UnresolvedAttribute(_) | UnresolvedExtractValue { .. } => Pattern::UnresolvedAttribute,
+            Star(_) => Pattern::Star,
+            UnresolvedFunction { .. } => Pattern::UnresolvedFunction,
+            UnresolvedAlias(_) => Pattern::UnresolvedAlias,
+            UnresolvedOrdinal(_) => Pattern::UnresolvedOrdinal,
+            Literal(_) => Pattern::Literal,
+            Attribute(_) => Pattern::Attribute,
+            Alias { .. } => Pattern::Alias,
+            Cast(_) => Pattern::Cast,
+            Arithmetic { .. } => Pattern::Arithmetic,
+            Comparison { .. } => Pattern::Comparison,
+            And(..) | Or(..) => Pattern::AndOr,
+            Not(_) => Pattern::Not,
+            IsNull(_) | IsNotNull(_) => Pattern::NullCheck,
+            In { .. } | InSet { .. } => Pattern::In,
+            If { .. } | CaseWhen { .. } => Pattern::Conditional,
+            Coalesce(_) => Pattern::Coalesce,
+            GetStructField { .. } => Pattern::GetStructField,
+            Call { .. } => Pattern::Call,
+            Replaceable { .. } => Pattern::Replaceable,
+            Aggregate(_) => Pattern::AggregateCall,
+            BoundReference { .. } | LambdaVariable(_) | Transform { .. } | Generator { .. } => Pattern::Any,
+        }
+    }
+}
+
+impl TreeNode for Expr {
+    fn children(&self) -> Children<'_, Expr> {
+        self.kind().children()
+    }
+
+    fn with_children(&self, replace: &mut dyn FnMut(&Expr) -> Expr) -> Expr {
+        let mut kind = self.kind().clone();
+        for child in kind.children_mut() {
+            *child = replace(child);
+        }
+        Expr::new(kind, self.span())
+    }
+
+    fn patterns(&self) -> Patterns {
+        self.0.patterns()
+    }
+
+    fn is_same(&self, other: &Expr) -> bool {
+        self.0.is_same(&other.0)
+    }
+}
