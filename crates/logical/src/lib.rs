@@ -1,1 +1,28 @@
-//! Logical operators and commands, constraints and size estimates.
+//! Logical plans: *what* a statement computes, with no word yet of how.
+//!
+//! The parser, the analyzer and the optimizer all speak in [`Plan`]s. A plan knows its output columns, whether
+//! it is resolved, what is true of every row that it gives, and roughly how large it is. It opens no file.
+//!
+//! Read `plan.rs` first, then `output.rs` and `command/mod.rs`.
+
+mod build;
+pub mod command;
+mod constraints;
+mod inline_table;
+mod join;
+mod output;
+mod plan;
+mod print;
+mod relation;
+mod renew;
+mod row_count;
+mod statistics;
+mod table;
+mod traverse;
+
+pub use command::Command;
+pub use join::{JoinType, JoinUsing};
+pub use plan::{Generate, Plan, PlanKind};
+pub use print::{abbreviate, bracketed, truncated};
+pub use relation::{FileSource, Range};
+pub use table::{CatalogTable, HiveFormat, Properties, Storage, TableName, TableType, ViewDefinition};

@@ -1,0 +1,90 @@
+//! The commands that write a query's rows to files.
+
+use std::sync::Arc;
+
+use catalyst_expressions::{Attribute, Name};
+use catalyst_types::{Field, Schema};
+
+use crate::{CatalogTable, Plan, Storage};
+
+/// A command that writes the rows of its query, and whose query is optimized and planned as part of it.
+///
+/// Every other command is a leaf of the physical plan, and plans its query only when it runs.
+pub trait DataWritingCommand {
+    /// What the columns were called in the analyzed query. The optimizer keeps their order and types, but may
+    /// change the letter case of their names.
+    fn output_column_names(&self) -> Vec<Name>;
+
+    /// The columns to write, given those of the planned query.
+    fn output_schema(&self, planned: &[Attribute]) -> Schema {
+        self.output_column_names()
+            .into_iter()
+            .zip(planned)
+            .map(|(name, column)| Field { name, ..column.field() })
+            .collect()
+    }
+}
+
+/// `INSERT OVERWRITE [LOCAL] DIRECTORY`, as it was parsed.
+#[derive(Clone, PartialEq)]
+pub struct InsertIntoDir {
+    pub is_local: bool,
+    pub storage: Storage,
+    /// The name after `USING` as it was written, or `hive` if the statement is in Hive's form.
+    pub provider: String,
+    pub query: Plan,
+    pub overwrite: bool,
+}
+
+/// Writes a directory with a Hive serde.
+#[derive(Clone, PartialEq)]
+pub struct InsertIntoHiveDirCommand {
+    /// Whether the path is on this machine, whatever the default file system is.
+    pub is_local: bool,
+    pub storage: Storage,
+    pub query: Plan,
+    /// Whether the directory's files are replaced, rather than added to.
+    pub overwrite: bool,
+    pub output_column_names: Vec<Name>,
+}
+
+impl DataWritingCommand for InsertIntoHiveDirCommand {
+    fn output_column_names(&self) -> Vec<Name> {
+        self.output_column_names.clone()
+    }
+}
+
+/// Writes a directory with a data source, such as Parquet or CSV.
+#[derive(Clone, PartialEq)]
+pub struct InsertIntoDataSourceDirCommand {
+    pub storage: Storage,
+    pub provider: String,
+    pub query: Plan,
+    pub overwrite: bool,
+}
+
+/// `INSERT INTO` or `INSERT OVERWRITE` a table, as it was parsed.
+#[derive(Clone, PartialEq)]
+pub struct InsertIntoStatement {
+    pub table: Vec<Name>,
+    /// The columns that the query fills. If there are none, it fills them all.
+    pub columns: Vec<Name>,
+    /// Whether the query's columns are matched to the table's by name, rather than by position.
+    pub by_name: bool,
+    pub query: Plan,
+    pub overwrite: bool,
+}
+
+/// Writes a table's files. The query has the table's columns, in order.
+#[derive(Clone, PartialEq)]
+pub struct InsertIntoTable {
+    pub table: Arc<CatalogTable>,
+    pub query: Plan,
+    pub overwrite: bool,
+}
+
+impl DataWritingCommand for InsertIntoTable {
+    fn output_column_names(&self) -> Vec<Name> {
+        self.table.schema.iter().map(|field| field.name.clone()).collect()
+    }
+}

@@ -1,0 +1,148 @@
+//! Statements that do something, rather than only give rows.
+
+mod definition;
+mod insert;
+
+use catalyst_expressions::Name;
+use catalyst_types::{DataType, Field};
+pub use definition::{CreateTable, CreateTempViewUsing, CreateView};
+pub use insert::{
+    DataWritingCommand, InsertIntoDataSourceDirCommand, InsertIntoDir, InsertIntoHiveDirCommand,
+    InsertIntoStatement, InsertIntoTable,
+};
+
+use crate::Plan;
+
+/// A statement that runs as soon as it is given. The `execution` crate says how.
+#[derive(Clone, PartialEq)]
+pub enum Command {
+    // Writes, as the parser gives them.
+    InsertIntoDir(InsertIntoDir),
+    InsertIntoStatement(InsertIntoStatement),
+
+    // Writes, as the analyzer resolves them.
+    InsertIntoHiveDir(InsertIntoHiveDirCommand),
+    InsertIntoDataSourceDir(InsertIntoDataSourceDirCommand),
+    InsertIntoTable(InsertIntoTable),
+
+    // Changes to the catalog.
+    CreateTable(CreateTable),
+    CreateView(CreateView),
+    CreateTempViewUsing(CreateTempViewUsing),
+    /// `DROP TABLE`, or `DROP VIEW` if `is_view`.
+    DropTable {
+        name: Vec<Name>,
+        if_exists: bool,
+        is_view: bool,
+    },
+    CreateDatabase {
+        name: Vec<Name>,
+        if_not_exists: bool,
+    },
+    DropDatabase {
+        name: Vec<Name>,
+        if_exists: bool,
+        cascade: bool,
+    },
+
+    // Questions about the catalog.
+    ShowDatabases {
+        pattern: Option<String>,
+    },
+    ShowTables {
+        database: Option<Vec<Name>>,
+        pattern: Option<String>,
+    },
+    DescribeTable {
+        name: Vec<Name>,
+    },
+
+    // The session's own state.
+    Use {
+        database: Vec<Name>,
+    },
+    /// `SET key=value`; with no value it shows one setting, and with no key all that were changed.
+    Set {
+        key: Option<String>,
+        value: Option<String>,
+    },
+    Reset {
+        key: Option<String>,
+    },
+    /// `statement` is as the parser gave it, and is not a child.
+    Explain {
+        statement: Plan,
+        mode: ExplainMode,
+    },
+}
+
+/// How much `EXPLAIN` shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExplainMode {
+    /// The physical plan.
+    Simple,
+    /// The parsed, analyzed, optimized and physical plans.
+    Extended,
+    /// Each compiled stage, and the pipelines that the plan is lowered to.
+    Codegen,
+}
+
+/// Finds a command's query, through `&` or `&mut`.
+macro_rules! query {
+    ($command:expr, $optional:ident) => {
+        match $command {
+            Command::InsertIntoDir(InsertIntoDir { query, .. })
+            | Command::InsertIntoStatement(InsertIntoStatement { query, .. })
+            | Command::InsertIntoHiveDir(InsertIntoHiveDirCommand { query, .. })
+            | Command::InsertIntoDataSourceDir(InsertIntoDataSourceDirCommand { query, .. })
+            | Command::InsertIntoTable(InsertIntoTable { query, .. })
+            | Command::CreateView(CreateView { query, .. }) => Some(query),
+            Command::CreateTable(create) => create.query.$optional(),
+            _ => None,
+        }
+    };
+}
+
+impl Command {
+    /// The query that it writes or stores, which is its only child.
+    pub fn query(&self) -> Option<&Plan> {
+        query!(self, as_ref)
+    }
+
+    pub(crate) fn query_mut(&mut self) -> Option<&mut Plan> {
+        query!(self, as_mut)
+    }
+
+    /// This command, if it is a [`DataWritingCommand`].
+    pub fn as_data_writing(&self) -> Option<&dyn DataWritingCommand> {
+        match self {
+            Command::InsertIntoHiveDir(command) => Some(command),
+            Command::InsertIntoTable(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    /// Whether the analyzer must still turn it into another command.
+    pub(crate) fn is_placeholder(&self) -> bool {
+        matches!(self, Command::InsertIntoDir(_) | Command::InsertIntoStatement(_))
+    }
+
+    /// The columns of the rows that it answers with.
+    pub fn fields(&self) -> Vec<Field> {
+        let strings = |names: &[&str]| {
+            names.iter().map(|name| Field::new(*name, DataType::String, true)).collect::<Vec<_>>()
+        };
+        match self {
+            Command::ShowDatabases { .. } => strings(&["namespace"]),
+            Command::ShowTables { .. } => [
+                strings(&["namespace", "tableName"]),
+                vec![Field::new("isTemporary", DataType::Boolean, false)],
+            ]
+            .concat(),
+            Command::DescribeTable { .. } => strings(&["col_name", "data_type", "comment"]),
+            Command::Set { .. } => strings(&["key", "value"]),
+            Command::Explain { .. } => strings(&["plan"]),
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! What is true of every row that a plan gives.

@@ -1,0 +1,85 @@
+//! The kinds of join.
+
+use catalyst_expressions::{Attribute, Name};
+
+use crate::{Plan, PlanKind};
+
+/// Which rows a join keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JoinType {
+    Inner,
+    /// An inner join that was written `CROSS JOIN`.
+    Cross,
+    LeftOuter,
+    RightOuter,
+    FullOuter,
+    /// The left rows that have a match, once each.
+    LeftSemi,
+    /// The left rows that have no match.
+    LeftAnti,
+}
+
+use JoinType::*;
+
+impl JoinType {
+    pub fn is_inner(self) -> bool {
+        matches!(self, Inner | Cross)
+    }
+
+    /// Whether it only filters its left input.
+    pub fn is_semi_or_anti(self) -> bool {
+        matches!(self, LeftSemi | LeftAnti)
+    }
+
+    /// Whether a left row with no match is kept, with NULLs for the right columns.
+    pub fn pads_right(self) -> bool {
+        matches!(self, LeftOuter | FullOuter)
+    }
+
+    /// Whether a right row with no match is kept, with NULLs for the left columns.
+    pub fn pads_left(self) -> bool {
+        matches!(self, RightOuter | FullOuter)
+    }
+
+    /// The columns of such a join.
+    pub fn output(self, left: &[Attribute], right: &[Attribute]) -> Vec<Attribute> {
+        let right = if self.is_semi_or_anti() { &[] } else { right };
+        let left = left.iter().map(|column| column.with_nullable(column.nullable || self.pads_left()));
+        left.chain(right.iter().map(|column| column.with_nullable(column.nullable || self.pads_right())))
+            .collect()
+    }
+}
+
+/// The columns that a join matches by name.
+#[derive(Clone, Debug, PartialEq)]
+pub enum JoinUsing {
+    /// All those that both sides have.
+    Natural,
+    Columns(Vec<Name>),
+}
+
+impl Plan {
+    /// Marks a projection as the one that merges the key columns of a `USING` join.
+    pub fn merging_join_keys(&self) -> Plan {
+        Plan::with_origin(
+            self.kind().clone(),
+            crate::plan::Origin { span: self.span(), merges_join_keys: true },
+        )
+    }
+
+    /// The columns that `*` leaves out but that can still be named: after `a JOIN b USING (id)`, that is `b.id`.
+    pub fn hidden_output(&self) -> Vec<Attribute> {
+        match self.kind() {
+            PlanKind::Project { child, .. } if self.0.cache().origin.merges_join_keys => {
+                let unlisted = child.output().iter().filter(|column| !self.output_set().contains(column));
+                unlisted.cloned().chain(child.hidden_output()).collect()
+            }
+            PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } => child.hidden_output(),
+            PlanKind::Join { left, join_type, .. } if join_type.is_semi_or_anti() => left.hidden_output(),
+            PlanKind::Join { left, right, join_type, .. } => {
+                catalyst_tree::with_stack(|| join_type.output(&left.hidden_output(), &right.hidden_output()))
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The columns that each operator gives, and when it counts as resolved.
+
+use catalyst_expressions::{Attribute, AttributeSet, Expr};
+use catalyst_tree::{Pattern, TreeNode, with_stack};
+use catalyst_types::{DataType, Schema};
+
+use crate::PlanKind::*;
+use crate::{Generate, Plan};
+
+impl Plan {
+    /// The columns, in order. They mean nothing until the plan [is resolved](Self::is_resolved).
+    pub fn output(&self) -> &[Attribute] {
+        self.0.cache().output.get_or_init(|| with_stack(|| self.compute_output()))
+    }
+
+    /// The same columns as a set.
+    pub fn output_set(&self) -> &AttributeSet {
+        self.0.cache().output_set.get_or_init(|| self.output().iter().collect())
+    }
+
+    /// The names and types of the columns.
+    pub fn schema(&self) -> Schema {
+        self.output().iter().map(Attribute::field).collect()
+    }
+
+    /// The columns of all the children, which are what this operator's expressions may read.
+    pub fn input(&self) -> impl Iterator<Item = &Attribute> {
+        self.children().into_iter().flat_map(Plan::output)
+    }
+
+    /// The columns that this operator reads but that no child gives. A correct plan has none.
+    pub fn missing_input(&self) -> Vec<&Attribute> {
+        let is_given =
+            |column: &Attribute| self.children().iter().any(|child| child.output_set().contains(column));
+        self.expressions().into_iter().flat_map(Expr::attributes).filter(|column| !is_given(column)).collect()
+    }
+
+    fn compute_output(&self) -> Vec<Attribute> {
+        match self.kind() {
+            LocalRelation { output, .. } | Relation { output, .. } | HiveTableRelation { output, .. } => {
+                output.clone()
+            }
+            CteRelationRef { output, .. } => output.clone().unwrap_or_default(),
+            Range(range) => vec![range.output.clone()],
+            Project { list, .. } | Aggregate { list, .. } => {
+                list.iter().filter_map(Expr::to_attribute).collect()
+            }
+            Generate(generate) => generate.required().chain(&generate.generated).cloned().collect(),
+            Join { left, right, join_type, .. } => join_type.output(left.output(), right.output()),
+            Union(children) => {
+                let mut output = children[0].output().to_vec();
+                for (merged, column) in
+                    children[1..].iter().flat_map(|child| child.output().iter().enumerate())
+                {
+                    let Some(merged) = output.get_mut(merged) else { continue };
+                    merged.nullable |= column.nullable;
+                    merged.data_type = merged.data_type.merge_nullability(&column.data_type);
+                }
+                output
+            }
+            Except { left, .. } => left.output().to_vec(),
+            Intersect { left, right, .. } => {
+                let pairs = left.output().iter().zip(right.output());
+                pairs.map(|(left, right)| left.with_nullable(left.nullable && right.nullable)).collect()
+            }
+            SubqueryAlias { name, child } => {
+                let qualifier: std::sync::Arc<[_]> = name.as_slice().into();
+                child
+                    .output()
+                    .iter()
+                    .map(|column| Attribute { qualifier: qualifier.clone(), ..column.clone() })
+                    .collect()
+            }
+            Command(command) => Attribute::from_fields(&command.fields()),
+            _ => self.children().last().map_or(Vec::new(), |child| child.output().to_vec()),
+        }
+    }
+
+    /// Whether every name in the plan is resolved and every type checks.
+    pub fn is_resolved(&self) -> bool {
+        *self.0.cache().resolved.get_or_init(|| {
+            self.children_are_resolved()
+                && self.expressions().into_iter().all(Expr::is_resolved)
+                && self.is_well_formed()
+        })
+    }
+
+    pub fn children_are_resolved(&self) -> bool {
+        with_stack(|| self.children().into_iter().all(Plan::is_resolved))
+    }
+
+    fn is_well_formed(&self) -> bool {
+        // If both sides had a column with the same id, nobody could tell which was meant.
+        let apart = |left: &Plan, right: &Plan| left.output_set().is_disjoint(right.output_set());
+        match self.kind() {
+            UnresolvedRelation(_) | UnresolvedInlineTable { .. } | UnresolvedTableValuedFunction { .. } => {
+                false
+            }
+            UnresolvedColumnAliases { .. }
+            | UnresolvedHaving { .. }
+            | UnresolvedWith { .. }
+            | UnresolvedUsingJoin { .. } => false,
+            CteRelationRef { output, .. } => output.is_some(),
+            Project { list, .. } => !list.iter().any(|item| item.contains(Pattern::AggregateCall)),
+            Join { left, right, condition, .. } => {
+                apart(left, right)
+                    && condition.iter().all(|condition| *condition.data_type() == DataType::Boolean)
+            }
+            Union(children) => children.iter().all(|child| child.has_columns_like(&children[0])),
+            Except { left, right, .. } | Intersect { left, right, .. } => {
+                apart(left, right) && left.has_columns_like(right)
+            }
+            Command(command) => !command.is_placeholder(),
+            _ => true,
+        }
+    }
+
+    /// Whether both plans have the same number of columns, of the same types.
+    pub fn has_columns_like(&self, other: &Plan) -> bool {
+        self.output().len() == other.output().len()
+            && self.output().iter().zip(other.output()).all(|(a, b)| a.data_type.same_structure(&b.data_type))
+    }
+}
+
+impl Generate {
+    /// The child's columns that are passed on.
+    pub fn required(&self) -> impl Iterator<Item = &Attribute> {
+        let columns = self.child.output().iter().enumerate();
+        columns
+            .filter(|(position, _)| self.unrequired.binary_search(position).is_err())
+            .map(|(_, column)| column)
+    }
+}

@@ -1,0 +1,232 @@
+//! The logical operators.
+
+use std::sync::{Arc, OnceLock};
+
+use catalyst_expressions::{Attribute, AttributeSet, Expr, ExprSet, Name, SortOrder};
+use catalyst_tree::Node;
+use catalyst_types::{Row, Span};
+
+use crate::{CatalogTable, Command, FileSource, JoinType, JoinUsing, Range, TableName};
+
+/// An immutable logical plan. Cloning one is cheap. It displays as `EXPLAIN` shows it.
+#[derive(Clone, PartialEq)]
+pub struct Plan(pub(crate) Node<PlanKind, Facts>);
+
+/// What an operator is.
+#[derive(Clone, PartialEq)]
+pub enum PlanKind {
+    // What the parser leaves for the analyzer to resolve.
+    /// The name of a table, a view or a CTE, or a format and a path.
+    UnresolvedRelation(Vec<Name>),
+    /// `VALUES` with expressions that are not resolved yet.
+    UnresolvedInlineTable {
+        names: Vec<Name>,
+        rows: Vec<Vec<Expr>>,
+    },
+    UnresolvedTableValuedFunction {
+        name: Vec<Name>,
+        args: Vec<Expr>,
+    },
+    /// The column names of `AS t(a, b)`. `function` is set if they follow a table function.
+    UnresolvedColumnAliases {
+        names: Vec<Name>,
+        function: Option<Vec<Name>>,
+        child: Plan,
+    },
+    UnresolvedHaving {
+        condition: Expr,
+        child: Plan,
+    },
+    /// `WITH`. Each definition is a `SubqueryAlias`, and is not a child.
+    UnresolvedWith {
+        definitions: Vec<(Name, Plan)>,
+        child: Plan,
+    },
+    /// A `NATURAL` join, or one with `USING`.
+    UnresolvedUsingJoin {
+        left: Plan,
+        right: Plan,
+        join_type: JoinType,
+        using: JoinUsing,
+    },
+
+    // Leaves.
+    /// The one row, with no columns, that a `SELECT` without `FROM` reads.
+    OneRowRelation,
+    /// Rows that are held in the plan itself.
+    LocalRelation {
+        output: Vec<Attribute>,
+        rows: Arc<[Row]>,
+    },
+    Range(Range),
+    /// Files that are read by a data source, such as Parquet.
+    Relation {
+        source: Arc<FileSource>,
+        output: Vec<Attribute>,
+    },
+    /// A table that is read by a Hive serde. Its size is unknown if it has no data files.
+    HiveTableRelation {
+        table: Arc<CatalogTable>,
+        size_in_bytes: Option<u64>,
+        output: Vec<Attribute>,
+    },
+    /// A use of the [`CteRelationDef`](PlanKind::CteRelationDef) with this id. It has no `output` until the
+    /// definition is resolved.
+    CteRelationRef {
+        id: u64,
+        output: Option<Vec<Attribute>>,
+        max_rows: Option<u64>,
+    },
+
+    // Operators.
+    /// Each item is an attribute or an alias.
+    Project {
+        list: Vec<Expr>,
+        child: Plan,
+    },
+    Filter {
+        condition: Expr,
+        child: Plan,
+    },
+    /// One row for each distinct value of `grouping`. `list` is like a projection's, and can hold aggregates.
+    Aggregate {
+        grouping: Vec<Expr>,
+        list: Vec<Expr>,
+        child: Plan,
+    },
+    Distinct(Plan),
+    /// `ORDER BY` if `global`, and otherwise `SORT BY`, which orders each partition.
+    Sort {
+        order: Vec<SortOrder>,
+        global: bool,
+        child: Plan,
+    },
+    /// At most `limit` rows in all.
+    GlobalLimit {
+        limit: Expr,
+        child: Plan,
+    },
+    /// At most `limit` rows from each partition.
+    LocalLimit {
+        limit: Expr,
+        child: Plan,
+    },
+    Offset {
+        offset: Expr,
+        child: Plan,
+    },
+    Generate(Generate),
+    Join {
+        left: Plan,
+        right: Plan,
+        join_type: JoinType,
+        condition: Option<Expr>,
+    },
+    /// `UNION ALL`. Its columns have the ids of the first input's.
+    Union(Vec<Plan>),
+    Except {
+        left: Plan,
+        right: Plan,
+        all: bool,
+    },
+    Intersect {
+        left: Plan,
+        right: Plan,
+        all: bool,
+    },
+
+    // Scopes, which matter only for resolving names. The optimizer removes them.
+    /// Qualifies the columns of `child` with `name`.
+    SubqueryAlias {
+        name: Vec<Name>,
+        child: Plan,
+    },
+    View {
+        name: Vec<Name>,
+        child: Plan,
+    },
+    /// The [`CteRelationDef`](PlanKind::CteRelationDef)s that `child` can refer to.
+    WithCte {
+        definitions: Vec<Plan>,
+        child: Plan,
+    },
+    CteRelationDef {
+        id: u64,
+        child: Plan,
+    },
+
+    Command(Command),
+}
+
+/// Runs a generator on each input row, and joins the rows that it makes to that row.
+#[derive(Clone, PartialEq)]
+pub struct Generate {
+    pub generator: Expr,
+    /// The positions of the child's columns that are not passed on, in ascending order.
+    pub unrequired: Vec<usize>,
+    /// The generated columns, which follow the child's.
+    pub generated: Vec<Attribute>,
+    pub child: Plan,
+}
+
+/// Where an operator came from. It is no part of what the operator means.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin {
+    pub span: Span,
+    /// Set on the projection that merges the key columns of a `USING` join.
+    pub merges_join_keys: bool,
+}
+
+/// What follows from an operator's kind and children, worked out at most once.
+#[derive(Default)]
+pub(crate) struct Facts {
+    pub origin: Origin,
+    pub resolved: OnceLock<bool>,
+    pub output: OnceLock<Vec<Attribute>>,
+    pub output_set: OnceLock<AttributeSet>,
+    pub max_rows: OnceLock<[Option<u64>; 2]>,
+    pub constraints: OnceLock<ExprSet>,
+    pub size_in_bytes: OnceLock<f64>,
+}
+
+impl From<PlanKind> for Plan {
+    fn from(kind: PlanKind) -> Plan {
+        Plan::new(kind, Span::default())
+    }
+}
+
+impl Plan {
+    /// An operator that was written at `span`.
+    pub fn new(kind: PlanKind, span: Span) -> Plan {
+        Plan::with_origin(kind, Origin { span, merges_join_keys: false })
+    }
+
+    pub(crate) fn with_origin(kind: PlanKind, origin: Origin) -> Plan {
+        let patterns = kind.patterns();
+        Plan(Node::new(kind, patterns, Facts { origin, ..Facts::default() }))
+    }
+
+    /// Another operator in the place of this one, written where this one was.
+    pub fn replaced_by(&self, kind: PlanKind) -> Plan {
+        Plan::with_origin(kind, self.0.cache().origin)
+    }
+
+    /// What this operator is.
+    pub fn kind(&self) -> &PlanKind {
+        self.0.kind()
+    }
+
+    /// Where it was written.
+    pub fn span(&self) -> Span {
+        self.0.cache().origin.span
+    }
+
+    /// The name of the table that this leaf reads, if it reads one.
+    pub fn table_name(&self) -> Option<&TableName> {
+        match self.kind() {
+            PlanKind::Relation { source, .. } => source.table.as_ref(),
+            PlanKind::HiveTableRelation { table, .. } => Some(&table.name),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Logical plans as `EXPLAIN` shows them.
+
+mod command;
+mod storage;
+
+use std::fmt::{self, Display};
+
+use catalyst_tree::{Outline, TreeNode, join, with_stack};
+use catalyst_types::SqlConf;
+use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS};
+use catalyst_types::text::{quote_if_needed, quote_parts};
+
+use crate::PlanKind::*;
+use crate::{JoinUsing, Plan};
+
+/// The items with `separator` between them, ending in `... 5 more fields` if there are too many to show.
+pub fn truncated<T: Display>(items: impl IntoIterator<Item = T>, separator: &str, conf: &SqlConf) -> String {
+    let (mut items, most): (Vec<String>, _) =
+        (items.into_iter().map(|item| item.to_string()).collect(), conf.get(&MAX_TO_STRING_FIELDS));
+    if items.len() > most {
+        let hidden = items.drain(most - 1..).len();
+        items.push(format!("... {hidden} more fields"));
+    }
+    items.join(separator)
+}
+
+/// `[a, b]`, [`truncated`] if it is long.
+pub fn bracketed<T: Display>(items: impl IntoIterator<Item = T>, conf: &SqlConf) -> String {
+    format!("[{}]", truncated(items, ", ", conf))
+}
+
+/// A detail of a scan, ending in `...` if it is too long to show.
+pub fn abbreviate(text: String, conf: &SqlConf) -> String {
+    let most = conf.get(&MAX_METADATA_STRING_LENGTH);
+    if text.chars().count() <= most {
+        text
+    } else {
+        text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect()
+    }
+}
+
+impl Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.outline(&SqlConf::default()).fmt(f)
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl Plan {
+    /// The whole plan, ready to print. A `'` marks what is unresolved, and a `!` an operator that reads a
+    /// column that its input lacks.
+    pub fn outline(&self, conf: &SqlConf) -> Outline {
+        let outlines = |plans: &mut dyn Iterator<Item = &Plan>| {
+            with_stack(|| plans.map(|plan| plan.outline(conf)).collect())
+        };
+        let children = outlines(&mut self.children().into_iter());
+        let mark = match self.kind() {
+            UnresolvedWith { .. } => "",
+            _ if !self.is_resolved() => "'",
+            _ if !self.missing_input().is_empty() => "!",
+            _ => "",
+        };
+        let line = format!("{mark}{}", self.describe(conf));
+        match self.kind() {
+            UnresolvedWith { definitions, .. } => Outline::new(line, children)
+                .with_inner(outlines(&mut definitions.iter().map(|(_, definition)| definition))),
+            Command(command) if !command.is_placeholder() && command.as_data_writing().is_none() => {
+                Outline::new(line, Vec::new()).with_inner(children)
+            }
+            _ => Outline::new(line, children),
+        }
+    }
+
+    /// This operator alone, on one line.
+    pub fn describe(&self, conf: &SqlConf) -> String {
+        // An empty list is not shown at all.
+        let line = |name: &str, arguments: &[String]| {
+            format!("{name} {}", join(arguments.iter().filter(|argument| *argument != "[]"), ", "))
+                .trim_end()
+                .to_string()
+        };
+        match self.kind() {
+            UnresolvedRelation(name) => format!("UnresolvedRelation [{}], [], false", name.join(", ")),
+            UnresolvedInlineTable { names, rows } => line(
+                "UnresolvedInlineTable",
+                &[bracketed(names, conf), bracketed(rows.iter().map(|row| bracketed(row, conf)), conf)],
+            ),
+            UnresolvedTableValuedFunction { name, args } => line(
+                "UnresolvedTableValuedFunction",
+                &[bracketed(name, conf), bracketed(args, conf), "false".into()],
+            ),
+            UnresolvedColumnAliases { names, function: Some(function), .. } => {
+                line("UnresolvedTVFAliases", &[bracketed(function, conf), bracketed(names, conf)])
+            }
+            UnresolvedColumnAliases { names, .. } => {
+                line("UnresolvedSubqueryColumnAliases", &[bracketed(names, conf)])
+            }
+            UnresolvedHaving { condition, .. } => format!("UnresolvedHaving {condition}"),
+            UnresolvedWith { definitions, .. } => {
+                format!("CTE {}", bracketed(definitions.iter().map(|(name, _)| name), conf))
+            }
+            UnresolvedUsingJoin { join_type, using: JoinUsing::Natural, .. } => {
+                format!("Join NaturalJoin({join_type:?})")
+            }
+            UnresolvedUsingJoin { join_type, using: JoinUsing::Columns(names), .. } => {
+                format!("Join UsingJoin({join_type:?}, [{}])", names.join(", "))
+            }
+            OneRowRelation => "OneRowRelation".into(),
+            LocalRelation { output, rows } if rows.is_empty() => {
+                line("LocalRelation", &["<empty>".into(), bracketed(output, conf)])
+            }
+            LocalRelation { output, .. } => line("LocalRelation", &[bracketed(output, conf)]),
+            Range(crate::Range { start, end, step, splits, .. }) => {
+                format!(
+                    "Range ({start}, {end}, step={step}{})",
+                    join(splits.map(|splits| format!(", splits=Some({splits})")), "")
+                )
+            }
+            Relation { source, output } => {
+                format!(
+                    "Relation {}[{}] {}",
+                    join(&source.table, ""),
+                    truncated(output, ",", conf),
+                    source.provider
+                )
+            }
+            HiveTableRelation { table, output, .. } => {
+                let (serde, columns) =
+                    (join(&table.storage.serde, ""), abbreviate(bracketed(output, conf), conf));
+                format!(
+                    "HiveTableRelation [{}, {serde}, Data Cols: {columns}, Partition Cols: []]",
+                    table.name.quoted()
+                )
+            }
+            CteRelationRef { id, output, max_rows } => {
+                let (resolved, columns) = (output.is_some(), bracketed(output.iter().flatten(), conf));
+                let arguments = [format!("{id}, {resolved}"), columns, "false, false".into()];
+                line(
+                    "CTERelationRef",
+                    &arguments.into_iter().chain(max_rows.map(|rows| rows.to_string())).collect::<Vec<_>>(),
+                )
+            }
+            Project { list, .. } => line("Project", &[bracketed(list, conf)]),
+            Filter { condition, .. } => format!("Filter {condition}"),
+            Aggregate { grouping, list, .. } => {
+                line("Aggregate", &[bracketed(grouping, conf), bracketed(list, conf)])
+            }
+            Distinct(_) => "Distinct".into(),
+            Sort { order, global, .. } => line("Sort", &[bracketed(order, conf), global.to_string()]),
+            GlobalLimit { limit, .. } => format!("GlobalLimit {limit}"),
+            LocalLimit { limit, .. } => format!("LocalLimit {limit}"),
+            Offset { offset, .. } => format!("Offset {offset}"),
+            Generate(crate::Generate { generator, unrequired, generated, .. }) => line(
+                "Generate",
+                &[
+                    generator.to_string(),
+                    bracketed(unrequired, conf),
+                    "false".into(),
+                    bracketed(generated, conf),
+                ],
+            ),
+            Join { join_type, condition: Some(condition), .. } => format!("Join {join_type:?}, {condition}"),
+            Join { join_type, .. } => format!("Join {join_type:?}"),
+            Union(_) => "Union false, false".into(),
+            Except { all, .. } => format!("Except {}", if *all { "All true" } else { "false" }),
+            Intersect { all, .. } => format!("Intersect {}", if *all { "All true" } else { "false" }),
+            SubqueryAlias { name, .. } => {
+                format!("SubqueryAlias {}", join(name.iter().map(|part| quote_if_needed(part)), "."))
+            }
+            View { name, child } => {
+                format!("View ({}, {})", quote_parts(name), bracketed(child.output(), conf))
+            }
+            WithCte { .. } => "WithCTE".into(),
+            CteRelationDef { id, .. } => format!("CTERelationDef {id}, false"),
+            Command(command) => format!("{} {}", command.name(), command.arguments(conf)).trim_end().into(),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Where rows come from: files, and `range()`.
+
+use catalyst_expressions::Attribute;
+use catalyst_types::Schema;
+
+use crate::{Properties, TableName};
+
+/// Files, and how to read them. They are listed again each time the plan runs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileSource {
+    /// The format's name in lower case, such as `parquet`.
+    pub provider: String,
+    /// A file, a directory or a glob pattern, as an absolute path.
+    pub location: String,
+    pub options: Properties,
+    /// Every column, including those that a plan does not read.
+    pub schema: Schema,
+    /// The size of the files when the plan was made.
+    pub size_in_bytes: u64,
+    /// The table that the files belong to, if any.
+    pub table: Option<TableName>,
+}
+
+/// The numbers from `start` up to but not including `end`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Range {
+    pub start: i64,
+    pub end: i64,
+    /// Never zero.
+    pub step: i64,
+    /// How many partitions were asked for.
+    pub splits: Option<usize>,
+    pub output: Attribute,
+}
+
+impl Range {
+    /// How many numbers there are.
+    pub fn count(&self) -> u64 {
+        let distance = (i128::from(self.end) - i128::from(self.start)) * i128::from(self.step.signum());
+        (distance.max(0) as u64).div_ceil(self.step.unsigned_abs())
+    }
+}

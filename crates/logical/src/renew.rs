@@ -1,0 +1,121 @@
+//! Giving columns new ids, and keeping the operators above in step.
+//!
+//! A plan that uses the same subplan twice, as a self-join does, needs a copy with its own ids.
+
+use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind};
+use catalyst_tree::{Pattern, Patterns, TreeNode, with_stack};
+use hashbrown::HashMap;
+
+use crate::{Plan, PlanKind};
+
+impl Plan {
+    /// Like [`transform_up`](TreeNode::transform_up), for a rewrite that may change the ids or types of an
+    /// operator's columns, though not their number. References in the operators above follow by position.
+    pub fn transform_up_with_new_output(
+        &self,
+        patterns: impl Into<Patterns>,
+        mut rewrite: impl FnMut(&Plan) -> Option<Plan>,
+    ) -> Plan {
+        self.renew_up(patterns.into(), &mut rewrite)
+    }
+
+    fn renew_up(&self, patterns: Patterns, rewrite: &mut dyn FnMut(&Plan) -> Option<Plan>) -> Plan {
+        if !self.contains(patterns) {
+            return self.clone();
+        }
+        let plan =
+            with_stack(|| self.map_children(|child| child.renew_up(patterns, rewrite))).following(self);
+        rewrite(&plan).unwrap_or(plan)
+    }
+
+    /// Points this operator's references at its children's columns, given the operator as it was before.
+    fn following(self, before: &Plan) -> Plan {
+        if self.is_same(before) {
+            return self;
+        }
+        // If two children had the same column, a reference to it meant the first.
+        let mut renewed: HashMap<ExprId, &Attribute> = HashMap::new();
+        for (old, new) in before.children().into_iter().zip(self.children()) {
+            if old.output().len() == new.output().len() {
+                for (old, new) in old.output().iter().zip(new.output()) {
+                    let kept = renewed.entry(old.id).or_insert(new);
+                    *kept = if new.id == old.id { new } else { kept };
+                }
+            }
+        }
+        self.map_expressions(|expr| {
+            expr.replace_attributes(|old| {
+                let new = renewed.get(&old.id).filter(|new| new.id != old.id)?;
+                Some(Attribute { id: new.id, data_type: new.data_type.clone(), ..old.clone() }.into())
+            })
+        })
+    }
+
+    /// The ids of the columns that this operator itself brings into being.
+    pub fn defined_ids(&self) -> Vec<ExprId> {
+        match self.kind() {
+            PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => list
+                .iter()
+                .filter_map(
+                    |item| if let ExprKind::Alias { id, .. } = item.kind() { Some(*id) } else { None },
+                )
+                .collect(),
+            PlanKind::Command(_) => Vec::new(),
+            _ if self.children().is_empty() => self.output().iter().map(|column| column.id).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// This operator, with fresh ids for the columns that it [defines](Self::defined_ids).
+    pub fn with_fresh_ids(&self) -> Plan {
+        let mut kind = self.kind().clone();
+        match &mut kind {
+            PlanKind::LocalRelation { output, .. }
+            | PlanKind::Relation { output, .. }
+            | PlanKind::HiveTableRelation { output, .. }
+            | PlanKind::CteRelationRef { output: Some(output), .. } => {
+                // A column that is listed twice stays one column.
+                let mut fresh = HashMap::new();
+                output
+                    .iter_mut()
+                    .for_each(|column| column.id = *fresh.entry(column.id).or_insert_with(ExprId::fresh));
+            }
+            PlanKind::Range(range) => range.output.id = ExprId::fresh(),
+            PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => {
+                for item in list {
+                    if let ExprKind::Alias { child, name, .. } = item.kind() {
+                        *item = Expr::alias(child, name.clone());
+                    }
+                }
+            }
+            _ => return self.clone(),
+        }
+        self.replaced_by(kind)
+    }
+
+    /// A copy of the whole plan that shares no column with it.
+    pub fn fresh_copy(&self) -> Plan {
+        self.transform_up_with_new_output(Pattern::Any, |plan| Some(plan.with_fresh_ids()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use catalyst_expressions::lit;
+    use catalyst_types::DataType;
+
+    use super::*;
+
+    #[test]
+    fn a_fresh_copy_is_whole_and_shares_nothing() {
+        let n = Attribute::new("n", DataType::Int, false);
+        let table = Plan::local(std::slice::from_ref(&n), Vec::new());
+        let plan = table
+            .filter(Expr::from(&n).equals(&lit(1)))
+            .project(vec![(&n).into(), Expr::from(&n).alias("m")]);
+        let copy = plan.fresh_copy();
+        assert_eq!(copy.schema(), plan.schema());
+        assert!(copy.output_set().is_disjoint(plan.output_set()));
+        assert!(copy.nodes().all(|node| node.missing_input().is_empty()));
+    }
+}

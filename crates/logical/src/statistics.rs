@@ -1,0 +1,1 @@
+//! Estimates of how large a plan's result is.
