@@ -22,6 +22,7 @@ mod traverse;
 
 pub use command::Command;
 pub use join::{JoinType, JoinUsing};
+pub use output::union_output;
 pub use plan::{Generate, Plan, PlanKind};
 pub use print::{abbreviate, bracketed, truncated};
 pub use relation::{FileSource, Range};

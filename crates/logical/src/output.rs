@@ -47,17 +47,7 @@ impl Plan {
             }
             Generate(generate) => generate.required().chain(&generate.generated).cloned().collect(),
             Join { left, right, join_type, .. } => join_type.output(left.output(), right.output()),
-            Union(children) => {
-                let mut output = children[0].output().to_vec();
-                for (merged, column) in
-                    children[1..].iter().flat_map(|child| child.output().iter().enumerate())
-                {
-                    let Some(merged) = output.get_mut(merged) else { continue };
-                    merged.nullable |= column.nullable;
-                    merged.data_type = merged.data_type.merge_nullability(&column.data_type);
-                }
-                output
-            }
+            Union(children) => union_output(children.iter().map(Plan::output)),
             Except { left, .. } => left.output().to_vec(),
             Intersect { left, right, .. } => {
                 let pairs = left.output().iter().zip(right.output());
@@ -120,6 +110,18 @@ impl Plan {
         self.output().len() == other.output().len()
             && self.output().iter().zip(other.output()).all(|(a, b)| a.data_type.same_structure(&b.data_type))
     }
+}
+
+/// The columns of a union of `inputs`: those of the first, each nullable wherever any input's is.
+pub fn union_output<'a>(mut inputs: impl Iterator<Item = &'a [Attribute]>) -> Vec<Attribute> {
+    let mut output = inputs.next().unwrap_or_default().to_vec();
+    for input in inputs {
+        for (merged, column) in output.iter_mut().zip(input) {
+            merged.nullable |= column.nullable;
+            merged.data_type = merged.data_type.merge_nullability(&column.data_type);
+        }
+    }
+    output
 }
 
 impl Generate {

@@ -1,1 +1,5 @@
-//! Physical operators, and the strategies that choose them.
+//! Physical plans: *how* a statement is computed.
+
+mod operators;
+
+pub use operators::*;

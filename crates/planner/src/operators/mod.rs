@@ -1,0 +1,175 @@
+//! The physical operators.
+
+mod aggregate;
+mod join;
+mod output;
+mod scan;
+mod traverse;
+
+use std::sync::{Arc, OnceLock};
+
+pub use aggregate::{Aggregate, AggregateMode, AggregateStep, AggregateStrategy};
+use catalyst_expressions::{Attribute, Expr, SortOrder};
+use catalyst_logical::{Command, Range};
+use catalyst_tree::Node;
+use catalyst_types::Row;
+pub use join::{BuildSide, Join, JoinStrategy};
+pub use scan::{FileScan, HiveTableScan};
+
+/// An immutable physical plan. Cloning one is cheap. It displays as `EXPLAIN` shows it.
+///
+/// Its rows come in *partitions*. Most operators work on each partition alone, and only an exchange moves rows
+/// from one to another. Expressions name their input columns by id: bind them to the child's output.
+#[derive(Clone, PartialEq)]
+pub struct SparkPlan(pub(crate) Node<SparkPlanKind, Facts>);
+
+/// What an operator is.
+#[derive(Clone, PartialEq)]
+pub enum SparkPlanKind {
+    // Leaves.
+    /// One row with no columns.
+    OneRowRelation,
+    /// Rows that are held in the plan itself.
+    LocalTableScan {
+        output: Vec<Attribute>,
+        rows: Arc<[Row]>,
+    },
+    /// The numbers of `range`, cut into `slices` partitions of consecutive numbers.
+    Range {
+        range: Range,
+        slices: usize,
+    },
+    FileScan(FileScan),
+    HiveTableScan(HiveTableScan),
+
+    // Operators that work on each partition alone.
+    /// Each item is an attribute or an alias.
+    Project {
+        list: Vec<Expr>,
+        child: SparkPlan,
+    },
+    Filter {
+        condition: Expr,
+        child: SparkPlan,
+    },
+    /// Gives the `required` columns of each input row, followed by each row that `generator` makes from it.
+    Generate {
+        generator: Expr,
+        required: Vec<Attribute>,
+        generated: Vec<Attribute>,
+        child: SparkPlan,
+    },
+    Aggregate(Aggregate),
+    /// Orders each partition. If it is `global`, its input is partitioned by ranges of the same order, so the
+    /// partitions one after another are in order too.
+    Sort {
+        order: Vec<SortOrder>,
+        global: bool,
+        child: SparkPlan,
+    },
+    Join(Join),
+    /// The partitions of each input in turn, or, if all inputs are partitioned alike, their first partitions
+    /// together, then their second, and so on. Columns are matched by position.
+    Union(Vec<SparkPlan>),
+
+    // Limits.
+    /// The first `limit` rows of each partition.
+    LocalLimit {
+        limit: usize,
+        child: SparkPlan,
+    },
+    /// Some rows of its input, which is a single partition.
+    GlobalLimit {
+        rows: RowRange,
+        child: SparkPlan,
+    },
+    /// Some rows of its input's partitions, read one after another. It is only ever at the root of a query.
+    CollectLimit {
+        rows: RowRange,
+        child: SparkPlan,
+    },
+    /// Computes `list` for some rows of the whole input in `order`, without sorting the rest. There is a limit.
+    TakeOrderedAndProject {
+        rows: RowRange,
+        order: Vec<SortOrder>,
+        list: Vec<Expr>,
+        child: SparkPlan,
+    },
+
+    // Operators that move rows between partitions.
+    Exchange {
+        shuffle: Shuffle,
+        child: SparkPlan,
+    },
+    /// Gives all of its input to every partition of a join: as a hash table if there are `keys`.
+    BroadcastExchange {
+        keys: Vec<Expr>,
+        child: SparkPlan,
+    },
+    /// The rows of `exchange`, under other column ids. That [same](catalyst_tree::TreeNode::is_same) node is
+    /// elsewhere in the plan, and is not a child of this one.
+    ReusedExchange {
+        output: Vec<Attribute>,
+        exchange: SparkPlan,
+    },
+
+    // Markers, which pass their input on as it is.
+    /// Where a scan's batches of columns become rows.
+    ColumnarToRow(SparkPlan),
+    /// The top of a stage: the operators from here down to the next `InputAdapter`s are compiled together.
+    WholeStageCodegen {
+        stage: usize,
+        child: SparkPlan,
+    },
+    /// Where a stage reads from an operator that is not part of it.
+    InputAdapter(SparkPlan),
+
+    // Commands.
+    /// Runs a [`DataWritingCommand`](catalyst_logical::command::DataWritingCommand) on the rows of `child`,
+    /// which is its query, planned.
+    DataWritingCommand {
+        command: Command,
+        child: SparkPlan,
+    },
+    /// Runs any other command.
+    ExecutedCommand(Command),
+}
+
+/// The rows that are left after keeping the first `limit` and then dropping the first `offset` of those.
+/// `LIMIT 10 OFFSET 5` has a `limit` of 15.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RowRange {
+    pub limit: Option<usize>,
+    pub offset: usize,
+}
+
+/// How an exchange chooses the partition of each row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Shuffle {
+    /// All rows go to one partition.
+    Single,
+    /// Rows with equal keys go to the same partition.
+    Hash { keys: Vec<Expr>, partitions: usize },
+    /// Every row of a partition comes before every row of the next in `order`.
+    Range { order: Vec<SortOrder>, partitions: usize },
+}
+
+/// What follows from an operator's kind and children, worked out at most once.
+#[derive(Default)]
+pub(crate) struct Facts {
+    pub output: OnceLock<Vec<Attribute>>,
+}
+
+impl From<SparkPlanKind> for SparkPlan {
+    fn from(kind: SparkPlanKind) -> SparkPlan {
+        let patterns = kind.patterns();
+        SparkPlan(Node::new(kind, patterns, Facts::default()))
+    }
+}
+
+impl SparkPlan {
+    /// What this operator is.
+    pub fn kind(&self) -> &SparkPlanKind {
+        self.0.kind()
+    }
+}

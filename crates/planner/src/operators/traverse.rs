@@ -1,0 +1,122 @@
+//! Makes [`SparkPlan`] a tree, and reaches the expressions in its operators.
+
+use catalyst_expressions::{AggregateCall, Expr, SortOrder};
+use catalyst_tree::{Children, Pattern, Patterns, TreeNode};
+use smallvec::{SmallVec, smallvec};
+
+use crate::SparkPlanKind::*;
+use crate::{AggregateStep, Shuffle, SparkPlan, SparkPlanKind};
+
+// Each list below serves both `&` and `&mut`, so that reading and replacing cannot disagree.
+
+macro_rules! children {
+    ($kind:expr) => {
+        match $kind {
+            OneRowRelation | LocalTableScan { .. } | Range { .. } | FileScan(_) | HiveTableScan(_) => {
+                smallvec![]
+            }
+            ReusedExchange { .. } | ExecutedCommand(_) => smallvec![],
+            Project { child, .. } | Filter { child, .. } | Generate { child, .. } => smallvec![child],
+            Aggregate(crate::Aggregate { child, .. }) | Sort { child, .. } => smallvec![child],
+            LocalLimit { child, .. } | GlobalLimit { child, .. } => smallvec![child],
+            CollectLimit { child, .. } | TakeOrderedAndProject { child, .. } => smallvec![child],
+            Exchange { child, .. } | BroadcastExchange { child, .. } => smallvec![child],
+            ColumnarToRow(child) | WholeStageCodegen { child, .. } | InputAdapter(child) => smallvec![child],
+            DataWritingCommand { child, .. } => smallvec![child],
+            Join(crate::Join { left, right, .. }) => smallvec![left, right],
+            Union(children) => each(children).collect(),
+        }
+    };
+}
+
+macro_rules! expressions {
+    ($kind:expr) => {
+        match $kind {
+            Project { list, .. }
+            | FileScan(crate::FileScan { data_filters: list, .. })
+            | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
+            | BroadcastExchange { keys: list, .. } => each(list).collect(),
+            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
+            Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
+                let inputs = each(steps).flat_map(
+                    |AggregateStep { call: AggregateCall { args, filter, .. }, .. }| each(args).chain(filter),
+                );
+                each(grouping).chain(inputs).chain(list).collect()
+            }
+            Sort { order, .. } | Exchange { shuffle: Shuffle::Range { order, .. }, .. } => {
+                each(order).map(|SortOrder { child, .. }| child).collect()
+            }
+            TakeOrderedAndProject { order, list, .. } => {
+                each(order).map(|SortOrder { child, .. }| child).chain(list).collect()
+            }
+            Join(crate::Join { left_keys, right_keys, condition, .. }) => {
+                each(left_keys).chain(right_keys).chain(condition).collect()
+            }
+            _ => Vec::new(),
+        }
+    };
+}
+
+/// `iter` or `iter_mut`, as the borrow allows.
+fn each<I: IntoIterator>(items: I) -> I::IntoIter {
+    items.into_iter()
+}
+
+impl SparkPlanKind {
+    fn children(&self) -> Children<'_, SparkPlan> {
+        children!(self)
+    }
+
+    fn children_mut(&mut self) -> SmallVec<[&mut SparkPlan; 2]> {
+        children!(self)
+    }
+
+    pub(crate) fn expressions(&self) -> Vec<&Expr> {
+        expressions!(self)
+    }
+
+    pub(crate) fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+        expressions!(self)
+    }
+
+    /// Only operators count here, and not their expressions: the rules for physical plans look for operators.
+    pub(crate) fn patterns(&self) -> Patterns {
+        let own = match self {
+            FileScan(_) | HiveTableScan(_) | Range { .. } => Pattern::Relation,
+            Project { .. } => Pattern::Project,
+            Filter { .. } => Pattern::Filter,
+            Generate { .. } => Pattern::Generate,
+            Aggregate(_) => Pattern::Aggregate,
+            Sort { .. } => Pattern::Sort,
+            Join(_) => Pattern::Join,
+            Union(_) => Pattern::Union,
+            LocalLimit { .. } | GlobalLimit { .. } | CollectLimit { .. } | TakeOrderedAndProject { .. } => {
+                Pattern::Limit
+            }
+            _ => Pattern::Any,
+        };
+        self.children().into_iter().fold(Pattern::Any | own, |all, child| all | child.patterns())
+    }
+}
+
+impl TreeNode for SparkPlan {
+    fn children(&self) -> Children<'_, SparkPlan> {
+        self.kind().children()
+    }
+
+    fn with_children(&self, replace: &mut dyn FnMut(&SparkPlan) -> SparkPlan) -> SparkPlan {
+        let mut kind = self.kind().clone();
+        for child in kind.children_mut() {
+            *child = replace(child);
+        }
+        kind.into()
+    }
+
+    fn patterns(&self) -> Patterns {
+        self.0.patterns()
+    }
+
+    fn is_same(&self, other: &SparkPlan) -> bool {
+        self.0.is_same(&other.0)
+    }
+}
