@@ -1,1 +1,44 @@
-//! The built-in functions and their registry.
+//! The built-in functions, and the registry that finds them by name.
+//!
+//! Each function is one `static` [`Function`](catalyst_expressions::Function), which holds its signature, its
+//! body, its printed forms, a description and an example. To add one, write its `static` in the file of its
+//! family and put it in that file's `FUNCTIONS`. The few that rules build or look for are exported by name.
+//!
+//! A body is written once, and serves both the interpreter and the vector kernels. A scalar body is a typed
+//! closure. An aggregate is a `Fold`.
+//!
+//! Read `string/basic.rs` first, then `aggregate/fold.rs` and `aggregate/count.rs`.
+
+mod aggregate;
+mod collection;
+mod columnar;
+mod datetime;
+mod describe;
+mod math;
+mod normalize;
+mod predicate;
+mod registry;
+mod string;
+
+pub use aggregate::average::AVG;
+pub use aggregate::count::COUNT;
+pub use aggregate::extreme::{MAX, MIN};
+pub use aggregate::first_last::{FIRST, LAST};
+pub use aggregate::sum::SUM;
+pub use collection::construct::{ARRAY, MAP, NAMED_STRUCT, STRUCT, struct_of};
+pub use collection::element::{GET_ARRAY_ITEM, GET_MAP_VALUE};
+pub use datetime::arithmetic::datetime_arithmetic;
+pub use math::bitwise::{
+    BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED,
+};
+pub use math::sign::{NEGATIVE, POSITIVE};
+pub use math::unscaled::{UNSCALED_VALUE, make_decimal};
+pub use normalize::{KNOWN_FLOATING_POINT_NORMALIZED, NORMALIZE_NAN_AND_ZERO, normalize_floats};
+pub use predicate::BETWEEN;
+pub use registry::{all, is_known_to_spark, lookup};
+pub use string::basic::{LENGTH, LOWER, UPPER};
+pub use string::concat::CONCAT;
+pub use string::like::{ILIKE, LIKE};
+pub use string::regexp::RLIKE;
+pub use string::search::{CONTAINS, ENDS_WITH, STARTS_WITH};
+pub use string::substring::SUBSTRING;

@@ -1,0 +1,13 @@
+//! Aggregate functions. Each is a [`fold::Fold`].
+
+pub(crate) mod average;
+pub(crate) mod count;
+pub(crate) mod extreme;
+pub(crate) mod first_last;
+mod fold;
+pub(crate) mod sum;
+
+use crate::registry::Family;
+
+pub(crate) const FAMILIES: &[Family] =
+    &[average::FUNCTIONS, count::FUNCTIONS, extreme::FUNCTIONS, first_last::FUNCTIONS, sum::FUNCTIONS];

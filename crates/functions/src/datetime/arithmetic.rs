@@ -1,0 +1,178 @@
+//! What `+`, `-`, `*` and `/` mean for dates, timestamps and intervals.
+//!
+//! Months and days are counted on the calendar, so a day later is the same time on the clock even if the clocks
+//! changed in between. Hours and smaller units are elapsed time.
+
+use catalyst_expressions::{ArithmeticOp, Body, Expr, Function, Input, Shown};
+use catalyst_types::DataType::{self, *};
+use catalyst_types::time::{CivilDate, MICROS_PER_DAY, split_day};
+use catalyst_types::{Dialect, Error, IntervalField, IntervalRange};
+
+use super::days::{ADD_MONTHS, DATE_ADD, DATE_SUB};
+use super::interval::{DIVIDE_INTERVAL, MULTIPLY_INTERVAL};
+use super::{clock_zone, out_of_range};
+use crate::NEGATIVE;
+use crate::describe::*;
+
+const WHOLE_DAYS: IntervalRange = IntervalRange { start: IntervalField::Day, end: IntervalField::Day };
+
+/// The call that `left op right` stands for, or `None` if it is ordinary arithmetic. Both operands must be
+/// resolved. The call's arguments may still need casts.
+pub fn datetime_arithmetic(op: ArithmeticOp, left: &Expr, right: &Expr, dialect: Dialect) -> Option<Expr> {
+    let call = |function: &'static Function, a: &Expr, b: &Expr| {
+        Some(function.call(vec![a.clone(), b.clone()], dialect))
+    };
+    let (a, b) = (left.data_type(), right.data_type());
+    match op {
+        ArithmeticOp::Add | ArithmeticOp::Subtract if is_among_intervals(a, b) => None,
+        ArithmeticOp::Add if a.is_interval() || (*b == Date && *a != Date) => add(right, left, dialect),
+        ArithmeticOp::Add => add(left, right, dialect),
+        ArithmeticOp::Subtract => subtract(left, right, dialect),
+        ArithmeticOp::Multiply if a.is_interval() => call(&MULTIPLY_INTERVAL, left, right),
+        ArithmeticOp::Multiply if b.is_interval() => call(&MULTIPLY_INTERVAL, right, left),
+        ArithmeticOp::Divide if a.is_interval() => call(&DIVIDE_INTERVAL, left, right),
+        _ => None,
+    }
+}
+
+fn is_among_intervals(a: &DataType, b: &DataType) -> bool {
+    [a, b].iter().all(|operand| operand.is_interval() || **operand == Null)
+}
+
+fn add(start: &Expr, amount: &Expr, dialect: Dialect) -> Option<Expr> {
+    let plus = |function: &'static Function, start: &Expr| {
+        function.call(vec![start.clone(), amount.clone()], dialect)
+    };
+    Some(match (start.data_type(), amount.data_type()) {
+        (Date, DayTimeInterval(WHOLE_DAYS)) => {
+            DATE_ADD.call(vec![start.clone(), days_in(amount, dialect)], dialect)
+        }
+        (Date, DayTimeInterval(_)) => plus(&TIMESTAMP_PLUS_TIME, &start.cast(Timestamp, dialect)),
+        (Date, YearMonthInterval(_)) => plus(&DATE_PLUS_MONTHS, start),
+        (Timestamp | TimestampNtz, YearMonthInterval(_)) => plus(&TIMESTAMP_PLUS_MONTHS, start),
+        (own, DayTimeInterval(_)) => plus(&TIMESTAMP_PLUS_TIME, start).cast(own.clone(), dialect),
+        (Date, days) if *days != String => plus(&DATE_ADD, start),
+        _ => return None,
+    })
+}
+
+fn subtract(left: &Expr, right: &Expr, dialect: Dialect) -> Option<Expr> {
+    let minus = |function: &'static Function| function.call(vec![left.clone(), right.clone()], dialect);
+    Some(match (left.data_type(), right.data_type()) {
+        (Date, DayTimeInterval(WHOLE_DAYS)) => {
+            DATE_ADD.call(vec![left.clone(), NEGATIVE.call(vec![days_in(right, dialect)], dialect)], dialect)
+        }
+        (Date, DayTimeInterval(_)) | (Date | Timestamp | TimestampNtz, YearMonthInterval(_)) => {
+            minus(&MINUS_INTERVAL)
+        }
+        (own, DayTimeInterval(_)) => minus(&MINUS_INTERVAL).cast(own.clone(), dialect),
+        (Timestamp | TimestampNtz, _) | (_, Timestamp | TimestampNtz) => minus(&SUBTRACT_TIMESTAMPS),
+        (_, Date) => minus(&SUBTRACT_DATES),
+        (Date, days) if *days != String => minus(&DATE_SUB),
+        _ => return None,
+    })
+}
+
+fn days_in(interval: &Expr, dialect: Dialect) -> Expr {
+    static DAYS_IN: Function = Function::new(
+        "extractansiintervaldays",
+        &[Input::Interval],
+        |_| Ok(Int),
+        Body::Scalar(|call| call.kernel::<i64, _>(|micros| (micros / MICROS_PER_DAY) as i32)),
+    );
+    DAYS_IN.call(vec![interval.clone()], dialect)
+}
+
+fn show_sum(call: &Shown) -> std::string::String {
+    call.args.join(" + ")
+}
+
+static DATE_PLUS_MONTHS: Function =
+    Function::new("date_add_ym_interval", &[DATE, Input::Interval], same_as_first, ADD_MONTHS.body)
+        .shown_as(show_sum);
+
+static TIMESTAMP_PLUS_MONTHS: Function = Function::new(
+    "timestamp_add_ym_interval",
+    &[ANY_TIMESTAMP, Input::Interval],
+    same_as_first,
+    Body::Scalar(|call| {
+        let zone = clock_zone(call.output, call.dialect);
+        call.kernel::<(i64, i32), _>(move |(start, months)| {
+            let date = split_day(zone.to_local(start)).0;
+            let moved = CivilDate::from_days(date).add_months(months);
+            moved
+                .and_then(|moved| add_days(start, i64::from(moved) - i64::from(date), zone))
+                .ok_or_else(out_of_range)
+        })
+    }),
+)
+.shown_as(show_sum);
+
+static TIMESTAMP_PLUS_TIME: Function = Function::new(
+    "timestamp_add_interval",
+    &[ANY_TIMESTAMP, Input::Interval],
+    same_as_first,
+    Body::Scalar(|call| {
+        let zone = clock_zone(call.output, call.dialect);
+        call.kernel::<(i64, i64), _>(move |(start, micros)| {
+            let moved = add_days(start, micros / MICROS_PER_DAY, zone);
+            moved.and_then(|moved| moved.checked_add(micros % MICROS_PER_DAY)).ok_or_else(out_of_range)
+        })
+    }),
+)
+.shown_as(show_sum);
+
+/// The same time on the clock, `days` later. Of a time that occurs twice, it is the one with the start's offset.
+fn add_days(start: i64, days: i64, zone: catalyst_types::TimeZone) -> Option<i64> {
+    let same_offset = start.checked_add(days.checked_mul(MICROS_PER_DAY)?)?;
+    if zone.offset_at(same_offset) == zone.offset_at(start) {
+        return Some(same_offset);
+    }
+    zone.to_instant(zone.to_local(start).checked_add(days * MICROS_PER_DAY)?)
+}
+
+/// Adds the opposite of the interval.
+static MINUS_INTERVAL: Function = Function::new(
+    "datetime_sub",
+    &[Input::Any, Input::Interval],
+    decided_later,
+    Body::Replaced(|args, dialect| {
+        let (function, start) = match (args[0].data_type(), args[1].data_type()) {
+            (Date, YearMonthInterval(_)) => (&DATE_PLUS_MONTHS, args[0].clone()),
+            (_, YearMonthInterval(_)) => (&TIMESTAMP_PLUS_MONTHS, args[0].clone()),
+            (Date, _) => (&TIMESTAMP_PLUS_TIME, args[0].cast(Timestamp, dialect)),
+            _ => (&TIMESTAMP_PLUS_TIME, args[0].clone()),
+        };
+        function.call(vec![start, NEGATIVE.call(vec![args[1].clone()], dialect)], dialect)
+    }),
+)
+.shown_as(|call| call.args.join(" - "));
+
+static SUBTRACT_TIMESTAMPS: Function = Function::new(
+    "subtract_timestamps",
+    &[ANY_TIMESTAMP, ANY_TIMESTAMP],
+    |_| Ok(IntervalRange::DAY_TO_SECOND.data_type()),
+    Body::Scalar(|call| {
+        let [end_zone, start_zone] = [0, 1].map(|index| clock_zone(call.input(index), call.dialect));
+        call.kernel::<(i64, i64), _>(move |(end, start)| {
+            end_zone.to_local(end).checked_sub(start_zone.to_local(start)).ok_or_else(too_far_apart)
+        })
+    }),
+)
+.shown_as(|call| infix("-", call));
+
+static SUBTRACT_DATES: Function = Function::new(
+    "subtract_dates",
+    &[DATE, DATE],
+    |_| Ok(WHOLE_DAYS.data_type()),
+    Body::Scalar(|call| {
+        call.kernel::<(i32, i32), _>(|(end, start)| {
+            (i64::from(end) - i64::from(start)).checked_mul(MICROS_PER_DAY).ok_or_else(too_far_apart)
+        })
+    }),
+)
+.shown_as(|call| infix("-", call));
+
+fn too_far_apart() -> Error {
+    Error::new("ARITHMETIC_OVERFLOW", "The difference does not fit an interval.")
+}

@@ -1,0 +1,64 @@
+//! Counting in whole days and months.
+
+use catalyst_expressions::{Binding, Body, Function, Input, with_integer_type};
+use catalyst_types::DataType;
+use catalyst_types::time::CivilDate;
+
+use super::out_of_range;
+use crate::describe::*;
+use crate::registry::Family;
+
+pub(super) const FUNCTIONS: Family = &[
+    &DATE_ADD,
+    &DATE_ADD.synonym("dateadd").shown_as(|call| named("date_add", call)),
+    &DATE_SUB,
+    &DATE_DIFF,
+    &DATE_DIFF.synonym("date_diff"),
+    &ADD_MONTHS,
+];
+
+const DAYS: Input = Input::OneOf(&[INT, Input::Exact(DataType::Short), Input::Exact(DataType::Byte)]);
+
+pub(super) static DATE_ADD: Function =
+    Function::new("date_add", &[DATE, DAYS], same_as_first, Body::Scalar(|call| move_by_days(call, 1))).doc(
+        "The date some days later.",
+        "date_add(DATE'2024-02-28', 2)",
+        "2024-03-01",
+    );
+
+pub(super) static DATE_SUB: Function =
+    Function::new("date_sub", &[DATE, DAYS], same_as_first, Body::Scalar(|call| move_by_days(call, -1))).doc(
+        "The date some days earlier.",
+        "date_sub(DATE'2024-03-01', 1)",
+        "2024-02-29",
+    );
+
+fn move_by_days(call: &Binding, direction: i32) -> Bound {
+    with_integer_type!(call.input(1), T => call.kernel::<(i32, T), _>(move |(date, days)| {
+        date.wrapping_add(direction.wrapping_mul(days as _))
+    }))
+}
+
+static DATE_DIFF: Function = Function::new(
+    "datediff",
+    &[DATE, DATE],
+    |_| Ok(DataType::Int),
+    Body::Scalar(|call| call.kernel::<(i32, i32), _>(|(end, start)| end.wrapping_sub(start))),
+)
+.doc("The days from the second date to the first.", "datediff(DATE'2024-03-01', DATE'2024-02-01')", "29");
+
+pub(super) static ADD_MONTHS: Function = Function::new(
+    "add_months",
+    &[DATE, INT],
+    same_as_first,
+    Body::Scalar(|call| {
+        call.kernel::<(i32, i32), _>(|(date, months)| {
+            CivilDate::from_days(date).add_months(months).ok_or_else(out_of_range)
+        })
+    }),
+)
+.doc(
+    "The same day some months later, or that month's last.",
+    "add_months(DATE'2024-01-31', 1)",
+    "2024-02-29",
+);

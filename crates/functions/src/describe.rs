@@ -1,0 +1,73 @@
+//! The words that functions are described in: common inputs, result types and printed forms.
+
+use std::sync::Arc;
+
+use catalyst_expressions::{Expr, Form, Input, Kernel, Nulls, Shown};
+use catalyst_types::{DataType, Result, Value, bail};
+
+/// What binding a scalar function gives.
+pub(crate) type Bound = Result<Arc<dyn Kernel>>;
+
+pub(crate) const BOOLEAN: Input = Input::Exact(DataType::Boolean);
+pub(crate) const INT: Input = Input::Exact(DataType::Int);
+pub(crate) const LONG: Input = Input::Exact(DataType::Long);
+pub(crate) const DOUBLE: Input = Input::Exact(DataType::Double);
+pub(crate) const STRING: Input = Input::Exact(DataType::String);
+pub(crate) const BINARY: Input = Input::Exact(DataType::Binary);
+pub(crate) const DATE: Input = Input::Exact(DataType::Date);
+pub(crate) const STRING_OR_BINARY: Input = Input::OneOf(&[STRING, BINARY]);
+pub(crate) const NUMBER_OR_INTERVAL: Input = Input::OneOf(&[Input::Numeric, Input::Interval]);
+pub(crate) const ANY_TIMESTAMP: Input =
+    Input::OneOf(&[Input::Exact(DataType::Timestamp), Input::Exact(DataType::TimestampNtz)]);
+
+pub(crate) const NEVER_NULL: Nulls = Nulls::Handle(|_, _| false);
+
+/// The result has the type of the first argument.
+pub(crate) fn same_as_first(args: &[Expr]) -> Result<DataType> {
+    Ok(args[0].data_type().clone())
+}
+
+/// For a function that builds another expression, which then has a type of its own.
+pub(crate) fn decided_later(_: &[Expr]) -> Result<DataType> {
+    Ok(DataType::Null)
+}
+
+/// `name(a, b)`, under another name than the function's own.
+pub(crate) fn named(name: &str, call: &Shown) -> String {
+    format!("{name}({})", call.args.join(", "))
+}
+
+/// `NAME(a, b)`.
+pub(crate) fn in_capitals(call: &Shown) -> String {
+    named(&call.name.to_uppercase(), call)
+}
+
+/// `name(a, b)`, under another name in plans only.
+pub(crate) fn named_in_plans(name: &str, call: &Shown) -> String {
+    if call.form == Form::Plan { named(name, call) } else { call.plain() }
+}
+
+/// `(a symbol b)`.
+pub(crate) fn infix(symbol: &str, call: &Shown) -> String {
+    format!("({} {symbol} {})", call.args[0], call.args[1])
+}
+
+/// `name(a, b)` as a column's name. Plans also show the settings that the call was made with.
+pub(crate) fn with_settings(settings: impl std::fmt::Display, call: &Shown) -> String {
+    match call.form {
+        Form::Plan => format!("{}({}, {settings})", call.name, call.args.join(", ")),
+        Form::ColumnName => call.plain(),
+    }
+}
+
+/// The value of an argument that must be the same for every row.
+pub(crate) fn constant(parameter: &str, arg: &Expr) -> Result<Value> {
+    if !arg.is_foldable() {
+        let found = arg.column_name();
+        bail!(
+            "DATATYPE_MISMATCH.NON_FOLDABLE_INPUT",
+            "`{parameter}` must be a constant, but is \"{found}\"."
+        );
+    }
+    arg.eval(&[])
+}

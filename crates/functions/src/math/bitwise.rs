@@ -1,0 +1,104 @@
+//! `&`, `|`, `^`, `~` and the shifts.
+
+use catalyst_expressions::{Body, Expr, Function, Input, Shown, with_integer_type};
+use catalyst_types::{DataType, Result, bail};
+
+use crate::describe::*;
+use crate::registry::Family;
+
+pub(super) const FUNCTIONS: Family = &[
+    &BITWISE_AND,
+    &BITWISE_OR,
+    &BITWISE_XOR,
+    &BITWISE_NOT,
+    &SHIFT_LEFT,
+    &SHIFT_LEFT.synonym("<<"),
+    &SHIFT_RIGHT,
+    &SHIFT_RIGHT.synonym(">>"),
+    &SHIFT_RIGHT_UNSIGNED,
+    &SHIFT_RIGHT_UNSIGNED.synonym(">>>"),
+];
+
+/// `a & b`.
+pub static BITWISE_AND: Function = operator(
+    "&",
+    Body::Scalar(|call| with_integer_type!(call.output, T => call.kernel::<(T, T), _>(|(a, b)| a & b))),
+)
+.doc("The bits that are set in both.", "12 & 10", "8");
+
+/// `a | b`.
+pub static BITWISE_OR: Function = operator(
+    "|",
+    Body::Scalar(|call| with_integer_type!(call.output, T => call.kernel::<(T, T), _>(|(a, b)| a | b))),
+)
+.doc("The bits that are set in either.", "12 | 10", "14");
+
+/// `a ^ b`.
+pub static BITWISE_XOR: Function = operator(
+    "^",
+    Body::Scalar(|call| with_integer_type!(call.output, T => call.kernel::<(T, T), _>(|(a, b)| a ^ b))),
+)
+.doc("The bits that are set in just one.", "12 ^ 10", "6");
+
+/// `~a`.
+pub static BITWISE_NOT: Function = Function::new(
+    "~",
+    &[Input::Integral],
+    same_as_first,
+    Body::Scalar(|call| with_integer_type!(call.output, T => call.kernel::<T, _>(|a| !a))),
+)
+.shown_as(|call| format!("~{}", call.args[0]))
+.doc("Flips every bit.", "~12", "-13");
+
+/// `shiftleft(a, bits)`. As in Java, a shift counts modulo the width of its type.
+pub static SHIFT_LEFT: Function = shift(
+    "shiftleft",
+    Body::Scalar(|call| {
+        with_integer_type!(call.output, T => call.kernel::<(T, i32), _>(|(a, bits)| a.wrapping_shl(bits as u32)))
+    }),
+)
+.doc("Shifts bits to the left.", "shiftleft(3, 4)", "48");
+
+/// `shiftright(a, bits)`.
+pub static SHIFT_RIGHT: Function = shift(
+    "shiftright",
+    Body::Scalar(|call| {
+        with_integer_type!(call.output, T => call.kernel::<(T, i32), _>(|(a, bits)| a.wrapping_shr(bits as u32)))
+    }),
+)
+.doc("Shifts bits to the right, keeping the sign.", "shiftright(-48, 4)", "-3");
+
+/// `shiftrightunsigned(a, bits)`.
+pub static SHIFT_RIGHT_UNSIGNED: Function = shift(
+    "shiftrightunsigned",
+    Body::Scalar(|call| {
+        with_integer_type!(call.output, T => call.kernel::<(T, i32), _>(|(a, bits)| {
+            a.cast_unsigned().wrapping_shr(bits as u32).cast_signed()
+        }))
+    }),
+)
+.doc("Shifts bits to the right, filling with zeros.", "shiftrightunsigned(-1, 28)", "15");
+
+const fn operator(symbol: &'static str, body: Body) -> Function {
+    Function::new(symbol, &[Input::Common(0), Input::Common(0)], integral_operands, body)
+        .shown_as(|call| infix(call.name, call))
+}
+
+fn integral_operands(args: &[Expr]) -> Result<DataType> {
+    let operand = args[0].data_type();
+    if !operand.is_integral() {
+        bail!(
+            "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE",
+            "The operands must be integers, not \"{}\".",
+            operand.sql()
+        );
+    }
+    Ok(operand.clone())
+}
+
+const fn shift(name: &'static str, body: Body) -> Function {
+    fn show(call: &Shown) -> String {
+        if call.name.starts_with("shift") { call.plain() } else { infix(call.name, call) }
+    }
+    Function::new(name, &[Input::OneOf(&[INT, LONG]), INT], same_as_first, body).shown_as(show)
+}

@@ -1,0 +1,85 @@
+//! Making floating-point keys safe to compare by their bytes.
+//!
+//! Grouping and joining must treat `-0.0` as `0.0`, and every NaN as the same NaN, but hash tables look only at
+//! bytes. So each such key is first rewritten to one representative of its value.
+
+use catalyst_expressions::{Attribute, Body, Expr, ExprKind, Function, Input, lit, with_float_type};
+use catalyst_types::{DataType, Dialect, Value};
+
+use crate::columnar::Columnar;
+use crate::describe::*;
+use crate::{ARRAY, NAMED_STRUCT};
+
+/// Turns `-0.0` into `0.0`, and any NaN into the usual one.
+pub static NORMALIZE_NAN_AND_ZERO: Function = Function::new(
+    "normalizenanandzero",
+    &[Input::OneOf(&[Input::Exact(DataType::Float), DOUBLE])],
+    same_as_first,
+    Body::Scalar(
+        |call| with_float_type!(call.output, T => call.kernel::<T, _>(|x| if x.is_nan() { T::NAN } else { x + 0.0 })),
+    ),
+);
+
+/// Changes nothing, but marks its argument so that it is not normalized twice.
+pub static KNOWN_FLOATING_POINT_NORMALIZED: Function = Function::new(
+    "knownfloatingpointnormalized",
+    &[Input::Any],
+    same_as_first,
+    Body::Scalar(|call| Columnar::STRICT.kernel(call, |args, _| Ok(args[0].clone()))),
+);
+
+/// `key`, with every float in it normalized. It is unchanged if it holds none.
+pub fn normalize_floats(key: &Expr) -> Expr {
+    let dialect = Dialect::default();
+    let known = |normalized| KNOWN_FLOATING_POINT_NORMALIZED.call(vec![normalized], dialect);
+    if !key.data_type().any(&DataType::is_floating) || key.as_call(&KNOWN_FLOATING_POINT_NORMALIZED).is_some()
+    {
+        return key.clone();
+    }
+    let each = |exprs: &[Expr]| exprs.iter().map(normalize_floats).collect();
+    match (key.kind(), key.data_type()) {
+        (ExprKind::Alias { child, name, id }, _) => normalize_floats(child).alias_with_id(name.clone(), *id),
+        (_, DataType::Float | DataType::Double) => {
+            known(NORMALIZE_NAN_AND_ZERO.call(vec![key.clone()], dialect))
+        }
+        (ExprKind::Call { function, args, .. }, _) if function.is(&NAMED_STRUCT) => {
+            NAMED_STRUCT.call(each(args), dialect)
+        }
+        (ExprKind::Call { function, args, .. }, _) if function.is(&ARRAY) => ARRAY.call(each(args), dialect),
+        (ExprKind::If { condition, then, otherwise }, _) => {
+            condition.then_else(&normalize_floats(then), &normalize_floats(otherwise))
+        }
+        (ExprKind::CaseWhen { branches, otherwise }, _) => ExprKind::CaseWhen {
+            branches: branches.iter().map(|(when, then)| (when.clone(), normalize_floats(then))).collect(),
+            otherwise: otherwise.as_ref().map(normalize_floats),
+        }
+        .into(),
+        (ExprKind::Coalesce(args), _) => ExprKind::Coalesce(each(args)).into(),
+        (_, DataType::Struct(fields)) => {
+            let parts = fields.iter().enumerate().flat_map(|(ordinal, field)| {
+                let value =
+                    ExprKind::GetStructField { child: key.clone(), ordinal, name: field.name.clone() };
+                [lit(&*field.name), normalize_floats(&value.into())]
+            });
+            let rebuilt = NAMED_STRUCT.call(parts.collect(), dialect);
+            known(key.test_null().then_else(&Expr::null(rebuilt.data_type().clone()), &rebuilt))
+        }
+        (_, DataType::Array(array)) => {
+            let element = Attribute::new("arg", array.element.clone(), array.contains_null);
+            let body = normalize_floats(&ExprKind::LambdaVariable(element.clone()).into());
+            known(ExprKind::Transform { array: key.clone(), element, body }.into())
+        }
+        _ => key.clone(),
+    }
+}
+
+/// The same, for a single value. Two normalized values are identical exactly when SQL calls them equal.
+pub(crate) fn normalized(value: &Value) -> Value {
+    match value {
+        Value::Float(number) => Value::Float(number + 0.0),
+        Value::Double(number) => Value::Double(number + 0.0),
+        Value::Array(items) => Value::Array(items.iter().map(normalized).collect()),
+        Value::Struct(fields) => Value::Struct(fields.iter().map(normalized).collect()),
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,50 @@
+//! Tests of a value.
+
+use catalyst_expressions::{Body, ComparisonOp, Function, Input};
+use catalyst_types::{DataType, Value};
+
+use crate::describe::*;
+use crate::registry::Family;
+
+pub(crate) const FUNCTIONS: Family = &[&BETWEEN, &IS_NULL, &IS_NOT_NULL, &IS_NAN];
+
+/// `value BETWEEN low AND high`.
+pub static BETWEEN: Function = Function::new(
+    "between",
+    &[Input::Any, Input::Any, Input::Any],
+    decided_later,
+    Body::Replaced(|args, _| {
+        let at_least = args[0].compare(ComparisonOp::GreaterOrEqual, &args[1]);
+        at_least.and(&args[0].compare(ComparisonOp::LessOrEqual, &args[2]))
+    }),
+)
+.doc("Whether a value lies between two others, inclusive.", "7 BETWEEN 1 AND 7", "true");
+
+static IS_NULL: Function =
+    Function::new("isnull", &[Input::Any], decided_later, Body::Syntax(|args, _| args[0].test_null())).doc(
+        "Whether a value is NULL.",
+        "isnull('')",
+        "false",
+    );
+
+static IS_NOT_NULL: Function =
+    Function::new("isnotnull", &[Input::Any], decided_later, Body::Syntax(|args, _| args[0].test_not_null()))
+        .doc("Whether a value is not NULL.", "isnotnull('')", "true");
+
+static IS_NAN: Function = Function::new(
+    "isnan",
+    &[Input::OneOf(&[DOUBLE, Input::Exact(DataType::Float)])],
+    |_| Ok(DataType::Boolean),
+    Body::Scalar(|call| {
+        call.row_kernel(|args| {
+            Ok(match args[0] {
+                Value::Float(value) => value.is_nan(),
+                Value::Double(value) => value.is_nan(),
+                _ => false,
+            }
+            .into())
+        })
+    }),
+)
+.with_nulls(NEVER_NULL)
+.doc("Whether a number is NaN. NULL is not.", "isnan(sqrt(-1))", "true");

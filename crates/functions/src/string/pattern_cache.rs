@@ -1,0 +1,45 @@
+//! Compiling a pattern no more often than it changes.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use catalyst_expressions::Binding;
+use catalyst_types::{Result, Value};
+use regex::Regex;
+
+type Compile = Box<dyn Fn(&str) -> Result<Regex> + Send + Sync>;
+
+/// The pattern of a call, which is its second argument.
+pub(super) enum Pattern {
+    /// Compiled once. If that failed, it is an error only for a row that needs it.
+    Constant(Result<Regex>),
+    /// Read from each row. The last one is kept, since neighbouring rows tend to share it.
+    Varying(Compile, Mutex<Option<Arc<(String, Regex)>>>),
+}
+
+impl Pattern {
+    pub fn new(call: &Binding, compile: impl Fn(&str) -> Result<Regex> + Send + Sync + 'static) -> Pattern {
+        match call.constant(1) {
+            Some(Value::String(text)) => Pattern::Constant(compile(&text)),
+            _ => Pattern::Varying(Box::new(compile), Mutex::default()),
+        }
+    }
+
+    /// Runs `search` with the compiled form of a row's pattern.
+    pub fn with<T>(&self, text: &str, search: impl FnOnce(&Regex) -> Result<T>) -> Result<T> {
+        match self {
+            Pattern::Constant(regex) => search(regex.as_ref().map_err(Clone::clone)?),
+            Pattern::Varying(compile, last) => {
+                let lock = || last.lock().unwrap_or_else(PoisonError::into_inner);
+                let kept = lock().clone().filter(|kept| kept.0 == text);
+                let compiled = match kept {
+                    Some(kept) => kept,
+                    None => {
+                        let fresh = Arc::new((text.to_owned(), compile(text)?));
+                        lock().insert(fresh).clone()
+                    }
+                };
+                search(&compiled.1)
+            }
+        }
+    }
+}

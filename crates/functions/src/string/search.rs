@@ -1,0 +1,79 @@
+//! Looking for one string in another.
+
+use catalyst_expressions::kernel::{Bytes, Text};
+use catalyst_expressions::{Body, Function, lit};
+use catalyst_types::{DataType, Result};
+use memchr::memmem;
+
+use super::check_length;
+use crate::describe::*;
+use crate::registry::Family;
+
+pub(super) const FUNCTIONS: Family = &[&STARTS_WITH, &ENDS_WITH, &CONTAINS, &INSTR, &REPLACE];
+
+/// `startswith(text, prefix)`.
+pub static STARTS_WITH: Function = test(
+    "startswith",
+    Body::Scalar(|call| call.kernel::<(Bytes, Bytes), _>(|(text, prefix)| text.starts_with(prefix))),
+)
+.shown_as(|call| named_in_plans("StartsWith", call))
+.doc("Whether a string begins with another.", "startswith('teapot', 'tea')", "true");
+
+/// `endswith(text, suffix)`.
+pub static ENDS_WITH: Function = test(
+    "endswith",
+    Body::Scalar(|call| call.kernel::<(Bytes, Bytes), _>(|(text, suffix)| text.ends_with(suffix))),
+)
+.shown_as(|call| named_in_plans("EndsWith", call))
+.doc("Whether a string ends with another.", "endswith('teapot', 'tea')", "false");
+
+/// `contains(text, part)`.
+pub static CONTAINS: Function = test(
+    "contains",
+    Body::Scalar(|call| match call.constant(1).as_ref().and_then(|part| part.as_str()) {
+        Some(part) => {
+            let finder = memmem::Finder::new(part).into_owned();
+            call.kernel::<Bytes, _>(move |text| finder.find(text).is_some())
+        }
+        None => call.kernel::<(Bytes, Bytes), _>(|(text, part)| memmem::find(text, part).is_some()),
+    }),
+)
+.shown_as(|call| named_in_plans("Contains", call))
+.doc("Whether a string holds another.", "contains('teapot', 'apo')", "true");
+
+const fn test(name: &'static str, body: Body) -> Function {
+    Function::new(name, &[STRING_OR_BINARY, STRING_OR_BINARY], |_| Ok(DataType::Boolean), body)
+}
+
+static INSTR: Function = Function::new(
+    "instr",
+    &[STRING, STRING],
+    |_| Ok(DataType::Int),
+    Body::Scalar(|call| {
+        call.kernel::<(Text, Text), _>(|(text, part)| {
+            text.find(part).map_or(0, |at| text[..at].chars().count() as i32 + 1)
+        })
+    }),
+)
+.doc("Where a string first occurs in another, from 1, or 0 if it does not.", "instr('teapot', 'pot')", "4");
+
+static REPLACE: Function = Function::new(
+    "replace",
+    &[STRING, STRING, STRING],
+    same_as_first,
+    Body::Scalar(|call| call.text_kernel::<(Bytes, Bytes, Bytes), _>(replace)),
+)
+.optional_after(2, &[|| lit("")])
+.doc("Replaces each occurrence of a string.", "replace('1,000,000', ',', ' ')", "1 000 000");
+
+fn replace((text, old, new): (&[u8], &[u8], &[u8]), out: &mut Vec<u8>) -> Result<()> {
+    let mut copied = 0;
+    for at in memmem::find_iter(text, old).take_while(|_| !old.is_empty()) {
+        out.extend(&text[copied..at]);
+        out.extend(new);
+        check_length(out.len())?;
+        copied = at + old.len();
+    }
+    out.extend(&text[copied..]);
+    Ok(())
+}

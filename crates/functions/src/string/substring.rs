@@ -1,0 +1,72 @@
+//! Part of a string, by position.
+
+use std::ops::Range;
+
+use catalyst_expressions::kernel::{Bytes, Text};
+use catalyst_expressions::{Body, ComparisonOp, Expr, Function, lit};
+use catalyst_types::DataType;
+
+use crate::describe::*;
+use crate::registry::Family;
+
+pub(super) const FUNCTIONS: Family = &[&SUBSTRING, &SUBSTRING.synonym("substr"), &LEFT, &RIGHT];
+
+/// `substring(text, position, length)`.
+pub static SUBSTRING: Function = Function::new(
+    "substring",
+    &[STRING_OR_BINARY, INT, INT],
+    same_as_first,
+    Body::Scalar(|call| match call.output {
+        DataType::String => call.text_kernel::<(Text, i32, i32), _>(|(text, position, length), out| {
+            out.extend(characters(text, span(text.chars().count(), position, length)).as_bytes())
+        }),
+        _ => call.text_kernel::<(Bytes, i32, i32), _>(|(bytes, position, length), out| {
+            out.extend(&bytes[span(bytes.len(), position, length)])
+        }),
+    }),
+)
+.optional_after(2, &[|| lit(i32::MAX)])
+.doc(
+    "Part of a string. Positions count from 1, or from the end if negative.",
+    "substring('teapot', -3, 2)",
+    "po",
+);
+
+/// Which of `len` items a position and a length cover. Position 0 means 1.
+fn span(len: usize, position: i32, length: i32) -> Range<usize> {
+    let (len, position) = (len as i64, i64::from(position));
+    let start = if position < 0 { len + position } else { (position - 1).max(0) };
+    let end = (start + i64::from(length)).clamp(0, len);
+    start.clamp(0, end) as usize..end as usize
+}
+
+/// A range of a string's characters.
+pub(super) fn characters(text: &str, range: Range<usize>) -> &str {
+    if text.is_ascii() {
+        return &text[range];
+    }
+    let offset = |index| text.char_indices().nth(index).map_or(text.len(), |(at, _)| at);
+    &text[offset(range.start)..offset(range.end)]
+}
+
+static LEFT: Function = Function::new(
+    "left",
+    &[STRING_OR_BINARY, INT],
+    decided_later,
+    Body::Replaced(|args, dialect| SUBSTRING.call(vec![args[0].clone(), lit(1), args[1].clone()], dialect)),
+)
+.doc("The first characters of a string.", "left('teapot', 3)", "tea");
+
+static RIGHT: Function = Function::new(
+    "right",
+    &[STRING, INT],
+    decided_later,
+    Body::Replaced(|args, dialect| {
+        let (text, length) = (&args[0], &args[1]);
+        let from_end = crate::NEGATIVE.call(vec![length.clone()], dialect);
+        let tail = SUBSTRING.call(vec![text.clone(), from_end, lit(i32::MAX)], dialect);
+        let unless_empty = length.compare(ComparisonOp::LessOrEqual, &lit(0)).then_else(&lit(""), &tail);
+        text.test_null().then_else(&Expr::null(DataType::String), &unless_empty)
+    }),
+)
+.doc("The last characters of a string.", "right('teapot', 3)", "pot");
