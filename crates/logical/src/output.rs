@@ -91,18 +91,29 @@ impl Plan {
             | UnresolvedWith { .. }
             | UnresolvedUsingJoin { .. } => false,
             CteRelationRef { output, .. } => output.is_some(),
-            Project { list, .. } => !list.iter().any(|item| item.contains(Pattern::AggregateCall)),
+            // Only an `Aggregate` can compute an aggregate function.
+            Project { .. } | Filter { .. } | Sort { .. } => {
+                !self.expressions().iter().any(|expr| expr.contains(Pattern::AggregateCall))
+            }
             Join { left, right, condition, .. } => {
                 apart(left, right)
                     && condition.iter().all(|condition| *condition.data_type() == DataType::Boolean)
             }
-            Union(children) => children.iter().all(|child| child.has_columns_like(&children[0])),
+            Union(children) => {
+                !children[0].repeats_a_column()
+                    && children.iter().all(|child| child.has_columns_like(&children[0]))
+            }
             Except { left, right, .. } | Intersect { left, right, .. } => {
                 apart(left, right) && left.has_columns_like(right)
             }
             Command(command) => !command.is_placeholder(),
             _ => true,
         }
+    }
+
+    /// Whether the output lists some column twice, as `SELECT a, a` does.
+    pub fn repeats_a_column(&self) -> bool {
+        self.output_set().len() < self.output().len()
     }
 
     /// Whether both plans have the same number of columns, of the same types.

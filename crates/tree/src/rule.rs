@@ -117,6 +117,18 @@ pub struct Firing<T> {
     pub after: T,
 }
 
+impl<T> Firing<T> {
+    /// The same change, with each tree in another form.
+    pub fn map<U>(&self, convert: impl Fn(&T) -> U) -> Firing<U> {
+        Firing {
+            batch: self.batch,
+            rule: self.rule,
+            before: convert(&self.before),
+            after: convert(&self.after),
+        }
+    }
+}
+
 /// Every change that a phase made, in order. It is cheap to keep, since the trees share their nodes.
 #[derive(Clone)]
 pub struct Trace<T>(Vec<Firing<T>>);

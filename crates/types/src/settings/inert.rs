@@ -1,11 +1,11 @@
 //! The settings that are accepted although nothing reads them, because they cannot change a result.
 
 /// Keys under these prefixes mean something to Spark SQL, Hive or Hadoop, so an unknown one is refused.
-const RESERVED: [&str; 8] =
-    ["spark.sql.", "spark.hive.", "catalyst.", "hive.", "mapred.", "mapreduce.", "fs.", "parquet."];
+const RESERVED: &[&str] =
+    &["spark.sql.", "spark.hive.", "catalyst.", "hive.", "mapred.", "mapreduce.", "fs.", "parquet."];
 
 /// Keys that start like this only tune a cluster, or an implementation that this engine does not have.
-const TUNING: [&str; 24] = [
+const TUNING: &[&str] = &[
     "hive.auto.convert.",
     "hive.exec.parallel",
     "hive.exec.reducers.",
@@ -19,6 +19,7 @@ const TUNING: [&str; 24] = [
     "mapreduce.output.fileoutputformat.compress.type",
     "mapreduce.reduce.",
     "spark.sql.adaptive.",
+    "spark.sql.analyzer.maxIterations",
     "spark.sql.broadcastTimeout",
     "spark.sql.codegen.",
     "spark.sql.execution.arrow.",
@@ -33,7 +34,7 @@ const TUNING: [&str; 24] = [
 ];
 
 /// Settings of which only one value is built.
-const FIXED: [(&str, &str); 20] = [
+const FIXED: &[(&str, &str)] = &[
     ("fs.defaultFS", "file:///"),
     ("hive.default.fileformat", "textfile"),
     ("spark.sql.ansi.doubleQuotedIdentifiers", "false"),
@@ -59,8 +60,8 @@ const FIXED: [(&str, &str); 20] = [
 /// Whether setting `key`, which is not one that takes effect, to `value` leaves every result as it was.
 pub(super) fn is_inert(key: &str, value: &str) -> bool {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| key.starts_with(prefix));
-    !starts_with_any(&RESERVED)
-        || starts_with_any(&TUNING)
+    !starts_with_any(RESERVED)
+        || starts_with_any(TUNING)
         || FIXED.iter().any(|(fixed, only)| *fixed == key && only.eq_ignore_ascii_case(value.trim()))
 }
 

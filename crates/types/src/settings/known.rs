@@ -49,8 +49,6 @@ settings! {
     ORDER_BY_ORDINAL: bool = "spark.sql.orderByOrdinal", "true";
     /// Whether `GROUP BY` can name an alias from the select list.
     GROUP_BY_ALIASES: bool = "spark.sql.groupByAliases", "true";
-    /// How many passes the analyzer's batches may take.
-    ANALYZER_MAX_ITERATIONS: usize = "spark.sql.analyzer.maxIterations", "100";
 
     /// Optimizer rules to skip, separated by commas.
     OPTIMIZER_EXCLUDED_RULES: String = "spark.sql.optimizer.excludedRules", "";

@@ -1,0 +1,162 @@
+//! The analyzer's batches, and what its rules can consult.
+
+use std::sync::Arc;
+
+use catalyst_catalog::Catalog;
+use catalyst_expressions::Expr;
+use catalyst_logical::{FileSource, Plan, Properties};
+use catalyst_tree::{Batch, Patterns, Phase, Trace, TreeNode};
+use catalyst_types::{Dialect, Error, Result, Schema, SqlConf};
+
+use crate::check::check_analysis;
+use crate::coercion::*;
+use crate::references::*;
+use crate::relations::*;
+use crate::writes::*;
+
+static SUBSTITUTION: &[Batch<Analyzer>] = &[Batch::once("Substitution", &[&CTESubstitution])];
+
+static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
+    "Resolution",
+    &[
+        &ResolveRelations,
+        &DeduplicateRelations,
+        &ResolveReferences,
+        &ResolveOrdinalInOrderByAndGroupBy,
+        &ResolveFunctions,
+        &ResolveAliases,
+        &ResolveSubqueryColumnAliases,
+        &ResolveNaturalAndUsingJoin,
+        &GlobalAggregates,
+        &ResolveAggregateFunctions,
+        &ResolveInlineTables,
+        &ResolveBinaryArithmetic,
+        &ResolveUnion,
+        &WidenSetOperationTypes,
+        &TypeCoercion,
+        &ResolveWithCTE,
+        &ResolveSQLOnFile,
+    ],
+)];
+
+static FINISHING: &[Batch<Analyzer>] = &[
+    Batch::once(
+        "Post-Hoc Resolution",
+        &[&RelationConversions, &PreprocessTableInsertion, &DataSourceAnalysis, &HiveAnalysis],
+    ),
+    Batch::once("Cleanup", &[&CleanupAliases]),
+];
+
+/// What the analyzer needs from the layers that it does not stand on.
+pub trait Environment: Send + Sync {
+    /// Parses the stored text of a view.
+    fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan>;
+
+    /// Fails unless `provider` names a file format that is built.
+    fn check_provider(&self, provider: &str) -> Result<()>;
+
+    /// Looks at the files at `path`, which must exist, and infers their columns unless `schema` gives them.
+    fn open_files(
+        &self,
+        provider: &str,
+        path: &str,
+        options: &Properties,
+        schema: Option<Schema>,
+        conf: &SqlConf,
+    ) -> Result<FileSource>;
+
+    /// The size of the data files at `location`, which is zero if nothing is there.
+    fn size_of(&self, location: &str) -> Result<u64>;
+}
+
+/// Resolves plans against one catalog, under one set of settings.
+#[derive(Clone)]
+pub struct Analyzer {
+    pub(crate) catalog: Arc<Catalog>,
+    pub(crate) environment: Arc<dyn Environment>,
+    pub(crate) conf: SqlConf,
+    pub(crate) dialect: Dialect,
+    /// The database that a table's name is looked up in.
+    pub(crate) database: String,
+    /// How many views are being expanded around the plan in hand.
+    pub(crate) view_depth: usize,
+    /// A stored view outlives the session, so the session's temporary views must not change its meaning.
+    pub(crate) sees_temp_views: bool,
+}
+
+impl Phase for Analyzer {
+    type Tree = Plan;
+    type Error = Error;
+
+    /// A pass resolves at least one level of nesting, and a query can be as deep as the parser allows.
+    fn max_passes(&self) -> usize {
+        100_000
+    }
+
+    fn did_not_settle(&self, batch: &str) -> Result<()> {
+        Err(Error::internal(format!("The analyzer's batch {batch} never reached a fixed point.")))
+    }
+}
+
+impl Analyzer {
+    pub fn new(catalog: Arc<Catalog>, environment: Arc<dyn Environment>, conf: SqlConf) -> Analyzer {
+        let (dialect, database) = (conf.dialect(), catalog.current_database());
+        Analyzer { catalog, environment, conf, dialect, database, view_depth: 0, sees_temp_views: true }
+    }
+
+    /// The resolved plan, or the first mistake in `plan`. Each change is recorded in `trace`.
+    pub fn analyze(&self, plan: &Plan, trace: &mut Trace<Plan>) -> Result<Plan> {
+        let stages = [SUBSTITUTION, RESOLUTION, FINISHING];
+        let plan = stages
+            .iter()
+            .try_fold(plan.clone(), |plan, batches| Batch::run_all(batches, &plan, self, trace))?;
+        check_analysis(&plan, self)?;
+        Ok(plan)
+    }
+
+    /// Resolves as much of `plan` as can be, and complains about nothing that is left.
+    pub(crate) fn resolve(&self, plan: &Plan) -> Result<Plan> {
+        Batch::run_all(RESOLUTION, plan, self, &mut Trace::default())
+    }
+}
+
+/// Rewrites the unresolved operators from the leaves up. Resolved subtrees are finished, and are skipped.
+pub(crate) fn resolve_operators(
+    plan: &Plan,
+    patterns: impl Into<Patterns>,
+    mut rewrite: impl FnMut(&Plan) -> Result<Option<Plan>>,
+) -> Result<Plan> {
+    fn visit(
+        plan: &Plan,
+        patterns: Patterns,
+        rewrite: &mut dyn FnMut(&Plan) -> Result<Option<Plan>>,
+    ) -> Result<Plan> {
+        if !plan.contains(patterns) || plan.is_resolved() {
+            return Ok(plan.clone());
+        }
+        let plan = plan.try_map_children(|child| visit(child, patterns, rewrite))?;
+        Ok(rewrite(&plan).map_err(|error| error.at(plan.span()))?.unwrap_or(plan))
+    }
+    visit(plan, patterns.into(), &mut rewrite)
+}
+
+/// Rewrites the expressions of the unresolved operators, each from its leaves up.
+pub(crate) fn resolve_expressions(
+    plan: &Plan,
+    patterns: impl Into<Patterns>,
+    mut rewrite: impl FnMut(&Expr) -> Result<Option<Expr>>,
+) -> Result<Plan> {
+    let patterns = patterns.into();
+    resolve_operators(plan, patterns, |operator| {
+        let mut located = |expr: &Expr| rewrite(expr).map_err(|error| error.at(expr.span()));
+        operator
+            .try_map_expressions(|expr| {
+                if expr.is_resolved() {
+                    Ok(expr.clone())
+                } else {
+                    expr.try_transform_up(patterns, &mut located)
+                }
+            })
+            .map(Some)
+    })
+}

@@ -1,0 +1,88 @@
+//! Aggregate functions in the wrong place, and columns that are neither grouped nor aggregated.
+
+use catalyst_expressions::{AggregateCall, Expr, ExprKind, ExprSet};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, TreeNode, with_stack};
+use catalyst_types::{DataType, Error, Result, bail};
+
+pub(super) fn check(operator: &Plan) -> Result<()> {
+    let PlanKind::Aggregate { grouping, list, .. } = operator.kind() else {
+        let condition = if matches!(operator.kind(), PlanKind::Filter { .. }) {
+            "INVALID_WHERE_CONDITION"
+        } else {
+            "UNSUPPORTED_EXPR_FOR_OPERATOR"
+        };
+        return refuse_aggregates(
+            operator.expressions(),
+            condition,
+            "can be used only in a select list, HAVING, or ORDER BY after GROUP BY",
+        );
+    };
+    refuse_aggregates(grouping, "GROUP_BY_AGGREGATE", "is an aggregate, so rows cannot be grouped by it")?;
+    if !grouping.iter().all(|key| key.data_type().is_orderable()) {
+        return Err(Error::not_implemented("grouping by a map"));
+    }
+    let keys: ExprSet = grouping.iter().cloned().collect();
+    list.iter().try_for_each(|item| check_item(item, &keys))
+}
+
+fn refuse_aggregates<'a>(
+    exprs: impl IntoIterator<Item = &'a Expr>,
+    condition: &'static str,
+    why: &str,
+) -> Result<()> {
+    let suspects = exprs.into_iter().filter(|expr| expr.contains(Pattern::AggregateCall));
+    match suspects.flat_map(Expr::nodes).find(|node| matches!(node.kind(), ExprKind::Aggregate(_))) {
+        Some(call) => {
+            Err(Error::new(condition, format!("\"{}\" {why}.", call.column_name())).at(call.span()))
+        }
+        None => Ok(()),
+    }
+}
+
+/// An item must have one value for each group.
+fn check_item(expr: &Expr, keys: &ExprSet) -> Result<()> {
+    match expr.kind() {
+        ExprKind::Aggregate(call) => check_call(call).map_err(|error| error.at(expr.span())),
+        _ if keys.contains(expr) => Ok(()),
+        ExprKind::Attribute(column) => {
+            let condition = if keys.is_empty() { "MISSING_GROUP_BY" } else { "MISSING_AGGREGATION" };
+            let message = format!(
+                "`{}` can differ within a group. Add it to GROUP BY, or wrap it in an aggregate such as first().",
+                column.name
+            );
+            Err(Error::new(condition, message).at(expr.span()))
+        }
+        _ => with_stack(|| expr.children().into_iter().try_for_each(|child| check_item(child, keys))),
+    }
+}
+
+fn check_call(call: &AggregateCall) -> Result<()> {
+    refuse_aggregates(
+        &call.args,
+        "NESTED_AGGREGATE_FUNCTION",
+        "is inside another aggregate. Compute it in a subquery",
+    )?;
+    refuse_aggregates(&call.filter, "INVALID_AGGREGATE_FILTER.AGGREGATE", "cannot be used in FILTER")?;
+    if call.filter.as_ref().is_some_and(|filter| *filter.data_type() != DataType::Boolean) {
+        bail!("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "The condition of FILTER must be a boolean.");
+    }
+    if call.distinct && !call.args.iter().all(|arg| arg.data_type().is_orderable()) {
+        return Err(Error::not_implemented("a DISTINCT aggregate of maps"));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn each_item_has_one_value_for_a_group() {
+        assert_eq!(columns("SELECT (1 + id) * 2 AS n FROM orders GROUP BY id + 1"), "n: bigint");
+        assert_eq!(refusal("SELECT id FROM orders GROUP BY id + 1"), "MISSING_AGGREGATION");
+        assert_eq!(refusal("SELECT id, count(*) FROM orders"), "MISSING_GROUP_BY");
+        assert_eq!(refusal("SELECT max(count(*)) FROM orders"), "NESTED_AGGREGATE_FUNCTION");
+        assert_eq!(refusal("SELECT id FROM orders WHERE count(*) > 1"), "INVALID_WHERE_CONDITION");
+    }
+}

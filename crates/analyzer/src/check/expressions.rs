@@ -1,0 +1,117 @@
+//! Names that were not found, and types that do not fit.
+
+use catalyst_expressions::{Attribute, Expr, ExprKind, Name};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{TreeNode, join};
+use catalyst_types::text::quote_parts;
+use catalyst_types::{Error, Result};
+
+use crate::Analyzer;
+use crate::references::same_name;
+
+/// Words that Spark reads as a call or a special column, if no column has that name.
+const BARE_FUNCTIONS: [&str; 8] = [
+    "current_date",
+    "current_time",
+    "current_timestamp",
+    "current_user",
+    "session_user",
+    "user",
+    "grouping__id",
+    "_metadata",
+];
+
+pub(super) fn check(operator: &Plan, analyzer: &Analyzer) -> Result<()> {
+    // The select list goes first, since `GROUP BY` may be waiting for one of its aliases.
+    let list = if let PlanKind::Aggregate { list, .. } = operator.kind() { &list[..] } else { &[] };
+    let Some(unresolved) = list.iter().chain(operator.expressions()).find(|expr| !expr.is_resolved()) else {
+        return Ok(());
+    };
+    Err(explain(unresolved, operator, analyzer))
+}
+
+fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
+    while let Some(child) = expr.children().into_iter().find(|child| !child.is_resolved()) {
+        // The mistake may be in an aggregate function, whose arguments come from below the aggregate.
+        if let Some(error) = matches!(expr.kind(), ExprKind::UnresolvedFunction { .. })
+            .then(|| below_aggregate(expr, operator, analyzer))
+            .flatten()
+        {
+            return error;
+        }
+        expr = child;
+    }
+    let error = match (expr.kind(), expr.kind().check_types()) {
+        (ExprKind::UnresolvedAttribute(name), _) => unknown_column(name, operator),
+        (ExprKind::Star(_), _) => Error::new(
+            "INVALID_USAGE_OF_STAR_OR_REGEX",
+            "A * can stand only in a select list, or as a function's arguments there.",
+        ),
+        (_, Some(Err(mismatch))) => mismatch.context(format!("Cannot resolve \"{}\"", expr.column_name())),
+        _ => Error::internal(format!("The analyzer could not resolve {expr}.")),
+    };
+    error.at(expr.span())
+}
+
+/// What is wrong with `call` as an item of the aggregate under `operator`, if there is such an aggregate.
+fn below_aggregate(call: &Expr, operator: &Plan, analyzer: &Analyzer) -> Option<Error> {
+    let (PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. }) = operator.kind() else {
+        return None;
+    };
+    let PlanKind::Aggregate { grouping, child: rows, .. } = child.kind() else { return None };
+    let trial = analyzer.resolve(&rows.aggregate(grouping.clone(), vec![call.alias("")])).ok()?;
+    check(&trial, analyzer).err()
+}
+
+fn unknown_column(name: &[Name], operator: &Plan) -> Error {
+    let defines_it = |item: &&Expr| matches!(item.kind(), ExprKind::Alias { name: alias, child, .. } if same_name(alias, &name[0]) && child.is_resolved());
+    if matches!(operator.kind(), PlanKind::Project { .. } | PlanKind::Aggregate { .. })
+        && operator.expressions().iter().any(defines_it)
+    {
+        return Error::not_implemented(format!(
+            "lateral column aliases (`{}` is defined in the same select list)",
+            name[0]
+        ));
+    }
+    if BARE_FUNCTIONS.iter().any(|function| same_name(function, &name[0])) {
+        return Error::not_implemented(format!("`{}`", name[0]));
+    }
+    let missing = format!("There is no column {}.", quote_parts(name));
+    // Each column is offered with as much of its qualifier as the user wrote.
+    let spell = |column: &Attribute| {
+        let qualifier = &column.qualifier[column.qualifier.len().saturating_sub(name.len() - 1)..];
+        quote_parts(&[qualifier, std::slice::from_ref(&column.name)].concat())
+    };
+    let mut candidates: Vec<String> = operator.input().map(spell).collect();
+    if candidates.is_empty() {
+        return Error::new("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", missing);
+    }
+    candidates.sort_by_cached_key(|candidate| {
+        strsim::levenshtein(&candidate.to_lowercase(), &quote_parts(name).to_lowercase())
+    });
+    Error::new(
+        "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+        format!("{missing} Did you mean one of [{}]?", join(candidates.iter().take(5), ", ")),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn an_unknown_column_is_pointed_at_with_the_nearest_names_first() {
+        let sql = "SELECT upper(itme) FROM orders";
+        let error = error(sql);
+        assert_eq!(error.message(), "There is no column `itme`. Did you mean one of [`item`, `id`]?");
+        assert_eq!(error.span().map(|span| &sql[span.start..span.end]), Some("itme"));
+    }
+
+    #[test]
+    fn a_mistake_inside_having_is_reported_as_itself() {
+        assert_eq!(
+            refusal("SELECT item FROM orders GROUP BY item HAVING sum(array(id)) > 1"),
+            "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE"
+        );
+    }
+}

@@ -1,0 +1,42 @@
+//! `CheckAnalysis`: explains why a plan is unresolved, and refuses resolved plans that make no sense.
+//!
+//! Operators are checked from the leaves up, so the error names the cause rather than one of its effects.
+
+mod aggregates;
+mod expressions;
+mod operators;
+
+use catalyst_logical::Plan;
+use catalyst_tree::{TreeNode, with_stack};
+use catalyst_types::{Error, Result, bail};
+
+use crate::Analyzer;
+
+pub(crate) fn check_analysis(plan: &Plan, analyzer: &Analyzer) -> Result<()> {
+    with_stack(|| plan.children().into_iter().try_for_each(|child| check_analysis(child, analyzer)))?;
+    let checked = expressions::check(plan, analyzer)
+        .and_then(|()| aggregates::check(plan))
+        .and_then(|()| operators::check(plan));
+    checked.map_err(|error| error.at(plan.span()))?;
+    if !plan.is_resolved() {
+        return Err(Error::internal(format!(
+            "The analyzer could not resolve {}.",
+            plan.describe(&analyzer.conf)
+        )));
+    }
+    Ok(())
+}
+
+/// Fails if two of the names differ only in letter case, or not at all.
+pub(crate) fn check_distinct_names<'a>(
+    names: impl IntoIterator<Item = &'a catalyst_expressions::Name>,
+) -> Result<()> {
+    let mut seen = hashbrown::HashSet::new();
+    if let Some(repeated) = names.into_iter().find(|name| !seen.insert(name.to_lowercase())) {
+        bail!(
+            "COLUMN_ALREADY_EXISTS",
+            "There is more than one column called `{repeated}`. Rename one of them."
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! Adds casts to an expression whose children's types do not fit it.
+//!
+//! The branches of a `CASE` and the items of an `IN` are widened to one type. A function's arguments are cast to
+//! what it takes. The operands of an operator have rules of their own, in `operands.rs`.
+//!
+//! ```sql
+//! SELECT coalesce(1, 2.5), upper(7)
+//! ```
+
+use catalyst_expressions::widening::widest;
+use catalyst_expressions::{Expr, ExprKind, Function, Input};
+use catalyst_logical::Plan;
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::{DataType, Dialect, Result};
+
+use super::implicit_cast::{cast_if_needed, implicit_cast};
+use super::operands::{coerce_arithmetic, coerce_comparison};
+use crate::Analyzer;
+use crate::analyzer::resolve_expressions;
+
+pub(crate) struct TypeCoercion;
+
+impl Rule<Analyzer> for TypeCoercion {
+    fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
+        resolve_expressions(plan, Pattern::Any, |expr| {
+            let is_mistyped = !expr.is_resolved() && expr.children().iter().all(|child| child.is_resolved());
+            // Casts that do not help are dropped, so that the error shows the types that the user wrote.
+            Ok(if is_mistyped { coerce(expr, analyzer.dialect).filter(Expr::is_resolved) } else { None })
+        })
+    }
+}
+
+fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
+    let boolean = |child: &Expr| implicit_cast(child, &Input::Exact(DataType::Boolean), dialect);
+    let widest_of = |exprs: &mut dyn Iterator<Item = &Expr>| widest(exprs.map(Expr::data_type), dialect.ansi);
+    let kind = match expr.kind() {
+        ExprKind::Arithmetic { op, left, right, .. } => {
+            return Some(with_arguments(expr, coerce_arithmetic(*op, left, right, dialect)?));
+        }
+        ExprKind::Comparison { op, left, right } => {
+            return Some(coerce_comparison(*op, left, right, dialect)?.at(expr.span()));
+        }
+        ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Not(_) => return Some(expr.map_children(boolean)),
+        ExprKind::Call { function, args, .. } => {
+            return Some(with_arguments(expr, coerce_arguments(function, args, dialect)?));
+        }
+        ExprKind::Aggregate(call) => {
+            return Some(with_arguments(expr, coerce_arguments(call.function, &call.args, dialect)?));
+        }
+        ExprKind::In { .. } => {
+            let common = widest_of(&mut expr.children().into_iter())?;
+            return Some(expr.map_children(|child| child.cast(common.clone(), dialect)));
+        }
+        ExprKind::Coalesce(args) => {
+            let common = widest_of(&mut args.iter())?;
+            ExprKind::Coalesce(args.iter().map(|arg| cast_if_needed(arg, &common, dialect)).collect())
+        }
+        ExprKind::If { condition, then, otherwise } => {
+            let common = widest_of(&mut [then, otherwise].into_iter())?;
+            let condition = if *condition.data_type() == DataType::Null {
+                Expr::null(DataType::Boolean)
+            } else {
+                condition.clone()
+            };
+            ExprKind::If {
+                condition,
+                then: cast_if_needed(then, &common, dialect),
+                otherwise: cast_if_needed(otherwise, &common, dialect),
+            }
+        }
+        ExprKind::CaseWhen { branches, otherwise } => {
+            let common = widest_of(&mut branches.iter().map(|(_, then)| then).chain(otherwise))?;
+            let branches = branches
+                .iter()
+                .map(|(when, then)| (when.clone(), cast_if_needed(then, &common, dialect)))
+                .collect();
+            ExprKind::CaseWhen {
+                branches,
+                otherwise: otherwise.as_ref().map(|otherwise| cast_if_needed(otherwise, &common, dialect)),
+            }
+        }
+        _ => return None,
+    };
+    Some(Expr::new(kind, expr.span()))
+}
+
+/// `expr`, with `arguments` as its first children.
+fn with_arguments(expr: &Expr, arguments: impl IntoIterator<Item = Expr>) -> Expr {
+    let mut arguments = arguments.into_iter();
+    expr.map_children(|child| arguments.next().unwrap_or_else(|| child.clone()))
+}
+
+fn coerce_arguments(function: &Function, args: &[Expr], dialect: Dialect) -> Option<Vec<Expr>> {
+    let mut common_types = hashbrown::HashMap::new();
+    let coerce = |(input, arg): (&Input, &Expr)| match input {
+        Input::Common(group) => {
+            let widest = || widest(function.signature.group(input, args).map(Expr::data_type), dialect.ansi);
+            Some(cast_if_needed(arg, common_types.entry(*group).or_insert_with(widest).as_ref()?, dialect))
+        }
+        _ => Some(implicit_cast(arg, input, dialect)),
+    };
+    function.signature.expected().zip(args).map(coerce).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn casts_are_added_only_where_types_differ() {
+        let list = "coalesce(1, id) AS a, upper(id) AS b, upper(item) AS c";
+        let coerced = "Project [coalesce(cast(1 as bigint), id) AS a, upper(cast(id as string)) AS b, upper(item) AS c]";
+        assert_eq!(operators(&format!("SELECT {list} FROM orders"))[0], coerced);
+        assert_eq!(refusal("SELECT coalesce(1, array(1))"), "DATATYPE_MISMATCH.DATA_DIFF_TYPES");
+    }
+}

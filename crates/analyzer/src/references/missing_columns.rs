@@ -1,0 +1,66 @@
+//! Carries up columns that an operator needs but that its input does not give.
+//!
+//! `SELECT item FROM orders ORDER BY id` sorts by a column that the select list dropped. The fix is to add `id`
+//! to the select list, sort, and drop it again.
+
+use catalyst_expressions::{Attribute, AttributeSet, Expr};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::TreeNode;
+
+/// The input of `plan`, if its columns could be added to the output of `plan` without changing the rows.
+pub(super) fn reachable_input(plan: &Plan) -> Option<&Plan> {
+    match plan.kind() {
+        PlanKind::Project { child, .. } | PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } => {
+            Some(child)
+        }
+        _ => None,
+    }
+}
+
+/// `operator`, with whatever it reads carried up to it, and with the same output as before.
+pub(super) fn supply_missing_columns(operator: &Plan) -> Plan {
+    let mut seen = AttributeSet::default();
+    let missing: Vec<&Attribute> =
+        operator.missing_input().into_iter().filter(|column| seen.insert(column)).collect();
+    if missing.is_empty() {
+        return operator.clone();
+    }
+    let supplied = operator.map_children(|child| carry_up(child, &missing));
+    if supplied.output().len() == operator.output().len() {
+        return supplied;
+    }
+    // Columns that were hidden behind a `USING` join stay within reach of the operators above.
+    let restored = supplied.project(Expr::columns(operator.output()));
+    if operator.hidden_output().is_empty() { restored } else { restored.merging_join_keys() }
+}
+
+/// `plan`, also giving those of `wanted` that are found below it.
+fn carry_up(plan: &Plan, wanted: &[&Attribute]) -> Plan {
+    let wanted: Vec<&Attribute> =
+        wanted.iter().copied().filter(|column| !plan.output_set().contains(column)).collect();
+    if wanted.is_empty() || (reachable_input(plan).is_none() && !matches!(plan.kind(), PlanKind::Join { .. }))
+    {
+        return plan.clone();
+    }
+    let plan = plan.map_children(|child| carry_up(child, &wanted));
+    let PlanKind::Project { list, child } = plan.kind() else { return plan };
+    let found = Expr::columns(wanted.into_iter().filter(|column| child.output_set().contains(column)));
+    plan.replaced_by(PlanKind::Project { list: [list.clone(), found].concat(), child: child.clone() })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn a_sort_key_is_carried_through_a_projection_but_not_through_distinct() {
+        assert_eq!(
+            operators("SELECT item FROM orders ORDER BY id")[..3],
+            ["Project [item]", "Sort [id ASC NULLS FIRST], true", "Project [item, id]"]
+        );
+        assert_eq!(
+            refusal("SELECT DISTINCT item FROM orders ORDER BY id"),
+            "UNRESOLVED_COLUMN.WITH_SUGGESTION"
+        );
+    }
+}

@@ -1,0 +1,21 @@
+//! The rules that find out what the names in expressions mean.
+
+mod cleanup_aliases;
+mod global_aggregates;
+mod missing_columns;
+mod names;
+mod resolve_aggregate_functions;
+mod resolve_aliases;
+mod resolve_functions;
+mod resolve_ordinals;
+mod resolve_references;
+mod stars;
+
+pub(crate) use cleanup_aliases::CleanupAliases;
+pub(crate) use global_aggregates::GlobalAggregates;
+pub(crate) use names::same_name;
+pub(crate) use resolve_aggregate_functions::ResolveAggregateFunctions;
+pub(crate) use resolve_aliases::ResolveAliases;
+pub(crate) use resolve_functions::ResolveFunctions;
+pub(crate) use resolve_ordinals::ResolveOrdinalInOrderByAndGroupBy;
+pub(crate) use resolve_references::ResolveReferences;

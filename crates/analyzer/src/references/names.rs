@@ -1,0 +1,130 @@
+//! Looking up a name such as `orders.address.city` among some columns.
+
+use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
+use catalyst_functions::{GET_ARRAY_ITEM, GET_MAP_VALUE};
+use catalyst_tree::{Pattern, TreeNode, join};
+use catalyst_types::text::quote_parts;
+use catalyst_types::{DataType, Dialect, Error, Result, bail};
+
+/// Whether two names are the same in any letter case.
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && a.to_lowercase() == b.to_lowercase())
+}
+
+/// Whether `written` is the end of the column's qualifier, as `orders` and `default.orders` both are.
+pub(super) fn is_qualified_by(column: &Attribute, written: &[Name]) -> bool {
+    written.len() <= column.qualifier.len()
+        && written.iter().rev().zip(column.qualifier.iter().rev()).all(|(a, b)| same_name(a, b))
+}
+
+/// Columns that names can refer to.
+pub(super) struct Scope<'a> {
+    pub columns: Vec<&'a Attribute>,
+    pub dialect: Dialect,
+}
+
+impl Scope<'_> {
+    /// Resolves the names in `expr` that are found here, and leaves the others as they are.
+    pub fn resolve(&self, expr: &Expr) -> Result<Expr> {
+        expr.try_transform_up(Pattern::UnresolvedAttribute, |node| {
+            let resolved = match node.kind() {
+                ExprKind::UnresolvedAttribute(parts) => self.lookup(parts),
+                ExprKind::UnresolvedExtractValue { child, key }
+                    if child.is_resolved() && key.is_resolved() =>
+                {
+                    extract(child, key, self.dialect).map(Some)
+                }
+                _ => Ok(None),
+            };
+            Ok(resolved.map_err(|error| error.at(node.span()))?.map(|resolved| resolved.at(node.span())))
+        })
+    }
+
+    /// `a.b` is the column `b` of the table `a` if there is one, and else the field `b` of the column `a`.
+    pub fn lookup(&self, parts: &[Name]) -> Result<Option<Expr>> {
+        for qualifiers in (0..parts.len()).rev() {
+            let (qualifier, name) = (&parts[..qualifiers], &parts[qualifiers]);
+            let is_match =
+                |column: &&&Attribute| same_name(&column.name, name) && is_qualified_by(column, qualifier);
+            let matches: Vec<&Attribute> = self.columns.iter().filter(is_match).copied().collect();
+            let Some(first) = matches.first() else { continue };
+            if matches.iter().any(|other| other.id != first.id) {
+                let full_name = |column: &&Attribute| {
+                    quote_parts(&[&column.qualifier[..], std::slice::from_ref(name)].concat())
+                };
+                bail!(
+                    "AMBIGUOUS_REFERENCE",
+                    "{} could be any of [{}].",
+                    quote_parts(parts),
+                    join(matches.iter().map(full_name), ", ")
+                );
+            }
+            // The column takes the letter case that it was written in.
+            let column = Expr::from(first.with_name(name.clone()));
+            return parts[qualifiers + 1..]
+                .iter()
+                .try_fold(column, |outer, field| extract(&outer, &lit(&**field), self.dialect))
+                .map(Some);
+        }
+        Ok(None)
+    }
+}
+
+/// `child.key` or `child[key]`: a field of a struct, an element of an array or a value of a map.
+fn extract(child: &Expr, key: &Expr, dialect: Dialect) -> Result<Expr> {
+    let field_name = key.as_literal().and_then(|key| key.as_str());
+    match (child.data_type(), field_name) {
+        (DataType::Struct(fields), Some(name)) => {
+            let mut found = (0..fields.len()).filter(|index| same_name(&fields[*index].name, name));
+            let Some(ordinal) = found.next() else {
+                let names = join(fields.iter().map(|field| format!("`{}`", field.name)), ", ");
+                bail!("FIELD_NOT_FOUND", "There is no field `{name}` among {names}.");
+            };
+            if found.next().is_some() {
+                bail!("AMBIGUOUS_REFERENCE_TO_FIELDS", "The struct has more than one field called `{name}`.");
+            }
+            Ok(ExprKind::GetStructField { child: child.clone(), ordinal, name: name.into() }.into())
+        }
+        (DataType::Struct(_), None) => {
+            bail!(
+                "INVALID_EXTRACT_FIELD_TYPE",
+                "A struct's field is named by a string literal, not by \"{}\".",
+                key.column_name()
+            )
+        }
+        (DataType::Array(array), Some(_)) if matches!(array.element, DataType::Struct(_)) => {
+            Err(Error::not_implemented("taking one field from every struct in an array"))
+        }
+        (DataType::Array(_), _) => Ok(GET_ARRAY_ITEM.call(vec![child.clone(), key.clone()], dialect)),
+        (DataType::Map(map), _) => {
+            let key = crate::coercion::implicit_cast(
+                key,
+                &catalyst_expressions::Input::Exact(map.key.clone()),
+                dialect,
+            );
+            Ok(GET_MAP_VALUE.call(vec![child.clone(), key], dialect))
+        }
+        (DataType::Null, _) => Ok(Expr::null(DataType::Null)),
+        (other, _) => bail!(
+            "INVALID_EXTRACT_BASE_FIELD_TYPE",
+            "\"{}\" is {}, which has no parts. Only a struct, an array or a map has.",
+            child.column_name(),
+            other.sql()
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn a_table_comes_before_a_struct_of_the_same_name() {
+        assert_eq!(
+            columns("SELECT t.x, t.t.x FROM (SELECT 1L AS x, named_struct('x', 'a') AS t) AS t"),
+            "x: bigint, x: string"
+        );
+        assert_eq!(refusal("SELECT id FROM orders, range(1)"), "AMBIGUOUS_REFERENCE");
+        assert_eq!(refusal("SELECT item.size FROM orders"), "INVALID_EXTRACT_BASE_FIELD_TYPE");
+    }
+}

@@ -1,0 +1,135 @@
+//! Resolves `HAVING`, and an `ORDER BY` over an aggregate.
+//!
+//! Both sit above the aggregate, but may use aggregate functions and grouping keys, which only the aggregate
+//! can compute. Each of those is found in its select list or added to it, and a projection on top drops the
+//! additions again.
+//!
+//! ```sql
+//! SELECT id % 2 FROM range(5) GROUP BY id % 2 HAVING count(*) > 2
+//! ```
+
+use catalyst_expressions::{Expr, ExprKind};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::Result;
+
+use super::missing_columns::supply_missing_columns;
+use super::resolve_references::resolve_in;
+use crate::Analyzer;
+use crate::analyzer::resolve_operators;
+
+pub(crate) struct ResolveAggregateFunctions;
+
+impl Rule<Analyzer> for ResolveAggregateFunctions {
+    fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
+        resolve_operators(plan, Pattern::Aggregate | Pattern::UnresolvedHaving, |operator| {
+            if operator.is_resolved() || !operator.children_are_resolved() {
+                return Ok(None);
+            }
+            let operator = match operator.kind() {
+                PlanKind::UnresolvedHaving { condition, child } => operator
+                    .replaced_by(PlanKind::Filter { condition: condition.clone(), child: child.clone() }),
+                PlanKind::Sort { .. } | PlanKind::Filter { .. } => operator.clone(),
+                _ => return Ok(None),
+            };
+            Ok(Some(push_into_aggregate(&operator, analyzer)?.unwrap_or(operator)))
+        })
+    }
+}
+
+fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Plan>> {
+    // An `ORDER BY` may have a `HAVING` between it and the aggregate.
+    let input = operator.children()[0];
+    let aggregate = if let PlanKind::Filter { child, .. } = input.kind() { child } else { input };
+    let PlanKind::Aggregate { grouping, list, child } = aggregate.kind() else { return Ok(None) };
+
+    let mut computed = Computed { grouping, list: list.clone(), rows: child, analyzer };
+    let operator = operator
+        .try_map_expressions(|expr| resolve_in(&computed.refer_to(expr)?, &[aggregate], analyzer.dialect))?;
+    if computed.list.len() == list.len() {
+        return Ok(Some(operator));
+    }
+    let widened =
+        PlanKind::Aggregate { grouping: grouping.clone(), list: computed.list, child: child.clone() };
+    let widened = supply_missing_columns(&aggregate.replaced_by(widened));
+    let input = if input.is_same(aggregate) { widened } else { input.with_child(widened) };
+    Ok(Some(operator.with_child(input).project(Expr::columns(aggregate.output()))))
+}
+
+/// What an aggregate computes, and could be made to.
+struct Computed<'a> {
+    grouping: &'a [Expr],
+    list: Vec<Expr>,
+    /// The aggregate's input.
+    rows: &'a Plan,
+    analyzer: &'a Analyzer,
+}
+
+impl Computed<'_> {
+    /// Replaces the largest parts of `expr` that the aggregate can compute with references to its columns.
+    fn refer_to(&mut self, expr: &Expr) -> Result<Expr> {
+        if expr.is_foldable() || matches!(expr.kind(), ExprKind::UnresolvedOrdinal(_)) {
+            return Ok(expr.clone());
+        }
+        let Some(part) = self.over_input_rows(expr)? else {
+            return expr.try_map_children(|child| self.refer_to(child));
+        };
+        if let Some(column) =
+            self.list.iter().find(|item| item.without_alias().semantic_eq(&part)).and_then(Expr::to_attribute)
+        {
+            return Ok(column.into());
+        }
+        if !matches!(part.kind(), ExprKind::Aggregate(_))
+            && !self.grouping.iter().any(|key| key.semantic_eq(&part))
+        {
+            return expr.try_map_children(|child| self.refer_to(child));
+        }
+        let item = if part.as_attribute().is_some() { part } else { part.alias(part.column_name()) };
+        self.list.push(item.clone());
+        Ok(item.to_attribute().map_or(item, Expr::from))
+    }
+
+    /// What `expr` would mean in the aggregate's own select list, if anything.
+    fn over_input_rows(&self, expr: &Expr) -> Result<Option<Expr>> {
+        // A name that is ambiguous down there may still be the name of one of the aggregate's columns.
+        let Ok(named) = resolve_in(expr, &[self.rows], self.analyzer.dialect) else { return Ok(None) };
+        let columns = [self.rows.output(), &self.rows.hidden_output()].concat();
+        let trial = self
+            .analyzer
+            .resolve(&Plan::local(&columns, Vec::new()).aggregate(Vec::new(), vec![named.alias("")]))?;
+        let is_valid = trial.is_resolved() && trial.missing_input().is_empty();
+        Ok(is_valid.then(|| trial.expressions()[0].without_alias().clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn what_the_select_list_lacks_is_added_and_dropped_again() {
+        let plan = operators("SELECT item FROM orders GROUP BY item HAVING max(id) > 1L");
+        assert_eq!(
+            plan[..3],
+            ["Project [item]", "Filter (max(id) > 1)", "Aggregate [item], [item, max(id) AS max(id)]"]
+        );
+        let plan = operators("SELECT max(id) AS top FROM orders GROUP BY item ORDER BY max(id)");
+        assert_eq!(plan[0], "Sort [top ASC NULLS FIRST], true");
+    }
+
+    #[test]
+    fn having_prefers_a_grouping_key_to_an_alias() {
+        assert_eq!(
+            operators("SELECT -id AS id FROM orders GROUP BY id HAVING id > 1L")[2],
+            "Aggregate [id], [-id AS id, id]"
+        );
+        assert_eq!(
+            operators("SELECT -id AS id FROM orders GROUP BY -id HAVING id > 1L")[0],
+            "Filter (id > 1)"
+        );
+        assert_eq!(
+            refusal("SELECT item FROM orders GROUP BY item HAVING id > 1"),
+            "UNRESOLVED_COLUMN.WITH_SUGGESTION"
+        );
+    }
+}

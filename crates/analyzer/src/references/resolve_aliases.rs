@@ -1,0 +1,55 @@
+//! Names each item of a select list that the user did not name.
+//!
+//! ```sql
+//! SELECT id + 1 FROM range(1)
+//! ```
+
+use catalyst_expressions::{Expr, ExprKind, Name};
+use catalyst_logical::Plan;
+use catalyst_tree::{Pattern, Rule};
+use catalyst_types::Result;
+
+use crate::Analyzer;
+use crate::analyzer::resolve_expressions;
+
+pub(crate) struct ResolveAliases;
+
+impl Rule<Analyzer> for ResolveAliases {
+    fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
+        resolve_expressions(plan, Pattern::UnresolvedAlias, |item| {
+            Ok(match item.kind() {
+                ExprKind::UnresolvedAlias(child) if child.is_resolved() => {
+                    Some(if child.to_attribute().is_some() {
+                        child.clone()
+                    } else {
+                        child.alias(name_for(child))
+                    })
+                }
+                _ => None,
+            })
+        })
+    }
+}
+
+/// A cast of a column or a field keeps that name. Anything else is called by its own text.
+fn name_for(item: &Expr) -> Name {
+    let ExprKind::Cast(cast) = item.kind() else { return item.column_name().into() };
+    match cast.child.kind() {
+        ExprKind::Attribute(column) => column.name.clone(),
+        ExprKind::GetStructField { name, .. } => name.clone(),
+        _ => item.column_name().into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn a_name_shows_only_the_casts_that_were_written() {
+        assert_eq!(
+            columns("SELECT id + 1, CAST(id AS INT), CAST(1 AS STRING) FROM orders"),
+            "(id + 1): bigint, id: int, CAST(1 AS STRING): string"
+        );
+    }
+}

@@ -1,0 +1,80 @@
+//! Looks up each function by name, once its arguments are resolved.
+//!
+//! Their types need not fit yet: `TypeCoercion` adds the casts afterwards.
+//!
+//! ```sql
+//! SELECT upper('tea') FROM range(1)
+//! ```
+
+use catalyst_expressions::{AggregateCall, Body, Expr, ExprKind, Function, Name};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, Rule};
+use catalyst_types::text::quote_parts;
+use catalyst_types::{Dialect, Error, Result, bail};
+
+use crate::Analyzer;
+use crate::analyzer::{resolve_expressions, resolve_operators};
+use crate::relations::resolve_table_function;
+
+pub(crate) struct ResolveFunctions;
+
+impl Rule<Analyzer> for ResolveFunctions {
+    fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
+        let plan = resolve_expressions(plan, Pattern::UnresolvedFunction, |call| {
+            resolve_call(call, analyzer.dialect)
+        })?;
+        resolve_operators(&plan, Pattern::UnresolvedRelation, |call| match call.kind() {
+            PlanKind::UnresolvedTableValuedFunction { name, args } if args.iter().all(Expr::is_resolved) => {
+                resolve_table_function(name, args, analyzer.dialect).map(Some)
+            }
+            _ => Ok(None),
+        })
+    }
+}
+
+fn resolve_call(call: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
+    let ExprKind::UnresolvedFunction { name, args, distinct, filter } = call.kind() else { return Ok(None) };
+    let function = lookup(name)?;
+    if !args.iter().chain(filter).all(Expr::is_resolved) {
+        return Ok(None);
+    }
+    let args = function.signature.complete(function.name, args.clone())?;
+    if matches!(function.body, Body::Aggregate(_)) {
+        let aggregate =
+            AggregateCall { function, args, distinct: *distinct, filter: filter.clone(), dialect };
+        return Ok(Some(Expr::new(ExprKind::Aggregate(aggregate), call.span())));
+    }
+    if *distinct || filter.is_some() {
+        bail!(
+            "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+            "`{}` is not an aggregate, so it takes neither DISTINCT nor FILTER.",
+            function.name
+        );
+    }
+    Ok(Some(function.call(args, dialect).at(call.span())))
+}
+
+fn lookup(name: &[Name]) -> Result<&'static Function> {
+    let unknown = || Error::new("UNRESOLVED_ROUTINE", format!("There is no function {}.", quote_parts(name)));
+    let [name] = name else { return Err(unknown()) };
+    catalyst_functions::lookup(name).ok_or_else(|| {
+        if catalyst_functions::is_known_to_spark(name) {
+            Error::not_implemented(format!("the function `{name}`"))
+        } else {
+            unknown()
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn a_missing_function_is_told_apart_from_an_unknown_one() {
+        assert_eq!(columns("SELECT UPPER(item) FROM orders"), "upper(item): string");
+        assert_eq!(refusal("SELECT xpath('a', 'b')"), "NOT_IMPLEMENTED");
+        assert_eq!(refusal("SELECT replicaterows(2L, id) FROM orders"), "UNRESOLVED_ROUTINE");
+        assert_eq!(refusal("SELECT upper()"), "WRONG_NUM_ARGS.WITHOUT_SUGGESTION");
+    }
+}

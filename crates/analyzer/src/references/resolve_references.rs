@@ -1,0 +1,164 @@
+//! Turns the names of columns into references by id, and expands `*`.
+//!
+//! An operator's names are resolved once its inputs are, against their columns. Three clauses can see further:
+//! `GROUP BY` sees the aliases of the select list, and `ORDER BY` and a `DataFrame`'s filter see the columns
+//! that a select list dropped.
+//!
+//! ```sql
+//! SELECT id % 2 AS parity FROM range(4) GROUP BY parity
+//! ```
+
+use catalyst_expressions::{Attribute, Expr, ExprKind, SortOrder};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::settings::GROUP_BY_ALIASES;
+use catalyst_types::{Dialect, Result, bail};
+
+use super::missing_columns::{reachable_input, supply_missing_columns};
+use super::names::{Scope, same_name};
+use super::stars::expand_stars;
+use crate::Analyzer;
+use crate::analyzer::resolve_operators;
+
+pub(crate) struct ResolveReferences;
+
+impl Rule<Analyzer> for ResolveReferences {
+    fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
+        let dialect = analyzer.dialect;
+        resolve_operators(plan, Pattern::UnresolvedAttribute | Pattern::Star, |operator| {
+            if !operator.children_are_resolved() {
+                return Ok(None);
+            }
+            let inputs = operator.children();
+            let resolved = match operator.kind() {
+                PlanKind::Project { list, child } => operator.replaced_by(PlanKind::Project {
+                    list: resolve_select_list(list, child, dialect)?,
+                    child: child.clone(),
+                }),
+                PlanKind::Aggregate { grouping, list, child } => {
+                    let list = resolve_select_list(list, child, dialect)?;
+                    let grouping = resolve_grouping(grouping, &list, child, analyzer)?;
+                    operator.replaced_by(PlanKind::Aggregate { grouping, list, child: child.clone() })
+                }
+                PlanKind::Sort { order, global, child }
+                    if is_all(order.iter().map(|key| &key.child), child) =>
+                {
+                    let order = child
+                        .output()
+                        .iter()
+                        .map(|column| order[0].with_child(column.into()))
+                        .collect::<Vec<SortOrder>>();
+                    operator.replaced_by(PlanKind::Sort { order, global: *global, child: child.clone() })
+                }
+                PlanKind::Sort { child, .. } | PlanKind::Filter { child, .. } => {
+                    let mut levels = std::iter::successors(Some(child), |level| reachable_input(level));
+                    levels.try_fold(operator.clone(), |operator, level| {
+                        operator.try_map_expressions(|expr| resolve_in(expr, &[level], dialect))
+                    })?
+                }
+                // `HAVING` prefers the columns below its aggregate, so `ResolveAggregateFunctions` resolves it.
+                PlanKind::UnresolvedHaving { .. } => return Ok(None),
+                // Until `DeduplicateRelations` has told the two sides apart, a name could get the wrong id.
+                PlanKind::Join { left, right, .. } if !left.output_set().is_disjoint(right.output_set()) => {
+                    return Ok(None);
+                }
+                _ => operator.try_map_expressions(|expr| resolve_in(expr, &inputs, dialect))?,
+            };
+            Ok(Some(supply_missing_columns(&resolved)))
+        })
+    }
+}
+
+/// Resolves names against the columns of `inputs`, and then against those that they hide.
+pub(super) fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Result<Expr> {
+    if !expr.contains(Pattern::UnresolvedAttribute) {
+        return Ok(expr.clone());
+    }
+    let expr =
+        Scope { columns: inputs.iter().flat_map(|input| input.output()).collect(), dialect }.resolve(expr)?;
+    if !expr.contains(Pattern::UnresolvedAttribute) {
+        return Ok(expr);
+    }
+    let hidden: Vec<Attribute> = inputs.iter().flat_map(|input| input.hidden_output()).collect();
+    Scope { columns: hidden.iter().collect(), dialect }.resolve(&expr)
+}
+
+fn resolve_select_list(list: &[Expr], input: &Plan, dialect: Dialect) -> Result<Vec<Expr>> {
+    let resolve = |item: &Expr| {
+        let resolved = resolve_in(item, &[input], dialect)?;
+        Ok(match (item.kind(), resolved.kind()) {
+            (_, ExprKind::UnresolvedAttribute(_) | ExprKind::Attribute(_)) => resolved,
+            // `address.city` is a column called `city`.
+            (ExprKind::UnresolvedAttribute(parts), _) => resolved.alias(parts[parts.len() - 1].clone()),
+            _ => resolved,
+        })
+    };
+    expand_stars(list, input, dialect)?.iter().map(resolve).collect()
+}
+
+fn resolve_grouping(
+    grouping: &[Expr],
+    list: &[Expr],
+    input: &Plan,
+    analyzer: &Analyzer,
+) -> Result<Vec<Expr>> {
+    let mut keys: Vec<Expr> =
+        grouping.iter().map(|key| resolve_in(key, &[input], analyzer.dialect)).collect::<Result<_>>()?;
+    if !list.iter().all(Expr::is_resolved) || keys.iter().all(Expr::is_resolved) {
+        return Ok(keys);
+    }
+    if analyzer.conf.get(&GROUP_BY_ALIASES) {
+        keys = keys
+            .iter()
+            .map(|key| key.try_transform_up(Pattern::UnresolvedAttribute, |name| aliased_item(name, list)))
+            .collect::<Result<_>>()?;
+    }
+    if is_all(&keys, input) {
+        let plain_items = list.iter().filter(|item| !item.contains(Pattern::AggregateCall));
+        keys = plain_items.map(|item| item.without_alias().clone()).collect();
+    }
+    Ok(keys)
+}
+
+/// The expression that the select list calls `name`.
+fn aliased_item(name: &Expr, list: &[Expr]) -> Result<Option<Expr>> {
+    let ExprKind::UnresolvedAttribute(parts) = name.kind() else { return Ok(None) };
+    let is_called = |item: &&Expr| matches!((item.kind(), &parts[..]), (ExprKind::Alias { name, .. }, [part]) if same_name(name, part));
+    let Some(item) = list.iter().find(is_called) else { return Ok(None) };
+    if item.contains(Pattern::AggregateCall) {
+        bail!("GROUP_BY_AGGREGATE", "`{}` is an aggregate, so rows cannot be grouped by it.", parts[0]);
+    }
+    Ok(Some(item.without_alias().clone()))
+}
+
+/// Whether the keys are the one word `ALL`, and no column has that name.
+fn is_all<'a>(keys: impl IntoIterator<Item = &'a Expr>, input: &Plan) -> bool {
+    let is_the_word = |key: &Expr| matches!(key.kind(), ExprKind::UnresolvedAttribute(parts) if parts.len() == 1 && same_name(&parts[0], "all"));
+    let mut keys = keys.into_iter();
+    keys.next().is_some_and(is_the_word)
+        && keys.next().is_none()
+        && !input.output().iter().any(|column| same_name(&column.name, "all"))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn group_by_prefers_a_column_to_an_alias() {
+        assert_eq!(operators("SELECT -id AS n FROM orders GROUP BY n")[0], "Aggregate [-id], [-id AS n]");
+        assert_eq!(operators("SELECT -id AS id FROM orders GROUP BY id")[0], "Aggregate [id], [-id AS id]");
+        assert_eq!(
+            operators("SELECT item, count(*) AS n FROM orders GROUP BY ALL")[0],
+            "Aggregate [item], [item, count(1) AS n]"
+        );
+    }
+
+    #[test]
+    fn order_by_prefers_an_alias_to_a_column() {
+        assert_eq!(
+            operators("SELECT item AS id FROM orders ORDER BY id")[..2],
+            ["Sort [id ASC NULLS FIRST], true", "Project [item AS id]"]
+        );
+    }
+}

@@ -1,0 +1,80 @@
+//! Expands `*` and `name.*` into columns.
+
+use catalyst_expressions::{Attribute, Expr, ExprKind, Name};
+use catalyst_logical::Plan;
+use catalyst_tree::{Pattern, TreeNode};
+use catalyst_types::text::quote_parts;
+use catalyst_types::{DataType, Dialect, Result, bail};
+
+use super::names::{Scope, is_qualified_by};
+
+/// A select list with no stars, whether they were items or the arguments of functions.
+pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Result<Vec<Expr>> {
+    let mut expanded = Vec::new();
+    for item in list {
+        match item.kind() {
+            ExprKind::Star(target) => {
+                expanded.extend(expand(target, input, dialect).map_err(|error| error.at(item.span()))?)
+            }
+            _ => expanded
+                .push(item.try_transform_down(Pattern::Star, |call| expand_arguments(call, input, dialect))?),
+        }
+    }
+    Ok(expanded)
+}
+
+fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Option<Expr>> {
+    let mut kind = call.kind().clone();
+    let ExprKind::UnresolvedFunction { name, args, .. } = &mut kind else { return Ok(None) };
+    let is_qualified_star =
+        matches!(&args[..], [arg] if matches!(arg.kind(), ExprKind::Star(target) if target.len() == 1));
+    if is_qualified_star && name[0].eq_ignore_ascii_case("count") {
+        bail!(
+            "INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT",
+            "count(table.*) is unclear. Write count(*), or list the columns."
+        );
+    }
+    *args = expand_stars(args, input, dialect)?;
+    Ok(Some(Expr::new(kind, call.span())))
+}
+
+fn expand(target: &[Name], input: &Plan, dialect: Dialect) -> Result<Vec<Expr>> {
+    // `t.*` includes the key of a `USING` join that a plain `*` leaves out.
+    let hidden = if target.is_empty() { Vec::new() } else { input.hidden_output() };
+    let columns: Vec<&Attribute> =
+        hidden.iter().chain(input.output()).filter(|column| is_qualified_by(column, target)).collect();
+    if target.is_empty() || !columns.is_empty() {
+        return Ok(Expr::columns(columns));
+    }
+    let Some(record) = (Scope { columns: input.output().iter().collect(), dialect }).lookup(target)? else {
+        bail!("CANNOT_RESOLVE_STAR_EXPAND", "{} is neither a table nor a column here.", quote_parts(target));
+    };
+    let DataType::Struct(fields) = record.data_type() else {
+        bail!(
+            "CANNOT_RESOLVE_STAR_EXPAND",
+            "{} is {}, but only a struct has fields to expand.",
+            quote_parts(target),
+            record.data_type().sql()
+        );
+    };
+    let field = |(ordinal, name): (usize, Name)| {
+        Expr::from(ExprKind::GetStructField { child: record.clone(), ordinal, name: name.clone() })
+            .alias(name)
+    };
+    Ok(fields.iter().map(|field| field.name.clone()).enumerate().map(field).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn a_star_expands_a_table_a_struct_or_arguments() {
+        assert_eq!(
+            columns("SELECT r.*, s.* FROM range(1) AS r, (SELECT named_struct('a', 1) AS s)"),
+            "id: bigint, a: int"
+        );
+        assert_eq!(columns("SELECT array(*) FROM VALUES (1, 2)"), "array(col1, col2): array<int>");
+        assert_eq!(refusal("SELECT nope.* FROM orders"), "CANNOT_RESOLVE_STAR_EXPAND");
+    }
+}

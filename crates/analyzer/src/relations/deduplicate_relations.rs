@@ -1,0 +1,73 @@
+//! Makes sure that no two inputs of an operator share a column id.
+//!
+//! A self-join of one `DataFrame`, or two uses of one CTE, would otherwise have the same `id#1` on both sides,
+//! and `l.id = r.id` would compare a column with itself. The first use keeps its ids; later ones get new ids.
+//!
+//! ```sql
+//! WITH t AS (SELECT 1 AS id) SELECT * FROM t AS l JOIN t AS r ON l.id = r.id
+//! ```
+
+use catalyst_expressions::{AttributeSet, Expr};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::Result;
+use hashbrown::HashSet;
+
+use crate::Analyzer;
+
+pub(crate) struct DeduplicateRelations;
+
+impl Rule<Analyzer> for DeduplicateRelations {
+    fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
+        if !plan
+            .contains(Pattern::Join | Pattern::Union | Pattern::Except | Pattern::Intersect | Pattern::Cte)
+        {
+            return Ok(plan.clone());
+        }
+        let mut seen = HashSet::new();
+        Ok(plan.transform_up_with_new_output(Pattern::Any, |node| {
+            let ids = node.defined_ids();
+            // The first reference to a CTE shares its definition's ids, so references are counted apart.
+            let is_reference = matches!(node.kind(), PlanKind::CteRelationRef { .. });
+            if !ids.is_empty() && !seen.insert((is_reference, ids)) {
+                Some(node.with_fresh_ids())
+            } else {
+                separate_inputs(node)
+            }
+        }))
+    }
+}
+
+/// References to two different CTEs can still share a column that both pass on.
+fn separate_inputs(node: &Plan) -> Option<Plan> {
+    if node.children().len() < 2
+        || matches!(node.kind(), PlanKind::WithCte { .. })
+        || !node.children_are_resolved()
+    {
+        return None;
+    }
+    let mut earlier = AttributeSet::default();
+    Some(node.map_children(|input| {
+        let overlaps = !earlier.is_disjoint(input.output_set());
+        earlier = std::mem::take(&mut earlier).union(input.output_set());
+        match node.kind() {
+            _ if !overlaps => input.clone(),
+            PlanKind::Union(_) => input.project(
+                input.output().iter().map(|column| Expr::from(column).alias(column.name.clone())).collect(),
+            ),
+            _ => input.fresh_copy(),
+        }
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn ctes_that_share_columns_can_be_joined_and_subtracted() {
+        let with = "WITH a AS (SELECT 1 AS x, 2 AS y), b AS (SELECT x FROM a)";
+        assert_eq!(columns(&format!("{with} SELECT * FROM a JOIN b ON a.x = b.x")), "x: int, y: int, x: int");
+        assert_eq!(columns(&format!("{with} SELECT * FROM a EXCEPT ALL SELECT * FROM a")), "x: int, y: int");
+    }
+}

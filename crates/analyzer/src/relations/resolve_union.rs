@@ -1,0 +1,55 @@
+//! Gives a column that an input of a `UNION` lists twice a second identity.
+//!
+//! In `SELECT a, a` both columns are `a#1`, which is right: they hold the same values. After a union they no
+//! longer do, and a union's columns take their ids from its first input.
+//!
+//! ```sql
+//! SELECT id, id FROM range(1) UNION ALL SELECT 1L, 2L
+//! ```
+
+use catalyst_expressions::{AttributeSet, Expr};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::Result;
+
+use crate::Analyzer;
+
+pub(crate) struct ResolveUnion;
+
+impl Rule<Analyzer> for ResolveUnion {
+    fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
+        Ok(plan.transform_up(Pattern::Union, |union| {
+            let PlanKind::Union(inputs) = union.kind() else { return None };
+            // Widening comes first, since its casts may tell the two columns apart already.
+            let is_ready = union.children_are_resolved()
+                && inputs.iter().all(|input| input.has_columns_like(&inputs[0]));
+            is_ready.then(|| {
+                union.map_children(|input| {
+                    if input.repeats_a_column() { alias_repeats(input) } else { input.clone() }
+                })
+            })
+        }))
+    }
+}
+
+fn alias_repeats(input: &Plan) -> Plan {
+    let mut seen = AttributeSet::default();
+    let item = |column| {
+        if seen.insert(column) { Expr::from(column) } else { Expr::from(column).alias(column.name.clone()) }
+    };
+    input.project(input.output().iter().map(item).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn only_a_repeated_column_is_renamed() {
+        assert_eq!(
+            operators("SELECT id, id FROM range(1) UNION ALL SELECT 1L, 2L")[1],
+            "Project [id, id AS id]"
+        );
+        assert_eq!(operators("SELECT id FROM range(1) UNION ALL SELECT 1L")[1], "Project [id]");
+    }
+}

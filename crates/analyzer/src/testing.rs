@@ -1,0 +1,94 @@
+//! Runs the analyzer on SQL text, for the tests beside each rule.
+
+use std::sync::Arc;
+
+use catalyst_catalog::{Catalog, TempView, Warehouse};
+use catalyst_logical::{
+    CatalogTable, FileSource, HiveFormat, Plan, Properties, Storage, TableName, TableType, ViewDefinition,
+};
+use catalyst_tree::Trace;
+use catalyst_types::{DataType, Error, Field, Result, Schema, SqlConf};
+
+use crate::{Analyzer, Environment};
+
+/// Every path holds Parquet files with the columns of [`orders`].
+struct NoFiles;
+
+impl Environment for NoFiles {
+    fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan> {
+        catalyst_parser::parse_view(text, conf)
+    }
+
+    fn check_provider(&self, provider: &str) -> Result<()> {
+        if provider == "parquet" { Ok(()) } else { Err(Error::new("DATA_SOURCE_NOT_FOUND", provider)) }
+    }
+
+    fn open_files(
+        &self,
+        provider: &str,
+        path: &str,
+        options: &Properties,
+        _: Option<Schema>,
+        _: &SqlConf,
+    ) -> Result<FileSource> {
+        let (provider, location, options) = (provider.into(), path.into(), options.clone());
+        Ok(FileSource { provider, location, options, schema: orders(), size_in_bytes: 0, table: None })
+    }
+
+    fn size_of(&self, _: &str) -> Result<u64> {
+        Ok(0)
+    }
+}
+
+fn orders() -> Schema {
+    [Field::new("id", DataType::Long, true), Field::new("item", DataType::String, true)].into()
+}
+
+/// Analyzes `sql` beside the Hive table `orders(id, item)` and the temporary view `teas`.
+fn analyze(sql: &str) -> Result<Plan> {
+    let scratch = tempfile::tempdir().unwrap();
+    let catalog = Catalog::new(Warehouse::at(scratch.path().into()));
+    let name = TableName { database: "default".into(), table: "orders".into() };
+    let table =
+        CatalogTable::new(name, TableType::Managed, Storage::default().or_format(HiveFormat::TEXT), orders());
+    catalog.warehouse().create_table(&CatalogTable { provider: Some("hive".into()), ..table }, false)?;
+    let teas = ViewDefinition {
+        text: "SELECT 'tea' AS item, 1 AS id".into(),
+        query_columns: vec!["id".into(), "item".into()],
+        database: "default".into(),
+        settings: Properties::new(),
+    };
+    catalog.create_temp_view("teas", TempView::Query(orders(), teas), false)?;
+
+    let conf = SqlConf::default();
+    let plan = catalyst_parser::parse_statement(sql, &conf)?;
+    Analyzer::new(Arc::new(catalog), Arc::new(NoFiles), conf).analyze(&plan, &mut Trace::default())
+}
+
+/// The analyzed plan's operators from the top down, each on a line with no ids.
+pub(crate) fn operators(sql: &str) -> Vec<String> {
+    let after_id =
+        |piece: &str| piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == 'L').to_string();
+    let without_ids = |line: &str| {
+        let mut pieces = line.trim_start_matches([' ', ':', '+', '-']).split('#');
+        pieces.next().map(String::from).into_iter().chain(pieces.map(after_id)).collect()
+    };
+    analyze(sql).unwrap().to_string().lines().map(without_ids).collect()
+}
+
+/// The analyzed plan's columns, as `name: type`.
+pub(crate) fn columns(sql: &str) -> String {
+    catalyst_tree::join(
+        analyze(sql).unwrap().output().iter().map(|column| format!("{}: {}", column.name, column.data_type)),
+        ", ",
+    )
+}
+
+/// The condition of the error that analysis gives.
+pub(crate) fn refusal(sql: &str) -> &'static str {
+    error(sql).condition()
+}
+
+pub(crate) fn error(sql: &str) -> Error {
+    analyze(sql).unwrap_err()
+}
