@@ -1,1 +1,21 @@
-//! Rules that rewrite an analyzed plan into a cheaper one.
+//! The optimizer: rules that rewrite an analyzed plan into a cheaper one that gives the same rows.
+//!
+//! Some rewrites are not optional. Nothing can run `EXCEPT ALL`, a view or a CTE as such, so rules restate them
+//! in terms of joins, aggregates and unions. The others move filters towards the data, drop unused columns and
+//! simplify expressions. Each rule does one small thing, and a batch repeats its rules until none applies.
+//!
+//! The optimizer promises a resolved plan with the same column names and types. The rules have Spark's names
+//! and run in Spark's order, so the plan has Spark's shape.
+//!
+//! Read `batches.rs` first, then `set_operations/rewrite_except_all.rs`.
+
+mod batches;
+mod columns;
+mod limits;
+mod optimizer;
+mod prelude;
+mod preparation;
+mod set_operations;
+mod small_inputs;
+
+pub use optimizer::optimize;

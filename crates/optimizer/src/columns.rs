@@ -1,0 +1,99 @@
+//! Naming columns, and restating an expression in terms of other columns.
+
+use catalyst_expressions::ExprId;
+use hashbrown::HashMap;
+
+use crate::prelude::*;
+
+/// `value AS name`, and a reference to that new column.
+pub(crate) fn named(name: &str, value: Expr) -> (Expr, Expr) {
+    let column = Attribute::new(name, value.data_type().clone(), value.is_nullable());
+    (value.alias_with_id(name, column.id), column.into())
+}
+
+/// `value`, as an item of a select list that gives `column`.
+pub(crate) fn standing_in(value: &Expr, column: &Attribute) -> Expr {
+    value.alias_with_id(column.name.clone(), column.id)
+}
+
+/// The same rows, with a new id for each column that repeats an earlier one, as in `SELECT a, a`.
+pub(crate) fn with_distinct_ids(plan: &Plan) -> Plan {
+    if plan.output_set().len() == plan.output().len() {
+        return plan.clone();
+    }
+    let mut seen = AttributeSet::default();
+    let item = |column| {
+        if seen.insert(column) { column.into() } else { Expr::from(column).alias(column.name.clone()) }
+    };
+    plan.project(plan.output().iter().map(item).collect())
+}
+
+/// A table with the columns of `plan` and no rows.
+pub(crate) fn empty_like(plan: &Plan) -> Plan {
+    Plan::local(plan.output(), Vec::new())
+}
+
+/// Whether both have the very same columns, in the same order.
+pub(crate) fn same_output(a: &Plan, b: &Plan) -> bool {
+    a.output().iter().map(|column| column.id).eq(b.output().iter().map(|column| column.id))
+}
+
+/// Replaces the columns that one operator mentions, including those that a generator passes on.
+pub(crate) fn map_columns(plan: &Plan, replace: impl Fn(&Attribute) -> Option<Attribute>) -> Plan {
+    let changed = |old: &Attribute| replace(old).filter(|new| new != old);
+    let plan = plan.map_expressions(|expr| expr.replace_attributes(|old| changed(old).map(Expr::from)));
+    let PlanKind::Generate(generate) = plan.kind() else { return plan };
+    let generated: Vec<_> =
+        generate.generated.iter().map(|old| changed(old).unwrap_or_else(|| old.clone())).collect();
+    if generated == generate.generated {
+        return plan;
+    }
+    plan.replaced_by(PlanKind::Generate(catalyst_logical::Generate { generated, ..generate.clone() }))
+}
+
+/// What some columns stand for. Applying it moves an expression below the operator that defines them.
+#[derive(Default)]
+pub(crate) struct Substitution(HashMap<ExprId, Expr>);
+
+impl Substitution {
+    /// Each alias in a select list stands for its value.
+    pub fn of_aliases<'a>(list: impl IntoIterator<Item = &'a Expr>) -> Substitution {
+        let definition = |item: &Expr| match item.kind() {
+            ExprKind::Alias { child, id, .. } => Some((*id, child.clone())),
+            _ => None,
+        };
+        Substitution(list.into_iter().filter_map(definition).collect())
+    }
+
+    /// Each column of `from` stands for the column of `to` in the same position.
+    pub fn by_position(from: &Plan, to: &Plan) -> Substitution {
+        // Backwards, so that the first of two columns with the same id wins, as it does when the plan runs.
+        let pairs = from.output().iter().zip(to.output()).rev();
+        Substitution(pairs.map(|(from, to)| (from.id, to.into())).collect())
+    }
+
+    pub fn get(&self, column: &Attribute) -> Option<&Expr> {
+        self.0.get(&column.id)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn extend(&mut self, other: Substitution) {
+        self.0.extend(other.0);
+    }
+
+    pub fn apply(&self, expr: &Expr) -> Expr {
+        expr.replace_attributes(|column| self.get(column).cloned())
+    }
+
+    /// Applies it to a select list, whose columns keep their names and ids.
+    pub fn apply_to_list(&self, list: &[Expr]) -> Vec<Expr> {
+        let item = |item: &Expr| match item.as_attribute() {
+            Some(column) => self.get(column).map_or_else(|| item.clone(), |value| standing_in(value, column)),
+            None => self.apply(item),
+        };
+        list.iter().map(item).collect()
+    }
+}

@@ -1,0 +1,41 @@
+//! Rewrites `EXCEPT ALL` into operators that already exist.
+//!
+//! Count each left row as +1 and each right row as -1. A row whose sum is n > 0 survives n times. Grouping
+//! treats NULLs as equal, as set operations must.
+//!
+//! ```sql
+//! SELECT a FROM t EXCEPT ALL SELECT x FROM u
+//! ```
+//!
+//! becomes
+//!
+//! ```text
+//! SELECT replicaterows(sum, a) FROM (
+//!   SELECT a, sum(vcol) AS sum
+//!   FROM (SELECT 1 AS vcol, a FROM t UNION ALL SELECT -1, x FROM u)
+//!   GROUP BY a HAVING sum > 0)
+//! ```
+
+use catalyst_functions::SUM;
+
+use super::tagged_union::TaggedUnion;
+use crate::columns::named;
+use crate::prelude::*;
+
+pub(crate) struct RewriteExceptAll;
+
+impl Rule<Optimizer> for RewriteExceptAll {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Except, |node| {
+            let PlanKind::Except { left, right, all: true } = node.kind() else { return None };
+            let both = TaggedUnion::new(["vcol"], left, [lit(1i64)], right, [lit(-1i64)]);
+            let [weight] = both.tags.clone();
+
+            let (sum, copies) = named("sum", SUM.call(vec![weight], optimizer.dialect));
+            let survivors = both
+                .per_distinct_row(&[&both.columns, &[sum]])
+                .filter(copies.compare(ComparisonOp::Greater, &lit(0i64)));
+            Some(both.replicate(survivors, copies, left))
+        }))
+    }
+}

@@ -1,0 +1,57 @@
+//! Runs projections, filters and limits at once when their input rows are already in the plan.
+//!
+//! The result is again a table of known rows, so a whole stack of such operators folds away.
+//!
+//! ```sql
+//! SELECT n + 1 FROM VALUES (1), (2), (3) AS v(n) WHERE n > 1
+//! ```
+
+use catalyst_types::Row;
+
+use crate::limits::{as_limit, row_count};
+use crate::prelude::*;
+
+pub(crate) struct ConvertToLocalRelation;
+
+impl Rule<Optimizer> for ConvertToLocalRelation {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        plan.try_transform_down(Pattern::LocalRelation, |node| {
+            let rows = if let Some((limit, child)) = as_limit(node)
+                && let (Some(limit), Some(rows)) =
+                    (limit.as_literal().and(row_count(limit)), known_rows(child))
+            {
+                rows.iter().take(limit as usize).cloned().collect()
+            } else if let PlanKind::Project { list, child } = node.kind()
+                && let Some(rows) = known_rows(child)
+            {
+                project(list, child.output(), rows)?
+            } else if let PlanKind::Filter { condition, child } = node.kind()
+                && let Some(rows) = known_rows(child)
+            {
+                filter(condition, child.output(), rows)?
+            } else {
+                return Ok(None);
+            };
+            Ok(Some(Plan::local(node.output(), rows)))
+        })
+    }
+}
+
+fn known_rows(plan: &Plan) -> Option<&[Row]> {
+    if let PlanKind::LocalRelation { rows, .. } = plan.kind() { Some(rows) } else { None }
+}
+
+fn project(list: &[Expr], input: &[Attribute], rows: &[Row]) -> Result<Vec<Row>> {
+    let list: Vec<Expr> = list.iter().map(|item| item.bind(input)).collect::<Result<_>>()?;
+    rows.iter().map(|row| list.iter().map(|item| item.eval(row)).collect()).collect()
+}
+
+fn filter(condition: &Expr, input: &[Attribute], rows: &[Row]) -> Result<Vec<Row>> {
+    let (condition, mut kept) = (condition.bind(input)?, Vec::new());
+    for row in rows {
+        if condition.eval(row)? == Value::Boolean(true) {
+            kept.push(row.clone());
+        }
+    }
+    Ok(kept)
+}
