@@ -1,0 +1,98 @@
+//! Hadoop's path patterns: `*`, `?`, `[a-c]`, `[^a]`, `{a,b}`, and `\` before a character that stands for itself.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::listing::{is_hidden, names_in};
+use crate::{Error, Location, Result};
+
+/// What a path that is to be read stands for: itself if it exists, and otherwise its matches, of which there must
+/// be some. Wildcards never match hidden names.
+pub fn expand(pattern: &Location) -> Result<Vec<Location>> {
+    // A directory that exists is literal, so the working directory may have brackets in its name.
+    let path = pattern.as_path();
+    let base = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(path);
+    let rest = path.strip_prefix(base).unwrap_or(Path::new("")).to_string_lossy();
+    let mut matches = BTreeSet::new();
+    for alternative in alternatives(&rest) {
+        let mut found = vec![base.to_path_buf()];
+        for part in alternative.split('/').filter(|part| !part.is_empty()) {
+            let entries = found.iter().filter(|path| path.is_dir()).map(|path| matching(path, part));
+            found = entries.collect::<Result<Vec<_>>>()?.concat();
+        }
+        matches.extend(found.into_iter().filter(|path| path.exists()).map(Location::from));
+    }
+    if matches.is_empty() { Err(Error::NotFound(pattern.clone())) } else { Ok(matches.into_iter().collect()) }
+}
+
+fn matching(directory: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+    if !pattern.contains(['*', '?', '[', '\\']) {
+        return Ok(vec![directory.join(pattern)]);
+    }
+    let characters = |text: &str| text.chars().collect::<Vec<_>>();
+    let (pattern, mut names) = (characters(pattern), names_in(directory)?);
+    names.retain(|name| !is_hidden(name) && matches(&pattern, &characters(&name.to_string_lossy())));
+    Ok(names.iter().map(|name| directory.join(name)).collect())
+}
+
+/// The patterns without braces that `pattern` stands for.
+fn alternatives(pattern: &str) -> Vec<String> {
+    let (mut depth, mut cuts, mut bytes) = (0, Vec::new(), pattern.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, depth) {
+            (b'\\', _) => _ = bytes.next(),
+            (b'{', 0) => (depth, cuts) = (1, vec![at]),
+            (b'{', _) => depth += 1,
+            (b',', 1) => cuts.push(at),
+            (b'}', 1) => {
+                cuts.push(at);
+                let (before, after) = (&pattern[..cuts[0]], &pattern[at + 1..]);
+                let choices = cuts.windows(2).map(|cut| &pattern[cut[0] + 1..cut[1]]);
+                return choices.flat_map(|choice| alternatives(&[before, choice, after].concat())).collect();
+            }
+            (b'}', 2..) => depth -= 1,
+            _ => {}
+        }
+    }
+    vec![pattern.into()]
+}
+
+/// On a mismatch only the latest `*` needs to take one more character, which keeps the time quadratic.
+fn matches<'a>(mut pattern: &'a [char], mut name: &'a [char]) -> bool {
+    let mut retry = None;
+    loop {
+        if let ['*', rest @ ..] = pattern {
+            (pattern, retry) = (rest, Some((rest, name)));
+        } else if let Some(rest) = name.first().and_then(|next| match_one(pattern, *next)) {
+            (pattern, name) = (rest, &name[1..]);
+        } else if name.is_empty() {
+            return pattern.is_empty();
+        } else if let Some((after_star, [_, later @ ..])) = retry {
+            (pattern, name, retry) = (after_star, later, Some((after_star, later)));
+        } else {
+            return false;
+        }
+    }
+}
+
+/// The rest of the pattern, if its first item matches `character`.
+fn match_one(pattern: &[char], character: char) -> Option<&[char]> {
+    match pattern {
+        [] => None,
+        ['?', rest @ ..] => Some(rest),
+        ['[', rest @ ..] if rest.contains(&']') => {
+            let (set, rest) = rest.split_at(rest.iter().position(|c| *c == ']')?);
+            let negated = matches!(set, ['^' | '!', ..]);
+            (in_set(&set[usize::from(negated)..], character) != negated).then_some(&rest[1..])
+        }
+        ['\\', literal, rest @ ..] | [literal, rest @ ..] => (*literal == character).then_some(rest),
+    }
+}
+
+fn in_set(set: &[char], character: char) -> bool {
+    match set {
+        [] => false,
+        [low, '-', high, rest @ ..] => (*low..=*high).contains(&character) || in_set(rest, character),
+        [one, rest @ ..] => *one == character || in_set(rest, character),
+    }
+}

@@ -1,0 +1,177 @@
+//! Tests on real directories, each inside a scratch directory of its own.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use crate::listing::names_in;
+use crate::*;
+
+struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    fn with(files: &[&str]) -> Scratch {
+        let scratch = Scratch(tempfile::tempdir().unwrap());
+        for file in files.iter().map(|file| scratch.0.path().join(file)) {
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, "old").unwrap();
+        }
+        scratch
+    }
+
+    fn at(&self, path: &str) -> Location {
+        Location::parse(path, self.0.path()).unwrap()
+    }
+
+    fn link(&self, name: &str, destination: &str) {
+        symlink(destination, self.at(name).as_path()).unwrap();
+    }
+
+    fn names(&self, path: &str) -> Vec<String> {
+        names_in(self.at(path).as_path())
+            .unwrap()
+            .into_iter()
+            .map(|name| name.into_string().unwrap())
+            .collect()
+    }
+}
+
+fn holding(staging: Result<Staging>, name: &str) -> Staging {
+    staging.inspect(|staging| staging.create_file(name).unwrap().write_all(b"new!").unwrap()).unwrap()
+}
+
+#[test]
+fn paths_are_literal() {
+    let parse = |text| {
+        Location::parse_target(text, "/w".as_ref()).map(|at| at.to_string()).map_err(|e| e.condition())
+    };
+    for text in
+        ["a%20 b", "./x/../a%20 b/", "file:/w/a%20 b", "FILE:///w//a%20 b", "file://localhost/w/a%20 b"]
+    {
+        assert_eq!(parse(text).unwrap(), "/w/a%20 b");
+    }
+    assert_eq!(parse("at:noon").unwrap(), "/w/at:noon");
+    assert_eq!(parse("s3a://bucket/key"), Err("NOT_IMPLEMENTED"));
+    assert_eq!(parse(""), Err("UNSUPPORTED_OVERWRITE"));
+}
+
+#[test]
+fn listing_never_skips_data() {
+    let scratch = Scratch::with(&["t/b", "t/a", "t/_SUCCESS", "t/.crc", "t/e/_x", "p/k=1/a", "n/x/y/a"]);
+    let file = |name| DataFile { location: scratch.at(name), size: 3 };
+    assert_eq!(list_files(&scratch.at("t")).unwrap(), [file("t/a"), file("t/b")]);
+    assert_eq!(list_files(&scratch.at("t/b")).unwrap(), [file("t/b")]);
+    assert_eq!(list_files(&scratch.at("p")).unwrap_err().condition(), "NOT_IMPLEMENTED");
+    assert_eq!(list_files(&scratch.at("n")).unwrap_err().condition(), "NESTED_DATA_DIRECTORY");
+}
+
+#[test]
+fn globs() {
+    let scratch = Scratch::with(&["[d]/a1.csv", "[d]/a2.csv", "[d]/b1.txt", "[d]/_a.csv", "e/a1.csv"]);
+    for (pattern, expected) in [
+        ("[d]", &["[d]"][..]),
+        ("[d]/*.csv", &["[d]/a1.csv", "[d]/a2.csv"]),
+        ("[d]/[^a]?.*t", &["[d]/b1.txt"]),
+        ("*/[a-b]1.{csv,x{y,z}}", &["[d]/a1.csv", "e/a1.csv"]),
+        ("{e/a1.csv,e/*,f}", &["e/a1.csv"]),
+    ] {
+        let expected: Vec<_> = expected.iter().map(|path| scratch.at(path)).collect();
+        assert_eq!(expand(&scratch.at(pattern)).unwrap(), expected);
+    }
+    assert_eq!(expand(&scratch.at("e/*.txt")).unwrap_err().condition(), "PATH_NOT_FOUND");
+}
+
+#[test]
+fn replacing_is_all_or_nothing_and_keeps_links_and_permissions() {
+    let scratch = Scratch::with(&["out/old", "out/sub/old"]);
+    scratch.link("link", "out");
+    fs::set_permissions(scratch.at("out").as_path(), PermissionsExt::from_mode(0o750)).unwrap();
+    drop(holding(Staging::replace(&scratch.at("link")), "abandoned"));
+    assert_eq!(scratch.names("out"), ["old", "sub"]);
+    holding(Staging::replace(&scratch.at("link")), "new").publish().unwrap();
+    assert_eq!(scratch.names("out"), ["_SUCCESS", "new"]);
+    assert_eq!(scratch.names("."), ["link", "out"]);
+    assert_eq!(scratch.at("out").as_path().metadata().unwrap().permissions().mode() & 0o777, 0o750);
+}
+
+#[test]
+fn leftovers_are_cleared_but_living_writers_are_not() {
+    let scratch = Scratch::with(&["a/.catalyst-staging-dead/part"]);
+    let first = holding(Staging::replace(&scratch.at("a/out")), "first");
+    holding(Staging::replace(&scratch.at("a/out")), "second").publish().unwrap();
+    first.publish().unwrap();
+    assert_eq!(scratch.names("a"), ["out"]);
+    assert_eq!(scratch.names("a/out"), ["_SUCCESS", "first"]);
+}
+
+#[test]
+fn concurrent_appends_all_arrive() {
+    let scratch = Scratch::with(&[]);
+    let target = &scratch.at("made/on/the/way");
+    std::thread::scope(|scope| {
+        for writer in 0..8 {
+            scope.spawn(move || {
+                holding(Staging::append(target), &format!("part-{writer}")).publish().unwrap()
+            });
+        }
+    });
+    assert_eq!(list_files(target).unwrap().len(), 8);
+    assert_eq!(scratch.names("made/on/the/way").len(), 9);
+}
+
+#[test]
+fn a_directory_that_cannot_be_exchanged_is_replaced_in_place() {
+    let scratch = Scratch::with(&["out/old", "out/_SUCCESS", "out/sub/old"]);
+    let mut staging = holding(Staging::replace(&scratch.at("out")), "new");
+    staging.move_into(&location::resolve(scratch.at("out").as_path())).unwrap();
+    staging.publish().unwrap();
+    assert_eq!(scratch.names("out"), ["_SUCCESS", "new"]);
+}
+
+#[test]
+fn a_reader_completes_an_interrupted_write() {
+    let scratch = Scratch::with(&["out/old", "out/.catalyst-staging-x/a", "out/.catalyst-staging-x/b"]);
+    let out = scratch.at("out");
+    journal::commit(out.join(".catalyst-staging-x").as_path(), out.as_path(), true).unwrap();
+    fs::rename(out.join(".catalyst-journal/a").as_path(), out.join("a").as_path()).unwrap();
+    assert_eq!(list_files(&out).unwrap().len(), 2);
+    assert_eq!(scratch.names("out"), ["a", "b"]);
+}
+
+#[test]
+fn a_damaged_journal_deletes_nothing() {
+    let scratch = Scratch::with(&["precious", "out/.catalyst-journal/.manifest"]);
+    for manifest in ["catalyst journal 2\0", "catalyst journal 1\0../precious\0"] {
+        fs::write(scratch.at("out/.catalyst-journal/.manifest").as_path(), manifest).unwrap();
+        assert!(list_files(&scratch.at("out")).is_err() && scratch.at("precious").exists());
+    }
+}
+
+#[test]
+fn the_guard_sees_through_spellings() {
+    let scratch = Scratch::with(&["users/me/file", "jobs/work/file", "lake/orders/part", "flat/part"]);
+    scratch.link("to-users", "users");
+    scratch.link("to-orders", "lake/orders");
+    scratch.link("to-future", "future/../future/warehouse");
+    let [working, home, warehouse] =
+        ["jobs/work", "users/me", "future/warehouse"].map(|path| scratch.at(path));
+    let protected = Protected { working: &working, home: Some(&home), warehouse: &warehouse };
+    let inputs = [scratch.at("to-orders"), scratch.at("flat/part")];
+    let check = |target| check_overwrite(&scratch.at(target), &protected, &inputs);
+    for (target, cause) in [
+        ("users/me/file", "a file"),
+        ("jobs/work/missing/../", "is the working"),
+        ("to-users", "contains the home"),
+        ("future", "contains the warehouse"),
+        ("to-future", "is the warehouse"),
+        ("to-future/_catalog", "is the catalog"),
+        ("to-future/_catalog/db", "part of the catalog"),
+        ("lake", "the query reads"),
+        ("flat", "the query reads"),
+    ] {
+        assert!(check(target).unwrap_err().to_string().contains(cause), "{target}");
+    }
+    for target in ["lake/orders", "jobs/work/out", "future/warehouse/table", "lake/ord"] {
+        check(target).unwrap();
+    }
+}
