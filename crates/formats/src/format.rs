@@ -1,0 +1,115 @@
+//! What every file format can do.
+
+use std::fmt::Debug;
+use std::ops::Range;
+use std::sync::Arc;
+
+use catalyst_storage::{DataFile, OutputFile, Staging};
+use catalyst_types::{Batch, DataType, Field, Result, Schema, bail, text};
+
+use crate::csv::RecordStarts;
+use crate::error::{cannot_infer, storage_error};
+use crate::parquet::Footer;
+
+/// A file format, with its options and settings fixed.
+pub trait FileFormat: Debug + Send + Sync {
+    /// Checks that files of this format can hold such columns.
+    fn check_schema(&self, schema: &Schema) -> Result<()>;
+
+    /// Works out the columns of `files`. All of them are nullable.
+    fn infer_schema(&self, files: &[DataFile]) -> Result<Schema>;
+
+    /// Cuts a file into pieces that can be read at the same time. In order, they give the file's rows.
+    fn splits(&self, file: &DataFile) -> Result<Vec<Split>>;
+
+    /// Reads one of this format's splits as a table of `schema`, keeping the columns at the positions `projection`.
+    fn read(&self, split: &Split, schema: &Schema, projection: &[usize]) -> Result<Batches>;
+
+    /// Starts the file with the number `part`, which no other writer into `staging` may have.
+    fn writer(&self, staging: &Staging, part: usize, schema: &Schema) -> Result<Box<dyn FileWriter>>;
+}
+
+/// The rows of a split. No batch is empty, and an error is the last item.
+pub type Batches = Box<dyn Iterator<Item = Result<Batch>> + Send>;
+
+/// One file that is being written.
+pub trait FileWriter: Send {
+    /// Adds rows.
+    fn write(&mut self, batch: &Batch) -> Result<()>;
+
+    /// Completes the file. Until then it may not be readable.
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+/// A piece of a file that can be read apart from the others.
+#[derive(Clone, Debug)]
+pub struct Split {
+    pub(crate) file: DataFile,
+    pub(crate) range: Range<u64>,
+    pub(crate) kind: SplitKind,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SplitKind {
+    /// The lines that start in the range.
+    Lines,
+    /// The CSV records that start in the range.
+    Records(Arc<RecordStarts>),
+    RowGroup(Arc<Footer>, usize),
+}
+
+impl Split {
+    /// How many bytes of its file this piece covers.
+    pub fn bytes(&self) -> u64 {
+        self.range.end - self.range.start
+    }
+
+    /// How many rows it has, if the file says.
+    pub fn rows(&self) -> Option<u64> {
+        match &self.kind {
+            SplitKind::RowGroup(footer, index) => Some(footer.rows_in(*index)),
+            _ => None,
+        }
+    }
+}
+
+/// Makes [`Batches`] from a function that gives the next one.
+pub(crate) fn batches(mut next: impl FnMut() -> Result<Option<Batch>> + Send + 'static) -> Batches {
+    let mut failed = false;
+    let next = move || if failed { None } else { next().inspect_err(|_| failed = true).transpose() };
+    Box::new(std::iter::from_fn(next).fuse())
+}
+
+/// Creates a file that is named as Spark's are.
+pub(crate) fn create_part(staging: &Staging, part: usize, extension: &str) -> Result<OutputFile> {
+    staging.create_file(&format!("part-{part:05}-{}-c000{extension}", staging.id())).map_err(storage_error)
+}
+
+/// The first file, since a schema cannot be inferred from none.
+pub(crate) fn first_file<'a>(format: &str, files: &'a [DataFile]) -> Result<&'a DataFile> {
+    files.first().ok_or_else(|| cannot_infer(format, "there are no data files, so declare them"))
+}
+
+/// Checks that there are columns, that no struct is empty, and that each column's type is `supported`.
+pub(crate) fn check_columns(format: &str, schema: &Schema, supported: fn(&DataType) -> bool) -> Result<()> {
+    let is_empty = |part: &DataType| matches!(part, DataType::Struct(fields) if fields.is_empty());
+    if DataType::Struct(schema.clone()).any(&is_empty) {
+        bail!(
+            "EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE",
+            "{format} files cannot hold a row or struct with no fields."
+        );
+    }
+    check_types(format, schema, supported)
+}
+
+/// Checks that each column's type is `supported`.
+pub(crate) fn check_types(format: &str, schema: &Schema, supported: fn(&DataType) -> bool) -> Result<()> {
+    if let Some(Field { name, data_type, .. }) = schema.iter().find(|field| !supported(&field.data_type)) {
+        let (name, data_type) = (text::quote(name), data_type.sql());
+        bail!(
+            "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+            "{format} files cannot hold {name}, of type {data_type}."
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! Reads rows as LazySimpleSerDe does. It never fails: a field that is missing or does not fit its type is NULL,
+//! and extra fields are ignored.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::ops::Range;
+
+use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
+use catalyst_types::time::{parse_date, parse_timestamp};
+use catalyst_types::{DataType, DecimalType, IntervalRange, TimeZone};
+
+use super::delimiters::Delimiters;
+use crate::lines::{Builder, Rows, Scalars, java_boolean, java_floating};
+
+pub(super) struct LazyReader {
+    delimiters: Delimiters,
+    scalars: HiveScalars,
+    /// How many fields of a line reach as far as the last wanted column.
+    wanted: usize,
+    fields: Vec<Range<usize>>,
+}
+
+impl LazyReader {
+    pub fn new(delimiters: Delimiters, scalars: HiveScalars, projection: &[usize]) -> LazyReader {
+        let wanted = projection.iter().max().map_or(0, |last| last + 1);
+        LazyReader { delimiters, scalars, wanted, fields: Vec::new() }
+    }
+
+    pub fn read(&mut self, line: &[u8], rows: &mut Rows) {
+        self.fields.clear();
+        self.fields.extend(parts(&self.delimiters, line, 0).take(self.wanted));
+        // Checking the line once is much faster than checking each field.
+        let text = str::from_utf8(line).ok().filter(|_| self.delimiters.escape.is_none());
+        for (index, column) in &mut rows.columns {
+            let field = self.fields.get(*index).cloned();
+            match text.zip(field.clone()).and_then(|(text, field)| text.get(field)) {
+                Some(text)
+                    if !self.is_marker(text.as_bytes()) && column.try_push(text, &self.scalars).is_some() => {
+                }
+                _ => self.push(column, field.map(|field| &line[field]), 1),
+            }
+        }
+        rows.keep();
+    }
+
+    #[inline]
+    fn is_marker(&self, field: &[u8]) -> bool {
+        field.first() == self.delimiters.null_marker.first() && field == self.delimiters.null_marker
+    }
+
+    fn push(&self, column: &mut Builder, field: Option<&[u8]>, level: usize) {
+        if field.and_then(|field| self.try_push(column, field, level)).is_none() {
+            column.push_null();
+        }
+    }
+
+    /// Adds a value whose own parts are separated at `level`, or nothing if it is NULL.
+    fn try_push(&self, column: &mut Builder, field: &[u8], level: usize) -> Option<()> {
+        if self.is_marker(field) {
+            return None;
+        }
+        let items = || parts(&self.delimiters, field, level).map(|part| &field[part]);
+        match column.data_type {
+            DataType::Array(_) | DataType::Map(_) if field.is_empty() => {}
+            DataType::Array(_) => {
+                items().for_each(|item| self.push(&mut column.children[0], Some(item), level + 1))
+            }
+            DataType::Map(_) => {
+                let mut keys = HashSet::new();
+                for entry in items() {
+                    let key = &entry[parts(&self.delimiters, entry, level + 1).next()?];
+                    if keys.insert(key) && self.try_push(&mut column.children[0], key, level + 2).is_some() {
+                        self.push(&mut column.children[1], entry.get(key.len() + 1..), level + 2);
+                    }
+                }
+            }
+            DataType::Struct(_) => {
+                let mut items = items();
+                column.children.iter_mut().for_each(|child| self.push(child, items.next(), level + 1));
+            }
+            DataType::String => {
+                return column.try_push(&String::from_utf8_lossy(&self.unescape(field)), &self.scalars);
+            }
+            DataType::Binary if str::from_utf8(field).is_err() => {
+                column.push_bytes(field);
+                return Some(());
+            }
+            _ => return column.try_push(str::from_utf8(field).ok()?, &self.scalars),
+        }
+        column.close();
+        Some(())
+    }
+
+    fn unescape<'a>(&self, field: &'a [u8]) -> Cow<'a, [u8]> {
+        let Some(escape) = self.delimiters.escape.filter(|escape| field.contains(escape)) else {
+            return field.into();
+        };
+        let mut bytes = field.iter().copied();
+        let next = || match bytes.next()? {
+            byte if byte != escape => Some(byte),
+            _ => Some(match bytes.next().unwrap_or(escape) {
+                byte if byte == escape || self.delimiters.separators.contains(&byte) => byte,
+                b'n' => b'\n',
+                b'r' => b'\r',
+                byte => byte,
+            }),
+        };
+        std::iter::from_fn(next).collect()
+    }
+}
+
+/// Where the parts of `text` are, between the unescaped separators of `level`. There is always at least one.
+#[inline]
+fn parts(delimiters: &Delimiters, text: &[u8], level: usize) -> impl Iterator<Item = Range<usize>> {
+    let separator = delimiters.separators[level];
+    let mut found = memchr::memchr2_iter(separator, delimiters.escape.unwrap_or(separator), text);
+    let (mut start, mut escaped) = (0, usize::MAX);
+    std::iter::from_fn(move || {
+        let is_cut = |at: &usize| match text[*at] {
+            _ if *at == escaped => false,
+            byte if byte == separator => true,
+            _ => {
+                escaped = at + 1;
+                false
+            }
+        };
+        let part = start..found.find(is_cut).unwrap_or(text.len());
+        start = part.end + 1;
+        (part.start <= text.len()).then_some(part)
+    })
+}
+
+/// Hive's spelling of scalars, with timestamps in this zone.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct HiveScalars(pub TimeZone);
+
+impl Scalars for HiveScalars {
+    fn boolean(&self, text: &str) -> Option<bool> {
+        java_boolean(text)
+    }
+
+    /// A fraction is dropped.
+    fn integer(&self, text: &str) -> Option<i64> {
+        text.parse().ok().or_else(|| {
+            let (whole, fraction) = text.split_once('.')?;
+            whole.parse().ok().filter(|_| fraction.bytes().all(|byte| byte.is_ascii_digit()))
+        })
+    }
+
+    fn float(&self, text: &str) -> Option<f32> {
+        java_floating(text)
+    }
+
+    fn double(&self, text: &str) -> Option<f64> {
+        java_floating(text)
+    }
+
+    fn decimal(&self, text: &str, decimal: DecimalType) -> Option<i128> {
+        decimal.parse(text)?
+    }
+
+    /// Text that is not base 64 stands for itself.
+    fn binary<'a>(&self, text: &'a str) -> Option<Cow<'a, [u8]>> {
+        let decoded = BASE64_STANDARD.decode(text).or_else(|_| BASE64_STANDARD_NO_PAD.decode(text));
+        Some(decoded.map_or(text.as_bytes().into(), Cow::from))
+    }
+
+    fn date(&self, text: &str) -> Option<i32> {
+        parse_date(text)
+            .filter(|_| text.len() >= "2000-1-1".len() && !text.bytes().any(|byte| b" T".contains(&byte)))
+    }
+
+    fn timestamp(&self, text: &str) -> Option<i64> {
+        self.0.to_instant(self.timestamp_ntz(text)?)
+    }
+
+    fn timestamp_ntz(&self, text: &str) -> Option<i64> {
+        let is_whole = !text.contains('T') && text.bytes().filter(|byte| *byte == b':').count() == 2;
+        parse_timestamp(text).filter(|parsed| is_whole && parsed.zone.is_none()).map(|parsed| parsed.local)
+    }
+
+    fn interval(&self, _: &str, _: IntervalRange) -> Option<i64> {
+        None
+    }
+}

@@ -1,0 +1,209 @@
+//! A typed column that is being filled from text.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use arrow_array::builder::*;
+use arrow_array::{ArrayRef, NullArray};
+use arrow_buffer::OffsetBuffer;
+use catalyst_types::columnar::{arrow_type, list_array, map_array, struct_array};
+use catalyst_types::{DataType, DecimalType, IntervalRange};
+
+/// How a format spells scalars. Each method gives `None` for text that is no such value.
+pub(crate) trait Scalars {
+    fn boolean(&self, text: &str) -> Option<bool>;
+    fn integer(&self, text: &str) -> Option<i64>;
+    fn float(&self, text: &str) -> Option<f32>;
+    fn double(&self, text: &str) -> Option<f64>;
+    fn decimal(&self, text: &str, decimal: DecimalType) -> Option<i128>;
+    fn binary<'a>(&self, text: &'a str) -> Option<Cow<'a, [u8]>>;
+    fn date(&self, text: &str) -> Option<i32>;
+    fn timestamp(&self, text: &str) -> Option<i64>;
+    fn timestamp_ntz(&self, text: &str) -> Option<i64>;
+    fn interval(&self, text: &str, range: IntervalRange) -> Option<i64>;
+}
+
+pub(crate) struct Builder {
+    pub data_type: DataType,
+    /// An array's elements, a map's keys and values, or a struct's fields. Fill them, then call `close`.
+    pub children: Vec<Builder>,
+    values: Values,
+    length: usize,
+}
+
+enum Values {
+    Null,
+    Boolean(BooleanBuilder),
+    Byte(Int8Builder),
+    Short(Int16Builder),
+    Int(Int32Builder),
+    Long(Int64Builder),
+    Float(Float32Builder),
+    Double(Float64Builder),
+    Decimal(Decimal128Builder, DecimalType),
+    String(StringViewBuilder),
+    Binary(BinaryViewBuilder),
+    Date(Date32Builder),
+    Timestamp(TimestampMicrosecondBuilder),
+    TimestampNtz(TimestampMicrosecondBuilder),
+    Months(IntervalYearMonthBuilder, IntervalRange),
+    Micros(DurationMicrosecondBuilder, IntervalRange),
+    /// Where each row's items end in the first child, after a leading 0.
+    Nested(NullBufferBuilder, Vec<i32>),
+}
+
+/// Runs the same code on whichever Arrow builder a scalar column has.
+macro_rules! on_scalar {
+    ($values:expr, $builder:ident => $scalar:expr, $($other:tt)+) => {
+        on_scalar!(@ $values, $builder, $scalar, [
+            Boolean Byte Short Int Long Float Double Decimal String Binary Date Timestamp TimestampNtz Months Micros
+        ], $($other)+)
+    };
+    (@ $values:expr, $builder:ident, $scalar:expr, [$($variant:ident)+], $($other:tt)+) => {
+        match $values { $(Values::$variant($builder, ..) => $scalar,)+ $($other)+ }
+    };
+}
+
+impl Builder {
+    pub fn new(data_type: &DataType) -> Builder {
+        let children = match data_type {
+            DataType::Array(array) => vec![Builder::new(&array.element)],
+            DataType::Map(map) => vec![Builder::new(&map.key), Builder::new(&map.value)],
+            DataType::Struct(fields) => fields.iter().map(|field| Builder::new(&field.data_type)).collect(),
+            _ => Vec::new(),
+        };
+        let arrow = || arrow_type(data_type);
+        let values = match *data_type {
+            DataType::Null => Values::Null,
+            DataType::Boolean => Values::Boolean(Default::default()),
+            DataType::Byte => Values::Byte(Default::default()),
+            DataType::Short => Values::Short(Default::default()),
+            DataType::Int => Values::Int(Default::default()),
+            DataType::Long => Values::Long(Default::default()),
+            DataType::Float => Values::Float(Default::default()),
+            DataType::Double => Values::Double(Default::default()),
+            DataType::Decimal(decimal) => {
+                Values::Decimal(PrimitiveBuilder::new().with_data_type(arrow()), decimal)
+            }
+            DataType::String => Values::String(Default::default()),
+            DataType::Binary => Values::Binary(Default::default()),
+            DataType::Date => Values::Date(Default::default()),
+            DataType::Timestamp => Values::Timestamp(PrimitiveBuilder::new().with_data_type(arrow())),
+            DataType::TimestampNtz => Values::TimestampNtz(Default::default()),
+            DataType::YearMonthInterval(range) => Values::Months(Default::default(), range),
+            DataType::DayTimeInterval(range) => Values::Micros(Default::default(), range),
+            DataType::Array(_) | DataType::Map(_) | DataType::Struct(_) => {
+                Values::Nested(NullBufferBuilder::new(0), vec![0])
+            }
+        };
+        Builder { data_type: data_type.clone(), children, values, length: 0 }
+    }
+
+    /// Adds the scalar that `text` spells. If it spells none of this type, nothing is added.
+    #[inline]
+    pub fn try_push(&mut self, text: &str, scalars: &impl Scalars) -> Option<()> {
+        match &mut self.values {
+            Values::Boolean(values) => values.append_value(scalars.boolean(text)?),
+            Values::Byte(values) => values.append_value(scalars.integer(text)?.try_into().ok()?),
+            Values::Short(values) => values.append_value(scalars.integer(text)?.try_into().ok()?),
+            Values::Int(values) => values.append_value(scalars.integer(text)?.try_into().ok()?),
+            Values::Long(values) => values.append_value(scalars.integer(text)?),
+            Values::Float(values) => values.append_value(scalars.float(text)?),
+            Values::Double(values) => values.append_value(scalars.double(text)?),
+            Values::Decimal(values, decimal) => values
+                .append_value(exact_decimal(text, *decimal).or_else(|| scalars.decimal(text, *decimal))?),
+            Values::String(values) => values.try_append_value(text).ok()?,
+            Values::Binary(values) => values.try_append_value(scalars.binary(text)?).ok()?,
+            Values::Date(values) => values.append_value(scalars.date(text)?),
+            Values::Timestamp(values) => values.append_value(scalars.timestamp(text)?),
+            Values::TimestampNtz(values) => values.append_value(scalars.timestamp_ntz(text)?),
+            Values::Months(values, range) => {
+                values.append_value(scalars.interval(text, *range)?.try_into().ok()?)
+            }
+            Values::Micros(values, range) => values.append_value(scalars.interval(text, *range)?),
+            Values::Null | Values::Nested(..) => return None,
+        }
+        self.length += 1;
+        Some(())
+    }
+
+    /// Adds text as it is to a column of strings or of binary, and NULL to any other.
+    pub fn push_bytes(&mut self, bytes: &[u8]) {
+        match &mut self.values {
+            Values::String(values) => values.append_value(String::from_utf8_lossy(bytes)),
+            Values::Binary(values) => values.append_value(bytes),
+            _ => return self.push_null(),
+        }
+        self.length += 1;
+    }
+
+    /// Adds text to a column of strings, and NULL to any other.
+    pub fn push_string(&mut self, text: &str) {
+        let Values::String(values) = &mut self.values else { return self.push_null() };
+        values.append_value(text);
+        self.length += 1;
+    }
+
+    /// Adds microseconds since 1970 to a column of timestamps, and nothing to any other.
+    pub fn push_instant(&mut self, instant: i64) -> Option<()> {
+        let Values::Timestamp(values) = &mut self.values else { return None };
+        values.append_value(instant);
+        self.length += 1;
+        Some(())
+    }
+
+    pub fn push_null(&mut self) {
+        if let DataType::Struct(_) = self.data_type {
+            self.children.iter_mut().for_each(Builder::push_null);
+        }
+        on_scalar!(&mut self.values, values => values.append_null(), _ => {});
+        self.end_row(false);
+    }
+
+    /// Adds the nested value whose parts were just added to the children.
+    pub fn close(&mut self) {
+        self.end_row(true);
+    }
+
+    fn end_row(&mut self, valid: bool) {
+        if let Values::Nested(nulls, ends) = &mut self.values {
+            nulls.append(valid);
+            ends.push(self.children.first().map_or(0, |child| child.length as i32));
+        }
+        self.length += 1;
+    }
+
+    pub fn finish(self) -> ArrayRef {
+        let (mut nulls, ends) = on_scalar!(self.values, values => return Arc::new({ values }.finish()),
+            Values::Null => return Arc::new(NullArray::new(self.length)),
+            Values::Nested(nulls, ends) => (nulls, ends),
+        );
+        let (nulls, offsets) = (nulls.finish(), OffsetBuffer::new(ends.into()));
+        let children: Vec<_> = self.children.into_iter().map(Builder::finish).collect();
+        match &self.data_type {
+            DataType::Struct(fields) => struct_array(fields, children, nulls, self.length),
+            DataType::Map(_) => map_array(offsets, children[0].clone(), children[1].clone(), nulls),
+            _ => list_array(offsets, children[0].clone(), nulls),
+        }
+    }
+}
+
+/// A short cut for nearly all decimals in files: a few plain digits that need no rounding.
+#[inline]
+fn exact_decimal(text: &str, decimal: DecimalType) -> Option<i128> {
+    let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    if !(1..=18).contains(&digits.len()) || digits == b"." {
+        return None;
+    }
+    let (mut magnitude, mut point) = (0, None);
+    for (at, byte) in digits.iter().enumerate() {
+        match byte {
+            b'0'..=b'9' => magnitude = magnitude * 10 + i64::from(byte - b'0'),
+            b'.' if point.is_none() => point = Some(at),
+            _ => return None,
+        }
+    }
+    let missing = decimal.scale.checked_sub(point.map_or(0, |at| digits.len() - at - 1) as u8)?;
+    let unscaled = magnitude.checked_mul(10i64.checked_pow(missing.into())?)?;
+    decimal.check(if digits.len() < text.len() { -unscaled } else { unscaled }.into())
+}

@@ -1,0 +1,82 @@
+//! How lines lie in a file, and how such a file is cut into splits.
+
+use catalyst_storage::DataFile;
+use catalyst_types::settings::FILES_MAX_PARTITION_BYTES;
+use catalyst_types::{Result, SqlConf};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{Codec, Lines};
+use crate::Split;
+use crate::format::SplitKind;
+use crate::options::Options;
+
+/// A split costs one `open` here, where Spark pays for a task. Small ones keep all cores busy to the end.
+const MAX_SPLIT_BYTES: i64 = 8 << 20;
+/// The first split must reach past a byte order mark.
+const MIN_SPLIT_BYTES: i64 = 4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    /// What ends a line. Without one, `\n` is written, and `\n`, `\r\n` and `\r` are all read.
+    pub(super) separator: Option<Vec<u8>>,
+    /// For writing. A file that is read names its own.
+    pub(super) codec: Codec,
+    pub(super) encoding: &'static Encoding,
+    split_bytes: u64,
+}
+
+impl Layout {
+    pub fn new(separator: Option<Vec<u8>>, codec: Codec, conf: &SqlConf) -> Layout {
+        let split_bytes =
+            conf.get(&FILES_MAX_PARTITION_BYTES).0.clamp(MIN_SPLIT_BYTES, MAX_SPLIT_BYTES) as u64;
+        Layout { separator, codec, encoding: UTF_8, split_bytes }
+    }
+
+    /// Reads the options `lineSep`, `compression` and `encoding`, and their other names.
+    pub fn of_source(options: &Options, conf: &SqlConf) -> Result<Layout> {
+        let separator =
+            options.parsed("lineSep", "some text", |text| (!text.is_empty()).then(|| text.into()))?;
+        let codec = Codec::named(options.get("compression").or(options.get("codec")).unwrap_or("none"))?;
+        let encoding = |key| {
+            options
+                .parsed(key, "a known encoding", |name| Encoding::for_label_no_replacement(name.as_bytes()))
+        };
+        let encoding = encoding("encoding")?.or(encoding("charset")?).unwrap_or(UTF_8);
+        Ok(Layout { encoding, ..Layout::new(separator, codec, conf) })
+    }
+
+    /// What is written after each line.
+    pub fn line_end(&self) -> &[u8] {
+        self.separator.as_deref().unwrap_or(b"\n")
+    }
+
+    /// Cuts a file into ranges of bytes, if the format calls it `divisible` and a line can be found from anywhere.
+    pub fn splits(&self, file: &DataFile, divisible: bool) -> Vec<Split> {
+        let is_plain = Codec::of_file(file) == Ok(Codec::None) && self.encoding == UTF_8;
+        let step =
+            if divisible && is_plain && self.line_end().len() == 1 { self.split_bytes } else { file.size };
+        let split = |start| Split {
+            file: file.clone(),
+            range: start..file.size.min(start + step),
+            kind: SplitKind::Lines,
+        };
+        (0..file.size).step_by(step.max(1) as usize).map(split).collect()
+    }
+
+    /// The lines that start in a split.
+    pub fn read(&self, split: &Split) -> Result<Lines> {
+        self.read_from(split, split.range.start)
+    }
+
+    /// The lines that start between the offset `start` and the end of a split.
+    pub fn read_from(&self, split: &Split, start: u64) -> Result<Lines> {
+        // Offsets count decompressed bytes, so the last split must not stop at the size of the file.
+        let end = if split.range.end == split.file.size { u64::MAX } else { split.range.end };
+        Lines::open(&split.file, self, start..end)
+    }
+
+    /// All lines of a file.
+    pub fn read_all(&self, file: &DataFile) -> Result<Lines> {
+        Lines::open(file, self, 0..u64::MAX)
+    }
+}

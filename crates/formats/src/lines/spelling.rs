@@ -1,0 +1,217 @@
+//! How Spark's CSV and JSON sources spell scalars, and which type a spelling suggests.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use catalyst_types::settings::SESSION_TIME_ZONE;
+use catalyst_types::text::{write_decimal, write_integer};
+use catalyst_types::time::{ParsedTimestamp, parse_date, parse_timestamp, split_day};
+use catalyst_types::{
+    DataType, Decimal, DecimalType, IntervalField, IntervalRange, Result, SqlConf, TimeZone,
+};
+
+use super::pattern::Pattern;
+use super::{Cells, Column, Scalars};
+use crate::options::Options;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spelling {
+    zone: TimeZone,
+    date: Format,
+    timestamp: Format,
+    timestamp_ntz: Format,
+    /// What is read as NaN, infinity and minus infinity, besides Java's words.
+    non_finite: [(String, f64); 3],
+    binary_is_base64: bool,
+}
+
+/// A datetime pattern. Unless the user chose it, it serves only for writing, and all that a cast takes is read.
+#[derive(Clone, Debug)]
+struct Format {
+    pattern: Pattern,
+    chosen: bool,
+}
+
+impl Format {
+    fn parse(&self, text: &str) -> Option<ParsedTimestamp> {
+        if self.chosen { self.pattern.parse(text) } else { parse_timestamp(text) }
+    }
+}
+
+impl Spelling {
+    pub fn new(options: &Options, conf: &SqlConf, binary_is_base64: bool) -> Result<Spelling> {
+        options.refuse(&[("locale", Some("en-US")), ("enableDateTimeParsingFallback", None)])?;
+        let format = |key, default| -> Result<Format> {
+            Ok(Format {
+                pattern: Pattern::new(options.get(key).unwrap_or(default))?,
+                chosen: options.get(key).is_some(),
+            })
+        };
+        let word = |key, default: &str, value| (options.get(key).unwrap_or(default).to_owned(), value);
+        Ok(Spelling {
+            zone: options
+                .parsed("timeZone", "a time zone", TimeZone::parse)?
+                .unwrap_or(conf.get(&SESSION_TIME_ZONE)),
+            date: format("dateFormat", "yyyy-MM-dd")?,
+            timestamp: format("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX")?,
+            timestamp_ntz: format("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS")?,
+            non_finite: [
+                word("nanValue", "NaN", f64::NAN),
+                word("positiveInf", "Inf", f64::INFINITY),
+                word("negativeInf", "-Inf", f64::NEG_INFINITY),
+            ],
+            binary_is_base64,
+        })
+    }
+
+    /// Appends a value that is neither NULL nor nested.
+    #[inline]
+    pub fn write(&self, out: &mut Vec<u8>, column: &Column, row: usize) {
+        match column.cells {
+            Cells::Decimal(values, scale @ 7..) => {
+                write_java_decimal(out, Decimal { unscaled: values[row], scale })
+            }
+            Cells::Binary(values) if !self.binary_is_base64 => {
+                out.extend_from_slice(String::from_utf8_lossy(values.value(row)).as_bytes())
+            }
+            Cells::Date(values) if self.date.chosen => self.date.pattern.write(out, (values[row], 0), 0),
+            Cells::Timestamp(values) => {
+                let (local, offset) = (self.zone.to_local(values[row]), self.zone.offset_at(values[row]));
+                self.timestamp.pattern.write(out, split_day(local), offset)
+            }
+            Cells::TimestampNtz(values) => self.timestamp_ntz.pattern.write(out, split_day(values[row]), 0),
+            _ => column.write_scalar(out, row, self.zone),
+        }
+    }
+
+    /// Whether `text` is a date and nothing more, which is all that inference takes for one.
+    pub fn is_date(&self, text: &str) -> bool {
+        self.date.pattern.parse(text).is_some()
+    }
+
+    fn non_finite(&self, text: &str) -> Option<f64> {
+        self.non_finite.iter().find(|(word, _)| word == text).map(|(_, value)| *value)
+    }
+}
+
+impl Scalars for Spelling {
+    fn boolean(&self, text: &str) -> Option<bool> {
+        java_boolean(text)
+    }
+
+    fn integer(&self, text: &str) -> Option<i64> {
+        text.parse().ok()
+    }
+
+    fn float(&self, text: &str) -> Option<f32> {
+        self.non_finite(text).map(|value| value as f32).or_else(|| java_floating(text))
+    }
+
+    fn double(&self, text: &str) -> Option<f64> {
+        self.non_finite(text).or_else(|| java_floating(text))
+    }
+
+    /// Commas may group thousands. Spark drops them wherever they are, and so reads `1,5` as 15.
+    fn decimal(&self, text: &str, decimal: DecimalType) -> Option<i128> {
+        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+        let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3) && !fraction.contains(',');
+        decimal.parse(&text.replace(',', "")).filter(|_| is_grouped)?
+    }
+
+    fn binary<'a>(&self, text: &'a str) -> Option<Cow<'a, [u8]>> {
+        Some(if self.binary_is_base64 {
+            BASE64_STANDARD.decode(text).ok()?.into()
+        } else {
+            text.as_bytes().into()
+        })
+    }
+
+    fn date(&self, text: &str) -> Option<i32> {
+        if self.date.chosen {
+            Some(split_day(self.date.pattern.parse(text)?.local).0)
+        } else {
+            parse_date(text)
+        }
+    }
+
+    fn timestamp(&self, text: &str) -> Option<i64> {
+        self.timestamp.parse(text)?.instant(self.zone)
+    }
+
+    fn timestamp_ntz(&self, text: &str) -> Option<i64> {
+        self.timestamp_ntz.parse(text).filter(|parsed| parsed.zone.is_none()).map(|parsed| parsed.local)
+    }
+
+    /// Reads `INTERVAL '1 02:03' DAY TO MINUTE`, or just what is in its quotes.
+    fn interval(&self, text: &str, range: IntervalRange) -> Option<i64> {
+        use IntervalField::*;
+        let digits = match text.strip_prefix("INTERVAL '").and_then(|rest| rest.split_once("' ")) {
+            Some((digits, units)) => (units == range.to_string()).then_some(digits)?,
+            None => text,
+        };
+        let mut numbers = digits.strip_prefix(['-', '+']).unwrap_or(digits).split(['-', ' ', ':']);
+        let mut amount = 0;
+        for field in [Year, Month, Day, Hour, Minute, Second] {
+            if (range.start..=range.end).contains(&field) {
+                let (scale, unit) = if field == Second { (6, 1) } else { (0, field.size()) };
+                let number = numbers.next().filter(|number| field == Second || !number.contains('.'))?;
+                amount += DecimalType::bounded(20, scale).parse(number)?? * i128::from(unit);
+            }
+        }
+        if digits.starts_with('-') { -amount } else { amount }
+            .try_into()
+            .ok()
+            .filter(|_| numbers.next().is_none())
+    }
+}
+
+pub(crate) fn java_boolean(text: &str) -> Option<bool> {
+    text.eq_ignore_ascii_case("true").then_some(true).or(text.eq_ignore_ascii_case("false").then_some(false))
+}
+
+/// Reads a number as `Double.parseDouble` does, for which `nan` and `inf` are only words.
+pub(crate) fn java_floating<T: FromStr>(text: &str) -> Option<T> {
+    let text = text.trim_ascii();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        return text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text).parse().ok();
+    }
+    text.parse().ok().filter(|_| unsigned == "NaN" || unsigned == "Infinity")
+}
+
+/// Appends a decimal as `BigDecimal.toString` does: with an exponent if it is below a millionth.
+fn write_java_decimal(out: &mut Vec<u8>, value: Decimal) {
+    let later_digits = value.unscaled.unsigned_abs().checked_ilog10().unwrap_or(0) as u8;
+    let exponent = i32::from(later_digits) - i32::from(value.scale);
+    if exponent >= -6 {
+        return write_decimal(out, value);
+    }
+    write_decimal(out, Decimal { scale: later_digits, ..value });
+    out.push(b'E');
+    write_integer(out, exponent);
+}
+
+/// `BIGINT` or a decimal, if `text` is a whole number that fits one.
+pub(crate) fn whole_number_type(text: &str) -> Option<DataType> {
+    match text.parse::<i128>().ok()? {
+        number if i64::try_from(number).is_ok() => Some(DataType::Long),
+        number => DecimalType::new(number.unsigned_abs().ilog10() + 1, 0).ok().map(DataType::Decimal),
+    }
+}
+
+/// The type for a column in which both types were seen. A string can hold anything.
+pub(crate) fn wider_scalar(a: DataType, b: DataType) -> DataType {
+    use DataType::*;
+    match (a, b) {
+        (a, b) if a == b => a,
+        (Null, other) | (other, Null) => other,
+        (Int, Long) | (Long, Int) => Long,
+        (Double, other) | (other, Double) if other.is_numeric() => Double,
+        (Date, Timestamp) | (Timestamp, Date) => Timestamp,
+        (a, b) => match (DecimalType::holding(&a), DecimalType::holding(&b)) {
+            (Some(a), Some(b)) => Decimal(a.wider(b)),
+            _ => String,
+        },
+    }
+}

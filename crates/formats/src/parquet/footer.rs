@@ -1,0 +1,173 @@
+//! What a Parquet file says about itself.
+
+use std::fmt::Display;
+use std::io::{BufReader, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use arrow_schema::{DataType as Arrow, FieldRef, Fields, Schema as ArrowSchema, TimeUnit};
+use bytes::Bytes;
+use catalyst_storage::{DataFile, InputFile};
+use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema, text};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
+use parquet::basic::Type as Physical;
+use parquet::errors::ParquetError;
+use parquet::file::reader::{ChunkReader, Length};
+
+use super::SPARK_SCHEMA;
+use crate::error::{read_error, storage_error};
+
+/// A parsed footer, which all splits of its file share.
+#[derive(Debug)]
+pub(crate) struct Footer {
+    pub(super) metadata: ArrowReaderMetadata,
+    /// Whether old dates are in the Julian calendar, as Spark 2 wrote them.
+    pub(super) is_julian: bool,
+}
+
+impl Footer {
+    pub(super) fn read(file: &DataFile) -> Result<Footer> {
+        let source = Source::open(file)?;
+        let metadata = decode(file, || {
+            // Like Spark, go by Parquet's own types, and not by the Arrow schema that a writer may have added.
+            let plain =
+                ArrowReaderMetadata::load(&source, ArrowReaderOptions::new().with_skip_arrow_metadata(true))?;
+            let mut leaves = plain.parquet_schema().columns().iter().map(|column| column.physical_type());
+            let fields: Fields =
+                plain.schema().fields().iter().map(|field| preferred(field, &mut leaves)).collect();
+            let options = ArrowReaderOptions::new().with_schema(Arc::new(ArrowSchema::new(fields)));
+            ArrowReaderMetadata::try_new(plain.metadata().clone(), options)
+        })?;
+        let mut footer = Footer { metadata, is_julian: false };
+        footer.is_julian = footer.property("org.apache.spark.legacyDateTime").is_some()
+            || footer.property("org.apache.spark.version").is_some_and(|version| version.starts_with("2."));
+        Ok(footer)
+    }
+
+    fn property(&self, key: &str) -> Option<&str> {
+        let pairs = self.metadata.metadata().file_metadata().key_value_metadata()?;
+        pairs.iter().find(|pair| pair.key == key).map(|pair| pair.value.as_deref().unwrap_or(""))
+    }
+
+    pub(super) fn row_group_bytes(&self) -> impl Iterator<Item = u64> {
+        self.metadata.metadata().row_groups().iter().map(|group| {
+            group
+                .columns()
+                .iter()
+                .fold(0, |sum: u64, column| sum.saturating_add(column.compressed_size() as u64))
+        })
+    }
+
+    pub(crate) fn rows_in(&self, row_group: usize) -> u64 {
+        self.metadata.metadata().row_group(row_group).num_rows().max(0) as u64
+    }
+
+    /// The file's columns. Spark's own record of them comes first, since only that tells intervals from integers.
+    pub(super) fn schema(&self) -> Result<Schema> {
+        let recorded = self.property(SPARK_SCHEMA).and_then(|json| serde_json::from_str(json).ok());
+        match recorded.map(|json| DataType::from_json(&json)) {
+            Some(Some(DataType::Struct(fields))) => Ok(fields.iter().map(Field::as_nullable).collect()),
+            _ => sql_fields(self.metadata.schema().fields()),
+        }
+    }
+}
+
+/// Asks for text as views, and for Spark's 96-bit timestamps as microseconds, since nanoseconds end in 2262.
+fn preferred(field: &FieldRef, leaves: &mut dyn Iterator<Item = Physical>) -> FieldRef {
+    let data_type = match field.data_type() {
+        Arrow::List(element) => Arrow::List(preferred(element, leaves)),
+        Arrow::Map(entries, sorted) => Arrow::Map(preferred(entries, leaves), *sorted),
+        Arrow::Struct(fields) => Arrow::Struct(fields.iter().map(|field| preferred(field, leaves)).collect()),
+        leaf => match (leaf, leaves.next()) {
+            (Arrow::Utf8, _) => Arrow::Utf8View,
+            (Arrow::Binary, _) => Arrow::BinaryView,
+            (Arrow::Timestamp(..), Some(Physical::INT96)) => {
+                Arrow::Timestamp(TimeUnit::Microsecond, Some("UTC".into()))
+            }
+            _ => leaf.clone(),
+        },
+    };
+    Arc::new(field.as_ref().clone().with_data_type(data_type))
+}
+
+fn sql_fields(fields: &Fields) -> Result<Schema> {
+    fields.iter().map(|field| Ok(Field::new(field.name().as_str(), sql_type(field)?, true))).collect()
+}
+
+fn sql_type(field: &FieldRef) -> Result<DataType> {
+    Ok(match field.data_type() {
+        Arrow::Null => DataType::Null,
+        Arrow::Boolean => DataType::Boolean,
+        Arrow::Int8 => DataType::Byte,
+        Arrow::Int16 | Arrow::UInt8 => DataType::Short,
+        Arrow::Int32 | Arrow::UInt16 => DataType::Int,
+        Arrow::Int64 | Arrow::UInt32 => DataType::Long,
+        Arrow::UInt64 => DataType::Decimal(DecimalType::bounded(20, 0)),
+        Arrow::Float32 => DataType::Float,
+        Arrow::Float64 => DataType::Double,
+        Arrow::Decimal128(precision, scale) => {
+            DataType::Decimal(DecimalType::new((*precision).into(), *scale as u32)?)
+        }
+        Arrow::Utf8View => DataType::String,
+        Arrow::BinaryView | Arrow::FixedSizeBinary(_) => DataType::Binary,
+        Arrow::Date32 => DataType::Date,
+        Arrow::Timestamp(_, Some(_)) => DataType::Timestamp,
+        Arrow::Timestamp(_, None) => DataType::TimestampNtz,
+        Arrow::List(element) => DataType::array(sql_type(element)?, true),
+        Arrow::Map(entries, _) if let DataType::Struct(entry) = sql_type(entries)? => {
+            DataType::map(entry[0].data_type.clone(), entry[1].data_type.clone(), true)
+        }
+        Arrow::Struct(fields) => DataType::Struct(sql_fields(fields)?),
+        other => {
+            let name = text::quote(field.name());
+            return Err(Error::not_implemented(format!(
+                "the Parquet type {other} of {name} (declare the other columns)"
+            )));
+        }
+    })
+}
+
+/// Runs the decoder. It checks much of its input with assertions, so a panic in it means a damaged file.
+pub(super) fn decode<T, E: Display>(file: &DataFile, run: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    match catch_unwind(AssertUnwindSafe(run)) {
+        Ok(result) => {
+            result.map_err(|error| read_error(file, format!("it is damaged, or is not Parquet ({error}).")))
+        }
+        Err(_) => Err(read_error(file, "it is damaged.")),
+    }
+}
+
+/// A file as the decoder wants it.
+pub(super) struct Source {
+    input: InputFile,
+    size: u64,
+}
+
+impl Source {
+    pub fn open(file: &DataFile) -> Result<Source> {
+        Ok(Source { input: InputFile::open(&file.location).map_err(storage_error)?, size: file.size })
+    }
+}
+
+impl Length for Source {
+    fn len(&self) -> u64 {
+        self.size
+    }
+}
+
+impl ChunkReader for Source {
+    type T = BufReader<InputFile>;
+
+    fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
+        Ok(BufReader::with_capacity(1024, self.input.at(start)))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes, ParquetError> {
+        if length as u64 > self.size.saturating_sub(start) {
+            return Err(ParquetError::EOF(format!("{length} bytes at {start} lie past the end")));
+        }
+        let mut bytes = vec![0; length];
+        self.input.at(start).read_exact(&mut bytes)?;
+        Ok(bytes.into())
+    }
+}

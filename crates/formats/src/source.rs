@@ -1,0 +1,49 @@
+//! Finds the format that `USING name` means.
+
+use std::sync::Arc;
+
+use catalyst_types::{Error, Result, SqlConf, bail};
+
+use crate::options::Options;
+use crate::{FileFormat, csv::Csv, json::Json, parquet::Parquet, text::Text};
+
+/// Options of every file source that are not built, each with the value that asks for nothing.
+const UNBUILT: [(&str, Option<&str>); 8] = [
+    ("basePath", None),
+    ("ignoreCorruptFiles", Some("false")),
+    ("ignoreMissingFiles", Some("false")),
+    ("maxRecordsPerFile", Some("0")),
+    ("modifiedAfter", None),
+    ("modifiedBefore", None),
+    ("pathGlobFilter", None),
+    ("recursiveFileLookup", Some("false")),
+];
+
+/// The data source called `name`. Letter case does not matter in the name or in the keys of `options`. As in
+/// Spark, options that the source has never heard of are ignored.
+pub fn data_source(
+    name: &str,
+    options: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    conf: &SqlConf,
+) -> Result<Arc<dyn FileFormat>> {
+    let (options, lower) = (Options::new(options), name.to_lowercase());
+    let short =
+        ["org.apache.spark.sql.execution.datasources.", "org.apache.spark.sql.", "com.databricks.spark."]
+            .iter()
+            .find_map(|package| lower.strip_prefix(package)?.split('.').next());
+    let format: Arc<dyn FileFormat> = match short.unwrap_or(&lower) {
+        "parquet" => Arc::new(Parquet::new(&options, conf)?),
+        "csv" => Arc::new(Csv::new(&options, conf)?),
+        "json" => Arc::new(Json::new(&options, conf)?),
+        "text" => Arc::new(Text::new(&options, conf)?),
+        "orc" | "avro" | "xml" | "jdbc" | "binaryfile" | "hive" | "image" | "libsvm" | "noop" => {
+            return Err(Error::not_implemented(format!("the {name} data source")));
+        }
+        _ => bail!(
+            "DATA_SOURCE_NOT_FOUND",
+            "There is no data source called {name}. Try parquet, csv, json or text."
+        ),
+    };
+    options.refuse(&UNBUILT)?;
+    Ok(format)
+}
