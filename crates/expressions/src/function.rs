@@ -39,6 +39,8 @@ pub struct Function {
     /// A SQL expression that uses it, and what `spark-sql` prints for that.
     pub example: (&'static str, &'static str),
     pub signature: Signature,
+    /// Adds the casts that its arguments need, where the signature alone cannot say which they are.
+    pub coercion: Option<Coercion>,
     pub body: Body,
     pub nulls: Nulls,
     pub deterministic: bool,
@@ -46,6 +48,9 @@ pub struct Function {
     /// Writes a call, for a plan or for a column's name.
     pub show: fn(&Shown) -> String,
 }
+
+/// Takes a call's arguments, and gives them back with casts.
+pub type Coercion = fn(&[Expr], Dialect) -> Vec<Expr>;
 
 /// What a function does.
 #[derive(Clone, Copy)]
@@ -85,6 +90,7 @@ impl Function {
             description: "",
             example: ("", ""),
             signature: Signature { inputs, required: inputs.len(), defaults: &[], repeated: &[], output },
+            coercion: None,
             body,
             nulls: Nulls::Propagate,
             deterministic: true,
@@ -111,6 +117,10 @@ impl Function {
     /// Lets it take any number of further arguments.
     pub const fn repeating(self, repeated: &'static [Input]) -> Function {
         Function { signature: Signature { repeated, ..self.signature }, ..self }
+    }
+
+    pub const fn coerced_by(self, coercion: Coercion) -> Function {
+        Function { coercion: Some(coercion), ..self }
     }
 
     pub const fn with_nulls(self, nulls: Nulls) -> Function {

@@ -36,7 +36,7 @@ pub use canonical::ExprSet;
 pub use eval::Evaluator;
 pub use expr::{Expr, ExprKind, Literal};
 pub use fallback::CodegenFallback;
-pub use function::{Body, Function, Nulls};
+pub use function::{Body, Coercion, Function, Nulls};
 pub use generator::{GeneratedRows, Generator};
 pub use kernel::{Binding, Kernel};
 pub use operators::{ArithmeticOp, Cast, CastMode, ComparisonOp};
