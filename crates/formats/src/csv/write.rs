@@ -76,9 +76,10 @@ impl CsvWriter {
                 self.rewrite(out, position, is_value)?;
             }
         }
-        // Readers skip an empty line. Spark does not even write it, and so loses a row that is one NULL.
-        if out.len() == line {
-            out.extend(self.csv.syntax.quote.iter().flat_map(|quote| [quote; 2]));
+        // Readers skip a blank line. Spark does not even write an empty one, and so loses a row that is one NULL.
+        if let Some(quote) = self.csv.syntax.quote.filter(|_| self.csv.syntax.is_ignored(&out[line..])) {
+            out.insert(line, quote);
+            out.push(quote);
         }
         out.extend_from_slice(self.csv.layout.line_end());
         Ok(())
