@@ -8,6 +8,7 @@
 mod build;
 pub mod command;
 mod constraints;
+mod equi_join;
 mod inline_table;
 mod join;
 mod output;
@@ -21,6 +22,7 @@ mod table;
 mod traverse;
 
 pub use command::Command;
+pub use equi_join::EquiJoinKeys;
 pub use join::{JoinType, JoinUsing};
 pub use output::union_output;
 pub use plan::{Generate, Plan, PlanKind};

@@ -69,6 +69,6 @@ impl Plan {
     }
 }
 
-fn count(limit: &Expr) -> Option<u64> {
+pub(crate) fn count(limit: &Expr) -> Option<u64> {
     limit.as_literal()?.as_integer()?.try_into().ok()
 }
