@@ -10,8 +10,12 @@
 //! Read `string/basic.rs` first, then `aggregate/fold.rs` and `aggregate/count.rs`.
 
 mod aggregate;
+mod assertion;
+mod coerce;
 mod collection;
 mod columnar;
+mod conditional;
+mod conversion;
 mod datetime;
 mod describe;
 mod math;
@@ -19,6 +23,8 @@ mod normalize;
 mod predicate;
 mod registry;
 mod string;
+#[cfg(test)]
+mod tests;
 
 pub use aggregate::average::AVG;
 pub use aggregate::count::COUNT;

@@ -1,12 +1,11 @@
 //! Tests of a value.
 
 use catalyst_expressions::{Body, ComparisonOp, Function, Input};
-use catalyst_types::{DataType, Value};
 
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(crate) const FUNCTIONS: Family = &[&BETWEEN, &IS_NULL, &IS_NOT_NULL, &IS_NAN];
+pub(crate) const FUNCTIONS: Family = &[&BETWEEN, &IS_NULL, &IS_NOT_NULL];
 
 /// `value BETWEEN low AND high`.
 pub static BETWEEN: Function = Function::new(
@@ -30,21 +29,3 @@ static IS_NULL: Function =
 static IS_NOT_NULL: Function =
     Function::new("isnotnull", &[Input::Any], decided_later, Body::Syntax(|args, _| args[0].test_not_null()))
         .doc("Whether a value is not NULL.", "isnotnull('')", "true");
-
-static IS_NAN: Function = Function::new(
-    "isnan",
-    &[Input::OneOf(&[DOUBLE, Input::Exact(DataType::Float)])],
-    |_| Ok(DataType::Boolean),
-    Body::Scalar(|call| {
-        call.row_kernel(|args| {
-            Ok(match args[0] {
-                Value::Float(value) => value.is_nan(),
-                Value::Double(value) => value.is_nan(),
-                _ => false,
-            }
-            .into())
-        })
-    }),
-)
-.with_nulls(NEVER_NULL)
-.doc("Whether a number is NaN. NULL is not.", "isnan(sqrt(-1))", "true");

@@ -2,14 +2,16 @@
 
 use catalyst_expressions::Function;
 
-use crate::{aggregate, collection, datetime, math, predicate, string};
+use crate::{aggregate, assertion, collection, conditional, conversion, datetime, math, predicate, string};
 
 /// The functions that one file offers to SQL.
 pub(crate) type Family = &'static [&'static Function];
 
 /// Every function that SQL can call, once for each of its names.
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    let others: &[Family] = const { &[predicate::FUNCTIONS] };
+    let others: &[Family] = const {
+        &[assertion::FUNCTIONS, conditional::FUNCTIONS, conversion::FUNCTIONS, predicate::FUNCTIONS]
+    };
     [aggregate::FAMILIES, collection::FAMILIES, datetime::FAMILIES, math::FAMILIES, string::FAMILIES, others]
         .into_iter()
         .flatten()

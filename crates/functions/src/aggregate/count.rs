@@ -1,6 +1,6 @@
 //! `count` and `count_if`.
 
-use catalyst_expressions::{Binding, Body, Expr, Function, Input, lit};
+use catalyst_expressions::{Binding, Body, Expr, Function, Input};
 use catalyst_types::{DataType, Field, Result};
 
 use super::fold::Fold;
@@ -25,7 +25,7 @@ static COUNT_IF: Function = Function::new(
     &[BOOLEAN],
     decided_later,
     Body::Replaced(|args, dialect| {
-        let unless_false = args[0].equals(&lit(false)).then_else(&Expr::null(DataType::Boolean), &args[0]);
+        let unless_false = args[0].negated().then_else(&Expr::null(DataType::Boolean), &args[0]);
         COUNT.call(vec![unless_false], dialect)
     }),
 )

@@ -45,7 +45,7 @@ static BOOL_AND: Function = Function::new(
     "bool_and",
     &[BOOLEAN],
     decided_later,
-    Body::Replaced(|args, dialect| MIN.call(args.to_vec(), dialect)),
+    Body::Replaced(|args, dialect| BOOLEAN_MIN.call(args.to_vec(), dialect)),
 )
 .doc("Whether every value that is not NULL is true.", "bool_and(1 < 2)", "true");
 
@@ -53,9 +53,18 @@ static BOOL_OR: Function = Function::new(
     "bool_or",
     &[BOOLEAN],
     decided_later,
-    Body::Replaced(|args, dialect| MAX.call(args.to_vec(), dialect)),
+    Body::Replaced(|args, dialect| BOOLEAN_MAX.call(args.to_vec(), dialect)),
 )
 .doc("Whether some value is true.", "bool_or(1 > 2)", "false");
+
+static BOOLEAN_MIN: Function = of_booleans(MIN);
+static BOOLEAN_MAX: Function = of_booleans(MAX);
+
+const fn of_booleans(function: Function) -> Function {
+    let mut narrowed = function;
+    narrowed.signature.inputs = &[BOOLEAN];
+    narrowed
+}
 
 fn bind(call: &Binding, wanted: Ordering) -> Result<Box<dyn Accumulator>> {
     fn of<T: Ranked>(call: &Binding, wanted: Ordering) -> Result<Box<dyn Accumulator>> {

@@ -1,13 +1,22 @@
 //! Aggregate functions. Each is a [`fold::Fold`].
 
 pub(crate) mod average;
+mod collect;
 pub(crate) mod count;
 pub(crate) mod extreme;
 pub(crate) mod first_last;
 mod fold;
 pub(crate) mod sum;
+mod variance;
 
 use crate::registry::Family;
 
-pub(crate) const FAMILIES: &[Family] =
-    &[average::FUNCTIONS, count::FUNCTIONS, extreme::FUNCTIONS, first_last::FUNCTIONS, sum::FUNCTIONS];
+pub(crate) const FAMILIES: &[Family] = &[
+    average::FUNCTIONS,
+    collect::FUNCTIONS,
+    count::FUNCTIONS,
+    extreme::FUNCTIONS,
+    first_last::FUNCTIONS,
+    sum::FUNCTIONS,
+    variance::FUNCTIONS,
+];

@@ -8,7 +8,8 @@ use catalyst_types::text::{Style, value_text};
 use catalyst_types::{DataType, Dialect, Error, Field, Result, Value, bail};
 use indexmap::IndexMap;
 
-use super::element::element_type;
+use super::element::{element_type, items};
+use super::layout::entry_types;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::normalize::normalized;
@@ -78,7 +79,7 @@ static MAP_FROM_ARRAYS: Function = Function::new(
     Body::Scalar(|call| {
         let build = map_builder(call);
         call.kernel::<(Value, Value), _>(move |(keys, values)| {
-            let (keys, values) = (super::element::items(&keys), super::element::items(&values));
+            let (keys, values) = (items(&keys), items(&values));
             if keys.len() != values.len() {
                 bail!(
                     "MAP_KEY_VALUE_DIFF_SIZES",
@@ -112,7 +113,7 @@ type Entries<'a, 'b> = &'a mut dyn Iterator<Item = (&'b Value, &'b Value)>;
 
 /// Makes a map, refusing NULL and repeated keys.
 fn map_builder(call: &Binding) -> impl Fn(Entries) -> Result<Value> + use<> {
-    let key_type = if let DataType::Map(map) = call.output { map.key.clone() } else { DataType::Null };
+    let key_type = entry_types(call.output).0.clone();
     let zone = call.dialect.zone;
     move |entries| {
         let mut map = IndexMap::new();

@@ -9,8 +9,10 @@ use arrow_array::{ArrayRef, UInt32Array};
 use catalyst_expressions::kernel::{Arguments, Selection};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, Shown, widening, with_integer_type};
 use catalyst_types::columnar::value_at;
-use catalyst_types::{DataType, Dialect, Result, Value, bail};
+use catalyst_types::{DataType, Dialect, Error, Result, Value, bail};
 
+use super::layout::entry_types;
+use crate::coerce::cast_to;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -39,26 +41,6 @@ pub static GET_MAP_VALUE: Function =
 static ELEMENT_AT: Function = Function::new(
     "element_at",
     &[Input::OneOf(&[Input::Array, Input::Map]), Input::Any],
-    decided_later,
-    Body::Syntax(|mut args, dialect| {
-        let wanted = match args[0].data_type() {
-            DataType::Map(map) => &map.key,
-            _ => &DataType::Int,
-        };
-        args[1] = widened_to(wanted, &args[1], dialect);
-        ELEMENT_AT_TYPED.call(args, dialect)
-    }),
-)
-.doc(
-    "A map's value, or an array's element counting from 1, or from the end if negative.",
-    "element_at(array('a', 'b', 'c'), -1)",
-    "c",
-);
-
-/// `element_at`, once its key has been given the type that the collection needs.
-static ELEMENT_AT_TYPED: Function = Function::new(
-    "element_at",
-    &[Input::OneOf(&[Input::Array, Input::Map]), Input::Any],
     |args| match args[0].data_type() {
         DataType::Array(array) => INT.check(1, &args[1]).map(|()| array.element.clone()),
         _ => value_type(args),
@@ -76,13 +58,29 @@ static ELEMENT_AT_TYPED: Function = Function::new(
     }),
 )
 .with_nulls(Nulls::PropagateOrProduce)
-.shown_as(|call| with_settings(format!("None, {}", call.dialect.ansi), call));
+.coerced_by(widen_key)
+.shown_as(|call| with_settings(format!("None, {}", call.dialect.ansi), call))
+.doc(
+    "A map's value, or an array's element counting from 1, or from the end if negative.",
+    "element_at(array('a', 'b', 'c'), -1)",
+    "c",
+);
 
-/// Casts `key` to `wanted`, if that loses nothing.
-fn widened_to(wanted: &DataType, key: &Expr, dialect: Dialect) -> Expr {
-    let given = key.data_type();
-    let fits = widening::tightest(wanted, given, dialect.ansi).is_some_and(|met| met.same_type(wanted));
-    if fits && !given.same_type(wanted) { key.cast(wanted.clone(), dialect) } else { key.clone() }
+/// Gives a key and a map's keys one type, or makes a narrower index an `INT`.
+fn widen_key(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    let (collection, key) = (&args[0], &args[1]);
+    let meet = |wanted: &DataType| widening::tightest(wanted, key.data_type(), dialect.ansi);
+    let (collection_type, key_type) = match collection.data_type() {
+        DataType::Map(map) => match meet(&map.key) {
+            Some(met) => (DataType::map(met.clone(), map.value.clone(), map.value_contains_null), met),
+            None => return args.to_vec(),
+        },
+        array if matches!(key.data_type(), DataType::Byte | DataType::Short) => {
+            (array.clone(), DataType::Int)
+        }
+        _ => return args.to_vec(),
+    };
+    vec![cast_to(&collection_type, collection, dialect), cast_to(&key_type, key, dialect)]
 }
 
 /// The type of an array type's elements.
@@ -96,11 +94,11 @@ pub(crate) fn items(array: &Value) -> &[Value] {
 }
 
 fn value_type(args: &[Expr]) -> Result<DataType> {
-    let DataType::Map(map) = args[0].data_type() else { return Ok(DataType::Null) };
-    if !map.key.same_structure(args[1].data_type()) {
-        Input::Exact(map.key.clone()).check(1, &args[1])?;
+    let (key, value) = entry_types(args[0].data_type());
+    if !key.same_structure(args[1].data_type()) {
+        Input::Exact(key.clone()).check(1, &args[1])?;
     }
-    Ok(map.value.clone())
+    Ok(value.clone())
 }
 
 fn subscript(call: &Shown) -> String {
@@ -112,7 +110,7 @@ fn within(position: i64, len: usize, condition: Option<&'static str>, written: i
     match (usize::try_from(position).ok().filter(|position| *position < len), condition) {
         (None, Some(condition)) => {
             let message = format!("The index {written} is outside an array of {len} elements.");
-            Err(catalyst_types::Error::new(condition, message))
+            Err(Error::new(condition, message))
         }
         (found, _) => Ok(found),
     }

@@ -6,12 +6,13 @@
 use catalyst_expressions::{ArithmeticOp, Body, Expr, Function, Input, Shown};
 use catalyst_types::DataType::{self, *};
 use catalyst_types::time::{CivilDate, MICROS_PER_DAY, split_day};
-use catalyst_types::{Dialect, Error, IntervalField, IntervalRange};
+use catalyst_types::{Dialect, Error, IntervalField, IntervalRange, TimeZone};
 
 use super::days::{ADD_MONTHS, DATE_ADD, DATE_SUB};
 use super::interval::{DIVIDE_INTERVAL, MULTIPLY_INTERVAL};
 use super::{clock_zone, out_of_range};
 use crate::NEGATIVE;
+use crate::coerce::read_as;
 use crate::describe::*;
 
 const WHOLE_DAYS: IntervalRange = IntervalRange { start: IntervalField::Day, end: IntervalField::Day };
@@ -25,7 +26,9 @@ pub fn datetime_arithmetic(op: ArithmeticOp, left: &Expr, right: &Expr, dialect:
     let (a, b) = (left.data_type(), right.data_type());
     match op {
         ArithmeticOp::Add | ArithmeticOp::Subtract if is_among_intervals(a, b) => None,
-        ArithmeticOp::Add if a.is_interval() || (*b == Date && *a != Date) => add(right, left, dialect),
+        ArithmeticOp::Add if a.is_interval() || (b.is_datetime() && !a.is_datetime()) => {
+            add(right, left, dialect)
+        }
         ArithmeticOp::Add => add(left, right, dialect),
         ArithmeticOp::Subtract => subtract(left, right, dialect),
         ArithmeticOp::Multiply if a.is_interval() => call(&MULTIPLY_INTERVAL, left, right),
@@ -44,6 +47,9 @@ fn add(start: &Expr, amount: &Expr, dialect: Dialect) -> Option<Expr> {
         function.call(vec![start.clone(), amount.clone()], dialect)
     };
     Some(match (start.data_type(), amount.data_type()) {
+        (own, Null) if own.is_datetime() => {
+            return add(start, &amount.cast(IntervalRange::DAY_TO_SECOND.data_type(), dialect), dialect);
+        }
         (Date, DayTimeInterval(WHOLE_DAYS)) => {
             DATE_ADD.call(vec![start.clone(), days_in(amount, dialect)], dialect)
         }
@@ -67,7 +73,8 @@ fn subtract(left: &Expr, right: &Expr, dialect: Dialect) -> Option<Expr> {
         }
         (own, DayTimeInterval(_)) => minus(&MINUS_INTERVAL).cast(own.clone(), dialect),
         (Timestamp | TimestampNtz, _) | (_, Timestamp | TimestampNtz) => minus(&SUBTRACT_TIMESTAMPS),
-        (_, Date) => minus(&SUBTRACT_DATES),
+        (_, Date) | (Date, Null) => minus(&SUBTRACT_DATES),
+        (Date, String) if dialect.ansi => minus(&SUBTRACT_DATES),
         (Date, days) if *days != String => minus(&DATE_SUB),
         _ => return None,
     })
@@ -123,7 +130,7 @@ static TIMESTAMP_PLUS_TIME: Function = Function::new(
 .shown_as(show_sum);
 
 /// The same time on the clock, `days` later. Of a time that occurs twice, it is the one with the start's offset.
-fn add_days(start: i64, days: i64, zone: catalyst_types::TimeZone) -> Option<i64> {
+fn add_days(start: i64, days: i64, zone: TimeZone) -> Option<i64> {
     let same_offset = start.checked_add(days.checked_mul(MICROS_PER_DAY)?)?;
     if zone.offset_at(same_offset) == zone.offset_at(start) {
         return Some(same_offset);
@@ -151,14 +158,22 @@ static MINUS_INTERVAL: Function = Function::new(
 static SUBTRACT_TIMESTAMPS: Function = Function::new(
     "subtract_timestamps",
     &[ANY_TIMESTAMP, ANY_TIMESTAMP],
-    |_| Ok(IntervalRange::DAY_TO_SECOND.data_type()),
+    |args| Expr::common_type(args).map(|_| IntervalRange::DAY_TO_SECOND.data_type()),
     Body::Scalar(|call| {
-        let [end_zone, start_zone] = [0, 1].map(|index| clock_zone(call.input(index), call.dialect));
+        let zone = clock_zone(call.input(0), call.dialect);
         call.kernel::<(i64, i64), _>(move |(end, start)| {
-            end_zone.to_local(end).checked_sub(start_zone.to_local(start)).ok_or_else(too_far_apart)
+            zone.to_local(end).checked_sub(zone.to_local(start)).ok_or_else(too_far_apart)
         })
     }),
 )
+.coerced_by(|args, dialect| {
+    let has = |wanted: DataType| args.iter().any(|arg| *arg.data_type() == wanted);
+    let to = if has(Timestamp) { Timestamp } else { TimestampNtz };
+    match has(String) && !dialect.ansi {
+        true => args.to_vec(),
+        false => args.iter().map(|arg| read_as(&to, DataType::is_datetime, arg, dialect)).collect(),
+    }
+})
 .shown_as(|call| infix("-", call));
 
 static SUBTRACT_DATES: Function = Function::new(

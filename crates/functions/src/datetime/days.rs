@@ -1,10 +1,11 @@
 //! Counting in whole days and months.
 
-use catalyst_expressions::{Binding, Body, Function, Input, with_integer_type};
-use catalyst_types::DataType;
+use catalyst_expressions::{Binding, Body, Expr, Function, Input, with_integer_type};
 use catalyst_types::time::CivilDate;
+use catalyst_types::{DataType, Dialect};
 
 use super::out_of_range;
+use crate::coerce::read_as;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -20,18 +21,24 @@ pub(super) const FUNCTIONS: Family = &[
 const DAYS: Input = Input::OneOf(&[INT, Input::Exact(DataType::Short), Input::Exact(DataType::Byte)]);
 
 pub(super) static DATE_ADD: Function =
-    Function::new("date_add", &[DATE, DAYS], same_as_first, Body::Scalar(|call| move_by_days(call, 1))).doc(
-        "The date some days later.",
-        "date_add(DATE'2024-02-28', 2)",
-        "2024-03-01",
-    );
+    Function::new("date_add", &[DATE, DAYS], same_as_first, Body::Scalar(|call| move_by_days(call, 1)))
+        .coerced_by(as_date_and_days)
+        .doc("The date some days later.", "date_add(DATE'2024-02-28', 2)", "2024-03-01");
 
 pub(super) static DATE_SUB: Function =
-    Function::new("date_sub", &[DATE, DAYS], same_as_first, Body::Scalar(|call| move_by_days(call, -1))).doc(
-        "The date some days earlier.",
-        "date_sub(DATE'2024-03-01', 1)",
-        "2024-02-29",
-    );
+    Function::new("date_sub", &[DATE, DAYS], same_as_first, Body::Scalar(|call| move_by_days(call, -1)))
+        .coerced_by(as_date_and_days)
+        .doc("The date some days earlier.", "date_sub(DATE'2024-03-01', 1)", "2024-02-29");
+
+/// A `BIGINT` or a fraction is refused rather than narrowed. Outside ANSI mode, so is a column of strings.
+fn as_date_and_days(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    let strictly = Dialect { ansi: true, ..dialect };
+    let days = match dialect.ansi || args[1].is_foldable() {
+        true => read_as(&DataType::Int, |_| false, &args[1], strictly),
+        false => args[1].clone(),
+    };
+    vec![read_as(&DataType::Date, DataType::is_datetime, &args[0], dialect), days]
+}
 
 fn move_by_days(call: &Binding, direction: i32) -> Bound {
     with_integer_type!(call.input(1), T => call.kernel::<(i32, T), _>(move |(date, days)| {

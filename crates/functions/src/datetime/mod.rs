@@ -2,13 +2,14 @@
 
 pub(crate) mod arithmetic;
 mod days;
+mod fields;
 pub(crate) mod interval;
 
 use catalyst_types::{DataType, Dialect, Error, TimeZone};
 
 use crate::registry::Family;
 
-pub(crate) const FAMILIES: &[Family] = &[days::FUNCTIONS];
+pub(crate) const FAMILIES: &[Family] = &[days::FUNCTIONS, fields::FUNCTIONS];
 
 /// The zone whose clocks a timestamp of this type is read on. A `TIMESTAMP_NTZ` is a reading already.
 fn clock_zone(timestamp: &DataType, dialect: Dialect) -> TimeZone {

@@ -73,11 +73,11 @@ static SIGNUM: Function = Function::new(
 
 /// The least integer of a type has no opposite. Outside ANSI mode it stays as it is, unless it is an interval.
 fn overflow_check(call: &Binding) -> impl Fn(bool) -> Result<()> + use<> {
-    let (is_error, name) = (call.dialect.ansi || call.output.is_interval(), call.output.sql());
+    let (is_interval, name) = (call.output.is_interval(), call.output.sql());
+    let condition = if is_interval { "INTERVAL_ARITHMETIC_OVERFLOW" } else { "ARITHMETIC_OVERFLOW" };
+    let is_error = call.dialect.ansi || is_interval;
     move |is_least| match is_least && is_error {
-        true => {
-            Err(Error::new("ARITHMETIC_OVERFLOW", format!("The opposite of the least {name} is too large.")))
-        }
+        true => Err(Error::new(condition, format!("The opposite of the least {name} is too large."))),
         false => Ok(()),
     }
 }

@@ -6,10 +6,11 @@ use arrow_array::builder::BinaryViewBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use catalyst_expressions::kernel::{Arguments, Bytes, Selection};
-use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls};
-use catalyst_types::{DataType, Dialect, Result, Value};
+use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, widening};
+use catalyst_types::{DataType, Result, Value};
 
-use super::check_length;
+use super::{check_length, strings_unless_all_binary};
+use crate::coerce::{cast_all, cast_to};
 use crate::collection::element::items;
 use crate::columnar::Columnar;
 use crate::describe::*;
@@ -20,6 +21,10 @@ pub(super) const FUNCTIONS: Family = &[&CONCAT, &CONCAT_WS];
 /// `concat(a, b...)`, and `a || b`.
 pub static CONCAT: Function = Function::new("concat", &[], concatenated_type, Body::Scalar(bind_concat))
     .repeating(&[Input::Any])
+    .coerced_by(|args, dialect| match args.iter().all(|arg| matches!(arg.data_type(), DataType::Array(_))) {
+        true => cast_all(widening::widest(args.iter().map(Expr::data_type), dialect.ansi), args, dialect),
+        false => strings_unless_all_binary(args, dialect),
+    })
     .doc("Joins strings, binary values or arrays.", "concat('row ', 7)", "row 7");
 
 fn concatenated_type(args: &[Expr]) -> Result<DataType> {
@@ -49,14 +54,26 @@ static CONCAT_WS: Function = Function::new(
     "concat_ws",
     &[STRING],
     |args| {
-        let texts = Input::Exact(DataType::array(DataType::String, true));
-        let arrays = args.iter().enumerate().filter(|(_, arg)| arg.data_type().is_nested());
-        { arrays }.try_for_each(|(index, arg)| texts.check(index, arg)).map(|()| DataType::String)
+        let texts = DataType::array(DataType::String, true);
+        for (index, arg) in args.iter().enumerate().filter(|(_, arg)| !arg.data_type().same_type(&texts)) {
+            STRING.check(index, arg)?;
+        }
+        Ok(DataType::String)
     },
     Body::Scalar(|call| Columnar::LENIENT.fallible().kernel(call, join_with_separator)),
 )
-.repeating(&[Input::OneOf(&[Input::Array, STRING])])
-.with_nulls(Nulls::Handle(|args, _: Dialect| args[0].is_nullable()))
+.repeating(&[Input::Any])
+.coerced_by(|args, dialect| {
+    let as_text = |arg: &Expr| match arg.data_type() {
+        DataType::Array(of) if !of.element.is_nested() => {
+            cast_to(&DataType::array(DataType::String, true), arg, dialect)
+        }
+        other if other.is_nested() => arg.clone(),
+        _ => cast_to(&DataType::String, arg, dialect),
+    };
+    args.iter().map(as_text).collect()
+})
+.with_nulls(Nulls::Handle(|args, _| args[0].is_nullable()))
 .doc(
     "Joins strings and arrays of them with a separator, leaving out NULLs.",
     "concat_ws('/', 'a', NULL, 'b')",

@@ -1,26 +1,43 @@
 //! Functions of strings and binary values. Positions and lengths in a string count characters.
 
 pub(crate) mod basic;
+mod codes;
 pub(crate) mod concat;
 mod java_regex;
 pub(crate) mod like;
+mod pad;
 mod pattern_cache;
 pub(crate) mod regexp;
 pub(crate) mod search;
 pub(crate) mod substring;
+mod trim;
 
-use catalyst_types::{Result, bail};
+use catalyst_expressions::Expr;
+use catalyst_types::{DataType, Dialect, Result, bail};
 
+use crate::coerce::cast_to;
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[
     basic::FUNCTIONS,
+    codes::FUNCTIONS,
     concat::FUNCTIONS,
     like::FUNCTIONS,
+    pad::FUNCTIONS,
     regexp::FUNCTIONS,
     search::FUNCTIONS,
     substring::FUNCTIONS,
+    trim::FUNCTIONS,
 ];
+
+/// Casts each argument to a string, unless all are binary. Arrays, maps and structs are left to be refused.
+fn strings_unless_all_binary(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    let all_binary = args.iter().all(|arg| *arg.data_type() == DataType::Binary);
+    let stays = |arg: &Expr| all_binary || arg.data_type().is_nested();
+    args.iter()
+        .map(|arg| if stays(arg) { arg.clone() } else { cast_to(&DataType::String, arg, dialect) })
+        .collect()
+}
 
 /// Refuses a result that is too long for one value, before any memory is spent on it.
 fn check_length(bytes: usize) -> Result<()> {

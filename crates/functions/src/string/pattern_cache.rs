@@ -4,20 +4,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use catalyst_expressions::Binding;
 use catalyst_types::{Result, Value};
-use regex::Regex;
 
-type Compile = Box<dyn Fn(&str) -> Result<Regex> + Send + Sync>;
+type Compile<P> = Box<dyn Fn(&str) -> Result<P> + Send + Sync>;
 
 /// The pattern of a call, which is its second argument.
-pub(super) enum Pattern {
+pub(super) enum Pattern<P> {
     /// Compiled once. If that failed, it is an error only for a row that needs it.
-    Constant(Result<Regex>),
+    Constant(Result<P>),
     /// Read from each row. The last one is kept, since neighbouring rows tend to share it.
-    Varying(Compile, Mutex<Option<Arc<(String, Regex)>>>),
+    Varying(Compile<P>, Mutex<Option<Arc<(String, P)>>>),
 }
 
-impl Pattern {
-    pub fn new(call: &Binding, compile: impl Fn(&str) -> Result<Regex> + Send + Sync + 'static) -> Pattern {
+impl<P> Pattern<P> {
+    pub fn new(call: &Binding, compile: impl Fn(&str) -> Result<P> + Send + Sync + 'static) -> Pattern<P> {
         match call.constant(1) {
             Some(Value::String(text)) => Pattern::Constant(compile(&text)),
             _ => Pattern::Varying(Box::new(compile), Mutex::default()),
@@ -25,9 +24,9 @@ impl Pattern {
     }
 
     /// Runs `search` with the compiled form of a row's pattern.
-    pub fn with<T>(&self, text: &str, search: impl FnOnce(&Regex) -> Result<T>) -> Result<T> {
+    pub fn with<T>(&self, text: &str, search: impl FnOnce(&P) -> Result<T>) -> Result<T> {
         match self {
-            Pattern::Constant(regex) => search(regex.as_ref().map_err(Clone::clone)?),
+            Pattern::Constant(compiled) => search(compiled.as_ref().map_err(Clone::clone)?),
             Pattern::Varying(compile, last) => {
                 let lock = || last.lock().unwrap_or_else(PoisonError::into_inner);
                 let kept = lock().clone().filter(|kept| kept.0 == text);

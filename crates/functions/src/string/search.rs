@@ -1,11 +1,11 @@
 //! Looking for one string in another.
 
 use catalyst_expressions::kernel::{Bytes, Text};
-use catalyst_expressions::{Body, Function, lit};
+use catalyst_expressions::{Body, Expr, Function, lit};
 use catalyst_types::{DataType, Result};
 use memchr::memmem;
 
-use super::check_length;
+use super::{check_length, strings_unless_all_binary};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -42,7 +42,13 @@ pub static CONTAINS: Function = test(
 .doc("Whether a string holds another.", "contains('teapot', 'apo')", "true");
 
 const fn test(name: &'static str, body: Body) -> Function {
-    Function::new(name, &[STRING_OR_BINARY, STRING_OR_BINARY], |_| Ok(DataType::Boolean), body)
+    Function::new(
+        name,
+        &[STRING_OR_BINARY, STRING_OR_BINARY],
+        |args| Expr::common_type(args).map(|_| DataType::Boolean),
+        body,
+    )
+    .coerced_by(strings_unless_all_binary)
 }
 
 static INSTR: Function = Function::new(

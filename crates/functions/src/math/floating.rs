@@ -1,0 +1,75 @@
+//! Functions of floating-point numbers.
+
+use arrow_array::{ArrayRef, BooleanArray};
+use arrow_buffer::BooleanBuffer;
+use catalyst_expressions::kernel::Arguments;
+use catalyst_expressions::{Body, Expr, Function, Input, Nulls, with_float_type};
+use catalyst_types::DataType;
+
+use crate::coerce::read_as;
+use crate::columnar::Columnar;
+use crate::describe::*;
+use crate::registry::Family;
+
+pub(super) const FUNCTIONS: Family =
+    &[&SQRT, &POWER, &POWER.synonym("pow").shown_as(|call| call.plain()), &IS_NAN, &NANVL];
+
+const FLOATING: Input = Input::OneOf(&[DOUBLE, Input::Exact(DataType::Float)]);
+
+static SQRT: Function =
+    Function::new("sqrt", &[DOUBLE], same_as_first, Body::Scalar(|call| call.kernel::<f64, _>(f64::sqrt)))
+        .with_nulls(Nulls::PropagateOrProduce)
+        .shown_as(in_capitals)
+        .doc("The square root, or NaN for a negative number.", "sqrt(6.25)", "2.5");
+
+static POWER: Function = Function::new(
+    "power",
+    &[DOUBLE, DOUBLE],
+    same_as_first,
+    Body::Scalar(|call| {
+        // C makes 1 of these powers, where Java leaves them undefined.
+        let is_undefined = |base: f64, exponent: f64| base.abs() == 1.0 && !exponent.is_finite();
+        call.kernel::<(f64, f64), _>(move |(a, b)| if is_undefined(a, b) { f64::NAN } else { a.powf(b) })
+    }),
+)
+.shown_as(in_capitals)
+.doc("A number raised to a power.", "power(2, 10)", "1024.0");
+
+static IS_NAN: Function = Function::new(
+    "isnan",
+    &[FLOATING],
+    |_| Ok(DataType::Boolean),
+    Body::Scalar(|call| {
+        let input = call.input(0).clone();
+        Columnar::LENIENT.kernel(call, move |args, _| Ok(std::sync::Arc::new(nans(args, &input))))
+    }),
+)
+.with_nulls(NEVER_NULL)
+.doc("Whether a number is NaN. NULL is not.", "isnan(sqrt(-1))", "true");
+
+static NANVL: Function = Function::new(
+    "nanvl",
+    &[FLOATING, FLOATING],
+    |args| Expr::common_type(args),
+    Body::Scalar(|call| {
+        let input = call.input(0).clone();
+        Columnar::LENIENT
+            .kernel(call, move |args, _| Ok(arrow_select::zip::zip(&nans(args, &input), &args[1], &args[0])?))
+    }),
+)
+.coerced_by(|args, dialect| {
+    let stays_float = matches!((args[0].data_type(), args[1].data_type()), (DataType::Float, DataType::Null));
+    let to = if stays_float { DataType::Float } else { DataType::Double };
+    args.iter().map(|arg| read_as(&to, DataType::is_numeric, arg, dialect)).collect()
+})
+.with_nulls(Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable)))
+.doc("The first number, or the second if that is NaN.", "nanvl(sqrt(-1), 0)", "0.0");
+
+/// The rows in which the first argument is NaN.
+fn nans(args: &[ArrayRef], input: &DataType) -> BooleanArray {
+    let is_nan = with_float_type!(input, T => {
+        let values = T::columns(args);
+        BooleanBuffer::collect_bool(values.len(), |row| values[row].is_nan())
+    });
+    args[0].nulls().map_or_else(|| is_nan.clone(), |nulls| &is_nan & nulls.inner()).into()
+}
