@@ -1,6 +1,7 @@
 //! The operator that groups rows. One `GROUP BY` is planned as several of these, with exchanges between them.
 
 use catalyst_expressions::{AggregateCall, Attribute, Expr};
+use catalyst_types::DataType;
 
 use crate::SparkPlan;
 
@@ -80,5 +81,21 @@ impl Aggregate {
     pub fn group_columns(&self) -> Vec<Attribute> {
         let keys = self.grouping.iter().filter_map(Expr::to_attribute);
         keys.chain(self.steps.iter().flat_map(AggregateStep::output).cloned()).collect()
+    }
+}
+
+impl AggregateStrategy {
+    /// The best strategy that can hold the states of `steps`, for input in no known order.
+    pub(crate) fn for_steps(steps: &[AggregateStep]) -> AggregateStrategy {
+        let can_grow = |column: &Attribute| {
+            column.data_type.is_nested() || matches!(column.data_type, DataType::String | DataType::Binary)
+        };
+        if steps.iter().any(|step| step.call.function.fallback.is_some()) {
+            AggregateStrategy::ObjectHash
+        } else if steps.iter().flat_map(|step| &step.buffer).any(can_grow) {
+            AggregateStrategy::Sort
+        } else {
+            AggregateStrategy::Hash
+        }
     }
 }

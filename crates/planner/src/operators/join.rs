@@ -1,4 +1,4 @@
-//! The operator that joins two inputs, and the five ways to do so.
+//! The operator that joins two inputs, and the four ways to do so.
 
 use catalyst_expressions::Expr;
 use catalyst_logical::JoinType;
@@ -18,6 +18,8 @@ pub struct Join {
     pub right_keys: Vec<Expr>,
     /// It reads both inputs.
     pub condition: Option<Expr>,
+    /// The estimated sizes of the left and right inputs, in bytes.
+    pub input_sizes: [u64; 2],
     pub left: SparkPlan,
     pub right: SparkPlan,
 }
@@ -27,8 +29,6 @@ pub struct Join {
 pub enum JoinStrategy {
     /// Looks each row up in a hash table of the whole of one side.
     BroadcastHash(BuildSide),
-    /// Partitions both sides by key, and makes a hash table of each partition of one side.
-    ShuffledHash(BuildSide),
     /// Partitions and sorts both sides by key, and reads them in step.
     SortMerge,
     /// Tries each row against the whole of one side.
@@ -42,4 +42,32 @@ pub enum JoinStrategy {
 pub enum BuildSide {
     Left,
     Right,
+}
+
+impl BuildSide {
+    /// Whether one pass over the other side is enough for such a join. It is not if rows of this side are kept
+    /// or dropped according to whether *any* streamed row matched them.
+    pub(crate) fn suits(self, join_type: JoinType) -> bool {
+        match self {
+            BuildSide::Left => !join_type.pads_right() && !join_type.is_semi_or_anti(),
+            BuildSide::Right => !join_type.pads_left(),
+        }
+    }
+
+    /// Puts what belongs to the left and right inputs in the order (build, streamed).
+    pub(crate) fn first<T>(self, left: T, right: T) -> (T, T) {
+        if self == BuildSide::Left { (left, right) } else { (right, left) }
+    }
+}
+
+impl Join {
+    /// The input whose rows come out in the partition and the order that they went in, if one side is broadcast.
+    pub(crate) fn streamed(&self) -> Option<&SparkPlan> {
+        match self.strategy {
+            JoinStrategy::BroadcastHash(build) | JoinStrategy::BroadcastNestedLoop(build) => {
+                build.suits(self.join_type).then(|| build.first(&self.left, &self.right).1)
+            }
+            JoinStrategy::SortMerge | JoinStrategy::CartesianProduct => None,
+        }
+    }
 }

@@ -11,10 +11,12 @@ use std::sync::{Arc, OnceLock};
 pub use aggregate::{Aggregate, AggregateMode, AggregateStep, AggregateStrategy};
 use catalyst_expressions::{Attribute, Expr, SortOrder};
 use catalyst_logical::{Command, Range};
-use catalyst_tree::Node;
+use catalyst_tree::{Node, TreeNode};
 use catalyst_types::Row;
 pub use join::{BuildSide, Join, JoinStrategy};
 pub use scan::{FileScan, HiveTableScan};
+
+use crate::{Partitioning, SortedBy};
 
 /// An immutable physical plan. Cloning one is cheap. It displays as `EXPLAIN` shows it.
 ///
@@ -158,6 +160,8 @@ pub enum Shuffle {
 #[derive(Default)]
 pub(crate) struct Facts {
     pub output: OnceLock<Vec<Attribute>>,
+    pub partitioning: OnceLock<Partitioning>,
+    pub ordering: OnceLock<Vec<SortedBy>>,
 }
 
 impl From<SparkPlanKind> for SparkPlan {
@@ -171,5 +175,20 @@ impl SparkPlan {
     /// What this operator is.
     pub fn kind(&self) -> &SparkPlanKind {
         self.0.kind()
+    }
+
+    /// This operator over another input. It must have exactly one.
+    pub(crate) fn with_child(&self, child: SparkPlan) -> SparkPlan {
+        self.map_children(|_| child.clone())
+    }
+
+    /// `list` computed from each row of this plan.
+    pub(crate) fn project(&self, list: Vec<Expr>) -> SparkPlan {
+        SparkPlanKind::Project { list, child: self.clone() }.into()
+    }
+
+    /// This plan with each partition in `order`.
+    pub(crate) fn sort_locally(&self, order: Vec<SortOrder>) -> SparkPlan {
+        SparkPlanKind::Sort { order, global: false, child: self.clone() }.into()
     }
 }

@@ -4,6 +4,7 @@ use catalyst_expressions::{Attribute, AttributeSet, Expr, ExprKind};
 use catalyst_logical::union_output;
 use catalyst_tree::{TreeNode, with_stack};
 use catalyst_types::Schema;
+use hashbrown::HashMap;
 
 use crate::SparkPlan;
 use crate::SparkPlanKind::*;
@@ -25,7 +26,11 @@ impl SparkPlan {
             LocalTableScan { output, .. } | ReusedExchange { output, .. } => output.clone(),
             Range { range, .. } => vec![range.output.clone()],
             FileScan(scan) => scan.output.clone(),
-            HiveTableScan(scan) => scan.output.clone(),
+            HiveTableScan(scan) => {
+                let declared: HashMap<_, _> =
+                    scan.table_columns.iter().map(|column| (column.id, column)).collect();
+                scan.output.iter().map(|column| declared[&column.id].clone()).collect()
+            }
             Project { list, .. }
             | TakeOrderedAndProject { list, .. }
             | Aggregate(crate::Aggregate { list, .. }) => {

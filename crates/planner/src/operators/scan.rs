@@ -23,6 +23,6 @@ pub struct HiveTableScan {
     pub table: Arc<CatalogTable>,
     /// One for each field of the table's schema.
     pub table_columns: Vec<Attribute>,
-    /// The columns that are read: some of `table_columns`, by id, in any order.
+    /// The columns that are read: some of `table_columns`, by id, in any order and perhaps repeated.
     pub output: Vec<Attribute>,
 }

@@ -1,14 +1,13 @@
 //! Makes [`SparkPlan`] a tree, and reaches the expressions in its operators.
 
-use catalyst_expressions::{AggregateCall, Expr, SortOrder};
+use catalyst_expressions::Expr;
 use catalyst_tree::{Children, Pattern, Patterns, TreeNode};
 use smallvec::{SmallVec, smallvec};
 
 use crate::SparkPlanKind::*;
-use crate::{AggregateStep, Shuffle, SparkPlan, SparkPlanKind};
+use crate::{Shuffle, SparkPlan, SparkPlanKind};
 
-// Each list below serves both `&` and `&mut`, so that reading and replacing cannot disagree.
-
+/// Lists the children of a kind. One list serves both `&` and `&mut`, so the two cannot disagree.
 macro_rules! children {
     ($kind:expr) => {
         match $kind {
@@ -24,42 +23,9 @@ macro_rules! children {
             ColumnarToRow(child) | WholeStageCodegen { child, .. } | InputAdapter(child) => smallvec![child],
             DataWritingCommand { child, .. } => smallvec![child],
             Join(crate::Join { left, right, .. }) => smallvec![left, right],
-            Union(children) => each(children).collect(),
+            Union(children) => IntoIterator::into_iter(children).collect(),
         }
     };
-}
-
-macro_rules! expressions {
-    ($kind:expr) => {
-        match $kind {
-            Project { list, .. }
-            | FileScan(crate::FileScan { data_filters: list, .. })
-            | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
-            | BroadcastExchange { keys: list, .. } => each(list).collect(),
-            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
-            Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
-                let inputs = each(steps).flat_map(
-                    |AggregateStep { call: AggregateCall { args, filter, .. }, .. }| each(args).chain(filter),
-                );
-                each(grouping).chain(inputs).chain(list).collect()
-            }
-            Sort { order, .. } | Exchange { shuffle: Shuffle::Range { order, .. }, .. } => {
-                each(order).map(|SortOrder { child, .. }| child).collect()
-            }
-            TakeOrderedAndProject { order, list, .. } => {
-                each(order).map(|SortOrder { child, .. }| child).chain(list).collect()
-            }
-            Join(crate::Join { left_keys, right_keys, condition, .. }) => {
-                each(left_keys).chain(right_keys).chain(condition).collect()
-            }
-            _ => Vec::new(),
-        }
-    };
-}
-
-/// `iter` or `iter_mut`, as the borrow allows.
-fn each<I: IntoIterator>(items: I) -> I::IntoIter {
-    items.into_iter()
 }
 
 impl SparkPlanKind {
@@ -71,12 +37,27 @@ impl SparkPlanKind {
         children!(self)
     }
 
+    /// The expressions of this operator alone.
     pub(crate) fn expressions(&self) -> Vec<&Expr> {
-        expressions!(self)
-    }
-
-    pub(crate) fn expressions_mut(&mut self) -> Vec<&mut Expr> {
-        expressions!(self)
+        match self {
+            Project { list, .. }
+            | FileScan(crate::FileScan { data_filters: list, .. })
+            | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
+            | BroadcastExchange { keys: list, .. } => list.iter().collect(),
+            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
+            Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
+                let inputs = steps.iter().flat_map(|step| step.call.args.iter().chain(&step.call.filter));
+                grouping.iter().chain(inputs).chain(list).collect()
+            }
+            Sort { order, .. } | Exchange { shuffle: Shuffle::Range { order, .. }, .. } => {
+                order.iter().map(|key| &key.child).collect()
+            }
+            TakeOrderedAndProject { order, list, .. } => {
+                order.iter().map(|key| &key.child).chain(list).collect()
+            }
+            Join(join) => join.left_keys.iter().chain(&join.right_keys).chain(&join.condition).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// Only operators count here, and not their expressions: the rules for physical plans look for operators.

@@ -1,0 +1,107 @@
+//! Adds an exchange or a sort wherever an input is not already as its operator requires.
+//!
+//! This is the only rule that moves rows between partitions. The strategies just say what each algorithm needs, and
+//! so an exchange that one operator needed is found to serve the next one too.
+//!
+//! ```sql
+//! SELECT k, count(*) FROM a JOIN b USING (k) GROUP BY k  -- the merge join's exchanges serve the aggregate
+//! ```
+
+use catalyst_expressions::{Expr, SortOrder};
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::Result;
+use catalyst_types::settings::SHUFFLE_PARTITIONS;
+use hashbrown::HashMap;
+
+use crate::SparkPlanKind::*;
+use crate::properties::same_keys;
+use crate::{Distribution, JoinStrategy, Planner, Shuffle, SparkPlan};
+
+/// Two inputs that are each one partition of at most this many bytes are joined where they are.
+const MOST_SINGLE_PARTITION_BYTES: u64 = 128 << 20;
+
+pub(super) struct EnsureRequirements;
+
+impl Rule<Planner> for EnsureRequirements {
+    fn apply(&self, plan: &SparkPlan, planner: &Planner) -> Result<SparkPlan> {
+        let partitions = planner.conf.get(&SHUFFLE_PARTITIONS);
+        let demanding = Pattern::Aggregate | Pattern::Join | Pattern::Sort | Pattern::Limit;
+        Ok(plan.transform_up(demanding, |plan| {
+            let distributed = match plan.kind() {
+                Join(join) if join.strategy == JoinStrategy::SortMerge => {
+                    co_partition(join.clone(), partitions)
+                }
+                _ => meet_each(plan, plan.required_distribution(), |child, required| {
+                    distribute(child, required, partitions)
+                }),
+            };
+            Some(meet_each(&distributed, distributed.required_ordering(), sort))
+        }))
+    }
+}
+
+fn meet_each<R>(
+    plan: &SparkPlan,
+    requirements: Vec<R>,
+    meet: impl Fn(&SparkPlan, R) -> SparkPlan,
+) -> SparkPlan {
+    let mut requirements = requirements.into_iter();
+    plan.map_children(|child| meet(child, requirements.next().expect("each child has a requirement")))
+}
+
+fn distribute(input: &SparkPlan, required: Distribution, partitions: usize) -> SparkPlan {
+    let child = input.clone();
+    let shuffle = match required {
+        Distribution::Unspecified => return child,
+        _ if input.output_partitioning().satisfies(&required) => return child,
+        Distribution::Broadcast(keys) => return BroadcastExchange { keys, child }.into(),
+        Distribution::AllTuples => Shuffle::Single,
+        Distribution::Clustered(keys) => Shuffle::Hash { keys, partitions },
+        Distribution::Ordered(order) => Shuffle::Range { order, partitions },
+    };
+    Exchange { shuffle, child }.into()
+}
+
+fn sort(input: &SparkPlan, order: Vec<SortOrder>) -> SparkPlan {
+    if input.is_sorted_by(&order) { input.clone() } else { input.sort_locally(order) }
+}
+
+/// It is not enough that each side of a join is clustered: equal keys must be in the partition with the same number
+/// on both. So both are hashed by all the keys, in the same order.
+fn co_partition(mut join: crate::Join, partitions: usize) -> SparkPlan {
+    let is_single = |input: &SparkPlan| input.output_partitioning().layouts == [Shuffle::Single];
+    if is_single(&join.left)
+        && is_single(&join.right)
+        && join.input_sizes.iter().all(|size| *size <= MOST_SINGLE_PARTITION_BYTES)
+    {
+        return Join(join).into();
+    }
+
+    // The keys of a join can be in any order, so take one that saves an exchange.
+    let sides = [(&join.left, &join.left_keys), (&join.right, &join.right_keys)];
+    let existing = sides.into_iter().find_map(|(input, keys)| {
+        input.output_partitioning().hash_keys().find_map(|hashed| permutation(keys, hashed))
+    });
+    for (input, keys) in [(&mut join.left, &mut join.left_keys), (&mut join.right, &mut join.right_keys)] {
+        if let Some(positions) = &existing {
+            *keys = positions.iter().map(|position| keys[*position].clone()).collect();
+        }
+        if !input.output_partitioning().hash_keys().any(|hashed| same_keys(hashed, keys)) {
+            *input =
+                Exchange { shuffle: Shuffle::Hash { keys: keys.clone(), partitions }, child: input.clone() }
+                    .into();
+        }
+    }
+    Join(join).into()
+}
+
+/// Where in `keys` each of `wanted` is, if they are the same keys.
+fn permutation(keys: &[Expr], wanted: &[Expr]) -> Option<Vec<usize>> {
+    let mut positions: HashMap<&Expr, Vec<usize>> = HashMap::new();
+    for (position, key) in keys.iter().enumerate().rev() {
+        positions.entry(key.canonical()).or_default().push(position);
+    }
+    let found: Option<Vec<usize>> =
+        wanted.iter().map(|key| positions.get_mut(key.canonical())?.pop()).collect();
+    found.filter(|found| found.len() == keys.len())
+}

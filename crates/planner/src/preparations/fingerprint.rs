@@ -1,0 +1,143 @@
+//! Tells when two plans give the same rows, although their columns have different names and ids.
+//!
+//! Each operator is described with positions in place of ids, and with its inputs' fingerprints in place of its
+//! inputs. Each new description gets the next number. So no operator is looked at twice, and there are no collisions.
+
+use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
+
+use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind, SortOrder};
+use catalyst_tree::{Pattern, TreeNode};
+use catalyst_types::{DataType, Row};
+use hashbrown::HashMap;
+
+use crate::SparkPlanKind::*;
+use crate::{Shuffle, SparkPlan, SparkPlanKind};
+
+/// Plans with equal fingerprints give the same rows, in the same partitions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Fingerprint(usize);
+
+/// The operators that have been seen.
+#[derive(Default)]
+pub(super) struct Fingerprints(HashMap<Description, Fingerprint>);
+
+#[derive(PartialEq, Eq, Hash)]
+struct Description {
+    operator: Discriminant<SparkPlanKind>,
+    settings: String,
+    expressions: Vec<Expr>,
+    types: Vec<DataType>,
+    rows: Option<Arc<[Row]>>,
+    inputs: Vec<Fingerprint>,
+}
+
+impl Fingerprints {
+    /// The fingerprint of `plan`, given those of its children.
+    pub fn of(&mut self, plan: &SparkPlan, inputs: Vec<Fingerprint>) -> Fingerprint {
+        let mut positions = HashMap::new();
+        for (position, column) in readable_columns(plan).into_iter().enumerate() {
+            positions.entry(column.id).or_insert(position);
+        }
+        let picked = match plan.kind() {
+            HiveTableScan(crate::HiveTableScan { output: columns, .. })
+            | Generate { required: columns, .. } => Expr::columns(columns),
+            _ => Vec::new(),
+        };
+        let expressions = plan.kind().expressions().into_iter().chain(&picked);
+        let description = Description {
+            operator: discriminant(plan.kind()),
+            settings: settings(plan),
+            expressions: expressions.map(|expr| anonymous(expr, &positions)).collect(),
+            types: plan.output().iter().map(|column| column.data_type.clone()).collect(),
+            rows: if let LocalTableScan { rows, .. } = plan.kind() { Some(rows.clone()) } else { None },
+            inputs,
+        };
+        let next = Fingerprint(self.0.len());
+        *self.0.entry(description).or_insert(next)
+    }
+}
+
+/// The columns that the expressions of `plan` can name.
+fn readable_columns(plan: &SparkPlan) -> Vec<Attribute> {
+    match plan.kind() {
+        FileScan(scan) => scan.output.clone(),
+        HiveTableScan(scan) => scan.table_columns.clone(),
+        Aggregate(aggregate) => [aggregate.child.output(), &aggregate.group_columns()].concat(),
+        _ => plan.children().into_iter().flat_map(SparkPlan::output).cloned().collect(),
+    }
+}
+
+/// All that sets an operator apart from others of its kind, besides its expressions, rows and inputs.
+fn settings(plan: &SparkPlan) -> String {
+    let directions =
+        |order: &[SortOrder]| order.iter().map(|key| (key.ascending, key.nulls_first)).collect::<Vec<_>>();
+    match plan.kind() {
+        Range { range, slices } => format!("{:?}", (range.start, range.end, range.step, slices)),
+        FileScan(scan) => format!("{:?}", (&scan.source, plan.schema())),
+        HiveTableScan(scan) => format!("{:?}", scan.table.name),
+        Aggregate(aggregate) => {
+            let steps = aggregate.steps.iter().map(|step| {
+                let call = &step.call;
+                (
+                    call.function,
+                    call.args.len(),
+                    call.filter.is_some(),
+                    call.distinct,
+                    call.dialect,
+                    step.mode,
+                )
+            });
+            format!("{:?}", (aggregate.strategy, aggregate.grouping.len(), steps.collect::<Vec<_>>()))
+        }
+        Sort { order, global, .. } => format!("{:?}", (directions(order), global)),
+        Join(join) => format!("{:?}", (join.strategy, join.join_type, join.left_keys.len())),
+        LocalLimit { limit, .. } => limit.to_string(),
+        GlobalLimit { rows, .. } | CollectLimit { rows, .. } => format!("{rows:?}"),
+        TakeOrderedAndProject { rows, order, .. } => format!("{:?}", (rows, directions(order))),
+        Exchange { shuffle: Shuffle::Range { order, partitions }, .. } => {
+            format!("{:?}", (directions(order), partitions))
+        }
+        Exchange { shuffle: Shuffle::Hash { partitions, .. }, .. } => partitions.to_string(),
+        // These have nothing more, or are never below an exchange. A new operator has to be placed here or above.
+        OneRowRelation
+        | LocalTableScan { .. }
+        | Project { .. }
+        | Filter { .. }
+        | Generate { .. }
+        | Union(_) => String::new(),
+        Exchange { shuffle: Shuffle::Single, .. } | BroadcastExchange { .. } | ReusedExchange { .. } => {
+            String::new()
+        }
+        ColumnarToRow(_) | WholeStageCodegen { .. } | InputAdapter(_) => String::new(),
+        DataWritingCommand { .. } | ExecutedCommand(_) => String::new(),
+    }
+}
+
+/// The canonical form of `expr`, with each column's position for its id.
+fn anonymous(expr: &Expr, positions: &HashMap<ExprId, usize>) -> Expr {
+    if !expr.is_deterministic() {
+        // A fresh id, so that it equals nothing.
+        return expr.alias("");
+    }
+    let mut variables = HashMap::new();
+    let mut renumber = |variable: &Attribute| {
+        let next = ExprId(variables.len() as u64);
+        Attribute { id: *variables.entry(variable.id).or_insert(next), ..variable.with_name("") }
+    };
+    let renumbered = expr.transform_up(Pattern::Any, |expr| match expr.kind() {
+        // The arguments of a function that merges buffers name columns that are long gone.
+        ExprKind::Attribute(column) => {
+            let id = ExprId(positions.get(&column.id).map_or(u64::MAX, |position| *position as u64));
+            Some(Attribute { id, ..column.clone() }.into())
+        }
+        ExprKind::Alias { child, .. } => Some(child.alias_with_id("", ExprId(0))),
+        ExprKind::LambdaVariable(variable) => Some(ExprKind::LambdaVariable(renumber(variable)).into()),
+        ExprKind::Transform { array, element, body } => Some(
+            ExprKind::Transform { array: array.clone(), element: renumber(element), body: body.clone() }
+                .into(),
+        ),
+        _ => None,
+    });
+    renumbered.canonical().clone()
+}

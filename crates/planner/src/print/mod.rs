@@ -1,0 +1,180 @@
+//! Physical plans as `EXPLAIN` shows them.
+
+mod exchange;
+mod pushed_filter;
+mod scan;
+
+use std::fmt::{self, Display};
+
+use catalyst_logical::{Plan, bracketed, truncated};
+use catalyst_tree::{Outline, TreeNode, join, with_stack};
+use catalyst_types::SqlConf;
+use hashbrown::HashMap;
+
+use crate::SparkPlanKind::*;
+use crate::{AggregateMode, AggregateStrategy, JoinStrategy, RowRange, SparkPlan, SparkPlanKind};
+
+impl Display for SparkPlan {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.outline(&SqlConf::default()).fmt(f)
+    }
+}
+
+impl fmt::Debug for SparkPlan {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl SparkPlan {
+    /// The whole plan, ready to print. `*(n)` marks the operators of a compiled stage.
+    pub fn outline(&self, conf: &SqlConf) -> Outline {
+        Printer { conf, plan_ids: HashMap::new() }.outline(self, None)
+    }
+
+    /// This operator alone, on one line.
+    pub fn describe(&self, conf: &SqlConf) -> String {
+        Printer { conf, plan_ids: HashMap::new() }.line(self)
+    }
+}
+
+struct Printer<'a> {
+    conf: &'a SqlConf,
+    /// The number of each exchange so far, by its address, which is how a `ReusedExchange` names it.
+    plan_ids: HashMap<*const SparkPlanKind, usize>,
+}
+
+impl Printer<'_> {
+    fn outline(&mut self, plan: &SparkPlan, stage: Option<usize>) -> Outline {
+        with_stack(|| match plan.kind() {
+            WholeStageCodegen { stage, child } => self.outline(child, Some(*stage)),
+            InputAdapter(child) => self.outline(child, None),
+            ExecutedCommand(command) => Outline::new(self.line(plan), Vec::new())
+                .with_inner(vec![Plan::from(command.clone()).outline(self.conf)]),
+            _ => {
+                let line = join(stage.map(|stage| format!("*({stage}) ")), "") + &self.line(plan);
+                Outline::new(
+                    line,
+                    plan.children().into_iter().map(|child| self.outline(child, stage)).collect(),
+                )
+            }
+        })
+    }
+
+    fn line(&mut self, plan: &SparkPlan) -> String {
+        let conf = self.conf;
+        match plan.kind() {
+            OneRowRelation => "Scan OneRowRelation[]".into(),
+            LocalTableScan { output, rows } if rows.is_empty() => {
+                line("LocalTableScan", ["<empty>".into(), bracketed(output, conf)])
+            }
+            LocalTableScan { output, .. } => line("LocalTableScan", [bracketed(output, conf)]),
+            Range { range, slices } => {
+                format!("Range ({}, {}, step={}, splits={slices})", range.start, range.end, range.step)
+            }
+            FileScan(scan) => scan::file_scan(scan, conf),
+            HiveTableScan(scan) => scan::hive_table_scan(scan, conf),
+            Project { list, .. } => line("Project", [bracketed(list, conf)]),
+            Filter { condition, .. } => format!("Filter {condition}"),
+            Generate { generator, required, generated, .. } => line(
+                "Generate",
+                [
+                    generator.to_string(),
+                    bracketed(required, conf),
+                    "false".into(),
+                    bracketed(generated, conf),
+                ],
+            ),
+            Aggregate(aggregate) => aggregate_line(aggregate, plan, conf),
+            Sort { order, global, .. } => line("Sort", [bracketed(order, conf), format!("{global}, 0")]),
+            Join(join) => join_line(join, conf),
+            Union(_) => "Union".into(),
+            LocalLimit { limit, .. } => format!("LocalLimit {limit}"),
+            GlobalLimit { rows, .. } => format!("GlobalLimit {}, {}", limit(rows), rows.offset),
+            CollectLimit { rows: rows @ RowRange { offset: 0, .. }, .. } => {
+                format!("CollectLimit {}", limit(rows))
+            }
+            CollectLimit { rows, .. } => format!("CollectLimit {}, {}", limit(rows), rows.offset),
+            TakeOrderedAndProject { rows, order, .. } => format!(
+                "TakeOrderedAndProject(limit={}, {}orderBy=[{}], output=[{}])",
+                limit(rows),
+                if rows.offset > 0 { format!("offset={}, ", rows.offset) } else { String::new() },
+                truncated(order, ",", conf),
+                truncated(plan.output(), ",", conf)
+            ),
+            Exchange { shuffle, .. } => {
+                format!(
+                    "Exchange {}, ENSURE_REQUIREMENTS, {}",
+                    exchange::shuffle(shuffle, conf),
+                    self.plan_id(plan)
+                )
+            }
+            BroadcastExchange { keys, child } => {
+                format!(
+                    "BroadcastExchange {}, {}",
+                    exchange::broadcast_mode(keys, child.output()),
+                    self.plan_id(plan)
+                )
+            }
+            ReusedExchange { output, exchange } => {
+                line("ReusedExchange", [bracketed(output, conf), self.line(exchange)])
+            }
+            ColumnarToRow(_) => "ColumnarToRow".into(),
+            WholeStageCodegen { stage, .. } => format!("WholeStageCodegen ({stage})"),
+            InputAdapter(_) => "InputAdapter".into(),
+            DataWritingCommand { command, .. } => {
+                format!("Execute {} {}", command.name(), command.arguments(conf))
+            }
+            ExecutedCommand(command) => format!("Execute {}", command.name()),
+        }
+    }
+
+    fn plan_id(&mut self, exchange: &SparkPlan) -> String {
+        let next = self.plan_ids.len() + 1;
+        format!("[plan_id={}]", self.plan_ids.entry(std::ptr::from_ref(exchange.kind())).or_insert(next))
+    }
+}
+
+/// An operator's name and its arguments, of which an empty list is not shown at all.
+fn line(name: &str, arguments: impl IntoIterator<Item = String>) -> String {
+    format!("{name} {}", join(arguments.into_iter().filter(|argument| argument != "[]"), ", "))
+        .trim_end()
+        .into()
+}
+
+fn limit(rows: &RowRange) -> String {
+    rows.limit.map_or("-1".into(), |limit| limit.to_string())
+}
+
+fn aggregate_line(aggregate: &crate::Aggregate, plan: &SparkPlan, conf: &SqlConf) -> String {
+    let opening = match aggregate.strategy {
+        AggregateStrategy::Hash => "HashAggregate(keys",
+        AggregateStrategy::ObjectHash => "ObjectHashAggregate(keys",
+        AggregateStrategy::Sort => "SortAggregate(key",
+    };
+    let functions = aggregate.steps.iter().map(|step| match step.mode {
+        AggregateMode::Partial => format!("partial_{}", step.call),
+        AggregateMode::PartialMerge => format!("merge_{}", step.call),
+        AggregateMode::Final | AggregateMode::Complete => step.call.to_string(),
+    });
+    let (keys, output) = (bracketed(&aggregate.grouping, conf), bracketed(plan.output(), conf));
+    format!("{opening}={keys}, functions={}, output={output})", bracketed(functions, conf))
+}
+
+fn join_line(join: &crate::Join, conf: &SqlConf) -> String {
+    let keys = format!("{}, {}", bracketed(&join.left_keys, conf), bracketed(&join.right_keys, conf));
+    let join_type = join.join_type;
+    let condition = join.condition.as_ref().map_or(String::new(), |condition| format!(", {condition}"));
+    match join.strategy {
+        JoinStrategy::BroadcastHash(side) => {
+            format!("BroadcastHashJoin {keys}, {join_type:?}, Build{side:?}{condition}, false, false")
+        }
+        JoinStrategy::SortMerge => format!("SortMergeJoin {keys}, {join_type:?}{condition}"),
+        JoinStrategy::BroadcastNestedLoop(side) => {
+            format!("BroadcastNestedLoopJoin Build{side:?}, {join_type:?}{condition}")
+        }
+        JoinStrategy::CartesianProduct => {
+            line("CartesianProduct", join.condition.iter().map(ToString::to_string))
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What each operator requires of its inputs, if working on each partition alone is to give the right answer.
+
+use catalyst_expressions::{Expr, ExprSet, SortOrder};
+use catalyst_tree::TreeNode;
+
+use super::ascending;
+use crate::SparkPlanKind::*;
+use crate::{AggregateStrategy, JoinStrategy, Partitioning, Shuffle, SortedBy, SparkPlan};
+
+/// Which rows of an input must share a partition.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Distribution {
+    /// Rows may be anywhere.
+    Unspecified,
+    /// There is one partition.
+    AllTuples,
+    /// Rows with equal keys are in the same partition. If both inputs of a join are clustered, that holds across
+    /// the two.
+    Clustered(Vec<Expr>),
+    /// No row of a partition comes after any row of the next.
+    Ordered(Vec<SortOrder>),
+    /// Every partition sees every row: in a hash table of these keys, if there are any.
+    Broadcast(Vec<Expr>),
+}
+
+impl SparkPlan {
+    /// What this operator requires of the partitions of each child.
+    pub fn required_distribution(&self) -> Vec<Distribution> {
+        use Distribution::*;
+        match self.kind() {
+            Aggregate(crate::Aggregate { clustered_keys: Some(0), .. }) | GlobalLimit { .. } => {
+                vec![AllTuples]
+            }
+            Aggregate(crate::Aggregate { clustered_keys: Some(count), grouping, .. }) => {
+                vec![Clustered(grouping[..*count].to_vec())]
+            }
+            Sort { order, global: true, .. } => vec![Ordered(order.clone())],
+            Join(join) => match join.strategy {
+                JoinStrategy::SortMerge => {
+                    vec![Clustered(join.left_keys.clone()), Clustered(join.right_keys.clone())]
+                }
+                JoinStrategy::BroadcastHash(build) | JoinStrategy::BroadcastNestedLoop(build) => {
+                    let keys = build.first(&join.left_keys, &join.right_keys).0;
+                    // Swapping again puts the pair back in the order (left, right).
+                    <[_; 2]>::from(build.first(Broadcast(keys.clone()), Unspecified)).into()
+                }
+                JoinStrategy::CartesianProduct => vec![Unspecified; 2],
+            },
+            _ => vec![Unspecified; self.children().len()],
+        }
+    }
+
+    /// The order that this operator requires within each partition of each child.
+    pub fn required_ordering(&self) -> Vec<Vec<SortOrder>> {
+        match self.kind() {
+            Aggregate(aggregate) if aggregate.strategy == AggregateStrategy::Sort => {
+                vec![ascending(&aggregate.grouping)]
+            }
+            Join(join) if join.strategy == JoinStrategy::SortMerge => {
+                vec![ascending(&join.left_keys), ascending(&join.right_keys)]
+            }
+            _ => vec![Vec::new(); self.children().len()],
+        }
+    }
+}
+
+impl Partitioning {
+    /// Whether rows that lie like this meet `required` with no exchange.
+    pub fn satisfies(&self, required: &Distribution) -> bool {
+        match required {
+            Distribution::Unspecified => true,
+            Distribution::AllTuples => self.partitions == Some(1),
+            // Rows that agree on all the keys agree on any of them.
+            Distribution::Clustered(keys) => {
+                let keys: ExprSet = keys.iter().cloned().collect();
+                self.layouts.iter().any(|layout| layout.keys().into_iter().all(|key| keys.contains(key)))
+            }
+            Distribution::Ordered(wanted) => self.layouts.iter().any(|layout| match layout {
+                Shuffle::Single => true,
+                Shuffle::Range { order, .. } => {
+                    order.iter().zip(wanted).all(|(key, wanted)| SortedBy::from(key).satisfies(wanted))
+                }
+                Shuffle::Hash { .. } => false,
+            }),
+            Distribution::Broadcast(_) => false,
+        }
+    }
+}
+
+/// Whether both lists always have the same values, in the same order.
+pub(crate) fn same_keys(a: &[Expr], b: &[Expr]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.semantic_eq(b))
+}

@@ -1,0 +1,150 @@
+//! Plans `GROUP BY` as several passes, so that most of the work is done before any row changes partition.
+//!
+//! ```text
+//! SELECT k, avg(v) FROM t GROUP BY k
+//!
+//! Final    by k: merges each group's (sum, count) from every partition, and divides
+//! Partial  by k: one (sum, count) for each group in each partition
+//! ```
+//!
+//! A `DISTINCT` function needs each value once. Grouping by its argument too does that, in two more passes:
+//!
+//! ```text
+//! SELECT k, avg(v), count(DISTINCT d) FROM t GROUP BY k
+//!
+//! by k:     avg Final,        count Final
+//! by k:     avg PartialMerge, count Partial
+//! by k, d:  avg PartialMerge
+//! by k, d:  avg Partial
+//! ```
+
+use catalyst_expressions::{AggregateCall, Attribute, Expr, ExprKind, ExprSet};
+use catalyst_functions::normalize_floats;
+use catalyst_tree::{Pattern, TreeNode};
+use catalyst_types::{Error, Result};
+use hashbrown::HashMap;
+use indexmap::IndexMap;
+
+use crate::AggregateMode::{Final, Partial, PartialMerge};
+use crate::{Aggregate, AggregateMode, AggregateStep, AggregateStrategy, SparkPlan, SparkPlanKind};
+
+pub(super) fn plan(grouping: &[Expr], list: &[Expr], child: SparkPlan) -> Result<SparkPlan> {
+    let named_keys: Vec<Expr> = grouping.iter().map(named).collect();
+    let key_columns = columns_of(&named_keys);
+    let (steps, list) = split_off_functions(list, &by_meaning(grouping, &key_columns))?;
+    let (mut distinct, plain): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.call.distinct);
+    let normalize = |key: &Expr| normalized(key, |key, column| key.alias_with_id(column.name, column.id));
+    let keys: Vec<Expr> = named_keys.iter().map(normalize).collect();
+
+    let partial = if distinct.is_empty() {
+        pass(keys, plain.clone(), None, None, child)
+    } else {
+        // The plain functions must see the original values, so a normalized argument is a new column.
+        let args = distinct_arguments(&distinct)?;
+        let normalize = |arg: &Expr| normalized(&named(arg), |arg, column| arg.alias(column.name));
+        let arg_keys: Vec<Expr> = args.iter().map(normalize).collect();
+        let arg_columns = columns_of(&arg_keys);
+        let column_of = by_meaning(&args, &arg_columns);
+        for arg in distinct.iter_mut().flat_map(|step| &mut step.call.args) {
+            *arg = column_of.get(arg.canonical()).unwrap_or(arg).clone();
+        }
+
+        let all_columns = [key_columns.clone(), arg_columns].concat();
+        let (clustered, merged) = (Some(all_columns.len()), in_mode(&plain, PartialMerge));
+        let first = pass([keys, arg_keys].concat(), plain.clone(), None, None, child);
+        let unique = pass(all_columns, merged.clone(), None, clustered, first);
+        pass(key_columns.clone(), [merged, distinct.clone()].concat(), None, None, unique)
+    };
+    let clustered = Some(key_columns.len());
+    Ok(pass(key_columns, in_mode(&[plain, distinct].concat(), Final), Some(list), clustered, partial))
+}
+
+/// One aggregate operator. With no `list`, it gives its keys and its buffers.
+fn pass(
+    grouping: Vec<Expr>,
+    steps: Vec<AggregateStep>,
+    list: Option<Vec<Expr>>,
+    clustered_keys: Option<usize>,
+    child: SparkPlan,
+) -> SparkPlan {
+    let strategy = AggregateStrategy::for_steps(&steps);
+    let mut aggregate = Aggregate { strategy, grouping, steps, list: Vec::new(), clustered_keys, child };
+    aggregate.list = list.unwrap_or_else(|| Expr::columns(&aggregate.group_columns()));
+    SparkPlanKind::Aggregate(aggregate).into()
+}
+
+/// The same functions, in a `mode` that reads buffers. Their filters have done their work by then.
+fn in_mode(steps: &[AggregateStep], mode: AggregateMode) -> Vec<AggregateStep> {
+    let later = |step: &AggregateStep| AggregateStep {
+        call: AggregateCall { filter: None, ..step.call.clone() },
+        mode,
+        ..step.clone()
+    };
+    steps.iter().map(later).collect()
+}
+
+/// Finds the functions in `list`, each once and as a partial step, and makes `list` read their results and `keys`.
+fn split_off_functions(list: &[Expr], keys: &HashMap<Expr, Expr>) -> Result<(Vec<AggregateStep>, Vec<Expr>)> {
+    let mut steps: IndexMap<Expr, AggregateStep> = IndexMap::new();
+    let mut to_column = |expr: &Expr| {
+        let ExprKind::Aggregate(call) = expr.kind() else {
+            return Ok(keys.get(expr.canonical()).filter(|_| !expr.is_foldable()).cloned());
+        };
+        // Two nondeterministic calls differ however they are spelled, and a fresh alias keeps them apart.
+        let meaning = if expr.is_deterministic() { expr.canonical().clone() } else { expr.alias("") };
+        let step = AggregateStep {
+            call: call.clone(),
+            mode: Partial,
+            buffer: Attribute::from_fields(&call.accumulator()?.buffer_fields()),
+            result: Attribute::new(expr.to_string(), expr.data_type().clone(), expr.is_nullable()),
+        };
+        Ok(Some(Expr::from(&steps.entry(meaning).or_insert(step).result)))
+    };
+    let list = list
+        .iter()
+        .map(|item| item.try_transform_down(Pattern::Any, &mut to_column))
+        .collect::<Result<_>>()?;
+    Ok((steps.into_values().collect(), list))
+}
+
+/// The arguments that all the `DISTINCT` functions share.
+fn distinct_arguments(steps: &[AggregateStep]) -> Result<Vec<Expr>> {
+    // A constant tells no rows apart, but one is needed if there is nothing else to group by.
+    let varying = |step: &AggregateStep| {
+        let varying: Vec<Expr> = step.call.args.iter().filter(|arg| !arg.is_foldable()).cloned().collect();
+        if varying.is_empty() { step.call.args.clone() } else { varying }
+    };
+    let meanings = |step| varying(step).into_iter().collect::<ExprSet>();
+    let first = meanings(&steps[0]);
+    let is_like_first =
+        |other: ExprSet| other.len() == first.len() && other.iter().all(|arg| first.contains(arg));
+    if !steps.iter().map(meanings).all(is_like_first) {
+        return Err(Error::not_implemented("DISTINCT aggregates with different arguments in one query"));
+    }
+    if steps.iter().any(|step| step.call.filter.is_some()) {
+        return Err(Error::not_implemented("a DISTINCT aggregate with a FILTER clause"));
+    }
+    Ok(varying(&steps[0]))
+}
+
+/// An attribute or an alias as it is, and anything else under an alias.
+fn named(expr: &Expr) -> Expr {
+    if expr.to_attribute().is_some() { expr.clone() } else { expr.alias(expr.to_string()) }
+}
+
+/// Grouping compares bits, so `-0.0` must become `0.0`, and all NaNs one. `rename` names a key that this changes.
+fn normalized(key: &Expr, rename: impl Fn(Expr, Attribute) -> Expr) -> Expr {
+    match (normalize_floats(key.without_alias()), key.to_attribute()) {
+        (normalized, Some(column)) if normalized != *key.without_alias() => rename(normalized, column),
+        _ => key.clone(),
+    }
+}
+
+fn columns_of(named: &[Expr]) -> Vec<Expr> {
+    named.iter().filter_map(Expr::to_attribute).map(Expr::from).collect()
+}
+
+/// The column that holds each of `exprs`, by canonical form. Of two with the same meaning, the first is used.
+fn by_meaning(exprs: &[Expr], columns: &[Expr]) -> HashMap<Expr, Expr> {
+    exprs.iter().map(|expr| expr.canonical().clone()).zip(columns.iter().cloned()).rev().collect()
+}

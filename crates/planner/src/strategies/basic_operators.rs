@@ -1,0 +1,48 @@
+//! The logical operators for which there is nothing to choose: each has one physical counterpart.
+
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_types::settings::LEAF_NODE_PARALLELISM;
+use catalyst_types::{Error, Result};
+
+use super::special_limits::row_count;
+use crate::SparkPlanKind::*;
+use crate::{Planner, SparkPlan};
+
+pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
+    let kind = match plan.kind() {
+        PlanKind::OneRowRelation => OneRowRelation,
+        PlanKind::LocalRelation { output, rows } => {
+            LocalTableScan { output: output.clone(), rows: rows.clone() }
+        }
+        PlanKind::Range(range) => Range {
+            range: range.clone(),
+            slices: range.splits.unwrap_or_else(|| planner.conf.get(&LEAF_NODE_PARALLELISM)),
+        },
+        PlanKind::Sort { order, global, child } => {
+            Sort { order: order.clone(), global: *global, child: planner.plan(child)? }
+        }
+        PlanKind::LocalLimit { limit, child } => {
+            LocalLimit { limit: row_count(limit)?, child: planner.plan(child)? }
+        }
+        PlanKind::Generate(generate) => Generate {
+            generator: generate.generator.clone(),
+            required: generate.required().cloned().collect(),
+            generated: generate.generated.clone(),
+            child: planner.plan(&generate.child)?,
+        },
+        PlanKind::Union(inputs) => {
+            Union(inputs.iter().map(|input| planner.plan(input)).collect::<Result<_>>()?)
+        }
+        PlanKind::Command(command) => match command.as_data_writing().and(command.query()) {
+            Some(query) => DataWritingCommand { command: command.clone(), child: planner.plan(query)? },
+            None => ExecutedCommand(command.clone()),
+        },
+        _ => {
+            let operator = plan.describe(&planner.conf);
+            return Err(Error::internal(format!(
+                "The optimizer left `{operator}`, which has no physical operator."
+            )));
+        }
+    };
+    Ok(kind.into())
+}

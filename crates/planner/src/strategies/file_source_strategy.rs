@@ -1,0 +1,39 @@
+//! Plans the reading of a data source's files.
+//!
+//! The scan reads only the columns that are used, in the order that the files have them. It is told of the
+//! conditions, so that it can skip blocks of rows that fail them. It may not skip them all, so the `Filter` stays.
+
+use std::sync::Arc;
+
+use catalyst_expressions::{Attribute, Expr, ExprSet};
+use catalyst_logical::FileSource;
+use catalyst_types::SqlConf;
+use catalyst_types::settings::WHOLE_STAGE_CODEGEN;
+use hashbrown::HashMap;
+
+use super::scan_operation::ScanOperation;
+use crate::properties::has_too_many_fields;
+use crate::{FileScan, SparkPlan, SparkPlanKind};
+
+pub(super) fn plan(
+    source: &Arc<FileSource>,
+    columns: &[Attribute],
+    mut operation: ScanOperation,
+    conf: &SqlConf,
+) -> SparkPlan {
+    let used = operation.references();
+    let output: Vec<Attribute> = columns.iter().filter(|column| used.contains(column)).cloned().collect();
+    let terms = operation.take_terms();
+
+    // A query may spell a name in any letter case, but a reader looks for the one in the file.
+    let declared: HashMap<_, _> = columns.iter().map(|column| (column.id, &column.name)).collect();
+    let respell = |term: &Expr| {
+        term.replace_attributes(|column| Some(column.with_name(declared[&column.id].clone()).into()))
+    };
+    let data_filters = terms.iter().filter(|term| term.is_deterministic()).map(respell).collect();
+
+    let batched =
+        source.provider == "parquet" && conf.get(&WHOLE_STAGE_CODEGEN) && !has_too_many_fields(&output);
+    let scan = FileScan { source: source.clone(), output, data_filters, batched };
+    operation.over(ExprSet::from_iter(terms), SparkPlanKind::FileScan(scan).into())
+}

@@ -1,0 +1,39 @@
+//! Strategies: each chooses physical operators for the logical ones that it knows, and plans their inputs in turn.
+
+mod aggregation;
+mod basic_operators;
+mod file_source_strategy;
+mod hive_table_scans;
+mod join_selection;
+mod scan_operation;
+mod special_limits;
+
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::with_stack;
+use catalyst_types::Result;
+
+use crate::{Planner, SparkPlan};
+
+impl Planner {
+    /// Plans a whole statement, whose rows go to the user.
+    pub(crate) fn plan_root(&self, plan: &Plan) -> Result<SparkPlan> {
+        special_limits::plan_root(self, plan)?.map_or_else(|| self.plan(plan), Ok)
+    }
+
+    fn plan(&self, plan: &Plan) -> Result<SparkPlan> {
+        with_stack(|| match plan.kind() {
+            PlanKind::Project { .. }
+            | PlanKind::Filter { .. }
+            | PlanKind::Relation { .. }
+            | PlanKind::HiveTableRelation { .. } => scan_operation::plan(self, plan),
+            PlanKind::GlobalLimit { .. } | PlanKind::Offset { .. } => special_limits::plan(self, plan),
+            PlanKind::Aggregate { grouping, list, child } => {
+                aggregation::plan(grouping, list, self.plan(child)?)
+            }
+            PlanKind::Join { left, right, join_type, condition } => {
+                join_selection::plan(self, left, right, *join_type, condition.as_ref())
+            }
+            _ => basic_operators::plan(self, plan),
+        })
+    }
+}
