@@ -1,0 +1,88 @@
+//! Picks rows out of batches.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::builder::GenericByteViewBuilder;
+use arrow_array::cast::AsArray;
+use arrow_array::types::ByteViewType;
+use arrow_array::{
+    Array, ArrayRef, BooleanArray, GenericByteViewArray, UInt32Array, new_empty_array, new_null_array,
+};
+use arrow_buffer::BooleanBuffer;
+use arrow_select::filter::FilterBuilder;
+use catalyst_expressions::Attribute;
+use catalyst_types::columnar::arrow_type;
+use catalyst_types::{BATCH_ROWS, Batch, Error, Result};
+
+use crate::schedule::Threads;
+
+/// Cuts `rows` into ranges that each fill a batch.
+pub fn batch_ranges(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send {
+    let end = rows.end;
+    rows.step_by(BATCH_ROWS).map(move |start| start..end.min(start + BATCH_ROWS))
+}
+
+/// The rows of `batch` whose bit is set.
+pub fn filter(batch: &Batch, keep: BooleanBuffer) -> Result<Batch> {
+    let rows = keep.count_set_bits();
+    if rows == batch.rows {
+        return Ok(batch.clone());
+    }
+    let builder = FilterBuilder::new(&BooleanArray::new(keep, None));
+    let predicate = if batch.columns.len() > 1 { builder.optimize() } else { builder }.build();
+    Ok(Batch::new(
+        batch.columns.iter().map(|column| predicate.filter(column)).collect::<Result<_, _>>()?,
+        rows,
+    ))
+}
+
+/// The rows of `batch` at `indices`. A NULL index gives a row of NULLs.
+pub fn take(batch: &Batch, indices: &UInt32Array) -> Result<Batch> {
+    let columns = batch.columns.iter().map(|column| take_column(column, indices));
+    Ok(Batch::new(columns.collect::<Result<_>>()?, indices.len()))
+}
+
+/// The values of `column` at `indices`.
+pub fn take_column(column: &ArrayRef, indices: &UInt32Array) -> Result<ArrayRef> {
+    if indices.null_count() == indices.len() {
+        return Ok(new_null_array(column.data_type(), indices.len()));
+    }
+    let text = || copy_if_scattered(column.as_string_view_opt()?, indices);
+    let copied = text().or_else(|| copy_if_scattered(column.as_binary_view_opt()?, indices));
+    Ok(copied.map_or_else(|| arrow_select::take::take(column, indices, None), Ok)?)
+}
+
+/// Arrow's `take` hands on every buffer of a string column. A whole table has thousands, so each batch would cost
+/// time in proportion to the table. Copying the strings does not.
+fn copy_if_scattered<T: ByteViewType>(
+    column: &GenericByteViewArray<T>,
+    indices: &UInt32Array,
+) -> Option<ArrayRef> {
+    (column.data_buffers().len() > 32).then(|| {
+        let mut builder = GenericByteViewBuilder::<T>::with_capacity(indices.len());
+        for index in indices {
+            let row = index.map(|index| index as usize).filter(|row| column.is_valid(*row));
+            builder.append_option(row.map(|row| column.value(row)));
+        }
+        Arc::new(builder.finish()) as ArrayRef
+    })
+}
+
+/// Joins `batches` into one, whose rows can be [taken](take) in any order. The columns are joined one at a time
+/// and their parts freed, so the rows are never all held twice.
+pub fn concatenate(batches: Vec<Batch>, columns: &[Attribute]) -> Result<Batch> {
+    let rows: usize = batches.iter().map(|batch| batch.rows).sum();
+    if i32::try_from(rows).is_err() {
+        return Err(Error::not_implemented("holding more than 2^31 rows for a sort or a join"));
+    }
+    let mut parts: Vec<_> = columns.iter().map(|column| (column, Vec::new())).collect();
+    for batch in batches {
+        parts.iter_mut().zip(batch.columns).for_each(|((_, parts), part)| parts.push(part));
+    }
+    let columns = Threads::for_rows(rows as u64).map(parts, |(column, parts)| match &parts[..] {
+        [] => Ok(new_empty_array(&arrow_type(&column.data_type))),
+        _ => Ok(arrow_select::concat::concat(&parts.iter().map(AsRef::as_ref).collect::<Vec<_>>())?),
+    })?;
+    Ok(Batch::new(columns, rows))
+}

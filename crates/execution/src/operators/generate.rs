@@ -1,0 +1,36 @@
+//! Runs any generator in the row interpreter.
+
+use std::sync::Arc;
+
+use arrow_array::UInt32Array;
+use catalyst_expressions::{Attribute, Expr};
+use catalyst_types::{BATCH_ROWS, Batch, Result, Row};
+
+use crate::compile::Projection;
+use crate::gather::take;
+use crate::schedule::{Batches, Operator};
+
+/// Puts each generated row beside the required columns of the row that it came from.
+pub struct Generate {
+    /// Bound to the input's columns.
+    pub generator: Expr,
+    pub required: Projection,
+    pub generated: Vec<Attribute>,
+}
+
+impl Operator for Generate {
+    fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
+        let required = self.required.evaluate(&batch)?;
+        let outputs = batch.to_rows().map(|row| self.generator.generate(&row)).collect::<Result<Vec<_>>>()?;
+        let mut rows = (0u32..).zip(outputs).flat_map(|(origin, rows)| rows.map(move |row| (origin, row)));
+        Ok(Box::new(std::iter::from_fn(move || {
+            let (origins, rows): (Vec<u32>, Vec<Row>) = rows.by_ref().take(BATCH_ROWS).unzip();
+            (!rows.is_empty()).then(|| {
+                let mut output = take(&required, &UInt32Array::from(origins))?;
+                let types = self.generated.iter().map(|column| &column.data_type);
+                output.columns.extend(Batch::from_rows(&rows, types).columns);
+                Ok(output)
+            })
+        })))
+    }
+}

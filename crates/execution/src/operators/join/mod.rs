@@ -1,0 +1,145 @@
+//! Joins of every type.
+//!
+//! One input is *built* into a table that all threads share (`table.rs`). The other *probes* it, and keeps its
+//! order. The table gives each probing row its *candidates*: the built rows with the same keys. A join with no keys
+//! is the same join with every row a candidate, which makes it a nested loop.
+//!
+//! `pairs.rs` turns candidates into joined rows, and `existence.rs` asks only whether a row has a match.
+
+mod condition;
+mod existence;
+mod pairs;
+mod table;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use arrow_array::{UInt32Array, new_null_array};
+use catalyst_expressions::Attribute;
+use catalyst_logical::JoinType;
+use catalyst_planner::{BuildSide, Join, JoinStrategy};
+use catalyst_types::columnar::arrow_type;
+use catalyst_types::{Batch, Result};
+
+use self::condition::Condition;
+use self::pairs::Pairs;
+use self::table::JoinTable;
+use crate::compile::{Compiler, Projection};
+use crate::gather::{batch_ranges, take};
+use crate::schedule::{Batches, Morsel, Operator, expected_rows, one_batch};
+
+/// Builds one side of `join`, and returns the other's morsels, which now probe it.
+pub fn join(join: &Join, left: Vec<Morsel>, right: Vec<Morsel>, compiler: Compiler) -> Result<Vec<Morsel>> {
+    let builds_left = match fixed_build_side(join) {
+        Some(side) => side == BuildSide::Left,
+        None => expected_rows(&left).saturating_add(Morsel::ROWS as u64) < expected_rows(&right),
+    };
+    let join_type = join.join_type;
+    let left = (left, join.left.output(), &join.left_keys, join_type.pads_right());
+    let right = (right, join.right.output(), &join.right_keys, join_type.pads_left());
+    let (
+        (build, built_columns, built_keys, keeps_built),
+        (mut morsels, probe_columns, probe_keys, keeps_probing),
+    ) = if builds_left { (left, right) } else { (right, left) };
+
+    let table = JoinTable::build(build, built_columns, built_keys, compiler)?;
+    let tracks_matches = keeps_built || (builds_left && join_type.is_semi_or_anti());
+    if morsels.is_empty() {
+        morsels.push(Morsel::new(0, || Ok(Box::new(std::iter::empty()))));
+    }
+    let condition = join
+        .condition
+        .as_ref()
+        .map(|condition| Condition::new(condition, probe_columns, built_columns, compiler));
+    let probe = Arc::new(Probe {
+        join_type,
+        builds_left,
+        keeps_probing,
+        keys: compiler.keys(probe_keys, probe_columns)?,
+        condition: condition.transpose()?,
+        columns: probe_columns.to_vec(),
+        matched: tracks_matches.then(|| (0..table.rows.rows).map(|_| AtomicBool::new(false)).collect()),
+        unfinished_morsels: AtomicUsize::new(morsels.len()),
+        table,
+    });
+    let pairs_per_row = if built_keys.is_empty() { probe.table.rows.rows.max(1) } else { 1 };
+    for morsel in &mut morsels {
+        morsel.expected_rows = morsel.expected_rows.saturating_mul(pairs_per_row as u64);
+        morsel.push(probe.clone());
+    }
+    Ok(morsels)
+}
+
+/// The side that must be built, unless it can simply be the smaller.
+pub fn fixed_build_side(join: &Join) -> Option<BuildSide> {
+    match join.strategy {
+        // Only a probing row can stop at its first match.
+        _ if join.join_type.is_semi_or_anti() && join.condition.is_some() => Some(BuildSide::Right),
+        // The plan may rely on the order of the other side.
+        JoinStrategy::BroadcastHash(side) | JoinStrategy::BroadcastNestedLoop(side) => Some(side),
+        _ => None,
+    }
+}
+
+/// The operator that the probing side's batches pass through.
+struct Probe {
+    table: JoinTable,
+    join_type: JoinType,
+    builds_left: bool,
+    /// Whether a probing row with no match comes out, padded with NULLs.
+    keeps_probing: bool,
+    keys: Projection,
+    condition: Option<Condition>,
+    /// The probing side's.
+    columns: Vec<Attribute>,
+    /// Whether each built row has found a match, if that decides whether it comes out at the end.
+    matched: Option<Vec<AtomicBool>>,
+    unfinished_morsels: AtomicUsize,
+}
+
+impl Probe {
+    fn side_by_side(&self, probing: Batch, built: Batch) -> Batch {
+        let (mut left, right) = if self.builds_left { (built, probing) } else { (probing, built) };
+        left.columns.extend(right.columns);
+        left
+    }
+
+    fn mark_matched(&self, built_rows: &[u32]) {
+        if let Some(matched) = &self.matched {
+            built_rows.iter().for_each(|row| matched[*row as usize].store(true, Ordering::Relaxed));
+        }
+    }
+
+    fn is_matched(&self, built_row: usize) -> bool {
+        self.matched.as_ref().is_some_and(|matched| matched[built_row].load(Ordering::Relaxed))
+    }
+
+    /// Those of the built `rows` that come out now that all their matches are known.
+    fn leftovers(&self, rows: std::ops::Range<usize>) -> Result<Batch> {
+        let wanted = rows.filter(|row| self.is_matched(*row) == (self.join_type == JoinType::LeftSemi));
+        let built = take(&self.table.rows, &UInt32Array::from_iter_values(wanted.map(|row| row as u32)))?;
+        if self.join_type.is_semi_or_anti() {
+            return Ok(built);
+        }
+        let nulls =
+            self.columns.iter().map(|column| new_null_array(&arrow_type(&column.data_type), built.rows));
+        Ok(self.side_by_side(Batch::new(nulls.collect(), built.rows), built))
+    }
+}
+
+impl Operator for Probe {
+    fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
+        let candidates = self.table.candidates(&self.keys.evaluate(&batch)?)?;
+        if self.join_type.is_semi_or_anti() {
+            return self.test_existence(&batch, candidates).map(one_batch);
+        }
+        Ok(Box::new(Pairs::new(self, batch, candidates)))
+    }
+
+    fn finish(self: Arc<Self>) -> Option<Batches> {
+        // The count also orders memory: the morsel that ends last sees the marks that all the others made.
+        let is_last = self.unfinished_morsels.fetch_sub(1, Ordering::AcqRel) == 1;
+        let rows = self.matched.as_ref().filter(|_| is_last)?.len();
+        Some(Box::new(batch_ranges(0..rows).map(move |rows| self.leftovers(rows))))
+    }
+}

@@ -1,0 +1,113 @@
+//! A stable, parallel sort.
+//!
+//! Each row's keys are encoded as bytes that compare as the keys do. The first twelve bytes and the row's number
+//! make one 128-bit integer, and it is those that are sorted: no pointer is followed, and ties keep their order.
+//! Only rows that agree on all twelve bytes are compared further. The columns move once, as they are read out.
+
+use std::sync::Arc;
+
+use arrow_array::UInt32Array;
+use arrow_row::{RowConverter, Rows, SortField};
+use arrow_schema::SortOptions;
+use catalyst_expressions::{Attribute, Expr, SortOrder};
+use catalyst_types::columnar::{arrow_type, rename_fields};
+use catalyst_types::{Batch, Result};
+use rayon::prelude::*;
+
+use crate::compile::{Compiler, Projection};
+use crate::gather::{batch_ranges, concatenate, take};
+use crate::schedule::{Morsel, Threads, collect};
+
+const PREFIX_BYTES: usize = 12;
+
+/// Sorts rows that have certain columns.
+pub struct Sorter {
+    keys: Vec<Expr>,
+    projection: Projection,
+    converter: RowConverter,
+    columns: Vec<Attribute>,
+}
+
+impl Sorter {
+    pub fn new(order: &[SortOrder], columns: &[Attribute], compiler: Compiler) -> Result<Sorter> {
+        let (mut keys, mut fields) = (Vec::new(), Vec::new());
+        let mut add = |key: Expr, descending, nulls_first| {
+            let options = SortOptions { descending, nulls_first };
+            fields.push(SortField::new_with_options(arrow_type(key.data_type()), options));
+            keys.push(key);
+        };
+        for SortOrder { child, ascending, nulls_first } in order {
+            // NULLS FIRST and NULLS LAST do not reach inside a value, where NULL is always the smallest.
+            if child.data_type().is_nested() && nulls_first != ascending {
+                add(child.test_null(), *nulls_first, true);
+                add(child.clone(), !ascending, *ascending);
+            } else {
+                add(child.clone(), !ascending, *nulls_first);
+            }
+        }
+        let (projection, converter) = (compiler.keys(&keys, columns)?, RowConverter::new(fields)?);
+        Ok(Sorter { keys, projection, converter, columns: columns.to_vec() })
+    }
+
+    /// The rows of `input`, in order.
+    pub fn sort(&self, input: Vec<Morsel>) -> Result<Vec<Morsel>> {
+        let (rows, order) = self.arrange(collect(input)?)?;
+        Ok(in_order(rows, &order))
+    }
+
+    /// For each row, bytes that compare as its keys do.
+    pub fn encode(&self, batch: &Batch) -> Result<Rows> {
+        let keys = self.projection.evaluate(batch)?.columns;
+        let keys = keys.iter().zip(&self.keys).map(|(array, key)| rename_fields(array, key.data_type()));
+        Ok(self.converter.convert_columns(&keys.collect::<Vec<_>>())?)
+    }
+
+    /// All of `batches` as one, and the numbers of its rows in order.
+    pub fn arrange(&self, batches: Vec<Batch>) -> Result<(Batch, Vec<u32>)> {
+        let threads = Threads::for_rows(batches.iter().map(|batch| batch.rows as u64).sum());
+        let keys = threads.map(batches.iter().collect(), |batch| self.encode(batch))?;
+        let rows = concatenate(batches, &self.columns)?;
+        Ok((rows, order_of(&keys, threads)))
+    }
+}
+
+fn order_of(keys: &[Rows], threads: Threads) -> Vec<u32> {
+    let each_key = || keys.iter().flat_map(|keys| keys.iter().map(|key| key.data()));
+    let mut entries: Vec<u128> =
+        each_key().zip(0u32..).map(|(key, row)| prefix(key) | u128::from(row)).collect();
+    let is_long = each_key().any(|key| key.len() > PREFIX_BYTES);
+    let whole_keys: Vec<&[u8]> = if is_long { each_key().collect() } else { Vec::new() };
+    let whole_key = |entry: &u128| (whole_keys[*entry as u32 as usize], *entry);
+    let same_prefix = |a: &u128, b: &u128| is_long && a >> 32 == b >> 32;
+    match threads {
+        Threads::Caller => {
+            entries.sort_unstable();
+            entries.chunk_by_mut(same_prefix).for_each(|tied| tied.sort_unstable_by_key(whole_key));
+        }
+        Threads::Pool(pool) => pool.install(|| {
+            entries.par_sort_unstable();
+            let ties = entries.par_chunk_by_mut(same_prefix).filter(|tied| tied.len() > 1);
+            ties.for_each(|tied| tied.par_sort_unstable_by_key(whole_key));
+        }),
+    }
+    entries.iter().map(|entry| *entry as u32).collect()
+}
+
+fn prefix(key: &[u8]) -> u128 {
+    let (mut bytes, length) = ([0; 16], key.len().min(PREFIX_BYTES));
+    bytes[..length].copy_from_slice(&key[..length]);
+    u128::from_be_bytes(bytes)
+}
+
+/// Morsels that gather the rows of `rows` whose numbers are in `order`.
+pub fn in_order(rows: Batch, order: &[u32]) -> Vec<Morsel> {
+    let rows = Arc::new(rows);
+    let morsel = |order: &[u32]| {
+        let (rows, order) = (rows.clone(), UInt32Array::from(order.to_vec()));
+        Morsel::new(order.len() as u64, move || {
+            let gather = batch_ranges(0..order.len());
+            Ok(Box::new(gather.map(move |range| take(&rows, &order.slice(range.start, range.len())))))
+        })
+    };
+    order.chunks(Morsel::ROWS).map(morsel).collect()
+}

@@ -1,0 +1,168 @@
+//! Turns columns into packed rows.
+//!
+//! Fixed-width values are written a column at a time, so the type is looked at once per batch and each loop is a
+//! load and a store. Strings go first, since they decide where each row starts.
+
+use std::borrow::Cow;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Decimal128Type;
+use arrow_array::{Array, ArrayRef, BinaryViewArray};
+use arrow_buffer::Buffer;
+use catalyst_types::columnar::rename_fields;
+use catalyst_types::{Batch, Error, Result};
+
+use super::layout::{Column, Encoding, LONG_STRING};
+use super::rows::Word;
+use super::{Layout, Rows};
+
+/// The longest string that an Arrow view holds in itself, after its four bytes of length.
+pub(super) const INLINE_BYTES: usize = 12;
+
+impl Layout {
+    /// Replaces the contents of `rows` with the rows of `batch`.
+    pub fn pack(&self, batch: &Batch, rows: &mut Rows) -> Result<()> {
+        (rows.width, rows.len) = (self.width, batch.rows);
+        rows.words.clear();
+        let columns = || self.columns.iter().zip(&batch.columns);
+        match self.width {
+            Some(width) => rows.words.resize(width * batch.rows, Word::default()),
+            None => {
+                let strings = columns().filter_map(|(column, array)| column.as_strings(array).transpose());
+                self.write_strings(&strings.collect::<Result<Vec<_>>>()?, rows);
+            }
+        }
+        for (column, array) in columns() {
+            column.write_values(array, rows);
+            column.write_nulls(array, rows)?;
+        }
+        Ok(())
+    }
+
+    fn write_strings(&self, strings: &[BinaryViewArray], rows: &mut Rows) {
+        let views: Vec<_> = strings.iter().map(views_with_nulls_empty).collect();
+        let strings: Vec<(&[u128], &[Buffer])> =
+            views.iter().zip(strings).map(|(views, array)| (&views[..], array.data_buffers())).collect();
+        let text: usize =
+            views.iter().map(|views| views.iter().map(|view| *view as u32 as usize).sum::<usize>()).sum();
+        // A length takes one byte, or five before a long string. Padding takes up to seven.
+        let most = rows.len * (self.fixed_bytes + strings.len() + 7) + text + text / 63 + size_of::<u128>();
+        rows.words.resize(most.div_ceil(8), Word::default());
+        rows.bounds.clear();
+        rows.bounds.push(0);
+        let (bytes, mut at) = (rows.words.as_flattened_mut(), 0);
+        for row in 0..rows.len {
+            at += self.fixed_bytes;
+            for (views, buffers) in &strings {
+                at = write_string(views[row], buffers, bytes, at);
+            }
+            at = at.next_multiple_of(8);
+            rows.bounds.push((at / 8) as u32);
+        }
+        rows.words.truncate(at / 8);
+    }
+}
+
+/// Writes the string of an Arrow view at `at`, and returns where it ends.
+#[inline(always)]
+fn write_string(view: u128, buffers: &[Buffer], bytes: &mut [u8], mut at: usize) -> usize {
+    let length = view as u32 as usize;
+    if length <= INLINE_BYTES {
+        // One store of a fixed size beats a call of `memcpy`. It writes only zeros past the string's end.
+        bytes[at..at + 16].copy_from_slice(&(view >> 24 | length as u128).to_le_bytes());
+        return at + 1 + length;
+    }
+    bytes[at] = length.min(LONG_STRING.into()) as u8;
+    at += 1;
+    if length >= LONG_STRING.into() {
+        bytes[at..at + 4].copy_from_slice(&(length as u32).to_le_bytes());
+        at += 4;
+    }
+    let (buffer, offset) = ((view >> 64) as u32 as usize, (view >> 96) as usize);
+    bytes[at..at + length].copy_from_slice(&buffers[buffer][offset..offset + length]);
+    at + length
+}
+
+/// Arrow allows anything under a NULL.
+fn views_with_nulls_empty(array: &BinaryViewArray) -> Cow<'_, [u128]> {
+    let mut views = Cow::Borrowed(&array.views()[..]);
+    for_each_null(array, |row| views.to_mut()[row] = 0);
+    views
+}
+
+fn for_each_null(array: &dyn Array, visit: impl FnMut(usize)) {
+    if let Some(nulls) = array.nulls().filter(|nulls| nulls.null_count() > 0) {
+        (!nulls.inner()).set_indices().for_each(visit);
+    }
+}
+
+impl Column {
+    /// The bytes of each value, unless the column has a fixed width.
+    fn as_strings(&self, array: &ArrayRef) -> Result<Option<BinaryViewArray>> {
+        Ok(match &self.encoding {
+            Encoding::String => Some(match array.as_string_view_opt() {
+                Some(text) => text.clone().to_binary_view(),
+                None => array.as_binary_view().clone(),
+            }),
+            Encoding::Nested(converter) => {
+                let encoded = converter.convert_columns(&[rename_fields(array, &self.data_type)])?;
+                Some(BinaryViewArray::from_iter_values(encoded.iter()))
+            }
+            _ => None,
+        })
+    }
+
+    fn write_values(&self, array: &ArrayRef, rows: &mut Rows) {
+        match self.encoding {
+            Encoding::Boolean => {
+                self.write(array.as_boolean().values().iter().map(|value| [value.into()]), rows)
+            }
+            Encoding::ShortDecimal => {
+                let values = array.as_primitive::<Decimal128Type>().values();
+                self.write(values.iter().map(|value| (*value as i64).to_ne_bytes()), rows);
+            }
+            Encoding::Plain(1) => self.write_plain::<1>(array, rows),
+            Encoding::Plain(2) => self.write_plain::<2>(array, rows),
+            Encoding::Plain(4) => self.write_plain::<4>(array, rows),
+            Encoding::Plain(8) => self.write_plain::<8>(array, rows),
+            Encoding::Plain(_) => self.write_plain::<16>(array, rows),
+            Encoding::Void | Encoding::String | Encoding::Nested(_) => {}
+        }
+    }
+
+    fn write_plain<const BYTES: usize>(&self, array: &ArrayRef, rows: &mut Rows) {
+        let data = array.to_data();
+        let values = &data.buffers()[0].as_chunks::<BYTES>().0[data.offset()..][..data.len()];
+        self.write(values.iter().copied(), rows);
+    }
+
+    fn write<const BYTES: usize>(&self, values: impl Iterator<Item = [u8; BYTES]>, rows: &mut Rows) {
+        let (bytes, offset) = (rows.words.as_flattened_mut(), self.offset);
+        match rows.width {
+            Some(width) => bytes
+                .chunks_exact_mut(8 * width)
+                .zip(values)
+                .for_each(|(row, value)| row[offset..offset + BYTES].copy_from_slice(&value)),
+            None => rows.bounds.iter().zip(values).for_each(|(start, value)| {
+                bytes[8 * *start as usize + offset..][..BYTES].copy_from_slice(&value);
+            }),
+        }
+    }
+
+    fn write_nulls(&self, array: &ArrayRef, rows: &mut Rows) -> Result<()> {
+        let Some((byte, bit)) = self.null_flag else {
+            let is_sound = array.null_count() == 0 || matches!(self.encoding, Encoding::Nested(_));
+            return is_sound
+                .then_some(())
+                .ok_or_else(|| Error::internal("A column that cannot be NULL holds one."));
+        };
+        let value = self.offset..self.offset + self.encoding.fixed_bytes();
+        for_each_null(array, |row| {
+            let span = rows.span(row);
+            let row = rows.words[span].as_flattened_mut();
+            row[value.clone()].fill(0);
+            row[byte] |= bit;
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The two places where a query's rows end up: with the caller, or in files.
+
+use std::ops::ControlFlow;
+
+use catalyst_formats::FileFormat;
+use catalyst_planner::{SparkPlan, SparkPlanKind};
+use catalyst_storage::Staging;
+use catalyst_types::{Batch, Result, Schema, SqlConf};
+
+use crate::operators::limit::stream_range;
+use crate::pipelines::Pipelines;
+use crate::schedule::{Threads, expected_rows, fold_runs, stream};
+
+/// Another file is written only if each would have about this many rows.
+const ROWS_PER_FILE: u64 = 100_000;
+/// More files than threads, so that a thread that ends early can take another.
+const FILES_PER_THREAD: usize = 4;
+
+/// Runs `plan`, and gives its rows to `consume` in order, on the calling thread. No batch is empty.
+///
+/// Only a bounded number of batches is computed ahead. `Break` stops the query.
+pub fn run_query(
+    plan: &SparkPlan,
+    conf: &SqlConf,
+    consume: &mut dyn FnMut(Batch) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    match plan.kind() {
+        SparkPlanKind::CollectLimit { rows, child } => {
+            stream_range(Pipelines::of(child, conf)?, *rows, consume)
+        }
+        _ => stream(Pipelines::of(plan, conf)?, consume),
+    }
+}
+
+/// Runs `plan` into one or more files, which in the order of their names hold the rows in order.
+pub(crate) fn write_files(
+    plan: &SparkPlan,
+    conf: &SqlConf,
+    format: &dyn FileFormat,
+    schema: &Schema,
+    staging: &Staging,
+) -> Result<()> {
+    let morsels = Pipelines::of(plan, conf)?;
+    let most = FILES_PER_THREAD * Threads::for_morsels(&morsels).count();
+    let files = (expected_rows(&morsels) / ROWS_PER_FILE).clamp(1, most as u64) as usize;
+    let written = fold_runs(morsels, files, |part, batches| {
+        let Some(first) = batches.next() else { return Ok(false) };
+        let mut writer = format.writer(staging, part, schema)?;
+        std::iter::once(first).chain(batches).try_for_each(|batch| writer.write(&batch))?;
+        writer.finish().map(|()| true)
+    })?;
+    // Even an empty result has a file, from which a reader may learn the schema.
+    if written.contains(&true) { Ok(()) } else { format.writer(staging, 0, schema)?.finish() }
+}

@@ -1,0 +1,14 @@
+//! Spreads work over the cores.
+//!
+//! A pipeline's input is cut into [`Morsel`]s. There are two ways to use them up. [`fold`] is for a sink that
+//! needs every row, such as a hash table. [`stream`] hands the rows over in order, and can be stopped early.
+
+mod fold;
+mod morsel;
+mod pool;
+mod stream;
+
+pub use fold::{Order, collect, fold, fold_runs};
+pub use morsel::{Batches, Morsel, Operator, expected_rows, one_batch};
+pub use pool::Threads;
+pub use stream::{Consumer, stream};

@@ -1,0 +1,105 @@
+//! The unit of work: a piece of a source, and the operators that its batches pass through.
+
+use std::iter;
+use std::sync::Arc;
+
+use catalyst_types::{BATCH_ROWS, Batch, Result};
+
+/// Batches that are made as they are asked for.
+pub type Batches = Box<dyn Iterator<Item = Result<Batch>> + Send>;
+
+/// Just `batch`.
+pub fn one_batch(batch: Batch) -> Batches {
+    Box::new(iter::once(Ok(batch)))
+}
+
+/// A step that turns each batch into others without waiting for the rest. All threads share it.
+pub trait Operator: Send + Sync {
+    /// The output for `batch`. A call that fails must have no effect, since it is tried again on fewer rows.
+    fn process(self: Arc<Self>, batch: Batch) -> Result<Batches>;
+
+    /// Called once by each morsel whose input has ended. What it returns follows that morsel's other rows.
+    fn finish(self: Arc<Self>) -> Option<Batches> {
+        None
+    }
+}
+
+/// Some of a pipeline's rows, which one thread computes by iterating.
+///
+/// Each step does a bounded amount of work, so that a query can always be stopped. A step whose rows were all
+/// filtered out therefore gives an empty batch.
+pub struct Morsel {
+    /// A guess at how many rows it handles.
+    pub expected_rows: u64,
+    operators: Vec<Arc<dyn Operator>>,
+    /// Batches on their way, each with the index of the operator that they enter next. The top is drained first,
+    /// so a batch reaches the end while it is still in the cache.
+    pending: Vec<(usize, Batches)>,
+    /// How many operators have been told that the input has ended.
+    finished: usize,
+}
+
+impl Morsel {
+    /// A morsel that calls `open` when its first batch is asked for.
+    pub fn new(expected_rows: u64, open: impl FnOnce() -> Result<Batches> + Send + 'static) -> Morsel {
+        let batches = iter::once_with(open)
+            .flat_map(|opened| opened.unwrap_or_else(|error| Box::new(iter::once(Err(error)))));
+        Morsel { expected_rows, operators: Vec::new(), pending: vec![(0, Box::new(batches))], finished: 0 }
+    }
+
+    /// Morsels for rows that are in memory.
+    pub fn of_batches(batches: &[Batch]) -> Vec<Morsel> {
+        let morsel = |batches: &[Batch]| {
+            let (rows, batches) = (batches.iter().map(|batch| batch.rows as u64).sum(), batches.to_vec());
+            Morsel::new(rows, move || Ok(Box::new(batches.into_iter().map(Ok))))
+        };
+        batches.chunks(Morsel::ROWS / BATCH_ROWS).map(morsel).collect()
+    }
+
+    /// How many rows a morsel has when its source is free to choose.
+    pub const ROWS: usize = 8 * BATCH_ROWS;
+
+    /// Adds an operator at the end.
+    pub fn push(&mut self, operator: Arc<dyn Operator>) {
+        self.operators.push(operator);
+    }
+}
+
+/// A guess at how many rows all of `morsels` handle.
+pub fn expected_rows(morsels: &[Morsel]) -> u64 {
+    morsels.iter().fold(0, |rows, morsel| rows.saturating_add(morsel.expected_rows))
+}
+
+impl Iterator for Morsel {
+    type Item = Result<Batch>;
+
+    fn next(&mut self) -> Option<Result<Batch>> {
+        loop {
+            let Some((position, batches)) = self.pending.last_mut() else {
+                let last_rows = self.operators.get(self.finished)?.clone().finish();
+                self.finished += 1;
+                self.pending.extend(last_rows.map(|batches| (self.finished, batches)));
+                continue;
+            };
+            let position = *position;
+            match (batches.next(), self.operators.get(position)) {
+                (None, _) => _ = self.pending.pop(),
+                (Some(Ok(batch)), Some(operator)) if batch.rows > 0 => {
+                    match operator.clone().process(batch.clone()) {
+                        Ok(output) => self.pending.push((position + 1, output)),
+                        // Spark works a row at a time, so the rows before a bad one get through, and may satisfy
+                        // a LIMIT. Halving the batch finds them.
+                        Err(_) if batch.rows > 1 => self.pending.push((position, halves(&batch))),
+                        Err(error) => return Some(Err(error)),
+                    }
+                }
+                (output, _) => return output,
+            }
+        }
+    }
+}
+
+fn halves(batch: &Batch) -> Batches {
+    let half = batch.rows / 2;
+    Box::new([batch.slice(0, half), batch.slice(half, batch.rows - half)].into_iter().map(Ok))
+}

@@ -1,0 +1,33 @@
+//! Finds the reader and writer for a data source or a table.
+
+use std::sync::Arc;
+
+use catalyst_formats::{FileFormat, TableDescription, data_source, hive_format};
+use catalyst_logical::{CatalogTable, FileSource, HiveFormat};
+use catalyst_types::{Result, SqlConf};
+
+/// The format of a data source's files.
+pub(crate) fn source_format(source: &FileSource, conf: &SqlConf) -> Result<Arc<dyn FileFormat>> {
+    data_source(&source.provider, &source.options, conf)
+}
+
+/// The format of a table's files: its data source, or else its Hive serde.
+pub(crate) fn table_format(table: &CatalogTable, conf: &SqlConf) -> Result<Arc<dyn FileFormat>> {
+    match &table.provider {
+        Some(provider) if !table.is_hive() => data_source(provider, &table.storage.properties, conf),
+        _ => hive_format(&hive_description(table), conf),
+    }
+}
+
+/// What a serde is told about a table. A table property overrides a serde property of the same name.
+pub(crate) fn hive_description(table: &CatalogTable) -> TableDescription {
+    let storage = table.storage.clone().or_format(HiveFormat::TEXT);
+    let mut properties = storage.properties;
+    properties.extend(table.properties.clone());
+    TableDescription {
+        serde: storage.serde.unwrap_or_default(),
+        input_format: storage.input_format.unwrap_or_default(),
+        output_format: storage.output_format.unwrap_or_default(),
+        properties: properties.into_iter().collect(),
+    }
+}

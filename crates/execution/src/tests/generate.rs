@@ -1,0 +1,48 @@
+use catalyst_expressions::{Expr, ReplicateRows};
+use catalyst_planner::RowRange;
+
+use super::random::Random;
+use super::*;
+
+/// Replicates each row as often as its first column says.
+fn replicate(types: &[DataType], rows: &[Row]) -> SparkPlan {
+    let input = columns(types);
+    let generator = ReplicateRows::of((&input[0]).into(), Expr::columns(&input[1..]));
+    let (required, generated) = (input[1..].to_vec(), columns(&types[1..]));
+    SparkPlanKind::Generate { generator, required, generated, child: table(&input, rows, 70) }.into()
+}
+
+fn first(limit: usize, child: &SparkPlan) -> SparkPlan {
+    SparkPlanKind::CollectLimit { rows: RowRange { limit: Some(limit), offset: 0 }, child: child.clone() }
+        .into()
+}
+
+#[test]
+fn gathered_copies_equal_interpreted_ones() {
+    for seed in 0..60 {
+        let mut random = Random(seed);
+        let types = [vec![DataType::Long], random.types(seed as usize % 4)].concat();
+        let mut rows = random.rows(&types, 250, 20);
+        let counts: &[i64] = if seed % 3 == 0 { &[1] } else { &[i64::MIN, -1, 0, 1, 1, 2, 7] };
+        rows.iter_mut().for_each(|row| row[0] = random.pick(counts).into());
+        rows[100][0] = random.pick(&[1i64, 1, 1, 9000]).into();
+        let plan = replicate(&types, &rows);
+        let copies: i64 = rows.iter().filter_map(|row| row[0].as_integer()).map(|count| count.max(0)).sum();
+        let [gathered, interpreted] = [true, false].map(|vectorised| run_with(&plan, vectorised).unwrap());
+        assert!(gathered == interpreted && gathered.len() as i64 == copies, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_huge_count_is_lazy_and_a_null_one_is_an_error() {
+    let types = [DataType::Long, DataType::String];
+    let counted =
+        |count: i64| replicate(&types, &[vec![count.into(), "a".into()], vec![Value::Null, "b".into()]]);
+    for vectorised in [true, false] {
+        assert_eq!(
+            run_with(&first(5, &counted(1_000_000_000_000)), vectorised).unwrap(),
+            vec![vec!["a".into(); 2]; 5]
+        );
+        assert_eq!(run_with(&counted(1), vectorised).unwrap_err().condition(), "NOT_NULL_ASSERT_VIOLATION");
+    }
+}
