@@ -6,7 +6,7 @@ use std::ops::Range;
 pub type Word = [u8; 8];
 
 /// As a value of `WIDTH`: rows whose width is not known to the compiler.
-pub(super) const ANY_WIDTH: usize = usize::MAX;
+pub(super) const ANY_WIDTH: usize = 0;
 
 /// Calls a function that is generic over the width of `$rows`.
 ///
