@@ -211,18 +211,20 @@ impl Conversion<'_> {
     fn datetime(&self) -> Chosen {
         let (call, zone, clamps) = (self.call, self.zone, self.mode == CastMode::Legacy);
         let midnight = |days: i32| i64::from(days).checked_mul(MICROS_PER_DAY);
+        // Plans count on these casts never giving NULL, so an overflow is an error in every mode.
+        let strict = Conversion { mode: CastMode::Ansi, ..*self };
         match (self.from, call.output) {
             (String, Date) => self.checked::<Text, _>(time::parse_date),
             (String, Timestamp) => {
                 self.checked::<Text, _>(move |text| time::parse_timestamp(text)?.instant(zone))
             }
             (String, _) => self.checked::<Text, _>(|text| Some(time::parse_timestamp(text)?.local)),
-            (Date, Timestamp) => self.checked::<i32, _>(move |days| zone.to_instant(midnight(days)?)),
-            (Date, _) => self.checked::<i32, _>(midnight),
+            (Date, Timestamp) => strict.checked::<i32, _>(move |days| zone.to_instant(midnight(days)?)),
+            (Date, _) => strict.checked::<i32, _>(midnight),
             (Timestamp, Date) => call.kernel::<i64, _>(move |instant| split_day(zone.to_local(instant)).0),
             (Timestamp, _) => call.kernel::<i64, _>(move |instant| zone.to_local(instant)),
             (TimestampNtz, Date) => call.kernel::<i64, _>(|local| split_day(local).0),
-            (TimestampNtz, _) => self.checked::<i64, _>(move |local| zone.to_instant(local)),
+            (TimestampNtz, _) => strict.checked::<i64, _>(move |local| zone.to_instant(local)),
             // A number is seconds since 1970.
             (Boolean, _) => call.kernel::<bool, _>(i64::from),
             (DataType::Decimal(from), _) => {

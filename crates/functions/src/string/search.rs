@@ -2,7 +2,7 @@
 
 use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Body, Expr, Function, lit};
-use catalyst_types::{DataType, Result};
+use catalyst_types::{DataType, Error, Result};
 use memchr::memmem;
 
 use super::{check_length, strings_unless_all_binary};
@@ -53,14 +53,18 @@ const fn test(name: &'static str, body: Body) -> Function {
 
 static INSTR: Function = Function::new(
     "instr",
-    &[STRING, STRING],
-    |_| Ok(DataType::Int),
+    &[STRING, STRING, INT, INT],
+    |args| match args.len() {
+        2 => Ok(DataType::Int),
+        _ => Err(Error::not_implemented("instr with a start or an occurrence")),
+    },
     Body::Scalar(|call| {
         call.kernel::<(Text, Text), _>(|(text, part)| {
             text.find(part).map_or(0, |at| text[..at].chars().count() as i32 + 1)
         })
     }),
 )
+.optional_after(2, &[])
 .doc("Where a string first occurs in another, from 1, or 0 if it does not.", "instr('teapot', 'pot')", "4");
 
 static REPLACE: Function = Function::new(

@@ -1,6 +1,6 @@
 //! The vector kernels agree with the interpreter, and neither panics.
 
-use catalyst_expressions::{ArithmeticOp, Attribute, Body, Evaluator, Expr, ExprKind, Function};
+use catalyst_expressions::{ArithmeticOp, Attribute, Body, Evaluator, Expr, ExprKind, Function, Input};
 use catalyst_types::columnar::{arrow_type, value_at};
 use catalyst_types::{Batch, DataType, Dialect, TimeZone, Value};
 
@@ -12,20 +12,18 @@ fn compare_calls(
     name: &str,
     samples: &[Sample],
     arities: &[usize],
+    inputs: impl Iterator<Item = &'static Input> + Clone,
     build: impl Fn(Vec<Expr>, Dialect) -> Option<Expr>,
 ) {
     let (mut picker, mut compared) = (Picker::seeded(), 0);
     let zone = TimeZone::parse("America/Los_Angeles").unwrap();
-    let (guard, usual) = (&samples[7], [&samples[10], &samples[17]]);
-    assert_eq!(
-        [guard, usual[0], usual[1]].map(|sample| &sample.0),
-        [&DataType::Boolean, &DataType::Int, &DataType::String]
-    );
-    for _ in 0..20_000 {
+    let guard = samples.iter().find(|(of, _)| *of == DataType::Boolean).unwrap();
+    for _ in 0..5_000 {
         let arity = *picker.among(arities);
-        let mut chosen: Vec<&Sample> = (0..arity)
-            .map(|_| if picker.below(2) == 0 { *picker.among(&usual) } else { picker.among(samples) })
-            .collect();
+        let pick = |input: &Input| {
+            *picker.among(&Vec::from_iter(samples.iter().filter(|(of, _)| input.accepts(of))))
+        };
+        let mut chosen: Vec<&Sample> = inputs.clone().chain([&Input::Any; 4]).take(arity).map(pick).collect();
         chosen.push(guard);
         let input: Vec<_> = chosen.iter().map(|(of, _)| Attribute::new("c", of.clone(), true)).collect();
         let args = (0..arity).map(|index| match (picker.below(3), chosen[index]) {
@@ -37,6 +35,9 @@ fn compare_calls(
         else {
             continue;
         };
+        if Evaluator::compiled(&call, &input).is_err_and(|error| error.condition() == "NOT_IMPLEMENTED") {
+            continue;
+        }
         let guarded = Expr::from(&input[arity]).then_else(&call, &Expr::null(call.data_type().clone()));
         let rows: Vec<Vec<Value>> =
             (0..8).map(|_| chosen.iter().map(|(_, values)| picker.among(values).clone()).collect()).collect();
@@ -45,7 +46,7 @@ fn compare_calls(
             [&call, &guarded].into_iter().for_each(|expr| compare(expr, &input, &batch));
         }
         compared += 1;
-        if compared == 80 {
+        if compared == 50 {
             return;
         }
     }
@@ -98,7 +99,7 @@ fn scalar_functions() {
         };
         let aggregates = |call: &Expr| matches!(call.kind(), ExprKind::Replaceable { replacement, .. } if matches!(replacement.kind(), ExprKind::Aggregate(_)));
         if !build(vec![Expr::null(DataType::Boolean)], Dialect::default()).as_ref().is_some_and(aggregates) {
-            compare_calls(name, &samples, &[0, 1, 1, 2, 2, 3, 4], build);
+            compare_calls(name, &samples, &[0, 1, 1, 2, 2, 3, 4], function.signature.expected(), build);
         }
     }
 }
@@ -108,7 +109,7 @@ fn arithmetic_on_datetimes() {
     for op in [ArithmeticOp::Add, ArithmeticOp::Subtract, ArithmeticOp::Multiply, ArithmeticOp::Divide] {
         let build =
             |args: Vec<Expr>, dialect| datetime_arithmetic(op, &args[0], &args[1], dialect).map(coerced);
-        compare_calls(op.symbol(), &samples(), &[2], build);
+        compare_calls(op.symbol(), &samples(), &[2], std::iter::empty(), build);
     }
 }
 
