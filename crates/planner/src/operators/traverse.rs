@@ -37,29 +37,6 @@ impl SparkPlanKind {
         children!(self)
     }
 
-    /// The expressions of this operator alone.
-    pub(crate) fn expressions(&self) -> Vec<&Expr> {
-        match self {
-            Project { list, .. }
-            | FileScan(crate::FileScan { data_filters: list, .. })
-            | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
-            | BroadcastExchange { keys: list, .. } => list.iter().collect(),
-            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
-            Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
-                let inputs = steps.iter().flat_map(|step| step.call.args.iter().chain(&step.call.filter));
-                grouping.iter().chain(inputs).chain(list).collect()
-            }
-            Sort { order, .. } | Exchange { shuffle: Shuffle::Range { order, .. }, .. } => {
-                order.iter().map(|key| &key.child).collect()
-            }
-            TakeOrderedAndProject { order, list, .. } => {
-                order.iter().map(|key| &key.child).chain(list).collect()
-            }
-            Join(join) => join.left_keys.iter().chain(&join.right_keys).chain(&join.condition).collect(),
-            _ => Vec::new(),
-        }
-    }
-
     /// Only operators count here, and not their expressions: the rules for physical plans look for operators.
     pub(crate) fn patterns(&self) -> Patterns {
         let own = match self {
@@ -99,5 +76,30 @@ impl TreeNode for SparkPlan {
 
     fn is_same(&self, other: &SparkPlan) -> bool {
         self.0.is_same(&other.0)
+    }
+}
+
+impl SparkPlan {
+    /// The expressions of this operator alone.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self.kind() {
+            Project { list, .. }
+            | FileScan(crate::FileScan { data_filters: list, .. })
+            | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
+            | BroadcastExchange { keys: list, .. } => list.iter().collect(),
+            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
+            Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
+                let inputs = steps.iter().flat_map(|step| step.call.args.iter().chain(&step.call.filter));
+                grouping.iter().chain(inputs).chain(list).collect()
+            }
+            Sort { order, .. } | Exchange { shuffle: Shuffle::Range { order, .. }, .. } => {
+                order.iter().map(|key| &key.child).collect()
+            }
+            TakeOrderedAndProject { order, list, .. } => {
+                order.iter().map(|key| &key.child).chain(list).collect()
+            }
+            Join(join) => join.left_keys.iter().chain(&join.right_keys).chain(&join.condition).collect(),
+            _ => Vec::new(),
+        }
     }
 }

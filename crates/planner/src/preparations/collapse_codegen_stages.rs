@@ -48,3 +48,50 @@ fn inside_stage(plan: &SparkPlan, stages: &mut usize) -> SparkPlan {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_expressions::{ExprKind, ReplicateRows};
+    use catalyst_logical::{Generate, JoinType, Plan, PlanKind};
+
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_fallback_expression_parts_two_stages() {
+        let t = range(9, 2);
+        let id = col(&t, "id");
+        let generator = ExprKind::Generator { generator: &ReplicateRows, args: vec![id.clone(), id] }.into();
+        let generate = Generate { generator, unrequired: vec![0], generated: t.output().to_vec(), child: t };
+        let expected = "\
+*(2) Filter true
++- Generate replicaterows(id, id), false, [id]
+   +- *(1) Range (0, 9, step=1, splits=2)
+";
+        assert_eq!(text(&planned(&Plan::from(PlanKind::Generate(generate)).filter(lit(true)))), expected);
+    }
+
+    #[test]
+    fn a_union_is_compiled_only_if_it_just_concatenates() {
+        let is_compiled = |query: Plan| text(&planned_with(&query, &[NO_BROADCAST])).starts_with('*');
+        let of_many = |count| PlanKind::Union((0..count).map(|_| table()).collect()).into();
+        assert!(is_compiled(of_many(64)));
+        assert!(!is_compiled(of_many(65)));
+        assert!(!is_compiled(union(&range(9, 1), &range(5, 1))));
+        assert!(!is_compiled(union(&table(), &of_many(2))));
+        assert!(!is_compiled(union(&table(), &joined(&table(), &table(), JoinType::LeftSemi, &["k"]))));
+    }
+
+    #[test]
+    fn very_wide_rows_are_not_compiled() {
+        let wide = |width| range(9, 2).project((0..width).map(|n| lit(n).alias("n")).collect());
+        assert!(text(&planned(&wide(100))).starts_with("*(1) Project"));
+        assert!(text(&planned(&wide(101))).starts_with("Project"));
+    }
+
+    #[test]
+    fn the_setting_turns_every_stage_off() {
+        let plan =
+            planned_with(&grouped(&files("parquet"), &["k"]), &[("spark.sql.codegen.wholeStage", "false")]);
+        assert!(!text(&plan).contains('*') && text(&plan).contains("Batched: false"));
+    }
+}

@@ -38,3 +38,30 @@ fn combine(first: &Aggregate, last: &Aggregate) -> Aggregate {
         ..last.clone()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_functions::SUM;
+
+    use crate::fixtures::*;
+
+    #[test]
+    fn one_partition_is_aggregated_in_one_pass() {
+        let t = range(9, 1);
+        let plan = planned(&t.aggregate(vec![], vec![call(&SUM, col(&t, "id")).alias("total")]));
+        let expected = "\
+*(1) HashAggregate(keys=[], functions=[sum(id)], output=[total])
++- *(1) Range (0, 9, step=1, splits=1)
+";
+        assert_eq!(text(&plan), expected);
+    }
+
+    #[test]
+    fn a_first_pass_that_computes_its_keys_stays() {
+        let query = grouped(&table().limit(lit(3)), &["d"]);
+        assert_eq!(
+            shape(&query),
+            "HashAggregate HashAggregate GlobalLimit Exchange LocalLimit LocalTableScan"
+        );
+    }
+}

@@ -105,3 +105,62 @@ fn permutation(keys: &[Expr], wanted: &[Expr]) -> Option<Vec<usize>> {
         wanted.iter().map(|key| positions.get_mut(key.canonical())?.pop()).collect();
     found.filter(|found| found.len() == keys.len())
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_logical::JoinType::*;
+    use catalyst_logical::Plan;
+    use catalyst_tree::TreeNode;
+
+    use crate::SparkPlanKind::Exchange;
+    use crate::fixtures::*;
+
+    fn exchanges(query: &Plan) -> usize {
+        let plan = planned_with(query, &[NO_BROADCAST, NO_REUSE]);
+        plan.nodes().filter(|plan| matches!(plan.kind(), Exchange { .. })).count()
+    }
+
+    #[test]
+    fn an_exchange_serves_a_later_operator_through_an_alias() {
+        let first = grouped(&table(), &["k"]);
+        let renamed = first.project(vec![col(&first, "k").alias("a"), lit(1).alias("b")]);
+        assert_eq!(exchanges(&grouped(&renamed, &["a", "b"])), 1);
+        assert_eq!(exchanges(&grouped(&renamed, &["b"])), 2);
+    }
+
+    #[test]
+    fn a_join_takes_its_keys_in_the_order_that_saves_an_exchange() {
+        assert_eq!(exchanges(&joined(&table(), &grouped(&table(), &["v", "k"]), Inner, &["k", "v"])), 2);
+    }
+
+    #[test]
+    fn a_side_that_is_hashed_by_only_some_keys_is_hashed_again() {
+        let by_one_key = joined(&table(), &table(), LeftSemi, &["k"]);
+        assert_eq!(exchanges(&joined(&by_one_key, &table(), Inner, &["k", "v"])), 4);
+    }
+
+    #[test]
+    fn padding_with_nulls_spoils_a_partitioning() {
+        let by_left_key = |join_type| grouped(&joined(&table(), &table(), join_type, &["k"]), &["k"]);
+        assert_eq!(
+            [Inner, LeftOuter, RightOuter, FullOuter].map(|kind| exchanges(&by_left_key(kind))),
+            [2, 2, 3, 3]
+        );
+    }
+
+    #[test]
+    fn a_union_keeps_a_partitioning_that_all_its_inputs_share() {
+        let regrouped = |other| grouped(&union(&grouped(&table(), &["k"]), &other), &["k"]);
+        assert_eq!(exchanges(&regrouped(grouped(&table(), &["k"]))), 2);
+        let other = table();
+        assert_eq!(exchanges(&regrouped(other.project(vec![col(&other, "k")]))), 2);
+        // Each range chooses its own boundaries.
+        assert_eq!(exchanges(&grouped(&union(&range(9, 2), &range(5, 2)), &["id"])), 1);
+    }
+
+    #[test]
+    fn single_partitions_are_joined_in_place_unless_one_is_large() {
+        assert_eq!(exchanges(&joined(&range(9, 1), &range(5, 1), Inner, &["id"])), 0);
+        assert_eq!(exchanges(&joined(&range(1 << 40, 1), &range(5, 1), Inner, &["id"])), 2);
+    }
+}

@@ -44,7 +44,7 @@ impl Fingerprints {
             | Generate { required: columns, .. } => Expr::columns(columns),
             _ => Vec::new(),
         };
-        let expressions = plan.kind().expressions().into_iter().chain(&picked);
+        let expressions = plan.expressions().into_iter().chain(&picked);
         let description = Description {
             operator: discriminant(plan.kind()),
             settings: settings(plan),

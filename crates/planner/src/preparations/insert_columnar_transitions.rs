@@ -29,3 +29,17 @@ fn as_rows(plan: &SparkPlan) -> SparkPlan {
         plan.map_children(as_rows)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn batches_pass_through_a_union_only_if_all_its_inputs_give_them() {
+        assert_eq!(
+            shape(&union(&files("parquet"), &files("parquet"))),
+            "ColumnarToRow Union FileScan FileScan"
+        );
+        assert_eq!(shape(&union(&files("parquet"), &files("csv"))), "Union ColumnarToRow FileScan FileScan");
+    }
+}

@@ -51,3 +51,32 @@ fn with_sort_columns(plan: &SparkPlan) -> Option<(&[SortOrder], SparkPlan)> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn the_sort_keys_are_carried_through_the_exchange() {
+        let t = table();
+        let query = offset(&sorted(&t, &["v"], true).project(vec![col(&t, "k")]), 2).filter(lit(true));
+        let expected = "\
+*(2) Filter true
++- *(2) GlobalLimit -1, 2
+   +- *(2) Project [k]
+      +- *(2) Sort [v ASC NULLS FIRST], false, 0
+         +- Exchange SinglePartition
+            +- *(1) Project [k, v]
+               +- *(1) Sort [v ASC NULLS FIRST], true, 0
+                  +- Exchange rangepartitioning(v ASC NULLS FIRST, 4)
+                     +- LocalTableScan [k, v, s, d]
+";
+        assert_eq!(text(&planned(&query)), expected);
+    }
+
+    #[test]
+    fn a_local_sort_promises_no_order_to_keep() {
+        let query = offset(&sorted(&table(), &["v"], false), 2).filter(lit(true));
+        assert_eq!(shape(&query), "Filter GlobalLimit Exchange Sort LocalTableScan");
+    }
+}

@@ -43,3 +43,30 @@ fn widen_sort(plan: &SparkPlan, wider: Vec<SortOrder>) -> Option<SparkPlan> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_wider_sort_replaces_a_narrower_one_through_an_alias() {
+        let narrow = sorted(&table(), &["k"], false);
+        let renamed = narrow.project(vec![col(&narrow, "k").alias("x"), col(&narrow, "v")]);
+        let expected = "\
+*(1) Project [k AS x, v]
++- *(1) Sort [k ASC NULLS FIRST, v ASC NULLS FIRST], false, 0
+   +- *(1) LocalTableScan [k, v, s, d]
+";
+        assert_eq!(text(&planned(&sorted(&renamed, &["x", "v"], false))), expected);
+    }
+
+    #[test]
+    fn it_stops_at_a_filter_and_at_another_order() {
+        let narrow = sorted(&table(), &["k"], false);
+        assert_eq!(
+            shape(&sorted(&narrow.filter(lit(true)), &["k", "v"], false)),
+            "Sort Filter Sort LocalTableScan"
+        );
+        assert_eq!(shape(&sorted(&narrow, &["v", "k"], false)), "Sort Sort LocalTableScan");
+    }
+}

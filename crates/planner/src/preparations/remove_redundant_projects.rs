@@ -59,3 +59,22 @@ fn is_redundant(list: &[Expr], input: &[Attribute], order_matters: bool) -> bool
             .zip(input)
             .all(|(picked, input)| picked.id == input.id && (picked.nullable || !input.nullable))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_reordering_goes_only_below_an_operator_that_picks_by_id() {
+        let t = files("csv");
+        let reordered = t.project(vec![col(&t, "s"), col(&t, "k")]);
+        assert_eq!(shape(&reordered), "Project FileScan");
+        assert_eq!(shape(&grouped(&reordered, &["k", "s"])), "HashAggregate Exchange HashAggregate FileScan");
+    }
+
+    #[test]
+    fn the_columns_in_the_order_of_the_files_need_no_projection() {
+        let t = files("csv");
+        assert_eq!(shape(&t.project(vec![col(&t, "k"), col(&t, "s")])), "FileScan");
+    }
+}

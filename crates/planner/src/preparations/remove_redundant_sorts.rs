@@ -22,3 +22,19 @@ impl Rule<Planner> for RemoveRedundantSorts {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_range_is_in_order_already() {
+        assert_eq!(shape(&sorted(&range(9, 2), &["id"], true)), "Range");
+    }
+
+    #[test]
+    fn ordered_partitions_do_not_make_an_ordered_whole() {
+        let query = sorted(&sorted(&table(), &["k"], false), &["k"], true);
+        assert_eq!(shape(&query), "Sort Exchange Sort LocalTableScan");
+    }
+}

@@ -27,3 +27,15 @@ impl Rule<Planner> for ReplaceHashWithSortAgg {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn only_input_in_the_order_of_the_keys_needs_no_table() {
+        let by_k_and_v = sorted(&table(), &["k", "v"], true);
+        assert_eq!(shape(&grouped(&by_k_and_v, &["k", "v"])), "SortAggregate Sort Exchange LocalTableScan");
+        assert_eq!(shape(&grouped(&by_k_and_v, &["v", "k"])), "HashAggregate Sort Exchange LocalTableScan");
+    }
+}

@@ -56,3 +56,50 @@ fn reuse(
     };
     (result, fingerprint)
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_logical::{JoinType, Plan};
+    use catalyst_tree::TreeNode;
+
+    use crate::SparkPlanKind;
+    use crate::fixtures::*;
+
+    fn reuses(left: &Plan, right: &Plan) -> bool {
+        text(&planned(&union(left, right))).contains("ReusedExchange")
+    }
+
+    #[test]
+    fn a_reused_exchange_holds_the_very_node_that_it_reuses() {
+        let plan =
+            planned_with(&joined(&range(9, 2), &range(9, 2), JoinType::Inner, &["id"]), &[NO_BROADCAST]);
+        let reused = plan.nodes().find_map(|plan| match plan.kind() {
+            SparkPlanKind::ReusedExchange { exchange, .. } => Some(exchange),
+            _ => None,
+        });
+        assert_eq!(plan.nodes().filter(|plan| plan.is_same(reused.unwrap())).count(), 1);
+    }
+
+    #[test]
+    fn ids_and_names_do_not_matter() {
+        let named = |name| {
+            let t = table();
+            grouped(&t.project(vec![col(&t, "d").alias(name)]), &[name])
+        };
+        assert!(reuses(&named("a"), &named("b")));
+    }
+
+    #[test]
+    fn other_rows_columns_conditions_or_orders_do() {
+        assert!(!reuses(
+            &grouped(&range(9, 2), &["id"]).limit(lit(1)),
+            &grouped(&range(8, 2), &["id"]).limit(lit(1))
+        ));
+        assert!(!reuses(&sorted(&table(), &["k"], true), &sorted(&table(), &["v"], true)));
+        assert!(!reuses(&grouped(&files("csv"), &["k"]), &grouped(&files("json"), &["k"])));
+        let filtered = |keep: bool| grouped(&table().filter(lit(keep)), &["k"]);
+        assert!(!reuses(&filtered(true), &filtered(false)));
+        let emptied = || Plan::local(table().output(), Vec::new());
+        assert!(!reuses(&grouped(&table(), &["k"]), &grouped(&emptied(), &["k"])));
+    }
+}

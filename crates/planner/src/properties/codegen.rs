@@ -26,7 +26,7 @@ impl SparkPlan {
             _ => false,
         };
         has_code
-            && !self.kind().expressions().iter().any(|expr| expr.contains(Pattern::CodegenFallback))
+            && !self.expressions().iter().any(|expr| expr.contains(Pattern::CodegenFallback))
             && !self.children().into_iter().chain([self]).any(|plan| has_too_many_fields(plan.output()))
     }
 
@@ -47,7 +47,7 @@ impl SparkPlan {
         };
         let is_obstacle = |plan: &SparkPlan| {
             matches!(plan.kind(), Join(join) if join.strategy == JoinStrategy::SortMerge)
-                || !plan.kind().expressions().iter().all(|expr| expr.is_deterministic())
+                || !plan.expressions().iter().all(|expr| expr.is_deterministic())
         };
         inputs.len() <= MOST_UNION_INPUTS
             && !inputs.iter().any(|input| input.contains(Pattern::Union))

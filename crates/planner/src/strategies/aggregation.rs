@@ -148,3 +148,70 @@ fn columns_of(named: &[Expr]) -> Vec<Expr> {
 fn by_meaning(exprs: &[Expr], columns: &[Expr]) -> HashMap<Expr, Expr> {
     exprs.iter().map(|expr| expr.canonical().clone()).zip(columns.iter().cloned()).rev().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_functions::{AVG, COUNT, MAX, SUM};
+
+    use super::{AggregateCall, Expr, ExprKind};
+    use crate::fixtures::*;
+
+    #[test]
+    fn an_aggregate_is_a_partial_pass_and_a_final_one() {
+        let t = table();
+        let query = t.aggregate(vec![col(&t, "k")], vec![col(&t, "k"), call(&AVG, col(&t, "v")).alias("a")]);
+        let expected = "\
+*(2) HashAggregate(keys=[k], functions=[avg(v)], output=[k, a])
++- Exchange hashpartitioning(k, 4)
+   +- *(1) HashAggregate(keys=[k], functions=[partial_avg(v)], output=[k, sum, count])
+      +- *(1) LocalTableScan [k, v, s, d]
+";
+        assert_eq!(text(&planned(&query)), expected);
+    }
+
+    #[test]
+    fn a_distinct_function_groups_by_its_argument_first() {
+        let t = table();
+        let list = vec![count_distinct(col(&t, "d")).alias("n"), call(&SUM, col(&t, "v")).alias("total")];
+        let expected = "\
+*(3) HashAggregate(keys=[], functions=[sum(v), count(distinct d)], output=[n, total])
++- Exchange SinglePartition
+   +- *(2) HashAggregate(keys=[], functions=[merge_sum(v), partial_count(distinct d)], output=[sum, count])
+      +- *(2) HashAggregate(keys=[d], functions=[merge_sum(v)], output=[d, sum])
+         +- Exchange hashpartitioning(d, 4)
+            +- *(1) HashAggregate(keys=[knownfloatingpointnormalized(normalizenanandzero(d)) AS d], \
+functions=[partial_sum(v)], output=[d, sum])
+               +- *(1) LocalTableScan [k, v, s, d]
+";
+        assert_eq!(text(&planned(&t.aggregate(vec![], list))), expected);
+    }
+
+    #[test]
+    fn a_function_that_is_written_twice_is_computed_once() {
+        let t = table();
+        let sum = || call(&SUM, col(&t, "v"));
+        let query = t.aggregate(vec![], vec![sum().alias("a"), sum().alias("b")]);
+        assert!(text(&planned(&query)).contains("functions=[sum(v)], output=[a, b]"));
+    }
+
+    #[test]
+    fn a_state_that_can_grow_is_kept_out_of_the_hash_table() {
+        let t = table();
+        let query = t.aggregate(vec![col(&t, "k")], vec![call(&MAX, col(&t, "s")).alias("m")]);
+        assert_eq!(shape(&query), "SortAggregate Sort Exchange SortAggregate Sort LocalTableScan");
+    }
+
+    #[test]
+    fn different_distinct_arguments_are_refused() {
+        let t = table();
+        let query =
+            t.aggregate(vec![], ["k", "v"].map(|name| count_distinct(col(&t, name)).alias(name)).into());
+        let error = crate::plan(&query, &conf(&[]), &mut Default::default()).unwrap_err();
+        assert_eq!(error.condition(), "NOT_IMPLEMENTED");
+    }
+
+    fn count_distinct(arg: Expr) -> Expr {
+        let ExprKind::Aggregate(count) = call(&COUNT, arg).kind().clone() else { unreachable!() };
+        ExprKind::Aggregate(AggregateCall { distinct: true, ..count }).into()
+    }
+}

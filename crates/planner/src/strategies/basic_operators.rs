@@ -46,3 +46,44 @@ pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
     };
     Ok(kind.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_logical::command::{InsertIntoDataSourceDirCommand, InsertIntoHiveDirCommand};
+    use catalyst_logical::{Command, Storage};
+    use catalyst_tree::TreeNode;
+
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_data_writing_command_has_its_query_planned_and_any_other_is_a_leaf() {
+        let (storage, query) = (Storage::default(), range(9, 2));
+        let output_column_names = vec!["id".into()];
+        let hive = InsertIntoHiveDirCommand {
+            is_local: false,
+            storage: storage.clone(),
+            query: query.limit(lit(1)),
+            overwrite: true,
+            output_column_names,
+        };
+        assert_eq!(
+            shape(&Command::InsertIntoHiveDir(hive).into()),
+            "Execute GlobalLimit Exchange LocalLimit Range"
+        );
+
+        let csv = InsertIntoDataSourceDirCommand { storage, provider: "csv".into(), query, overwrite: true };
+        let expected = "\
+Execute InsertIntoDataSourceDirCommand
+   +- InsertIntoDataSourceDirCommand Storage(), csv, true
+         +- Range (0, 9, step=1, splits=Some(2))
+";
+        assert_eq!(text(&planned(&Command::InsertIntoDataSourceDir(csv).into())), expected);
+    }
+
+    #[test]
+    fn a_very_deep_plan_fits_the_stack() {
+        let deep = (0..5000)
+            .fold(range(9, 2), |plan, _| sorted(&plan.limit(lit(5)).filter(lit(true)), &["id"], false));
+        assert!(planned(&deep).nodes().count() > 10_000);
+    }
+}

@@ -37,3 +37,26 @@ pub(super) fn plan(
     let scan = FileScan { source: source.clone(), output, data_filters, batched };
     operation.over(ExprSet::from_iter(terms), SparkPlanKind::FileScan(scan).into())
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_expressions::ComparisonOp::Less;
+    use catalyst_expressions::Expr;
+
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_scan_reads_the_used_columns_and_is_told_of_the_conditions() {
+        let t = files("csv");
+        let upper_case = Expr::from(t.output()[0].with_name("K"));
+        let condition = lit(1).compare(Less, &upper_case).and(&col(&t, "v").equals(&col(&t, "v")));
+        let expected = "\
+*(1) Project [s]
++- *(1) Filter ((1 < K) AND (v = v))
+   +- FileScan csv [k,v,s] Batched: false, DataFilters: [(1 < k), (v = v)], Format: CSV, \
+Location: InMemoryFileIndex(1 paths)[file:/data], PartitionFilters: [], PushedFilters: [GreaterThan(k,1)], \
+ReadSchema: struct<k:int,v:bigint,s:string>
+";
+        assert_eq!(text(&planned(&t.filter(condition).project(vec![col(&t, "s")]))), expected);
+    }
+}

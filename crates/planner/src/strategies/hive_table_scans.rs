@@ -32,3 +32,23 @@ pub(super) fn plan(
     let terms = operation.take_terms();
     operation.over(terms, SparkPlanKind::HiveTableScan(scan).into())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn picked_columns_are_read_in_the_order_asked_for() {
+        let t = hive_table();
+        let picked = planned(&t.project(vec![col(&t, "v"), col(&t, "k")]));
+        assert!(text(&picked).starts_with("Scan hive spark_catalog.default.t [v, k], HiveTableRelation"));
+    }
+
+    #[test]
+    fn a_column_that_only_a_filter_reads_is_projected_away() {
+        let t = hive_table();
+        let query = t.filter(col(&t, "k").test_not_null()).project(vec![col(&t, "v")]);
+        assert_eq!(shape(&query), "Project Filter Scan");
+        assert!(text(&planned(&query)).contains(".t [k, v], "));
+    }
+}

@@ -56,3 +56,45 @@ fn choose(join_type: JoinType, has_keys: bool, [left, right]: [f64; 2], threshol
         ),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_expressions::ComparisonOp::NullSafeEqual;
+    use catalyst_logical::JoinType::*;
+
+    use super::{Left, Right, choose};
+    use crate::JoinStrategy::*;
+    use crate::fixtures::*;
+
+    #[test]
+    fn the_smaller_side_is_broadcast_if_it_suits_the_join() {
+        assert_eq!(choose(Inner, true, [1.0, 2.0], 10.0), BroadcastHash(Left));
+        assert_eq!(choose(Inner, true, [2.0, 2.0], 10.0), BroadcastHash(Right));
+        assert_eq!(choose(LeftOuter, true, [1.0, 2.0], 10.0), BroadcastHash(Right));
+        assert_eq!(choose(LeftAnti, true, [1.0, 20.0], 10.0), SortMerge);
+        assert_eq!(choose(FullOuter, true, [1.0, 2.0], 10.0), SortMerge);
+    }
+
+    #[test]
+    fn a_join_with_no_keys_tries_every_pair() {
+        assert_eq!(choose(Inner, false, [20.0, 20.0], 10.0), CartesianProduct);
+        assert_eq!(choose(LeftOuter, false, [1.0, 2.0], 10.0), BroadcastNestedLoop(Right));
+        assert_eq!(choose(LeftOuter, false, [1.0, 20.0], 10.0), BroadcastNestedLoop(Left));
+        assert_eq!(choose(LeftOuter, false, [20.0, 30.0], 10.0), BroadcastNestedLoop(Right));
+        assert_eq!(choose(FullOuter, false, [20.0, 30.0], 10.0), BroadcastNestedLoop(Left));
+    }
+
+    #[test]
+    fn equalities_become_keys_whichever_way_they_are_written() {
+        let (a, b) = (table(), table());
+        let condition =
+            col(&b, "k").compare(NullSafeEqual, &col(&a, "k")).and(&col(&a, "v").equals(&lit(1i64)));
+        let expected = "\
+*(1) BroadcastHashJoin [coalesce(k, 0), isnull(k)], [coalesce(k, 0), isnull(k)], LeftAnti, BuildRight, (v = 1), false, false
+:- *(1) LocalTableScan [k, v, s, d]
++- BroadcastExchange HashedRelationBroadcastMode(List(coalesce(input[0, int, true], 0), isnull(input[0, int, true])),false)
+   +- LocalTableScan [k, v, s, d]
+";
+        assert_eq!(text(&planned(&a.join(&b, LeftAnti, Some(condition)))), expected);
+    }
+}

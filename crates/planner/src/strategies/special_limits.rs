@@ -89,3 +89,27 @@ pub(super) fn row_count(count: &Expr) -> Result<usize> {
     let value = count.eval(&[])?.as_integer().and_then(|value| value.try_into().ok());
     value.ok_or_else(|| Error::internal(format!("{count} is not a number of rows.")))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn only_a_limit_at_the_root_is_collected() {
+        let limited = table().limit(lit(2));
+        assert_eq!(shape(&limited), "CollectLimit LocalTableScan");
+        assert_eq!(
+            shape(&limited.filter(lit(true))),
+            "Filter GlobalLimit Exchange LocalLimit LocalTableScan"
+        );
+    }
+
+    #[test]
+    fn a_limit_over_a_global_sort_keeps_the_best_rows() {
+        let t = table();
+        let top = sorted(&t, &["k"], true).project(vec![col(&t, "s")]).limit(lit(3));
+        let expected = "TakeOrderedAndProject(limit=3, offset=1, orderBy=[k ASC NULLS FIRST], output=[s])";
+        assert_eq!(text(&planned(&offset(&top, 1))).lines().next(), Some(expected));
+        assert_eq!(shape(&sorted(&t, &["k"], false).limit(lit(3))), "CollectLimit Sort LocalTableScan");
+    }
+}
