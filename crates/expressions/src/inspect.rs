@@ -1,7 +1,7 @@
 //! The questions that rules ask about an expression.
 
 use catalyst_tree::{Pattern, TreeNode};
-use catalyst_types::Value;
+use catalyst_types::{DataType, Value};
 
 use crate::{Attribute, AttributeSet, ComparisonOp, Expr, ExprKind, Function, Nulls};
 
@@ -80,6 +80,46 @@ impl Expr {
             ExprKind::Call { function, .. } => !matches!(function.nulls, Nulls::Handle(_)),
             _ => false,
         }
+    }
+
+    /// Whether it may give different answers for `-0.0` and `0.0`, as a cast to a string does. Comparing and
+    /// grouping treat the two as equal, so such an expression cannot be moved from a value to its equal.
+    pub fn can_tell_zeros_apart(&self) -> bool {
+        // Of all these, the sign of a zero changes at most the sign of a zero in the result.
+        const BLIND: [&str; 22] = [
+            "abs",
+            "array",
+            "array_contains",
+            "ceil",
+            "element_at",
+            "exp",
+            "floor",
+            "greatest",
+            "isnan",
+            "least",
+            "ln",
+            "log",
+            "log10",
+            "named_struct",
+            "nanvl",
+            "negative",
+            "positive",
+            "round",
+            "signum",
+            "size",
+            "sqrt",
+            "struct",
+        ];
+        let has_floats = |data_type: &DataType| data_type.any(&DataType::is_floating);
+        let sees_sign = |expr: &Expr| match expr.kind() {
+            ExprKind::Cast(cast) => cast.to.any(&|part| *part == DataType::String),
+            ExprKind::Call { function, .. } => !BLIND.contains(&function.name),
+            _ => false,
+        };
+        let reads_floats =
+            |expr: &Expr| expr.children().iter().any(|arg| has_floats(arg.data_type()) && !arg.is_foldable());
+        self.attributes().any(|column| has_floats(&column.data_type))
+            && self.nodes().any(|expr| sees_sign(expr) && reads_floats(expr))
     }
 
     /// The terms of `a AND b AND c`, however it is bracketed.

@@ -41,6 +41,11 @@ impl JoinType {
         matches!(self, RightOuter | FullOuter)
     }
 
+    /// Whether a row with no match leaves no trace in the result, for the left side and for the right.
+    pub fn drops_unmatched(self) -> [bool; 2] {
+        [!self.pads_right() && self != LeftAnti, !self.pads_left()]
+    }
+
     /// The columns of such a join.
     pub fn output(self, left: &[Attribute], right: &[Attribute]) -> Vec<Attribute> {
         let right = if self.is_semi_or_anti() { &[] } else { right };

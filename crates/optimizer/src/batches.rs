@@ -1,27 +1,145 @@
 //! Every rule, in the order that it runs.
+//!
+//! The order is Spark's, and it matters: rules make work for each other, and where two could apply, the first
+//! decides the shape of the plan.
 
-use catalyst_tree::Batch;
+use catalyst_tree::{Batch, Rule};
 
+use crate::aggregates::*;
+use crate::expressions::*;
+use crate::joins::*;
+use crate::limits::*;
 use crate::optimizer::Optimizer;
 use crate::preparation::*;
+use crate::projections::*;
+use crate::pushdown::*;
 use crate::set_operations::*;
 use crate::small_inputs::*;
+use crate::sorts::*;
+
+type Rules = &'static [&'static dyn Rule<Optimizer>];
 
 pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
+    // First the plan is restated in the few operators that can run.
     Batch::once("Finish Analysis", &[&FinishAnalysis]),
+    Batch::fixed_point("Rewrite With expression", &[&RewriteWithExpression]),
+    Batch::once("Eliminate Distinct", &[&EliminateDistinct]),
     Batch::once("Inline CTE", &[&InlineCTE]),
-    Batch::fixed_point("LocalRelation early", &[&ConvertToLocalRelation]),
+    Batch::fixed_point("Union", &[&RemoveNoopOperators, &CombineUnions, &RemoveNoopUnion]),
+    Batch::fixed_point("LocalRelation early", LOCAL_RELATION),
     Batch::fixed_point(
         "Replace Operators",
         &[
             &RewriteExceptAll,
             &RewriteIntersectAll,
             &ReplaceIntersectWithSemiJoin,
+            &ReplaceExceptWithFilter,
             &ReplaceExceptWithAntiJoin,
             &ReplaceDistinctWithAggregate,
         ],
     ),
-    Batch::fixed_point("LocalRelation", &[&ConvertToLocalRelation]),
+    Batch::fixed_point(
+        "Aggregate",
+        &[&RemoveLiteralFromGroupExpressions, &RemoveRepetitionFromGroupExpressions],
+    ),
+    // Then comes the main work. Filters are inferred only once: in a loop, that could go on for ever.
+    Batch::fixed_point("Operator Optimization before Inferring Filters", OPERATOR_OPTIMIZATION),
+    Batch::once("Infer Filters", &[&InferFiltersFromConstraints]),
+    Batch::fixed_point("Operator Optimization after Inferring Filters", OPERATOR_OPTIMIZATION),
+    Batch::fixed_point(
+        "Push extra predicate through join",
+        &[&PushExtraPredicateThroughJoin, &PushDownPredicates],
+    ),
+    Batch::once("Eliminate Sorts", &[&EliminateSorts, &RemoveRedundantSorts]),
+    Batch::fixed_point("Decimal Optimizations", &[&DecimalAggregates]),
+    Batch::fixed_point("LocalRelation", LOCAL_RELATION),
+    Batch::fixed_point("Optimize One Row Plan", &[&OptimizeOneRowPlan]),
+    // The rest tidy up. Spark named these batches for rewrites that come first in them, and that are not built
+    // here, but their second run of the general rules shapes every plan.
+    Batch::once(
+        "RewriteSubquery",
+        &[
+            &NullPropagation,
+            &PushPredicateThroughJoin,
+            &LimitPushDown,
+            &ColumnPruning,
+            &CollapseProject,
+            &RemoveRedundantAliases,
+            &RemoveNoopOperators,
+        ],
+    ),
+    Batch::once("NormalizeFloatingNumbers", &[&NormalizeFloatingNumbers]),
+    Batch::fixed_point("Pushdown Filters from PartitionPruning", &[&PushDownPredicates]),
+    Batch::once("Cleanup filters that cannot be pushed down", &[&BooleanSimplification, &PruneFilters]),
+    Batch::once(
+        "Extract Python UDFs",
+        &[
+            &ColumnPruning,
+            &LimitPushDown,
+            &PushPredicateThroughNonJoin,
+            &PushProjectionThroughLimitAndOffset,
+            &RemoveNoopOperators,
+        ],
+    ),
+    Batch::once("Infer window group limit", &[&LimitPushDown, &ConstantFolding, &EliminateLimits]),
 ];
 
-pub(crate) const REQUIRED_RULES: &[&str] = &[];
+const LOCAL_RELATION: Rules =
+    &[&ConvertToLocalRelation, &PropagateEmptyRelation, &UpdateAttributeNullability];
+
+const OPERATOR_OPTIMIZATION: Rules = &[
+    // Move work towards the data.
+    &PushProjectionThroughUnion,
+    &PushProjectionThroughLimitAndOffset,
+    &ReorderJoin,
+    &EliminateOuterJoin,
+    &PushDownPredicates,
+    &PushDownLeftSemiAntiJoin,
+    &PushLeftSemiLeftAntiThroughJoin,
+    &OptimizeJoinCondition,
+    &LimitPushDown,
+    &ColumnPruning,
+    // Merge operators.
+    &CollapseProject,
+    &EliminateOffsets,
+    &EliminateLimits,
+    &CombineUnions,
+    // Simplify expressions, and remove what that leaves idle.
+    &NullPropagation,
+    &NullDownPropagation,
+    &ConstantPropagation,
+    &FoldablePropagation,
+    &OptimizeIn,
+    &ConstantFolding,
+    &EliminateAggregateFilter,
+    &ReorderAssociativeOperator,
+    &LikeSimplification,
+    &BooleanSimplification,
+    &SimplifyConditionals,
+    &PushFoldableIntoBranches,
+    &SimplifyBinaryComparison,
+    &ReplaceNullWithFalseInPredicate,
+    &PruneFilters,
+    &SimplifyCasts,
+    &SimplifyCaseConversionExpressions,
+    &RemoveRedundantAliases,
+    &RemoveRedundantAggregates,
+    &UnwrapCastInBinaryComparison,
+    &RemoveNoopOperators,
+    &SimplifyExtractValueOps,
+    &CombineConcats,
+];
+
+/// The rules that `spark.sql.optimizer.excludedRules` cannot turn off, since a plan needs them to run correctly.
+pub(crate) const REQUIRED_RULES: &[&str] = &[
+    "FinishAnalysis",
+    "RewriteWithExpression",
+    "InlineCTE",
+    "RewriteExceptAll",
+    "RewriteIntersectAll",
+    "ReplaceIntersectWithSemiJoin",
+    "ReplaceExceptWithFilter",
+    "ReplaceExceptWithAntiJoin",
+    "ReplaceDistinctWithAggregate",
+    "NormalizeFloatingNumbers",
+];

@@ -1,6 +1,7 @@
 //! Naming columns, and restating an expression in terms of other columns.
 
 use catalyst_expressions::ExprId;
+use catalyst_functions::{GET_ARRAY_ITEM, GET_MAP_VALUE};
 use hashbrown::HashMap;
 
 use crate::prelude::*;
@@ -18,7 +19,7 @@ pub(crate) fn standing_in(value: &Expr, column: &Attribute) -> Expr {
 
 /// The same rows, with a new id for each column that repeats an earlier one, as in `SELECT a, a`.
 pub(crate) fn with_distinct_ids(plan: &Plan) -> Plan {
-    if plan.output_set().len() == plan.output().len() {
+    if !plan.repeats_a_column() {
         return plan.clone();
     }
     let mut seen = AttributeSet::default();
@@ -36,6 +37,29 @@ pub(crate) fn empty_like(plan: &Plan) -> Plan {
 /// Whether both have the very same columns, in the same order.
 pub(crate) fn same_output(a: &Plan, b: &Plan) -> bool {
     a.output().iter().map(|column| column.id).eq(b.output().iter().map(|column| column.id))
+}
+
+/// Whether a select list gives each column of `input` in order, changing at most its name and id.
+pub(crate) fn passes_on(list: &[Expr], input: &Plan) -> bool {
+    let read = list.iter().map(|item| item.without_alias().as_attribute().map(|column| column.id));
+    read.eq(input.output().iter().map(|column| Some(column.id)))
+}
+
+/// The items of a select list that give one of `columns`.
+pub(crate) fn only_those_in(list: &[Expr], columns: &AttributeSet) -> Vec<Expr> {
+    list.iter()
+        .filter(|item| item.to_attribute().is_some_and(|column| columns.contains(&column)))
+        .cloned()
+        .collect()
+}
+
+/// Whether computing `expr` twice costs next to nothing: it is a column, a constant, or a part of one.
+pub(crate) fn is_cheap(expr: &Expr) -> bool {
+    let takes_a_part = matches!(expr.kind(), ExprKind::GetStructField { .. })
+        || expr.as_call(&GET_ARRAY_ITEM).or(expr.as_call(&GET_MAP_VALUE)).is_some();
+    expr.as_attribute().is_some()
+        || expr.is_foldable()
+        || (takes_a_part && expr.children().into_iter().all(is_cheap))
 }
 
 /// Replaces the columns that one operator mentions, including those that a generator passes on.

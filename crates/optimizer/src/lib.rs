@@ -9,13 +9,21 @@
 //!
 //! Read `batches.rs` first, then `set_operations/rewrite_except_all.rs`.
 
+mod aggregates;
 mod batches;
 mod columns;
+mod duplicates;
+mod expressions;
+mod joins;
 mod limits;
 mod optimizer;
 mod prelude;
 mod preparation;
+mod projections;
+mod pushdown;
+mod same_result;
 mod set_operations;
 mod small_inputs;
+mod sorts;
 
 pub use optimizer::optimize;

@@ -1,5 +1,11 @@
 //! Rules for `LIMIT` and `OFFSET`.
 
+mod eliminate_limits;
+mod eliminate_offsets;
+mod limit_push_down;
 mod row_count;
 
+pub(crate) use eliminate_limits::EliminateLimits;
+pub(crate) use eliminate_offsets::EliminateOffsets;
+pub(crate) use limit_push_down::LimitPushDown;
 pub(crate) use row_count::{as_limit, row_count};

@@ -4,23 +4,28 @@
 //! `nvl` kept its own spelling only for the sake of column names and error messages.
 //!
 //! ```sql
-//! SELECT nvl(t.a, 0) FROM (SELECT a FROM t) AS t
+//! SELECT nvl(v.a, 0) FROM (SELECT a FROM t) AS v
 //! ```
 
+use super::PullOutGroupingExpressions;
+use super::rewrite_with_expression::repeated_operand;
 use crate::prelude::*;
 
 pub(crate) struct FinishAnalysis;
 
 impl Rule<Optimizer> for FinishAnalysis {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         let unscoped = plan.transform_up(Pattern::SubqueryAlias | Pattern::View, |node| match node.kind() {
             PlanKind::SubqueryAlias { child, .. } | PlanKind::View { child, .. } => Some(child.clone()),
             _ => None,
         });
         let replaced = unscoped.transform_expressions_up(Pattern::Replaceable, |expr| match expr.kind() {
-            ExprKind::Replaceable { replacement, .. } => Some(replacement.clone()),
+            // The others are left for `RewriteWithExpression`.
+            ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
+                Some(replacement.clone())
+            }
             _ => None,
         });
-        Ok(replaced)
+        PullOutGroupingExpressions.apply(&replaced, optimizer)
     }
 }

@@ -2,6 +2,12 @@
 
 mod finish_analysis;
 mod inline_cte;
+mod pull_out_grouping_expressions;
+mod rewrite_with_expression;
+mod update_attribute_nullability;
 
 pub(crate) use finish_analysis::FinishAnalysis;
 pub(crate) use inline_cte::InlineCTE;
+pub(crate) use pull_out_grouping_expressions::PullOutGroupingExpressions;
+pub(crate) use rewrite_with_expression::RewriteWithExpression;
+pub(crate) use update_attribute_nullability::UpdateAttributeNullability;

@@ -1,0 +1,45 @@
+//! Sums and averages narrow decimals as plain integers, and puts the decimal point back at the end.
+//!
+//! A sum has ten more digits than its input, and an average four. The rule applies while those fit a `BIGINT`
+//! and a `DOUBLE`.
+//!
+//! ```sql
+//! SELECT sum(CAST(a AS DECIMAL(7, 2))) FROM t
+//! ```
+
+use catalyst_expressions::{AggregateCall, ArithmeticOp};
+use catalyst_functions::{AVG, SUM, UNSCALED_VALUE, make_decimal};
+
+use crate::prelude::*;
+
+/// How many decimal digits a `DOUBLE` holds exactly.
+const DOUBLE_DIGITS: u8 = 15;
+
+pub(crate) struct DecimalAggregates;
+
+impl Rule<Optimizer> for DecimalAggregates {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_expressions_up(Pattern::AggregateCall, |expr| {
+            let ExprKind::Aggregate(call) = expr.kind() else { return None };
+            let [argument] = &call.args[..] else { return None };
+            let (DataType::Decimal(input), DataType::Decimal(result)) =
+                (argument.data_type(), expr.data_type())
+            else {
+                return None;
+            };
+            let unscaled = || {
+                let args = vec![UNSCALED_VALUE.call(vec![argument.clone()], call.dialect)];
+                Expr::from(ExprKind::Aggregate(AggregateCall { args, ..call.clone() }))
+            };
+            if call.function.is(&SUM) && result.fits_long() {
+                Some(make_decimal(unscaled(), *result, call.dialect))
+            } else if call.function.is(&AVG) && result.precision <= DOUBLE_DIGITS {
+                let unit = lit(10f64.powi(input.scale.into()));
+                let average = unscaled().arithmetic(ArithmeticOp::Divide, &unit, call.dialect.ansi);
+                Some(average.cast(expr.data_type().clone(), call.dialect))
+            } else {
+                None
+            }
+        }))
+    }
+}

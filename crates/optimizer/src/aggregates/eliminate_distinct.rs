@@ -1,0 +1,19 @@
+//! Drops `DISTINCT` from an aggregate call that ignores repeats, or whose arguments have none.
+//!
+//! ```sql
+//! SELECT max(DISTINCT a) FROM t
+//! ```
+
+use crate::duplicates::{drop_distinct, ignores_repeats, is_unique_on};
+use crate::prelude::*;
+
+pub(crate) struct EliminateDistinct;
+
+impl Rule<Optimizer> for EliminateDistinct {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::AggregateCall, |node| {
+            let PlanKind::Aggregate { child, .. } = node.kind() else { return None };
+            Some(drop_distinct(node, |call| ignores_repeats(call) || is_unique_on(child, &call.args)))
+        }))
+    }
+}

@@ -1,0 +1,38 @@
+//! Removes a grouping that makes no difference.
+//!
+//! A grouping is needless below another that reads only its keys and does not mind duplicates. It is also
+//! needless if it only removes duplicates from an input that has none.
+//!
+//! ```sql
+//! SELECT a, max(b) FROM (SELECT DISTINCT a, b FROM t) GROUP BY a
+//! ```
+
+use crate::duplicates::{aggregate_calls, as_group_only, ignores_repeats, is_unique_on};
+use crate::prelude::*;
+
+pub(crate) struct RemoveRedundantAggregates;
+
+impl Rule<Optimizer> for RemoveRedundantAggregates {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_up(Pattern::Aggregate, |node| {
+            let PlanKind::Aggregate { grouping, list, child } = node.kind() else { return None };
+            if aggregate_calls(list).all(|call| call.distinct || ignores_repeats(call))
+                && let Some(ungrouped) = ungrouped(child, node)
+            {
+                return Some(node.with_child(ungrouped));
+            }
+            (as_group_only(node).is_some() && is_unique_on(child, grouping))
+                .then(|| child.project(list.clone()))
+        }))
+    }
+}
+
+/// The columns of `lower` that `upper` reads, without the grouping, if they can be had that way.
+fn ungrouped(lower: &Plan, upper: &Plan) -> Option<Plan> {
+    let PlanKind::Aggregate { grouping, list, child } = lower.kind() else { return None };
+    let read = crate::columns::only_those_in(list, &upper.references());
+    let is_key = |item: &Expr| item.is_deterministic() && !item.contains(Pattern::AggregateCall);
+    let sees_normalizing = || read.iter().chain(upper.expressions()).any(Expr::can_tell_zeros_apart);
+    // Without keys, `lower` gives a row even if its input has none.
+    (!grouping.is_empty() && read.iter().all(is_key) && !sees_normalizing()).then(|| child.project(read))
+}

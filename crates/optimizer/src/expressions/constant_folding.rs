@@ -1,0 +1,43 @@
+//! Computes once, now, each expression that is the same for every row.
+//!
+//! A constant that fails is an error at once, unless it is in a branch that perhaps no row takes. Then it is left
+//! as it is, for good: other rules may later take the conditional around it away.
+//!
+//! ```sql
+//! SELECT a + 2 * 3 FROM t
+//! ```
+
+use super::logic::folded;
+use crate::prelude::*;
+
+pub(crate) struct ConstantFolding;
+
+impl Rule<Optimizer> for ConstantFolding {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        plan.try_transform_down(Pattern::Literal | Pattern::Call, |node| {
+            node.try_map_expressions(|expr| fold(expr, false, optimizer)).map(Some)
+        })
+    }
+}
+
+fn fold(expr: &Expr, in_branch: bool, optimizer: &Optimizer) -> Result<Expr> {
+    if expr.as_literal().is_some() || !expr.contains(Pattern::Literal | Pattern::Call) {
+        return Ok(expr.clone());
+    }
+    if !expr.is_foldable() {
+        return expr.try_map_children(|child| fold(child, in_branch || is_conditional(expr), optimizer));
+    }
+    folded(expr, optimizer).or_else(|error| {
+        let mut failing = optimizer.failing_constants.borrow_mut();
+        if in_branch || expr.nodes().any(|part| failing.contains(part)) {
+            failing.insert(expr.clone());
+            return Ok(expr.clone());
+        }
+        Err(error)
+    })
+}
+
+/// Whether only the first child of `expr` is sure to be computed.
+pub(crate) fn is_conditional(expr: &Expr) -> bool {
+    matches!(expr.kind(), ExprKind::If { .. } | ExprKind::CaseWhen { .. } | ExprKind::Coalesce(_))
+}

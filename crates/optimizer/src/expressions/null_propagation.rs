@@ -1,0 +1,54 @@
+//! Simplifies an expression whose operand is known to be NULL, or known not to be.
+//!
+//! ```sql
+//! SELECT a + NULL, id IS NULL FROM t, range(3)
+//! ```
+
+use catalyst_expressions::AggregateCall;
+use catalyst_functions::COUNT;
+
+use super::logic::is_null_literal;
+use crate::prelude::*;
+
+pub(crate) struct NullPropagation;
+
+impl Rule<Optimizer> for NullPropagation {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        let patterns = Pattern::NullLiteral | Pattern::NullCheck | Pattern::Coalesce | Pattern::AggregateCall;
+        Ok(plan.transform_expressions_up(patterns, simplify))
+    }
+}
+
+fn simplify(expr: &Expr) -> Option<Expr> {
+    let null = || Expr::null(expr.data_type().clone());
+    match expr.kind() {
+        ExprKind::Aggregate(call) if call.function.is(&COUNT) => {
+            if call.args.iter().all(is_null_literal) {
+                return Some(lit(0i64));
+            }
+            let counts_rows =
+                !call.distinct && !call.args.iter().any(Expr::is_nullable) && call.args != [lit(1)];
+            counts_rows
+                .then(|| ExprKind::Aggregate(AggregateCall { args: vec![lit(1)], ..call.clone() }).into())
+        }
+        ExprKind::IsNull(operand) if !operand.is_nullable() => Some(lit(false)),
+        ExprKind::IsNotNull(operand) if !operand.is_nullable() => Some(lit(true)),
+        ExprKind::Comparison { op: ComparisonOp::NullSafeEqual, left, right } => {
+            let sides = [(left, right), (right, left)];
+            sides.iter().find(|(side, _)| is_null_literal(side)).map(|(_, other)| other.test_null())
+        }
+        ExprKind::Coalesce(args) => {
+            let reachable =
+                args.iter().position(|arg| !arg.is_nullable()).map_or(args.len(), |last| last + 1);
+            let kept: Vec<Expr> =
+                args[..reachable].iter().filter(|arg| !is_null_literal(arg)).cloned().collect();
+            match &kept[..] {
+                [] => Some(null()),
+                [only] => Some(only.clone()),
+                _ => (kept.len() < args.len()).then(|| ExprKind::Coalesce(kept).into()),
+            }
+        }
+        ExprKind::In { value, list } if is_null_literal(value) && !list.is_empty() => Some(null()),
+        _ => (expr.is_null_intolerant() && expr.children().into_iter().any(is_null_literal)).then(null),
+    }
+}

@@ -1,0 +1,51 @@
+//! Gathers the literals in a chain of integer additions, or of multiplications, into one.
+//!
+//! Floating-point and decimal arithmetic round at each step, so their order stays.
+//!
+//! ```sql
+//! SELECT 1 + a + 2 FROM t
+//! ```
+
+use catalyst_expressions::ArithmeticOp::{Add, Multiply};
+
+use super::logic::folded;
+use crate::prelude::*;
+
+pub(crate) struct ReorderAssociativeOperator;
+
+impl Rule<Optimizer> for ReorderAssociativeOperator {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Arithmetic, |node| {
+            Some(node.map_expressions(|expr| reorder(expr, None, optimizer)))
+        }))
+    }
+}
+
+/// `parent` is the operator above `expr`, whose chain has been looked at already.
+fn reorder(expr: &Expr, parent: Option<&ExprKind>, optimizer: &Optimizer) -> Expr {
+    if !expr.contains(Pattern::Arithmetic) {
+        return expr.clone();
+    }
+    let is_start = !parent.is_some_and(|parent| same_operator(parent, expr.kind()));
+    let gathered = is_start.then(|| gather(expr, optimizer)).flatten();
+    let expr = gathered.as_ref().unwrap_or(expr);
+    expr.map_children(|child| reorder(child, Some(expr.kind()), optimizer))
+}
+
+fn same_operator(a: &ExprKind, b: &ExprKind) -> bool {
+    matches!((a, b), (ExprKind::Arithmetic { op, ansi, .. }, ExprKind::Arithmetic { op: other, ansi: mode, .. }) if (op, ansi) == (other, mode))
+}
+
+fn gather(chain: &Expr, optimizer: &Optimizer) -> Option<Expr> {
+    let ExprKind::Arithmetic { op: op @ (Add | Multiply), ansi, .. } = chain.kind() else { return None };
+    let operands = chain.flatten(|kind| same_operator(kind, chain.kind()));
+    let (literals, others): (Vec<Expr>, Vec<Expr>) =
+        operands.into_iter().partition(|operand| operand.as_literal().is_some());
+    if literals.len() < 2 || !chain.data_type().is_integral() || !chain.is_deterministic() {
+        return None;
+    }
+    let combine = |left: Expr, right: Expr| left.arithmetic(*op, &right, *ansi);
+    // The literals may overflow on their own where the whole does not.
+    let constant = folded(&literals.into_iter().reduce(combine)?, optimizer).ok()?;
+    others.into_iter().chain([constant]).reduce(combine)
+}

@@ -1,0 +1,76 @@
+//! Weakens or removes an outer join whose extra work nobody sees.
+//!
+//! If a filter above rejects the rows that are padded with NULLs, the join need not make them. If nothing above
+//! reads the optional side, the join can only repeat rows: it can go when it does not, or when that is harmless.
+//!
+//! ```sql
+//! SELECT * FROM t LEFT JOIN u ON a = x WHERE y > 5
+//! ```
+
+use crate::duplicates::{Side, aggregate_calls, ignores_repeats, keeps_rows_once};
+use crate::prelude::*;
+
+pub(crate) struct EliminateOuterJoin;
+
+impl Rule<Optimizer> for EliminateOuterJoin {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Join, |node| {
+            let input = match node.kind() {
+                PlanKind::Filter { condition, child } => without_padding(node, condition, child),
+                PlanKind::Aggregate { list, child, .. }
+                    if aggregate_calls(list).all(|call| call.distinct || ignores_repeats(call)) =>
+                {
+                    match child.kind() {
+                        PlanKind::Project { list, child: join }
+                            if list.iter().all(Expr::is_deterministic) =>
+                        {
+                            only_side_read(child, join).map(|(_, input)| child.with_child(input))
+                        }
+                        _ => only_side_read(node, child).map(|(_, input)| input),
+                    }
+                }
+                PlanKind::Project { child, .. } => only_side_read(node, child)
+                    .filter(|(side, _)| keeps_rows_once(child, *side))
+                    .map(|(_, input)| input),
+                _ => None,
+            };
+            Some(node.with_child(input?))
+        }))
+    }
+}
+
+fn without_padding(filter: &Plan, condition: &Expr, join: &Plan) -> Option<Plan> {
+    let PlanKind::Join { left, right, join_type, condition: on } = join.kind() else { return None };
+    let needs_real_rows = |side: &Plan| {
+        let terms = condition.conjuncts();
+        terms
+            .iter()
+            .chain(filter.constraints().iter())
+            .any(|term| term.reads_only(side.output_set()) && rejects_nulls(term))
+    };
+    let pads =
+        [join_type.pads_left() && !needs_real_rows(left), join_type.pads_right() && !needs_real_rows(right)];
+    let weaker = match pads {
+        _ if pads == [join_type.pads_left(), join_type.pads_right()] => return None,
+        [true, _] => JoinType::RightOuter,
+        [_, true] => JoinType::LeftOuter,
+        _ => JoinType::Inner,
+    };
+    Some(left.join(right, weaker, on.clone()))
+}
+
+/// Whether a row whose columns are all NULL fails `condition`. The way to find out is to try one.
+fn rejects_nulls(condition: &Expr) -> bool {
+    let on_nulls = condition.replace_attributes(|column| Some(Expr::null(column.data_type.clone())));
+    condition.is_deterministic() && matches!(on_nulls.eval(&[]), Ok(Value::Null | Value::Boolean(false)))
+}
+
+/// The side whose rows a one-sided outer join all keeps, if `reader` reads nothing else.
+fn only_side_read(reader: &Plan, join: &Plan) -> Option<(Side, Plan)> {
+    let (side, input) = match join.kind() {
+        PlanKind::Join { left, join_type: JoinType::LeftOuter, .. } => (Side::Left, left),
+        PlanKind::Join { right, join_type: JoinType::RightOuter, .. } => (Side::Right, right),
+        _ => return None,
+    };
+    reader.references().is_subset(input.output_set()).then(|| (side, input.clone()))
+}

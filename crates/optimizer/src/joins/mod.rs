@@ -1,0 +1,11 @@
+//! Rules for the order, the type and the keys of joins.
+
+mod eliminate_outer_join;
+mod normalize_floating_numbers;
+mod optimize_join_condition;
+mod reorder_join;
+
+pub(crate) use eliminate_outer_join::EliminateOuterJoin;
+pub(crate) use normalize_floating_numbers::NormalizeFloatingNumbers;
+pub(crate) use optimize_join_condition::OptimizeJoinCondition;
+pub(crate) use reorder_join::ReorderJoin;

@@ -1,0 +1,31 @@
+//! Gives equal floating-point join keys equal bits.
+//!
+//! SQL says that `-0.0 = 0.0` and that all NaNs are equal, but a join hashes its keys' bits. The planner does
+//! the same for grouping keys.
+//!
+//! ```sql
+//! SELECT * FROM t JOIN u ON a / 2 = x / 2
+//! ```
+
+use catalyst_functions::normalize_floats;
+use catalyst_logical::EquiJoinKeys;
+
+use crate::prelude::*;
+
+pub(crate) struct NormalizeFloatingNumbers;
+
+impl Rule<Optimizer> for NormalizeFloatingNumbers {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Join, |node| {
+            let PlanKind::Join { left, right, join_type, condition } = node.kind() else { return None };
+            let keys = EquiJoinKeys::extract(left, right, condition.as_ref(), optimizer.dialect.zone);
+            if keys.left.iter().all(|key| normalize_floats(key) == *key) {
+                return None;
+            }
+            let pairs = keys.left.iter().zip(&keys.right);
+            let equalities =
+                pairs.map(|(left, right)| normalize_floats(left).equals(&normalize_floats(right)));
+            Some(left.join(right, *join_type, Expr::all_of(equalities.chain(keys.rest))))
+        }))
+    }
+}

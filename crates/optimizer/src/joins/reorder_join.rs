@@ -1,0 +1,82 @@
+//! Reorders a chain of inner joins so that each has a condition, where the written order would multiply rows.
+//!
+//! Inner joins are commutative and associative. The tables keep their order as far as they can: sizes play no part.
+//!
+//! ```sql
+//! SELECT * FROM t, range(9), u WHERE a = x AND y = id
+//! ```
+
+use crate::columns::same_output;
+use crate::prelude::*;
+
+pub(crate) struct ReorderJoin;
+
+impl Rule<Optimizer> for ReorderJoin {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(reorder(plan))
+    }
+}
+
+fn reorder(plan: &Plan) -> Plan {
+    if !plan.contains(Pattern::Join) {
+        return plan.clone();
+    }
+    let mut chain = Chain::default();
+    chain.add(plan, JoinType::Inner);
+    if chain.inputs.len() <= 2 || chain.conditions.is_empty() {
+        return plan.map_children(reorder);
+    }
+    let joined = chain.join();
+    match joined {
+        _ if joined == *plan => plan.clone(),
+        _ if same_output(&joined, plan) => joined,
+        _ => joined.project(Expr::columns(plan.output())),
+    }
+}
+
+/// The inputs of some inner joins, each with the type of the join that brought it in, and all their conditions.
+#[derive(Default)]
+struct Chain<'a> {
+    inputs: Vec<(&'a Plan, JoinType)>,
+    conditions: Vec<Expr>,
+}
+
+impl<'a> Chain<'a> {
+    fn add(&mut self, plan: &'a Plan, joined_by: JoinType) {
+        let is_inner_join =
+            |plan: &Plan| matches!(plan.kind(), PlanKind::Join { join_type, .. } if join_type.is_inner());
+        with_stack(|| match plan.kind() {
+            PlanKind::Join { left, right, join_type, condition } if join_type.is_inner() => {
+                self.add(left, *join_type);
+                self.inputs.push((right, *join_type));
+                self.conditions.extend(condition.iter().flat_map(Expr::conjuncts));
+            }
+            PlanKind::Filter { condition, child } if is_inner_join(child) => {
+                self.add(child, JoinType::Inner);
+                self.conditions.extend(condition.conjuncts());
+            }
+            _ => self.inputs.push((plan, joined_by)),
+        });
+    }
+
+    fn join(mut self) -> Plan {
+        let mut joined = with_stack(|| reorder(self.inputs.remove(0).0));
+        while !self.inputs.is_empty() {
+            let covers = |next: &Plan, term: &Expr| {
+                term.attributes()
+                    .all(|column| joined.output_set().contains(column) || next.output_set().contains(column))
+            };
+            let links = |next: &Plan, term: &Expr| {
+                let one_sided = term.reads_only(joined.output_set()) || term.reads_only(next.output_set());
+                covers(next, term) && (!one_sided || !term.contains(Pattern::Attribute))
+            };
+            let linked =
+                self.inputs.iter().position(|(next, _)| self.conditions.iter().any(|term| links(next, term)));
+            let (next, join_type) = self.inputs.remove(linked.unwrap_or(0));
+            let ready = self.conditions.extract_if(.., |term| term.is_deterministic() && covers(next, term));
+            let condition = Expr::all_of(ready);
+            joined = joined.join(&with_stack(|| reorder(next)), join_type, condition);
+        }
+        joined.filter_all(self.conditions)
+    }
+}

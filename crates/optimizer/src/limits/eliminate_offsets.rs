@@ -1,0 +1,29 @@
+//! Removes an offset that skips no row, or with it an input that it skips entirely. Adjacent offsets add up.
+//!
+//! ```sql
+//! SELECT * FROM t OFFSET 0
+//! ```
+
+use super::row_count::{row_count, total_count};
+use crate::columns::empty_like;
+use crate::prelude::*;
+
+pub(crate) struct EliminateOffsets;
+
+impl Rule<Optimizer> for EliminateOffsets {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Limit, |node| {
+            let PlanKind::Offset { offset, child } = node.kind() else { return None };
+            match (row_count(offset)?, child.kind()) {
+                (0, _) => Some(child.clone()),
+                (skipped, _) if child.max_rows().is_some_and(|rows| rows <= skipped) => {
+                    Some(empty_like(child))
+                }
+                (_, PlanKind::Offset { offset: inner, child }) => Some(
+                    PlanKind::Offset { offset: total_count(offset, inner)?, child: child.clone() }.into(),
+                ),
+                _ => None,
+            }
+        }))
+    }
+}

@@ -1,0 +1,79 @@
+//! Cuts inputs short below a limit.
+//!
+//! To give n rows, a union needs at most n from each input, and an outer join at most n from the side that it
+//! keeps. Only the limit on each partition is copied down: the original stays, and gives the exact count.
+//!
+//! ```sql
+//! SELECT a FROM t UNION ALL SELECT x FROM u LIMIT 5
+//! ```
+
+use super::row_count::{as_limit, row_count, total_count};
+use crate::duplicates::{as_group_only, has_at_most_one_row};
+use crate::prelude::*;
+
+pub(crate) struct LimitPushDown;
+
+impl Rule<Optimizer> for LimitPushDown {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Limit | Pattern::Join, |node| match node.kind() {
+            PlanKind::LocalLimit { limit, child } => match child.kind() {
+                PlanKind::Union(_) => Some(node.with_child(child.map_children(|input| cut(input, limit)))),
+                PlanKind::Offset { offset, child: input } => {
+                    Some(child.with_child(local_limit(input, total_count(limit, offset)?)))
+                }
+                PlanKind::Project { child: join, .. } => {
+                    Some(node.with_child(child.with_child(cut_join(join, limit)?)))
+                }
+                _ => Some(node.with_child(cut_join(child, limit)?)),
+            },
+            PlanKind::GlobalLimit { .. } => {
+                let (one, child) = as_limit(node).filter(|(limit, _)| **limit == lit(1))?;
+                Some(first_group(child)?.limit(one.clone()))
+            }
+            // With no condition, all that matters is whether the right side has a row.
+            PlanKind::Join { left, right, join_type, condition: None }
+                if join_type.is_semi_or_anti() && !has_at_most_one_row(right) =>
+            {
+                Some(left.join(&cut(right, &lit(1)), *join_type, None))
+            }
+            _ => None,
+        }))
+    }
+}
+
+fn local_limit(plan: &Plan, limit: Expr) -> Plan {
+    PlanKind::LocalLimit { limit, child: plan.clone() }.into()
+}
+
+/// `plan` with at most `limit` rows in each partition.
+fn cut(plan: &Plan, limit: &Expr) -> Plan {
+    if plan.max_rows_per_partition().is_some_and(|rows| row_count(limit).is_none_or(|limit| rows <= limit)) {
+        return plan.clone();
+    }
+    match plan.kind() {
+        PlanKind::GlobalLimit { child, .. } => local_limit(child, limit.clone()),
+        _ => local_limit(plan, limit.clone()),
+    }
+}
+
+fn cut_join(join: &Plan, limit: &Expr) -> Option<Plan> {
+    let PlanKind::Join { left, right, join_type, condition } = join.kind() else { return None };
+    let (left, right) = match (join_type, condition) {
+        (JoinType::LeftSemi | JoinType::LeftAnti, None) => (cut(left, limit), cut(right, &lit(1))),
+        (_, None) => (cut(left, limit), cut(right, limit)),
+        (JoinType::LeftOuter, _) => (cut(left, limit), right.clone()),
+        (JoinType::RightOuter, _) => (left.clone(), cut(right, limit)),
+        _ => return None,
+    };
+    Some(left.join(&right, *join_type, condition.clone()))
+}
+
+/// Any one distinct row of an input is simply its first row.
+fn first_group(plan: &Plan) -> Option<Plan> {
+    let ungrouped =
+        |plan| as_group_only(plan).map(|(list, input)| local_limit(input, lit(1)).project(list.to_vec()));
+    match plan.kind() {
+        PlanKind::Project { child, .. } => Some(plan.with_child(ungrouped(child)?)),
+        _ => ungrouped(plan),
+    }
+}

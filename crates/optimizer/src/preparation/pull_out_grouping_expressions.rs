@@ -1,0 +1,38 @@
+//! Computes the keys of a grouping in a projection below it, so that each is a plain column.
+//!
+//! The select list may use a key only as a whole. Were the key `a + 1` left in place, simplifying
+//! `(a + 1) + 2` to `a + 3` would leave a reference to `a`, which a group does not have.
+//!
+//! ```sql
+//! SELECT a + 1 + 2, count(*) FROM t GROUP BY a + 1
+//! ```
+
+use crate::columns::named;
+use crate::prelude::*;
+
+pub(crate) struct PullOutGroupingExpressions;
+
+impl Rule<Optimizer> for PullOutGroupingExpressions {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Aggregate, |node| {
+            let PlanKind::Aggregate { grouping, child, .. } = node.kind() else { return None };
+            let is_complex = |key: &&Expr| !key.is_foldable() && !key.children().is_empty();
+            let complex: ExprSet = grouping.iter().filter(is_complex).cloned().collect();
+            if complex.is_empty() {
+                return None;
+            }
+            let (definitions, columns): (Vec<Expr>, Vec<Expr>) =
+                complex.iter().map(|key| named("_groupingexpression", key.clone())).unzip();
+            let input = child.project([Expr::columns(child.output()), definitions].concat());
+            Some(node.map_expressions(|expr| use_columns(expr, &complex, &columns)).with_child(input))
+        }))
+    }
+}
+
+fn use_columns(expr: &Expr, keys: &ExprSet, columns: &[Expr]) -> Expr {
+    match keys.position(expr) {
+        Some(key) => columns[key].clone(),
+        None if matches!(expr.kind(), ExprKind::Aggregate(_)) => expr.clone(),
+        None => expr.map_children(|child| use_columns(child, keys, columns)),
+    }
+}

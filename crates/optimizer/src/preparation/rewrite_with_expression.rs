@@ -1,0 +1,102 @@
+//! Computes once the operand that `BETWEEN` or `nullif` reads twice.
+//!
+//! `x BETWEEN 1 AND 5` stands for `x >= 1 AND x <= 5`. Two copies of `x` would double the work, and would even
+//! disagree if `x` were `rand()`. So `x` becomes a column of a projection below the operator.
+//!
+//! ```sql
+//! SELECT a + b BETWEEN 1 AND 5 FROM t
+//! ```
+
+use catalyst_expressions::Cast;
+
+use crate::columns::{is_cheap, named};
+use crate::expressions::is_conditional;
+use crate::prelude::*;
+
+pub(crate) struct RewriteWithExpression;
+
+impl Rule<Optimizer> for RewriteWithExpression {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        let mut made = 0;
+        Ok(plan.transform_up(Pattern::Replaceable, |node| {
+            let mut inputs =
+                Inputs { columns: vec![Vec::new(); node.children().len()], node, made: &mut made };
+            let rewritten = node.map_expressions(|expr| inputs.share_operands(expr, true));
+            if inputs.columns.iter().all(Vec::is_empty) {
+                return Some(rewritten);
+            }
+            let mut columns = inputs.columns.into_iter();
+            let widened = rewritten.map_children(|child| match columns.next() {
+                Some(shared) if !shared.is_empty() => {
+                    child.project([Expr::columns(child.output()), shared].concat())
+                }
+                _ => child.clone(),
+            });
+            let is_wider = widened.output().len() > node.output().len();
+            Some(if is_wider { widened.project(Expr::columns(node.output())) } else { widened })
+        }))
+    }
+}
+
+/// The operand that the replacement of `expr` reads twice, unless it is cheap enough to compute twice.
+pub(super) fn repeated_operand(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Replaceable { function, replacement, .. } = expr.kind() else { return None };
+    if !matches!(function.name, "between" | "nullif") {
+        return None;
+    }
+    // Both replacements open with a comparison that has the operand on its left.
+    let mut operand = replacement.nodes().find_map(|part| match part.kind() {
+        ExprKind::Comparison { left, .. } => Some(left),
+        _ => None,
+    })?;
+    while let ExprKind::Cast(Cast { child, written: false, .. }) = operand.kind() {
+        operand = child;
+    }
+    (!is_cheap(operand)).then_some(operand)
+}
+
+/// The columns to add to each input of one operator.
+struct Inputs<'a> {
+    node: &'a Plan,
+    columns: Vec<Vec<Expr>>,
+    /// How many columns the whole plan has been given, which numbers their names.
+    made: &'a mut usize,
+}
+
+impl Inputs<'_> {
+    /// An expression that is not computed for `every_row` keeps its copies: a column would be, and might fail.
+    fn share_operands(&mut self, expr: &Expr, every_row: bool) -> Expr {
+        if !expr.contains(Pattern::Replaceable) {
+            return expr.clone();
+        }
+        if let ExprKind::Replaceable { replacement, .. } = expr.kind() {
+            let shared = repeated_operand(expr).filter(|_| every_row).and_then(|operand| {
+                let column = self.add(operand)?;
+                Some(
+                    replacement
+                        .transform_down(Pattern::Any, |part| (part == operand).then(|| column.clone())),
+                )
+            });
+            return with_stack(|| self.share_operands(shared.as_ref().unwrap_or(replacement), every_row));
+        }
+        let mut is_first = true;
+        expr.map_children(|child| {
+            self.share_operands(child, every_row && (std::mem::take(&mut is_first) || !is_conditional(expr)))
+        })
+    }
+
+    /// Makes `operand` a column of the input that can compute it, if there is one.
+    fn add(&mut self, operand: &Expr) -> Option<Expr> {
+        let is_per_row = !operand.contains(Pattern::AggregateCall);
+        let input = self
+            .node
+            .children()
+            .iter()
+            .position(|child| is_per_row && operand.reads_only(child.output_set()))?;
+        let (definition, column) =
+            named(&format!("_common_expr_{}", self.made), self.share_operands(operand, false));
+        *self.made += 1;
+        self.columns[input].push(definition);
+        Some(column)
+    }
+}

@@ -1,0 +1,28 @@
+//! Tells each reference to a column whether that column can still be NULL.
+//!
+//! A reference carries its own copy of that fact. The copy goes stale when a rule changes what is below it, for
+//! instance by dropping the only side of a union that had NULLs.
+//!
+//! ```sql
+//! SELECT count(n) FROM (SELECT id AS n FROM range(3) UNION ALL SELECT NULL FROM VALUES (1) WHERE false)
+//! ```
+
+use catalyst_expressions::ExprId;
+use hashbrown::HashMap;
+
+use crate::columns::map_columns;
+use crate::prelude::*;
+
+pub(crate) struct UpdateAttributeNullability;
+
+impl Rule<Optimizer> for UpdateAttributeNullability {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_up(Pattern::Attribute, |node| {
+            let mut nullable: HashMap<ExprId, bool> = HashMap::new();
+            for column in node.input() {
+                *nullable.entry(column.id).or_default() |= column.nullable;
+            }
+            Some(map_columns(node, |column| Some(column.with_nullable(*nullable.get(&column.id)?))))
+        }))
+    }
+}

@@ -1,0 +1,80 @@
+//! Drops each column as early as possible: right after the last operator that reads it.
+//!
+//! An operator that needs less than its input gives has a projection put below it. That projection then prunes
+//! the next operator down in the same way, until the columns are not even read from the files.
+//!
+//! ```sql
+//! SELECT a FROM t JOIN u ON a = x
+//! ```
+
+use catalyst_logical::Generate;
+
+use crate::columns::only_those_in;
+use crate::prelude::*;
+
+pub(crate) struct ColumnPruning;
+
+impl Rule<Optimizer> for ColumnPruning {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        let readers = Pattern::Project | Pattern::Aggregate | Pattern::Join;
+        let pruned = plan.transform_down(readers, |node| match node.kind() {
+            PlanKind::Project { child, .. } => Some(node.with_child(prune(child, &node.references())?)),
+            PlanKind::Aggregate { child, .. } => Some(node.with_child(narrowed(child, &node.references())?)),
+            PlanKind::Join { left, right, join_type, condition } if join_type.is_semi_or_anti() => {
+                Some(left.join(&narrowed(right, &node.references())?, *join_type, condition.clone()))
+            }
+            _ => None,
+        });
+        Ok(pruned.transform_up(Pattern::Filter, without_projection_below_filter))
+    }
+}
+
+/// A projection of `plan` that gives only the `needed` columns, if it has others.
+fn narrowed(plan: &Plan, needed: &AttributeSet) -> Option<Plan> {
+    let kept = || plan.output().iter().filter(|column| needed.contains(column));
+    (!plan.output_set().is_subset(needed)).then(|| plan.project(Expr::columns(kept())))
+}
+
+/// `plan`, doing less because only the `needed` columns of its output are read.
+fn prune(plan: &Plan, needed: &AttributeSet) -> Option<Plan> {
+    if plan.output_set().is_subset(needed) && !matches!(plan.kind(), PlanKind::Join { .. }) {
+        return None;
+    }
+    match plan.kind() {
+        PlanKind::Project { list, child } => Some(child.project(only_those_in(list, needed))),
+        PlanKind::Aggregate { grouping, list, child } => {
+            Some(child.aggregate(grouping.clone(), only_those_in(list, needed)))
+        }
+        PlanKind::Generate(generate) => {
+            let read = generate.generator.references();
+            let child =
+                narrowed(&generate.child, &read.union(needed)).unwrap_or_else(|| generate.child.clone());
+            let unrequired =
+                (0..child.output().len()).filter(|&index| !needed.contains(&child.output()[index])).collect();
+            Some(PlanKind::Generate(Generate { unrequired, child, ..generate.clone() }).into())
+        }
+        PlanKind::Union(_) => Some(plan.map_children(|input| {
+            let pairs = input.output().iter().zip(plan.output());
+            input.project(
+                pairs.filter(|(_, merged)| needed.contains(merged)).map(|(own, _)| own.into()).collect(),
+            )
+        })),
+        // These compare whole rows, so they need every column.
+        PlanKind::Distinct(_) | PlanKind::Except { .. } | PlanKind::Intersect { .. } => None,
+        _ => {
+            let needed = plan.references().union(needed);
+            let pruned = plan.map_children(|input| narrowed(input, &needed).unwrap_or_else(|| input.clone()));
+            (!pruned.is_same(plan)).then_some(pruned)
+        }
+    }
+}
+
+/// Takes out a projection between a filter and its input, which would only be pushed above the filter again.
+fn without_projection_below_filter(node: &Plan) -> Option<Plan> {
+    let PlanKind::Project { child: filter, .. } = node.kind() else { return None };
+    let PlanKind::Filter { child: below, .. } = filter.kind() else { return None };
+    let PlanKind::Project { list, child } = below.kind() else { return None };
+    list.iter()
+        .all(|item| item.as_attribute().is_some())
+        .then(|| node.with_child(filter.with_child(child.clone())))
+}

@@ -1,0 +1,14 @@
+//! Rules that drop, merge and simplify projections.
+
+mod collapse_project;
+mod column_pruning;
+mod foldable_propagation;
+mod remove_noop_operators;
+mod remove_redundant_aliases;
+
+pub(crate) use collapse_project::CollapseProject;
+pub(crate) use collapse_project::collapse_projections;
+pub(crate) use column_pruning::ColumnPruning;
+pub(crate) use foldable_propagation::FoldablePropagation;
+pub(crate) use remove_noop_operators::RemoveNoopOperators;
+pub(crate) use remove_redundant_aliases::RemoveRedundantAliases;

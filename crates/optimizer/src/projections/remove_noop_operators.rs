@@ -1,0 +1,42 @@
+//! Removes a projection that gives its input's columns unchanged and in order.
+//!
+//! ```sql
+//! SELECT * FROM t
+//! ```
+
+use crate::columns::{passes_on, same_output};
+use crate::prelude::*;
+
+pub(crate) struct RemoveNoopOperators;
+
+impl Rule<Optimizer> for RemoveNoopOperators {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_up(Pattern::Project, |node| {
+            let PlanKind::Project { list, child } = node.kind() else { return None };
+            if !same_output(node, child) || !passes_on(list, child) {
+                return None;
+            }
+            // `SELECT A` may spell a column differently, and the user expects that spelling in the result.
+            let same_names =
+                node.output().iter().zip(child.output()).all(|(own, below)| own.name == below.name);
+            let respelled = |items: &[Expr]| {
+                items.iter().zip(node.output()).map(|(item, own)| respell(item, own)).collect()
+            };
+            match child.kind() {
+                _ if same_names => Some(child.clone()),
+                PlanKind::Project { list, child } => Some(child.project(respelled(list))),
+                PlanKind::Aggregate { grouping, list, child } => {
+                    Some(child.aggregate(grouping.clone(), respelled(list)))
+                }
+                _ => None,
+            }
+        }))
+    }
+}
+
+fn respell(item: &Expr, like: &Attribute) -> Expr {
+    match item.as_attribute() {
+        Some(column) => column.with_name(like.name.clone()).into(),
+        None => crate::columns::standing_in(item.without_alias(), like),
+    }
+}

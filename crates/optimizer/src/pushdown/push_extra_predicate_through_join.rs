@@ -1,0 +1,45 @@
+//! Filters each side of a join by what a condition on both sides implies about that side alone.
+//!
+//! `(a = 1 AND x = 2) OR (a = 3 AND x = 4)` cannot move, but it implies `a = 1 OR a = 3`, which can.
+//!
+//! ```sql
+//! SELECT * FROM t JOIN u ON (a = 1 AND x = 2) OR (a = 3 AND x = 4)
+//! ```
+
+use crate::prelude::*;
+
+pub(crate) struct PushExtraPredicateThroughJoin;
+
+impl Rule<Optimizer> for PushExtraPredicateThroughJoin {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        // The condition stays in the join, so without this record each pass would add the same filters again.
+        let mined_before = optimizer.mined_conditions.borrow().clone();
+        Ok(plan.transform_down(Pattern::Join, |node| {
+            let PlanKind::Join { left, right, join_type, condition: Some(condition) } = node.kind() else {
+                return None;
+            };
+            let mut terms = condition.conjuncts();
+            terms.retain(|term| {
+                let spans_both = !term.reads_only(left.output_set()) && !term.reads_only(right.output_set());
+                spans_both && term.is_deterministic() && !mined_before.contains(term)
+            });
+            optimizer.mined_conditions.borrow_mut().extend(terms.iter().cloned());
+            let mut open = join_type.drops_unmatched().into_iter();
+            Some(node.map_children(|side| match open.next() {
+                Some(true) => {
+                    side.filter_all(terms.iter().filter_map(|term| implied(term, side.output_set())))
+                }
+                _ => side.clone(),
+            }))
+        }))
+    }
+}
+
+/// A condition on `columns` alone that holds whenever `condition` does.
+fn implied(condition: &Expr, columns: &AttributeSet) -> Option<Expr> {
+    with_stack(|| match condition.kind() {
+        ExprKind::And(a, b) => Expr::all_of(implied(a, columns).into_iter().chain(implied(b, columns))),
+        ExprKind::Or(a, b) => Some(implied(a, columns)?.or(&implied(b, columns)?)),
+        _ => condition.reads_only(columns).then(|| condition.clone()),
+    })
+}

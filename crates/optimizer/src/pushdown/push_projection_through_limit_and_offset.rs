@@ -1,0 +1,34 @@
+//! Moves a projection below a limit or an offset, where it can merge with the projections already there.
+//!
+//! A projection gives one row for each row, so it does not matter which of the two comes first.
+//!
+//! ```sql
+//! SELECT a + 1 FROM (SELECT a FROM t LIMIT 5)
+//! ```
+
+use crate::prelude::*;
+
+pub(crate) struct PushProjectionThroughLimitAndOffset;
+
+impl Rule<Optimizer> for PushProjectionThroughLimitAndOffset {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_down(Pattern::Limit, |node| {
+            let PlanKind::Project { list, child: cut } = node.kind() else { return None };
+            if !list.iter().all(Expr::is_deterministic) {
+                return None;
+            }
+            match cut.kind() {
+                PlanKind::LocalLimit { child, .. } | PlanKind::Offset { child, .. } => {
+                    Some(cut.with_child(node.with_child(child.clone())))
+                }
+                // The traversal goes on to the projection's new place, and moves it down another step.
+                PlanKind::GlobalLimit { child, .. }
+                    if matches!(child.kind(), PlanKind::LocalLimit { .. } | PlanKind::Offset { .. }) =>
+                {
+                    Some(cut.with_child(node.with_child(child.clone())))
+                }
+                _ => None,
+            }
+        }))
+    }
+}

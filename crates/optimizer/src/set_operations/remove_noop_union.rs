@@ -1,0 +1,36 @@
+//! Drops an input of a `UNION` that repeats an earlier one. Its rows would all be removed as duplicates.
+//!
+//! ```sql
+//! SELECT a, b, s FROM t UNION SELECT a, b, s FROM t
+//! ```
+
+use hashbrown::HashSet;
+
+use crate::prelude::*;
+use crate::same_result::Fingerprint;
+
+pub(crate) struct RemoveNoopUnion;
+
+impl Rule<Optimizer> for RemoveNoopUnion {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_up(Pattern::Distinct, |node| {
+            let PlanKind::Distinct(union) = node.kind() else { return None };
+            let PlanKind::Union(inputs) = union.kind() else { return None };
+            let mut seen = HashSet::new();
+            let is_new =
+                |input: &&Plan| Fingerprint::of(unrenamed(input)).is_none_or(|print| seen.insert(print));
+            let kept: Vec<Plan> = inputs.iter().filter(is_new).cloned().collect();
+            match &kept[..] {
+                _ if kept.len() == inputs.len() => None,
+                [only] => Some(node.with_child(only.clone())),
+                _ => Some(node.with_child(PlanKind::Union(kept).into())),
+            }
+        }))
+    }
+}
+
+/// The input of a projection that does nothing but rename its columns.
+fn unrenamed(plan: &Plan) -> &Plan {
+    let PlanKind::Project { list, child } = plan.kind() else { return plan };
+    if crate::columns::passes_on(list, child) { child } else { plan }
+}

@@ -1,0 +1,90 @@
+//! Simplifies the operators above an input that is known to have no rows.
+//!
+//! Most give no rows either. A union loses that input, and an outer join becomes a projection of NULLs. An
+//! aggregate without `GROUP BY` stays, since it gives a row even for an empty input.
+//!
+//! ```sql
+//! SELECT * FROM t JOIN (SELECT * FROM u WHERE false) ON a = x
+//! ```
+
+use crate::columns::{empty_like, same_output, standing_in, with_distinct_ids};
+use crate::prelude::*;
+
+pub(crate) struct PropagateEmptyRelation;
+
+impl Rule<Optimizer> for PropagateEmptyRelation {
+    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        Ok(plan.transform_up(Pattern::LocalRelation | Pattern::Join, |node| match node.kind() {
+            PlanKind::Union(inputs) if inputs.iter().any(is_empty) => {
+                Some(without_empty_inputs(node, inputs))
+            }
+            PlanKind::Join { .. } => simplify_join(node),
+            PlanKind::Aggregate { grouping, .. } if grouping.is_empty() => None,
+            PlanKind::Project { child, .. }
+            | PlanKind::Filter { child, .. }
+            | PlanKind::Aggregate { child, .. }
+            | PlanKind::Sort { child, .. }
+            | PlanKind::GlobalLimit { child, .. }
+            | PlanKind::LocalLimit { child, .. }
+            | PlanKind::Offset { child, .. } => is_empty(child).then(|| empty_like(node)),
+            _ => None,
+        }))
+    }
+}
+
+fn is_empty(plan: &Plan) -> bool {
+    matches!(plan.kind(), PlanKind::LocalRelation { rows, .. } if rows.is_empty())
+}
+
+fn has_rows(plan: &Plan) -> bool {
+    matches!(plan.kind(), PlanKind::LocalRelation { rows, .. } if !rows.is_empty())
+}
+
+fn without_empty_inputs(union: &Plan, inputs: &[Plan]) -> Plan {
+    let mut inputs: Vec<Plan> = inputs.iter().filter(|input| !is_empty(input)).cloned().collect();
+    let rest = match &mut inputs[..] {
+        [] => return empty_like(union),
+        [only] => only.clone(),
+        [first, ..] => {
+            *first = with_distinct_ids(first);
+            PlanKind::Union(inputs).into()
+        }
+    };
+    if same_output(&rest, union) {
+        return rest;
+    }
+    // The operators above refer to the columns of the first input, which is gone.
+    let item = |(new, old): (&Attribute, &Attribute)| {
+        if new.id == old.id { new.into() } else { standing_in(&new.into(), old) }
+    };
+    rest.project(rest.output().iter().zip(union.output()).map(item).collect())
+}
+
+fn simplify_join(join: &Plan) -> Option<Plan> {
+    use JoinType::*;
+    let PlanKind::Join { left, right, join_type, condition } = join.kind() else { return None };
+    if !is_empty(left) && !is_empty(right) && *condition != Some(lit(false)) {
+        let all_match = condition.is_none() && has_rows(right);
+        return match join_type {
+            LeftSemi if all_match => Some(left.clone()),
+            LeftAnti if all_match => Some(empty_like(join)),
+            _ => None,
+        };
+    }
+    // No row has a match, so only the unmatched rows that this kind of join keeps are left.
+    let keeps_left = (join_type.pads_right() || *join_type == LeftAnti) && !is_empty(left);
+    let keeps_right = join_type.pads_left() && !is_empty(right);
+    let nulls = |side: &Plan| -> Vec<Expr> {
+        side.output()
+            .iter()
+            .map(|column| standing_in(&Expr::null(column.data_type.clone()), column))
+            .collect()
+    };
+    match (keeps_left, keeps_right) {
+        (false, false) => Some(empty_like(join)),
+        (true, false) if *join_type == LeftAnti => Some(left.clone()),
+        (true, false) => Some(left.project([Expr::columns(left.output()), nulls(right)].concat())),
+        (false, true) => Some(right.project([nulls(left), Expr::columns(right.output())].concat())),
+        (true, true) => None,
+    }
+}
