@@ -44,6 +44,8 @@ pub struct Function {
     pub body: Body,
     pub nulls: Nulls,
     pub deterministic: bool,
+    /// Whether a call with constant arguments may be computed before the query runs.
+    pub foldable: bool,
     pub fallback: Option<CodegenFallback>,
     /// Writes a call, for a plan or for a column's name.
     pub show: fn(&Shown) -> String,
@@ -94,6 +96,7 @@ impl Function {
             body,
             nulls: Nulls::Propagate,
             deterministic: true,
+            foldable: true,
             fallback: None,
             show: |call| call.plain(),
         }
@@ -121,6 +124,10 @@ impl Function {
 
     pub const fn coerced_by(self, coercion: Coercion) -> Function {
         Function { coercion: Some(coercion), ..self }
+    }
+
+    pub const fn never_folded(self) -> Function {
+        Function { foldable: false, ..self }
     }
 
     pub const fn with_nulls(self, nulls: Nulls) -> Function {

@@ -115,7 +115,7 @@ impl ExprKind {
             }
             // Folding an alias would lose the name and the id that it gives.
             Alias { .. } => false,
-            Call { function, .. } if !function.deterministic => false,
+            Call { function, .. } if !function.deterministic || !function.foldable => false,
             _ => self.children().iter().all(|child| child.is_foldable()),
         }
     }

@@ -8,6 +8,7 @@ use crate::registry::Family;
 
 pub(crate) const FUNCTIONS: Family = &[&RAISE_ERROR, &ASSERT_TRUE];
 
+/// Even with a constant message, it must fail only if a row reaches it.
 static RAISE_ERROR: Function = Function::new(
     "raise_error",
     &[STRING],
@@ -16,6 +17,7 @@ static RAISE_ERROR: Function = Function::new(
         call.row_kernel(|args| Err(Error::new("USER_RAISED_EXCEPTION", args[0].as_str().unwrap_or("null"))))
     }),
 )
+.never_folded()
 .with_nulls(Nulls::Handle(|_, _| true))
 .shown_as(|call| {
     let result_type = if call.form == Form::Plan { ", NullType" } else { "" };
