@@ -50,10 +50,19 @@ pub fn check_overwrite(target: &Location, protected: &Protected, inputs: &[Locat
     if is_above(catalog.as_path(), path) {
         return refuse(format!("it is part of the catalog, {catalog}"));
     }
-    match inputs.iter().find(|input| is_above(path, input.as_path())) {
+    let links = inputs.iter().filter(|input| !is_same(path, input.as_path())).flat_map(links_in);
+    match inputs.iter().cloned().chain(links).find(|input| is_above(path, input.as_path())) {
         Some(input) => refuse(format!("it contains {input}, which the query reads")),
         None => Ok(()),
     }
+}
+
+/// The symbolic links in a directory, through which it reads files that lie elsewhere.
+fn links_in(directory: &Location) -> impl Iterator<Item = Location> {
+    let entries = directory.as_path().read_dir().into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()))
+        .map(|link| link.path().into())
 }
 
 /// Whether `outer` is on the way to `inner`, either as that is spelled or as it really lies.

@@ -150,6 +150,7 @@ fn a_damaged_journal_deletes_nothing() {
 #[test]
 fn the_guard_sees_through_spellings() {
     let scratch = Scratch::with(&["users/me/file", "jobs/work/file", "lake/orders/part", "flat/part"]);
+    scratch.link("lake/orders/more", "../../far/part");
     scratch.link("to-users", "users");
     scratch.link("to-orders", "lake/orders");
     scratch.link("to-future", "future/../future/warehouse");
@@ -167,6 +168,7 @@ fn the_guard_sees_through_spellings() {
         ("to-future/_catalog", "is the catalog"),
         ("to-future/_catalog/db", "part of the catalog"),
         ("lake", "the query reads"),
+        ("far", "the query reads"),
         ("flat", "the query reads"),
     ] {
         assert!(check(target).unwrap_err().to_string().contains(cause), "{target}");

@@ -10,7 +10,7 @@ use super::syntax::Fields;
 use crate::error::{excerpt, read_error};
 use crate::lines::Mode;
 
-/// How many lines must agree before a file is said to have another separator.
+/// How many lines are looked at.
 const SAMPLE_LINES: usize = 10;
 
 /// The first record of a file.
@@ -46,14 +46,16 @@ impl Csv {
             )));
         }
         let head = Head { names, end: lines.position() };
-        if let Some(title) = lone_title
-            && let Some(record) = self.next_record(&mut lines, &mut fields)?
-            && (1..fields.len()).any(|index| fields.get(record, index).is_some())
-        {
-            return Err(lines.error(format!(
-                "there are several fields, but the header above is only {title}. If that is a title, remove it, or \
-                 give its first character as the option comment. If not, set the option mode to 'PERMISSIVE'."
-            )));
+        // A spreadsheet pads its title with separators, and may leave empty rows below it.
+        for title in lone_title.iter().cycle().take(SAMPLE_LINES) {
+            let Some(record) = self.next_record(&mut lines, &mut fields)? else { break };
+            if (1..fields.len()).any(|index| fields.get(record, index).is_some()) {
+                return Err(lines.error(format!(
+                    "there are several fields, but the header above is only {title}. If that is a title, \
+                     remove it, or give its first character as the option comment. If not, set the option \
+                     mode to 'PERMISSIVE'."
+                )));
+            }
         }
         Ok(Some(head))
     }

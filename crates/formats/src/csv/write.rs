@@ -67,12 +67,10 @@ impl CsvWriter {
             }
             let text = &out[start..];
             let is_trimmed = text.first().is_some_and(|first| *first > b' ') && text[text.len() - 1] > b' ';
-            if self.csv.quotes_all
-                || !is_trimmed
-                || text.iter().any(|byte| self.is_special[usize::from(*byte)])
-            {
+            if self.csv.quotes_all || !is_trimmed || self.has_special(text) {
                 self.scratch.clear();
-                self.scratch.extend(out.drain(start..));
+                self.scratch.extend_from_slice(text);
+                out.truncate(start);
                 self.rewrite(out, position, is_value)?;
             }
         }
@@ -85,6 +83,12 @@ impl CsvWriter {
         Ok(())
     }
 
+    /// Nearly all values have none, so a loop without an early exit is the faster one.
+    #[inline]
+    fn has_special(&self, text: &[u8]) -> bool {
+        text.iter().fold(false, |found, byte| found | self.is_special[usize::from(*byte)])
+    }
+
     /// Writes the text in `scratch`, trimmed and quoted as it needs.
     fn rewrite(&self, out: &mut Vec<u8>, position: usize, is_value: bool) -> Result<()> {
         let (csv, syntax, mut text) = (&self.csv, &self.csv.syntax, &self.scratch[..]);
@@ -94,11 +98,11 @@ impl CsvWriter {
             text = rest;
         }
         if text.is_empty() && is_value {
-            match (&csv.empty_value, csv.quotes_all) {
-                (Some(empty), true) => text = empty.as_bytes(),
-                (None, true) => {}
-                (empty, false) => {
-                    out.extend_from_slice(empty.as_deref().unwrap_or("\"\"").as_bytes());
+            match csv.empty_value.as_deref().filter(|empty| *empty != "\"\"") {
+                Some(empty) => text = empty.as_bytes(),
+                None if csv.quotes_all => {}
+                None => {
+                    out.extend_from_slice(b"\"\"");
                     return Ok(());
                 }
             }

@@ -53,9 +53,8 @@ impl OpenCsv {
                 if !lossy && value.contains(['\n', '\r']) {
                     return Err(unreadable(name, "it holds a line break", "Write USING csv"));
                 }
-                if !lossy
-                    && !(self.split(&out[start..], &mut fields) && fields.get(0) == Some(value.as_bytes()))
-                {
+                let is_closed = self.split(&out[start..], &mut fields);
+                if !lossy && (!is_closed || fields.get(0) != Some(value.as_bytes())) {
                     let remedy = "Set the serde properties 'quoteChar' = '\"' and 'escapeChar' = '\\\\'";
                     return Err(unreadable(
                         name,

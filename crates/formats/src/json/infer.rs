@@ -58,6 +58,7 @@ impl Json {
         }
         match (shape, value.kind()) {
             (_, Kind::Null) => {}
+            (_, Kind::String) if value.text().is_empty() => {}
             (Shape::Array(element), Kind::Array) => {
                 value.children().for_each(|item| self.widen(element, item))
             }

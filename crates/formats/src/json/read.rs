@@ -9,7 +9,7 @@ use catalyst_types::{DataType, Field, Result, Schema, text};
 use super::document::{Document, Kind, Node, non_finite};
 use super::{Json, Record};
 use crate::error::excerpt;
-use crate::lines::{Builder, Rows};
+use crate::lines::{Builder, Mode, Rows};
 use crate::{Batches, Split};
 
 impl Json {
@@ -74,7 +74,10 @@ impl Json {
             _ => {
                 if self.try_push_scalar(column, value).is_none() {
                     column.push_null();
-                    *misfit = Some(value);
+                    // Empty text is a common way to write NULL, and nothing is lost by taking it so.
+                    if self.policy.mode != Mode::Careful || !value.text().is_empty() {
+                        *misfit = Some(value);
+                    }
                 }
                 return;
             }

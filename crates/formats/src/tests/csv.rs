@@ -70,6 +70,7 @@ fn likely_misreadings_name_the_line_and_the_option() {
     for (contents, expected) in [
         (&b"a;b\n1,5;2\n"[..], "sep to ';'"),
         (b"Report\na,b\n1,2\n", "line 2: there are several fields"),
+        (b"Report,\n,\na,b\n1,2\n", "line 3: there are several fields"),
         (b"a,b\n1,2\n3,4,5\n", "line 3: there are 3 fields for 2 columns"),
         (b"a,b\n1,caf\xe9\n", "line 2: the text is not UTF-8"),
         (b"a,b\n1,\"open\n2,x\n3,\"y\"\n", "line 2: a field starts with a quote"),

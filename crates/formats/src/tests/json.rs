@@ -15,7 +15,7 @@ fn nulls_are_left_out_and_odd_values_are_quoted() {
 fn types_are_inferred_from_every_line() {
     let contents = r#"{"b":1,"a":"\ud83d\ude00","c":[1,NaN],"d":{"z":1},"e":null,"i":{}}
 
-        [{'b':1.5,"a":1.50,"d":{"y":true}}, {"a":{"x": [1]}}]"#;
+        [{'b':1.5,"a":1.50,"d":{"y":true}}, {"a":{"x": [1]},"b":""}]"#;
     assert_eq!(
         Table::source("json", &[]).holding(contents).infer_and_show().unwrap(),
         [

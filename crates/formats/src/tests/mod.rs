@@ -1,6 +1,7 @@
 //! Tests through real files. Expected bytes and rows are Spark's, unless a test says otherwise.
 
 mod csv;
+mod garbage;
 mod hive;
 mod json;
 mod parquet;
@@ -12,6 +13,7 @@ use catalyst_storage::{DataFile, Location, Staging, list_files};
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::text::{Style, value_text};
 use catalyst_types::{Batch, DataType, Field, Result, Row, Schema, SqlConf, TimeZone, Value};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::{FileFormat, TableDescription, data_source, hive_format};
 
@@ -126,6 +128,15 @@ fn columns(types: impl IntoIterator<Item = DataType>) -> Schema {
 
 fn decimal(precision: u8, scale: u8) -> DataType {
     DataType::Decimal(catalyst_types::DecimalType { precision, scale })
+}
+
+fn runner(cases: u32) -> TestRunner {
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })
 }
 
 #[track_caller]

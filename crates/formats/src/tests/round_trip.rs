@@ -4,7 +4,6 @@ use catalyst_types::{Decimal, IntervalRange};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::*;
 
@@ -108,10 +107,8 @@ fn check(table: &Table, distinguish: fn(&Value) -> bool) -> usize {
     let tables = vec(data_type().prop_filter("unsupported", holds), 1..5)
         .prop_map(columns)
         .prop_flat_map(|schema| (vec(row(&schema), 0..5), Just(schema)));
-    let config =
-        Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let refused = std::cell::Cell::new(0);
-    let result = TestRunner::new(config).run(&tables, |(mut rows, schema)| {
+    let result = runner(200).run(&tables, |(mut rows, schema)| {
         rows.iter_mut().flatten().filter(|value| !distinguish(value)).for_each(|value| *value = Value::Null);
         if let Err(error) = table.write(&schema, &rows) {
             assert_eq!(error.condition(), "LOSSY_TEXT_VALUE");
