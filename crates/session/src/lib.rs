@@ -1,1 +1,36 @@
-//! Spark SQL's Catalyst in Rust: sessions, DataFrames and their plans.
+//! Spark SQL's Catalyst in Rust. This is the crate to depend on.
+//!
+//! ```
+//! use catalyst_session::{Session, types::SqlConf};
+//!
+//! let session = Session::new(SqlConf::default())?;
+//! let orders = session.sql("VALUES ('tea'), ('tea'), ('jam') AS orders(item)")?;
+//! let backup = session.sql("VALUES ('tea'), ('jam')")?;
+//!
+//! let missing = orders.except_all(&backup)?;
+//! assert_eq!(missing.collect()?, [["tea".into()]]);
+//! assert!(missing.query_execution().optimized()?.to_string().contains("Generate replicaterows"));
+//! # Ok::<(), catalyst_session::types::Error>(())
+//! ```
+//!
+//! It holds no logic of its own about SQL. It only hands a statement from each phase to the next.
+//!
+//! Read `query_execution.rs` first: it is the whole life of a query on one page.
+
+mod data_frame;
+mod environment;
+mod query_execution;
+mod session;
+mod session_commands;
+mod show;
+
+pub use catalyst_expressions as expressions;
+pub use catalyst_logical as logical;
+pub use catalyst_logical::command::ExplainMode;
+pub use catalyst_parser::{split_statements, substitute_variables};
+pub use catalyst_planner as planner;
+pub use catalyst_tree as tree;
+pub use catalyst_types as types;
+pub use data_frame::DataFrame;
+pub use query_execution::QueryExecution;
+pub use session::Session;

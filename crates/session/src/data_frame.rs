@@ -1,0 +1,157 @@
+//! A query as a value, to be built on, explained or run.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use catalyst_catalog::TempView;
+use catalyst_expressions::{Expr, ExprKind, lit};
+use catalyst_logical::command::ExplainMode;
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_parser::parse_expression;
+use catalyst_types::{Batch, Result, Row, Schema};
+
+use crate::{QueryExecution, session_commands, show};
+
+/// The rows of a query, which are computed each time that they are asked for, or those that a command answered
+/// with. Cloning one is cheap.
+///
+/// Each method that builds on it analyzes the new query at once, so that is where a mistake is reported.
+#[derive(Clone)]
+pub struct DataFrame {
+    execution: Arc<QueryExecution>,
+    /// A command runs only once, so its answer is kept.
+    answer: Option<Vec<Row>>,
+}
+
+impl DataFrame {
+    pub(crate) fn new(execution: QueryExecution) -> Result<DataFrame> {
+        let answer = execution
+            .analyzed()
+            .as_command()
+            .map(|command| session_commands::run(command, &execution))
+            .transpose()?;
+        Ok(DataFrame { execution: Arc::new(execution), answer })
+    }
+
+    /// The plan that other queries build on.
+    fn rows(&self) -> Plan {
+        let analyzed = self.execution.analyzed();
+        self.answer
+            .as_ref()
+            .map_or_else(|| analyzed.clone(), |answer| Plan::local(analyzed.output(), answer.clone()))
+    }
+
+    fn derive(&self, plan: impl Into<Plan>) -> Result<DataFrame> {
+        self.execution.session.data_frame(plan.into())
+    }
+
+    fn parse(&self, sql: &str) -> Result<Expr> {
+        parse_expression(sql, &self.execution.session.conf())
+    }
+
+    /// The names and types of the columns.
+    pub fn schema(&self) -> Schema {
+        self.execution.analyzed().schema()
+    }
+
+    /// The four plans. For a command, they are the command's own, even after it has run.
+    pub fn query_execution(&self) -> &QueryExecution {
+        &self.execution
+    }
+
+    /// Computes a column from each SQL expression, such as `price * 2 AS doubled`.
+    pub fn select(&self, expressions: &[&str]) -> Result<DataFrame> {
+        let item = |sql: &&str| {
+            let expr = self.parse(sql)?;
+            let is_named = matches!(
+                expr.kind(),
+                ExprKind::Alias { .. } | ExprKind::UnresolvedAttribute(_) | ExprKind::Star(_)
+            );
+            Ok(if is_named { expr } else { ExprKind::UnresolvedAlias(expr).into() })
+        };
+        self.derive(self.rows().project(expressions.iter().map(item).collect::<Result<_>>()?))
+    }
+
+    /// Keeps the rows for which a SQL condition is true.
+    pub fn filter(&self, condition: &str) -> Result<DataFrame> {
+        self.derive(self.rows().filter(self.parse(condition)?))
+    }
+
+    /// Keeps the first `rows` rows.
+    pub fn limit(&self, rows: i32) -> Result<DataFrame> {
+        self.derive(self.rows().limit(lit(rows)))
+    }
+
+    /// Keeps one of each row.
+    pub fn distinct(&self) -> Result<DataFrame> {
+        self.derive(PlanKind::Distinct(self.rows()))
+    }
+
+    /// `UNION ALL`: the rows of both, with columns matched by position.
+    pub fn union(&self, other: &DataFrame) -> Result<DataFrame> {
+        self.derive(PlanKind::Union(vec![self.rows(), other.rows()]))
+    }
+
+    /// `EXCEPT`: one of each row that `other` does not have.
+    pub fn except(&self, other: &DataFrame) -> Result<DataFrame> {
+        self.derive(PlanKind::Except { left: self.rows(), right: other.rows(), all: false })
+    }
+
+    /// `EXCEPT ALL`: a row that is here `m` times and in `other` `n` times is kept `m - n` times.
+    pub fn except_all(&self, other: &DataFrame) -> Result<DataFrame> {
+        self.derive(PlanKind::Except { left: self.rows(), right: other.rows(), all: true })
+    }
+
+    /// `INTERSECT`: one of each row that `other` has too.
+    pub fn intersect(&self, other: &DataFrame) -> Result<DataFrame> {
+        self.derive(PlanKind::Intersect { left: self.rows(), right: other.rows(), all: false })
+    }
+
+    /// `INTERSECT ALL`: a row that is here `m` times and in `other` `n` times is kept `min(m, n)` times.
+    pub fn intersect_all(&self, other: &DataFrame) -> Result<DataFrame> {
+        self.derive(PlanKind::Intersect { left: self.rows(), right: other.rows(), all: true })
+    }
+
+    /// Lets SQL in this session refer to these rows as `name`.
+    pub fn create_or_replace_temp_view(&self, name: &str) -> Result<()> {
+        self.execution.session.workspace.catalog.create_temp_view(name, TempView::Plan(self.rows()), true)
+    }
+
+    /// Runs the query and hands over its rows in order, as Arrow columns, until `consume` breaks or fails.
+    pub fn for_each_batch(&self, mut consume: impl FnMut(Batch) -> Result<ControlFlow<()>>) -> Result<()> {
+        match &self.answer {
+            Some(answer) => {
+                consume(Batch::from_rows(answer, self.schema().iter().map(|field| &field.data_type)))
+                    .map(drop)
+            }
+            None => self.execution.run_query(&mut consume),
+        }
+    }
+
+    /// Runs the query and gives all of its rows.
+    pub fn collect(&self) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        self.for_each_batch(|batch| {
+            rows.extend(batch.to_rows());
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(rows)
+    }
+
+    /// Prints the first 20 rows as a table, with cells cut to 20 characters.
+    pub fn show(&self) -> Result<()> {
+        self.show_string(20, 20).map(|table| print!("{table}"))
+    }
+
+    /// The first `rows` rows as a table. Cells are cut to `truncate` characters, unless that is zero.
+    pub fn show_string(&self, rows: usize, truncate: usize) -> Result<String> {
+        // One more row tells whether there are any that are not shown.
+        let head = self.limit(rows.saturating_add(1).try_into().unwrap_or(i32::MAX))?.collect()?;
+        Ok(show::table(&self.schema(), &head, rows, truncate, self.execution.conf.dialect().zone))
+    }
+
+    /// Prints what `EXPLAIN` would.
+    pub fn explain(&self, mode: ExplainMode) -> Result<()> {
+        self.execution.explain(mode).map(|text| println!("{text}"))
+    }
+}

@@ -1,0 +1,33 @@
+//! Lends the analyzer the parser and the file system, on which it does not stand.
+
+use catalyst_analyzer::Environment;
+use catalyst_execution::Workspace;
+use catalyst_logical::{FileSource, Plan, Properties};
+use catalyst_types::{Result, Schema, SqlConf};
+
+use crate::Session;
+
+impl Environment for Session {
+    fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan> {
+        catalyst_parser::parse_view(text, conf)
+    }
+
+    fn check_provider(&self, provider: &str) -> Result<()> {
+        Workspace::check_provider(provider)
+    }
+
+    fn open_files(
+        &self,
+        provider: &str,
+        path: &str,
+        options: &Properties,
+        schema: Option<Schema>,
+        conf: &SqlConf,
+    ) -> Result<FileSource> {
+        self.workspace.open_files(provider, path, options, schema, conf)
+    }
+
+    fn size_of(&self, location: &str) -> Result<u64> {
+        self.workspace.size_of(location)
+    }
+}

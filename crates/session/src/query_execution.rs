@@ -1,0 +1,148 @@
+//! The life of one statement: parsed, analyzed, optimized, physical, and run.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+use catalyst_analyzer::Analyzer;
+use catalyst_execution::{CommandContext, explain_codegen, run_command, run_query};
+use catalyst_logical::command::ExplainMode;
+use catalyst_logical::{Plan, truncated};
+use catalyst_optimizer::optimize;
+use catalyst_planner::SparkPlan;
+use catalyst_tree::{Firing, Trace};
+use catalyst_types::{Batch, Result, Row, SqlConf};
+
+use crate::Session;
+
+/// A statement's four plans, and the rules that led from each to the next.
+///
+/// It is analyzed when it is made, so that mistakes show at once. The later plans are made on first use, under
+/// the settings of the moment that it was made.
+pub struct QueryExecution {
+    pub(crate) session: Session,
+    pub(crate) conf: SqlConf,
+    parsed: Plan,
+    analyzed: Traced<Plan>,
+    optimized: OnceLock<Result<Traced<Plan>>>,
+    physical: OnceLock<Result<Traced<SparkPlan>>>,
+}
+
+/// A plan, and the changes that made it.
+struct Traced<T> {
+    plan: T,
+    trace: Trace<T>,
+}
+
+impl<T> Traced<T> {
+    fn run(phase: impl FnOnce(&mut Trace<T>) -> Result<T>) -> Result<Traced<T>> {
+        let mut trace = Trace::default();
+        Ok(Traced { plan: phase(&mut trace)?, trace })
+    }
+}
+
+impl QueryExecution {
+    pub(crate) fn new(session: &Session, parsed: Plan) -> Result<QueryExecution> {
+        let conf = session.conf();
+        let analyzer =
+            Analyzer::new(session.workspace.catalog.clone(), Arc::new(session.clone()), conf.clone());
+        let analyzed = Traced::run(|trace| analyzer.analyze(&parsed, trace))?;
+        Ok(QueryExecution {
+            session: session.clone(),
+            conf,
+            parsed,
+            analyzed,
+            optimized: OnceLock::new(),
+            physical: OnceLock::new(),
+        })
+    }
+
+    /// The plan as it was written, full of unresolved names.
+    pub fn parsed(&self) -> &Plan {
+        &self.parsed
+    }
+
+    /// The plan with every name resolved and every type checked.
+    pub fn analyzed(&self) -> &Plan {
+        &self.analyzed.plan
+    }
+
+    /// A cheaper plan that gives the same rows.
+    pub fn optimized(&self) -> Result<&Plan> {
+        Ok(&self.optimization()?.plan)
+    }
+
+    /// The operators that will run.
+    pub fn physical(&self) -> Result<&SparkPlan> {
+        Ok(&self.planning()?.plan)
+    }
+
+    fn optimization(&self) -> Result<&Traced<Plan>> {
+        let run = || Traced::run(|trace| optimize(self.analyzed(), &self.conf, trace));
+        self.optimized.get_or_init(run).as_ref().map_err(Clone::clone)
+    }
+
+    fn planning(&self) -> Result<&Traced<SparkPlan>> {
+        let run = || Traced::run(|trace| catalyst_planner::plan(self.optimized()?, &self.conf, trace));
+        self.physical.get_or_init(run).as_ref().map_err(Clone::clone)
+    }
+
+    /// Runs a query, and hands over its rows in order.
+    pub(crate) fn run_query(&self, consume: &mut dyn FnMut(Batch) -> Result<ControlFlow<()>>) -> Result<()> {
+        run_query(self.physical()?, &self.conf, consume)
+    }
+
+    /// Runs a command, and gives the rows that it answers with.
+    pub(crate) fn run_command(&self) -> Result<Vec<Row>> {
+        let plan_query = |query: &Plan| {
+            let optimized = optimize(query, &self.conf, &mut Trace::default())?;
+            catalyst_planner::plan(&optimized, &self.conf, &mut Trace::default())
+        };
+        let cx = CommandContext {
+            workspace: &self.session.workspace,
+            conf: &self.conf,
+            analyzed: self.analyzed(),
+            plan_query: &plan_query,
+        };
+        run_command(self.physical()?, &cx)
+    }
+
+    /// Every change that a rule made, in order, with the plan's text before and after it.
+    pub fn firings(&self) -> Result<Vec<Firing<String>>> {
+        let logical = self.analyzed.trace.firings().iter().chain(self.optimization()?.trace.firings());
+        let logical = logical.map(|firing| firing.map(|plan| plan.outline(&self.conf).to_string()));
+        let physical = self
+            .planning()?
+            .trace
+            .firings()
+            .iter()
+            .map(|firing| firing.map(|plan| plan.outline(&self.conf).to_string()));
+        Ok(logical.chain(physical).collect())
+    }
+
+    /// The text of `EXPLAIN`.
+    pub fn explain(&self, mode: ExplainMode) -> Result<String> {
+        let conf = &self.conf;
+        let physical = format!("== Physical Plan ==\n{}", self.physical()?.outline(conf));
+        match mode {
+            ExplainMode::Simple => Ok(physical),
+            ExplainMode::Codegen => explain_codegen(self.physical()?, conf),
+            ExplainMode::Extended => {
+                let columns = self
+                    .analyzed()
+                    .output()
+                    .iter()
+                    .map(|column| format!("{}: {}", column.name, column.data_type));
+                let columns = Some(truncated(columns, ", ", conf) + "\n")
+                    .filter(|line| line.len() > 1)
+                    .unwrap_or_default();
+                let sections = [
+                    format!("== Parsed Logical Plan ==\n{}", self.parsed.outline(conf)),
+                    format!("== Analyzed Logical Plan ==\n{columns}{}", self.analyzed().outline(conf)),
+                    format!("== Optimized Logical Plan ==\n{}", self.optimized()?.outline(conf)),
+                    physical,
+                ];
+                Ok(sections.join("\n"))
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The entry point: settings, a catalog, and ways to make a [`DataFrame`].
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use catalyst_execution::Workspace;
+use catalyst_logical::Plan;
+use catalyst_parser::{parse_statement, substitute_variables};
+use catalyst_types::settings::WAREHOUSE_DIR;
+use catalyst_types::{Error, Result, SqlConf, bail};
+
+use crate::{DataFrame, QueryExecution};
+
+/// One user's settings, temporary views and current database. Clones share them, and can be used from any thread.
+#[derive(Clone)]
+pub struct Session {
+    pub(crate) workspace: Arc<Workspace>,
+    conf: Arc<Mutex<SqlConf>>,
+    initial_conf: Arc<SqlConf>,
+}
+
+impl Session {
+    /// A session in the current directory. Nothing is created on disk until a statement stores something.
+    pub fn new(conf: SqlConf) -> Result<Session> {
+        Session::in_directory(".", conf)
+    }
+
+    /// A session whose relative paths, that of the warehouse included, start from `directory`.
+    pub fn in_directory(directory: impl AsRef<Path>, conf: SqlConf) -> Result<Session> {
+        let directory = directory.as_ref();
+        let unusable =
+            |error| Error::new("PATH_NOT_FOUND", format!("Cannot work in {}: {error}", directory.display()));
+        let workspace = Workspace::new(directory.canonicalize().map_err(unusable)?, &conf)?;
+        Ok(Session {
+            workspace: Arc::new(workspace),
+            conf: Arc::new(Mutex::new(conf.clone())),
+            initial_conf: Arc::new(conf),
+        })
+    }
+
+    /// Runs one statement. A query is only analyzed, and runs when its rows are asked for. A command runs now.
+    pub fn sql(&self, statement: &str) -> Result<DataFrame> {
+        DataFrame::new(self.plan(statement)?)
+    }
+
+    /// Parses and analyzes one statement, and runs nothing, even if it is a command.
+    pub fn plan(&self, statement: &str) -> Result<QueryExecution> {
+        let conf = self.conf();
+        QueryExecution::new(self, parse_statement(&substitute_variables(statement, &conf), &conf)?)
+    }
+
+    /// Like [`sql`](Self::sql), for a plan that was built in Rust. It may hold unresolved names.
+    pub fn data_frame(&self, plan: Plan) -> Result<DataFrame> {
+        DataFrame::new(QueryExecution::new(self, plan)?)
+    }
+
+    /// The settings as they are now.
+    pub fn conf(&self) -> SqlConf {
+        self.lock_conf().clone()
+    }
+
+    /// Changes a setting or a variable, as `SET key=value` does.
+    pub fn set(&self, key: &str, value: &str) -> Result<()> {
+        if key == WAREHOUSE_DIR.key {
+            bail!(
+                "CANNOT_MODIFY_STATIC_CONFIG",
+                "{key} is fixed once a session has started. Give it with --conf."
+            );
+        }
+        self.lock_conf().set(key, value)
+    }
+
+    /// Puts one setting, or all of them, back to what the session started with.
+    pub(crate) fn reset(&self, key: Option<&str>) -> Result<()> {
+        let mut conf = self.lock_conf();
+        let Some(key) = key else {
+            *conf = SqlConf::clone(&self.initial_conf);
+            return Ok(());
+        };
+        conf.unset(key);
+        self.initial_conf
+            .changed()
+            .filter(|(initial, _)| *initial == key)
+            .try_for_each(|(key, value)| conf.set(key, value))
+    }
+
+    fn lock_conf(&self) -> MutexGuard<'_, SqlConf> {
+        self.conf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

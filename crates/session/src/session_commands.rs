@@ -1,0 +1,30 @@
+//! The commands that are about the session itself: `SET`, `RESET` and `EXPLAIN`.
+
+use catalyst_logical::Command;
+use catalyst_types::{Result, Row};
+
+use crate::QueryExecution;
+
+/// Runs the command of `execution`, here if it is one of those and in the execution layer if not.
+pub(crate) fn run(command: &Command, execution: &QueryExecution) -> Result<Vec<Row>> {
+    let (session, conf) = (&execution.session, &execution.conf);
+    let setting = |key: &str, value: &str| vec![key.into(), value.into()];
+    match command {
+        Command::Set { key: Some(key), value: Some(value) } => {
+            session.set(key, value).map(|()| vec![setting(key, value)])
+        }
+        Command::Set { key: Some(key), .. } => {
+            Ok(vec![setting(key, conf.text(key).as_deref().unwrap_or("<undefined>"))])
+        }
+        Command::Set { .. } => {
+            let mut changed: Vec<_> = conf.changed().collect();
+            changed.sort();
+            Ok(changed.into_iter().map(|(key, value)| setting(key, value)).collect())
+        }
+        Command::Reset { key } => session.reset(key.as_deref()).map(|()| Vec::new()),
+        Command::Explain { statement, mode } => {
+            Ok(vec![vec![QueryExecution::new(session, statement.clone())?.explain(*mode)?.into()]])
+        }
+        _ => execution.run_command(),
+    }
+}

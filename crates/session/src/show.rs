@@ -1,0 +1,79 @@
+//! Draws rows as the table that Spark's `show` prints.
+
+use catalyst_types::text::{Style, value_text};
+use catalyst_types::{Field, Row, TimeZone};
+use unicode_width::UnicodeWidthStr;
+
+/// The first `most` of `rows`. With a `truncate` width, cells are cut to it and aligned to the right.
+pub(crate) fn table(schema: &[Field], rows: &[Row], most: usize, truncate: usize, zone: TimeZone) -> String {
+    let cells = |row: &Row| -> Vec<String> {
+        row.iter()
+            .zip(schema)
+            .map(|(value, field)| {
+                cut(&visible(&value_text(value, &field.data_type, Style::Show, zone)), truncate)
+            })
+            .collect()
+    };
+    let header: Vec<String> = schema.iter().map(|field| visible(&field.name)).collect();
+    let body: Vec<Vec<String>> = rows.iter().take(most).map(cells).collect();
+    let width =
+        |column: usize| body.iter().chain([&header]).map(|row| row[column].width()).fold(3, usize::max);
+    let widths: Vec<usize> = (0..schema.len()).map(width).collect();
+
+    let rule = format!("+{}+\n", widths.iter().map(|width| "-".repeat(*width)).collect::<Vec<_>>().join("+"));
+    let line = |row: &Vec<String>| {
+        let pad = |(cell, width): (&String, &usize)| {
+            let padding = " ".repeat(width - cell.width());
+            if truncate > 0 { padding + cell } else { format!("{cell}{padding}") }
+        };
+        format!("|{}|\n", row.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("|"))
+    };
+    let footer = if rows.len() > most {
+        format!("only showing top {most} row{}\n", if most == 1 { "" } else { "s" })
+    } else {
+        String::new()
+    };
+    format!("{rule}{}{rule}{}{rule}{footer}", line(&header), body.iter().map(line).collect::<String>())
+}
+
+/// Control characters would break the table, or be obeyed by the terminal.
+fn visible(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().collect() } else { String::from(c) })
+        .collect()
+}
+
+fn cut(cell: &str, width: usize) -> String {
+    match width {
+        _ if width == 0 || cell.chars().count() <= width => cell.into(),
+        1..4 => cell.chars().take(width).collect(),
+        _ => cell.chars().take(width - 3).chain("...".chars()).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use catalyst_types::{DataType, Value};
+
+    use super::*;
+
+    #[test]
+    fn cells_are_cut_escaped_and_aligned_by_their_width_on_screen() {
+        let schema = [Field::new("item", DataType::String, true), Field::new("n", DataType::Int, true)];
+        let rows = [
+            vec!["日本\n".into(), Value::Null],
+            vec!["elderflower".into(), 7.into()],
+            vec!["hidden".into(), 8.into()],
+        ];
+        let expected = r"
++--------+----+
+|    item|   n|
++--------+----+
+|  日本\n|NULL|
+|elder...|   7|
++--------+----+
+only showing top 2 rows
+";
+        assert_eq!(table(&schema, &rows, 2, 8, TimeZone::UTC), expected[1..]);
+    }
+}
