@@ -91,6 +91,9 @@ fn with_arguments(expr: &Expr, arguments: impl IntoIterator<Item = Expr>) -> Exp
 }
 
 fn coerce_arguments(function: &Function, args: &[Expr], dialect: Dialect) -> Option<Vec<Expr>> {
+    if let Some(own_rules) = function.coercion {
+        return Some(own_rules(args, dialect));
+    }
     let mut common_types = hashbrown::HashMap::new();
     let coerce = |(input, arg): (&Input, &Expr)| match input {
         Input::Common(group) => {

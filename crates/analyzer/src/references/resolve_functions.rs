@@ -6,9 +6,9 @@
 //! SELECT upper('tea') FROM range(1)
 //! ```
 
-use catalyst_expressions::{AggregateCall, Body, Expr, ExprKind, Function, Name};
+use catalyst_expressions::{AggregateCall, Expr, ExprKind, Function, Name};
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_tree::{Pattern, Rule};
+use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::text::quote_parts;
 use catalyst_types::{Dialect, Error, Result, bail};
 
@@ -39,19 +39,33 @@ fn resolve_call(call: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
         return Ok(None);
     }
     let args = function.signature.complete(function.name, args.clone())?;
-    if matches!(function.body, Body::Aggregate(_)) {
-        let aggregate =
-            AggregateCall { function, args, distinct: *distinct, filter: filter.clone(), dialect };
-        return Ok(Some(Expr::new(ExprKind::Aggregate(aggregate), call.span())));
+    let resolved = function.call(args, dialect).at(call.span());
+    if !distinct && filter.is_none() {
+        return Ok(Some(resolved));
     }
-    if *distinct || filter.is_some() {
+    let Some(restricted) = restrict(&resolved, *distinct, filter) else {
         bail!(
             "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
             "`{}` is not an aggregate, so it takes neither DISTINCT nor FILTER.",
             function.name
         );
+    };
+    Ok(Some(restricted))
+}
+
+/// Adds `DISTINCT` and `FILTER` to a call of an aggregate, or of a function that stands for one.
+fn restrict(call: &Expr, distinct: bool, filter: &Option<Expr>) -> Option<Expr> {
+    match call.kind() {
+        ExprKind::Aggregate(aggregate) => {
+            let aggregate = AggregateCall { distinct, filter: filter.clone(), ..aggregate.clone() };
+            Some(Expr::new(ExprKind::Aggregate(aggregate), call.span()))
+        }
+        ExprKind::Replaceable { replacement, written, .. } if !written.contains(replacement) => {
+            let restricted = restrict(replacement, distinct, filter)?;
+            Some(call.map_children(|_| restricted.clone()))
+        }
+        _ => None,
     }
-    Ok(Some(function.call(args, dialect).at(call.span())))
 }
 
 fn lookup(name: &[Name]) -> Result<&'static Function> {

@@ -1,6 +1,7 @@
 //! Expands `*` and `name.*` into columns.
 
 use catalyst_expressions::{Attribute, Expr, ExprKind, Name};
+use catalyst_functions::{STRUCT, struct_of};
 use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::text::quote_parts;
@@ -24,6 +25,11 @@ pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Res
 }
 
 fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Option<Expr>> {
+    if let Some(fields) = call.as_call(&STRUCT) {
+        // Names and values alternate, and the names follow from the values.
+        let values: Vec<Expr> = fields.iter().skip(1).step_by(2).cloned().collect();
+        return Ok(Some(struct_of(expand_stars(&values, input, dialect)?, dialect).at(call.span())));
+    }
     let mut kind = call.kind().clone();
     let ExprKind::UnresolvedFunction { name, args, .. } = &mut kind else { return Ok(None) };
     let is_qualified_star =
