@@ -39,9 +39,9 @@ impl Expr {
         }
         let expr = self.map_children(|child| child.canonical().clone());
         match expr.kind() {
-            Attribute(column) => {
-                Attribute { name: "".into(), nullable: true, qualifier: [].into(), ..column.clone() }.into()
-            }
+            Attribute(column) => anonymous(column).into(),
+            OuterReference(column) => OuterReference(anonymous(column)).into(),
+            Subquery(subquery) => crate::Subquery { id: crate::ExprId(0), ..subquery.clone() }.into(),
             Alias { child, id, .. } => child.alias_with_id("", *id),
             Replaceable { replacement, .. } => replacement.clone(),
             Cast(cast) => Cast(crate::Cast { written: false, ..cast.clone() }).into(),
@@ -58,6 +58,10 @@ impl Expr {
             _ => expr,
         }
     }
+}
+
+fn anonymous(column: &Attribute) -> Attribute {
+    Attribute { name: "".into(), nullable: true, qualifier: [].into(), ..column.clone() }
 }
 
 /// A set of expressions that holds one spelling of each, in the order that they were added.

@@ -6,7 +6,8 @@ use catalyst_tree::Node;
 use catalyst_types::{DataType, Dialect, Result, Span, TimeZone, Value};
 
 use crate::{
-    AggregateCall, ArithmeticOp, Attribute, Cast, ComparisonOp, ExprId, Function, Generator, Kernel, Name,
+    AggregateCall, ArithmeticOp, Attribute, Cast, ComparisonOp, ExprId, Function, Generator, GroupingKind,
+    Kernel, Name, Subquery, WindowCall, WindowSpec,
 };
 
 /// An immutable expression. Cloning one is cheap. It displays as it does in a plan.
@@ -36,6 +37,35 @@ pub enum ExprKind {
     UnresolvedAlias(Expr),
     /// A position in the select list, as in `GROUP BY 1`.
     UnresolvedOrdinal(i32),
+    /// `target.* EXCEPT (except)`. With a `replacement`, that takes the place of the one excepted column.
+    StarExcept {
+        target: Vec<Name>,
+        except: Vec<Vec<Name>>,
+        replacement: Option<Expr>,
+    },
+    /// `generator(...) AS (a, b)`.
+    MultiAlias {
+        child: Expr,
+        names: Vec<Name>,
+    },
+    /// `function(...) IGNORE NULLS`.
+    IgnoreNulls(Expr),
+    /// `function OVER (spec)`, or `function OVER name` with an empty spec, before the function is looked up.
+    UnresolvedWindow {
+        function: Expr,
+        name: Option<Name>,
+        spec: WindowSpec,
+    },
+    /// An item of `GROUP BY` that stands for several groupings.
+    GroupingSets {
+        kind: GroupingKind,
+        sets: Vec<Vec<Expr>>,
+    },
+    /// An item of a pipe operator such as `|> SELECT`. Only those of `AGGREGATE` may, and must, hold aggregates.
+    PipeItem {
+        child: Expr,
+        clause: &'static str,
+    },
 
     // Leaves.
     Literal(Literal),
@@ -48,6 +78,10 @@ pub enum ExprKind {
     },
     /// The element that an enclosing [`Transform`](ExprKind::Transform) is looking at.
     LambdaVariable(Attribute),
+    /// A column of the query around the subquery that this is in.
+    OuterReference(Attribute),
+    /// An earlier item of the same select list, until the analyzer has put that in a projection below.
+    LateralAlias(Attribute),
 
     /// Gives the value of `child` a name and an identity, so that operators above can refer to it.
     Alias {
@@ -118,6 +152,18 @@ pub enum ExprKind {
         dialect: Dialect,
     },
     Aggregate(AggregateCall),
+    /// `grouping(column)`, or `grouping_id(columns)` if `is_id`. The analyzer turns it into bits of a column.
+    Grouping {
+        columns: Vec<Expr>,
+        is_id: bool,
+    },
+    Window(WindowCall),
+    Subquery(Subquery),
+    /// `(values) IN query`, where `query` is a [`Subquery`] of the kind `List`.
+    InSubquery {
+        values: Vec<Expr>,
+        query: Expr,
+    },
     /// Makes any number of rows from one. Only a `Generate` operator can hold it.
     Generator {
         generator: &'static dyn Generator,

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use catalyst_types::{DataType, Dialect, Result};
 
 use crate::{
-    Accumulator, AggregateCall, Binding, CodegenFallback, Expr, ExprKind, Input, Kernel, Shown, Signature,
+    Accumulator, AggregateCall, Binding, CodegenFallback, Expr, ExprKind, Generator, Input, Kernel, Shown,
+    Signature, WindowFunction,
 };
 
 /// A scalar or aggregate function.
@@ -61,6 +62,10 @@ pub enum Body {
     Scalar(fn(&Binding) -> Result<Arc<dyn Kernel>>),
     /// Computes a value from each group of rows.
     Aggregate(fn(&Binding) -> Result<Box<dyn Accumulator>>),
+    /// Is computed by the window operator, and needs `OVER`.
+    Window(WindowFunction),
+    /// Makes rows. If it is `outer`, an input that makes none gives one row of NULLs.
+    Generator { generator: &'static dyn Generator, outer: bool },
     /// Is the spelling of another kind of expression, as `if(a, b, c)` is.
     Syntax(fn(Vec<Expr>, Dialect) -> Expr),
     /// Stands for another expression, but keeps its own name in plans until the optimizer replaces it.
@@ -155,8 +160,11 @@ impl Function {
     /// A call with these arguments, which must be [complete](Signature::complete).
     pub fn call(&'static self, args: Vec<Expr>, dialect: Dialect) -> Expr {
         match self.body {
-            Body::Scalar(_) => ExprKind::Call { function: self, args, dialect }.into(),
-            Body::Aggregate(_) => ExprKind::Aggregate(AggregateCall {
+            // A generator is an ordinary call until the analyzer moves it into a `Generate`.
+            Body::Scalar(_) | Body::Generator { .. } => {
+                ExprKind::Call { function: self, args, dialect }.into()
+            }
+            Body::Aggregate(_) | Body::Window(_) => ExprKind::Aggregate(AggregateCall {
                 function: self,
                 args,
                 distinct: false,

@@ -18,6 +18,7 @@ mod expr;
 mod fallback;
 mod function;
 mod generator;
+mod grouping;
 mod inspect;
 pub mod kernel;
 mod operators;
@@ -25,9 +26,11 @@ mod print;
 mod replicate_rows;
 mod signature;
 mod sort_order;
+mod subquery;
 mod traverse;
 mod typing;
 pub mod widening;
+mod window;
 
 pub use aggregate::{Accumulator, AggregateCall};
 pub use attribute::{Attribute, AttributeSet, ExprId, Name};
@@ -44,3 +47,7 @@ pub use print::{Form, Shown};
 pub use replicate_rows::ReplicateRows;
 pub use signature::{Input, Signature};
 pub use sort_order::SortOrder;
+
+pub use grouping::GroupingKind;
+pub use subquery::{InnerPlan, Subquery, SubqueryKind, SubqueryPlan};
+pub use window::{FrameBound, WindowCall, WindowFrame, WindowFunction, WindowSpec};

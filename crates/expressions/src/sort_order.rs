@@ -23,6 +23,15 @@ impl SortOrder {
         SortOrder { child, ascending: false, nulls_first: false }
     }
 
+    /// Such as `ASC NULLS FIRST`.
+    pub fn direction(&self) -> String {
+        format!(
+            "{} NULLS {}",
+            if self.ascending { "ASC" } else { "DESC" },
+            if self.nulls_first { "FIRST" } else { "LAST" }
+        )
+    }
+
     /// The same direction for another key.
     pub fn with_child(&self, child: Expr) -> SortOrder {
         SortOrder { child, ..*self }
@@ -31,7 +40,6 @@ impl SortOrder {
 
 impl Display for SortOrder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let direction = if self.ascending { "ASC" } else { "DESC" };
-        write!(f, "{} {direction} NULLS {}", self.child, if self.nulls_first { "FIRST" } else { "LAST" })
+        write!(f, "{} {}", self.child, self.direction())
     }
 }

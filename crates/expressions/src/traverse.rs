@@ -4,6 +4,7 @@ use catalyst_tree::{Children, Pattern, Patterns, TreeNode};
 use smallvec::smallvec;
 
 use crate::ExprKind::*;
+use crate::window::spec_expressions;
 use crate::{Expr, ExprKind};
 
 /// Lists the children of a kind. One list serves both `&` and `&mut`, so the two cannot disagree.
@@ -12,6 +13,16 @@ macro_rules! children {
         match $kind {
             UnresolvedAttribute(_) | Star(_) | UnresolvedOrdinal(_) => smallvec![],
             Literal(_) | Attribute(_) | BoundReference { .. } | LambdaVariable(_) => smallvec![],
+            StarExcept { .. } | OuterReference(_) | LateralAlias(_) => smallvec![],
+            MultiAlias { child, .. } | IgnoreNulls(child) | PipeItem { child, .. } => smallvec![child],
+            UnresolvedWindow { function, spec, .. } => std::iter::once(function).chain(spec_expressions!(spec)).collect(),
+            Window(crate::WindowCall { call: crate::AggregateCall { args, filter, .. }, spec }) => {
+                IntoIterator::into_iter(args).chain(filter).chain(spec_expressions!(spec)).collect()
+            }
+            GroupingSets { sets, .. } => IntoIterator::into_iter(sets).flatten().collect(),
+            Grouping { columns, .. } => IntoIterator::into_iter(columns).collect(),
+            Subquery(crate::Subquery { outer, join_condition, .. }) => IntoIterator::into_iter(outer).chain(join_condition).collect(),
+            InSubquery { values, query } => IntoIterator::into_iter(values).chain([query]).collect(),
             UnresolvedAlias(child) | Not(child) | IsNull(child) | IsNotNull(child) => smallvec![child],
             Alias { child, .. } | GetStructField { child, .. } | InSet { value: child, .. } => smallvec![child],
             Replaceable { replacement, .. } => smallvec![replacement],
@@ -50,6 +61,9 @@ impl ExprKind {
         if matches!(self, Call { function, .. } if !function.deterministic) {
             patterns |= Pattern::Nondeterministic;
         }
+        if let Subquery(subquery) = self {
+            patterns |= subquery.patterns();
+        }
         if self.fallback().is_some() {
             patterns |= Pattern::CodegenFallback;
         }
@@ -59,7 +73,15 @@ impl ExprKind {
     fn own_pattern(&self) -> Pattern {
         match self {
             UnresolvedAttribute(_) | UnresolvedExtractValue { .. } => Pattern::UnresolvedAttribute,
-            Star(_) => Pattern::Star,
+            Star(_) | StarExcept { .. } => Pattern::Star,
+            MultiAlias { .. } | Generator { .. } => Pattern::Generator,
+            IgnoreNulls(_) => Pattern::UnresolvedFunction,
+            UnresolvedWindow { .. } | Window(_) => Pattern::WindowCall,
+            GroupingSets { .. } | Grouping { .. } => Pattern::Grouping,
+            PipeItem { .. } => Pattern::PipeItem,
+            OuterReference(_) => Pattern::OuterReference,
+            LateralAlias(_) => Pattern::LateralAlias,
+            Subquery(_) | InSubquery { .. } => Pattern::Subquery,
             UnresolvedFunction { .. } => Pattern::UnresolvedFunction,
             UnresolvedAlias(_) => Pattern::UnresolvedAlias,
             UnresolvedOrdinal(_) => Pattern::UnresolvedOrdinal,
@@ -76,10 +98,13 @@ impl ExprKind {
             If { .. } | CaseWhen { .. } => Pattern::Conditional,
             Coalesce(_) => Pattern::Coalesce,
             GetStructField { .. } => Pattern::GetStructField,
+            Call { function, .. } if matches!(function.body, crate::Body::Generator { .. }) => {
+                Pattern::Generator
+            }
             Call { .. } => Pattern::Call,
             Replaceable { .. } => Pattern::Replaceable,
             Aggregate(_) => Pattern::AggregateCall,
-            BoundReference { .. } | LambdaVariable(_) | Transform { .. } | Generator { .. } => Pattern::Any,
+            BoundReference { .. } | LambdaVariable(_) | Transform { .. } => Pattern::Any,
         }
     }
 }

@@ -5,7 +5,8 @@
 use catalyst_types::{DataType, Error, Result, bail};
 
 use crate::ExprKind::*;
-use crate::{ComparisonOp, Expr, ExprKind, Input, Nulls};
+use crate::subquery::check_in_subquery;
+use crate::{ComparisonOp, Expr, ExprKind, Input, Nulls, SubqueryKind, WindowCall};
 
 impl ExprKind {
     /// The type of this expression, or why its children's types do not fit. `None` while it or one of its
@@ -19,7 +20,13 @@ impl ExprKind {
                 | UnresolvedExtractValue { .. }
                 | UnresolvedAlias(_)
                 | UnresolvedOrdinal(_)
-        );
+                | StarExcept { .. }
+                | MultiAlias { .. }
+                | IgnoreNulls(_)
+                | UnresolvedWindow { .. }
+                | GroupingSets { .. }
+                | PipeItem { .. }
+        ) || matches!(self, Subquery(subquery) if !subquery.plan.is_analyzed());
         (!is_placeholder && self.children().iter().all(|child| child.is_resolved()))
             .then(|| self.infer_type())
     }
@@ -27,7 +34,10 @@ impl ExprKind {
     fn infer_type(&self) -> Result<DataType> {
         match self {
             Literal(literal) => Ok(literal.data_type.clone()),
-            Attribute(attribute) | LambdaVariable(attribute) => Ok(attribute.data_type.clone()),
+            Attribute(attribute)
+            | LambdaVariable(attribute)
+            | OuterReference(attribute)
+            | LateralAlias(attribute) => Ok(attribute.data_type.clone()),
             BoundReference { data_type, .. } => Ok(data_type.clone()),
             Alias { child, .. } | Replaceable { replacement: child, .. } => Ok(child.data_type().clone()),
             Cast(cast) => cast.check(),
@@ -65,7 +75,10 @@ impl ExprKind {
             },
             Transform { body, .. } => Ok(DataType::array(body.data_type().clone(), body.is_nullable())),
             Call { function, args, .. } => function.signature.check(args),
-            Aggregate(call) => call.function.signature.check(&call.args),
+            Aggregate(call) | Window(WindowCall { call, .. }) => call.function.signature.check(&call.args),
+            Grouping { is_id, .. } => Ok(if *is_id { DataType::Long } else { DataType::Byte }),
+            Subquery(subquery) => subquery.data_type(),
+            InSubquery { values, query } => check_in_subquery(values, query),
             Generator { generator, args } => {
                 Ok(DataType::array(DataType::Struct(generator.element_schema(args)?), true))
             }
@@ -78,7 +91,16 @@ impl ExprKind {
         let any_child = || self.children().iter().any(|child| child.is_nullable());
         match self {
             Literal(literal) => literal.value.is_null(),
-            Attribute(attribute) | LambdaVariable(attribute) => attribute.nullable,
+            Attribute(attribute)
+            | LambdaVariable(attribute)
+            | OuterReference(attribute)
+            | LateralAlias(attribute) => attribute.nullable,
+            Grouping { .. } => false,
+            Subquery(subquery) => match subquery.kind {
+                SubqueryKind::Scalar { .. } => true,
+                SubqueryKind::List => subquery.plan.columns().iter().any(|column| column.nullable),
+                SubqueryKind::Exists | SubqueryKind::Lateral => false,
+            },
             BoundReference { nullable, .. } => *nullable,
             IsNull(_)
             | IsNotNull(_)
@@ -99,6 +121,7 @@ impl ExprKind {
             }
             Transform { array, .. } => array.is_nullable(),
             Call { function, args, dialect }
+            | Window(WindowCall { call: crate::AggregateCall { function, args, dialect, .. }, .. })
             | Aggregate(crate::AggregateCall { function, args, dialect, .. }) => match function.nulls {
                 Nulls::Propagate => any_child(),
                 Nulls::PropagateOrProduce => true,
@@ -113,6 +136,8 @@ impl ExprKind {
             Attribute(_) | BoundReference { .. } | LambdaVariable(_) | Aggregate(_) | Generator { .. } => {
                 false
             }
+            OuterReference(_) | LateralAlias(_) | Grouping { .. } | Window(_) | Subquery(_) => false,
+            Call { function, .. } if matches!(function.body, crate::Body::Generator { .. }) => false,
             // Folding an alias would lose the name and the id that it gives.
             Alias { .. } => false,
             Call { function, .. } if !function.deterministic || !function.foldable => false,

@@ -33,7 +33,14 @@ impl Plan {
 
     /// `self JOIN right ON condition`.
     pub fn join(&self, right: &Plan, join_type: JoinType, condition: Option<Expr>) -> Plan {
-        PlanKind::Join { left: self.clone(), right: right.clone(), join_type, condition }.into()
+        PlanKind::Join {
+            left: self.clone(),
+            right: right.clone(),
+            join_type,
+            condition,
+            hint: Default::default(),
+        }
+        .into()
     }
 
     /// `self LIMIT limit`: each partition is cut short first, and then their union.

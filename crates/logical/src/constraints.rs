@@ -65,7 +65,7 @@ impl Plan {
                     |child: &Plan| renamed(child.constraints().iter().cloned(), child, self).collect();
                 children.iter().map(of_child).reduce(either).unwrap_or_default()
             }
-            Join { left, right, join_type, condition } => match join_type {
+            Join { left, right, join_type, condition, .. } => match join_type {
                 JoinType::Inner | JoinType::Cross => matched(left, right, condition.as_ref()),
                 JoinType::LeftSemi => left
                     .constraints()
@@ -73,10 +73,14 @@ impl Plan {
                     .cloned()
                     .chain(condition.iter().flat_map(Expr::conjuncts))
                     .collect(),
-                JoinType::LeftOuter | JoinType::LeftAnti => left.constraints().clone(),
+                JoinType::LeftOuter | JoinType::LeftAnti | JoinType::LeftSingle | JoinType::Existence(_) => {
+                    left.constraints().clone()
+                }
                 JoinType::RightOuter => right.constraints().clone(),
                 JoinType::FullOuter => ExprSet::default(),
             },
+            // Neither passes on the rows of an input as they are.
+            Expand { .. } | UnionLoop { .. } => ExprSet::default(),
             _ => self.children().last().map(|child| child.constraints().clone()).unwrap_or_default(),
         }
     }

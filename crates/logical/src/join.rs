@@ -1,11 +1,14 @@
 //! The kinds of join.
 
-use catalyst_expressions::{Attribute, Name};
+use std::fmt;
+
+use catalyst_expressions::{Attribute, ExprId, Name};
+use catalyst_types::DataType;
 
 use crate::{Plan, PlanKind};
 
 /// Which rows a join keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum JoinType {
     Inner,
     /// An inner join that was written `CROSS JOIN`.
@@ -17,6 +20,26 @@ pub enum JoinType {
     LeftSemi,
     /// The left rows that have no match.
     LeftAnti,
+    /// A left outer join in which a second match is an error. A scalar subquery becomes one.
+    LeftSingle,
+    /// Every left row, with a column of this id that says whether it has a match. `EXISTS` becomes one.
+    Existence(ExprId),
+}
+
+impl fmt::Debug for JoinType {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Inner => "Inner",
+            Cross => "Cross",
+            LeftOuter => "LeftOuter",
+            RightOuter => "RightOuter",
+            FullOuter => "FullOuter",
+            LeftSemi => "LeftSemi",
+            LeftAnti => "LeftAnti",
+            LeftSingle => "LeftSingle",
+            Existence(id) => return write!(f, "ExistenceJoin(exists#{})", id.0),
+        })
+    }
 }
 
 use JoinType::*;
@@ -33,7 +56,7 @@ impl JoinType {
 
     /// Whether a left row with no match is kept, with NULLs for the right columns.
     pub fn pads_right(self) -> bool {
-        matches!(self, LeftOuter | FullOuter)
+        matches!(self, LeftOuter | FullOuter | LeftSingle)
     }
 
     /// Whether a right row with no match is kept, with NULLs for the left columns.
@@ -48,6 +71,10 @@ impl JoinType {
 
     /// The columns of such a join.
     pub fn output(self, left: &[Attribute], right: &[Attribute]) -> Vec<Attribute> {
+        if let Existence(id) = self {
+            return [left, &[Attribute { id, ..Attribute::new("exists", DataType::Boolean, false) }]]
+                .concat();
+        }
         let right = if self.is_semi_or_anti() { &[] } else { right };
         let left = left.iter().map(|column| column.with_nullable(column.nullable || self.pads_left()));
         left.chain(right.iter().map(|column| column.with_nullable(column.nullable || self.pads_right())))

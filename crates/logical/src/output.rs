@@ -5,7 +5,7 @@ use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{DataType, Schema};
 
 use crate::PlanKind::*;
-use crate::{Generate, Plan};
+use crate::{Generate, JoinType, Plan};
 
 impl Plan {
     /// The columns, in order. They mean nothing until the plan [is resolved](Self::is_resolved).
@@ -30,8 +30,14 @@ impl Plan {
 
     /// The columns that this operator reads but that no child gives. A correct plan has none.
     pub fn missing_input(&self) -> Vec<&Attribute> {
-        let is_given =
-            |column: &Attribute| self.children().iter().any(|child| child.output_set().contains(column));
+        // A join that is hidden in this operator brings columns of its own.
+        let own: AttributeSet = match self.kind() {
+            DomainJoin { domain, .. } => domain.iter().collect(),
+            _ => self.subqueries().flat_map(|subquery| subquery.plan.columns()).collect(),
+        };
+        let is_given = |column: &Attribute| {
+            own.contains(column) || self.children().iter().any(|child| child.output_set().contains(column))
+        };
         self.expressions().into_iter().flat_map(Expr::attributes).filter(|column| !is_given(column)).collect()
     }
 
@@ -41,6 +47,25 @@ impl Plan {
                 output.clone()
             }
             CteRelationRef { output, .. } => output.clone().unwrap_or_default(),
+            Expand { output, .. } | UnionLoopRef { output, .. } => output.clone(),
+            Window { list, child, .. } => {
+                child.output().iter().cloned().chain(list.iter().filter_map(Expr::to_attribute)).collect()
+            }
+            LateralJoin { left, right, join_type, .. } => {
+                join_type.output(left.output(), right.as_subquery().map_or(&[], |right| right.plan.columns()))
+            }
+            DomainJoin { domain, join_type, child, .. } if *join_type == JoinType::LeftOuter => {
+                join_type.output(domain, child.output())
+            }
+            DomainJoin { domain, child, .. } => [child.output(), domain].concat(),
+            UnionLoop { anchor, step, output_ids, .. } => {
+                let merged = union_output([anchor.output(), step.output()].into_iter());
+                merged
+                    .into_iter()
+                    .zip(output_ids)
+                    .map(|(column, id)| Attribute { id: *id, ..column })
+                    .collect()
+            }
             Range(range) => vec![range.output.clone()],
             Project { list, .. } | Aggregate { list, .. } => {
                 list.iter().filter_map(Expr::to_attribute).collect()
@@ -82,7 +107,16 @@ impl Plan {
     fn is_well_formed(&self) -> bool {
         // If both sides had a column with the same id, nobody could tell which was meant.
         let apart = |left: &Plan, right: &Plan| left.output_set().is_disjoint(right.output_set());
+        // Each of these can be computed by only one kind of operator, to which the analyzer has yet to move it.
+        let misplaced = match self.kind() {
+            Aggregate { .. } => Pattern::WindowCall | Pattern::Generator,
+            Window { .. } => Pattern::AggregateCall | Pattern::Generator,
+            Generate(_) => Pattern::AggregateCall | Pattern::WindowCall,
+            _ => Pattern::AggregateCall | Pattern::WindowCall | Pattern::Generator,
+        } | Pattern::Grouping
+            | Pattern::LateralAlias;
         match self.kind() {
+            _ if self.expressions().iter().any(|expr| expr.contains(misplaced)) => false,
             UnresolvedRelation(_) | UnresolvedInlineTable { .. } | UnresolvedTableValuedFunction { .. } => {
                 false
             }
@@ -91,10 +125,9 @@ impl Plan {
             | UnresolvedWith { .. }
             | UnresolvedUsingJoin { .. } => false,
             CteRelationRef { output, .. } => output.is_some(),
-            // Only an `Aggregate` can compute an aggregate function.
-            Project { .. } | Filter { .. } | Sort { .. } => {
-                !self.expressions().iter().any(|expr| expr.contains(Pattern::AggregateCall))
-            }
+            WithWindowDefinition { .. } | UnresolvedGenerate { .. } | UnresolvedHint { .. } => false,
+            Pivot { .. } | Unpivot { .. } | LimitAll(_) => false,
+            UnionLoop { anchor, step, .. } => anchor.has_columns_like(step),
             Join { left, right, condition, .. } => {
                 apart(left, right)
                     && condition.iter().all(|condition| *condition.data_type() == DataType::Boolean)

@@ -2,11 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use catalyst_expressions::{Attribute, AttributeSet, Expr, ExprSet, Name, SortOrder};
+use catalyst_expressions::{
+    Attribute, AttributeSet, Expr, ExprId, ExprSet, Name, SortOrder, WindowFunction, WindowSpec,
+};
 use catalyst_tree::Node;
 use catalyst_types::{Row, Span};
 
-use crate::{CatalogTable, Command, FileSource, JoinType, JoinUsing, Range, TableName};
+use crate::{
+    CatalogTable, Command, FileSource, JoinHint, JoinStrategyHint, JoinType, JoinUsing, Range, TableName,
+};
 
 /// An immutable logical plan. Cloning one is cheap. It displays as `EXPLAIN` shows it.
 #[derive(Clone, PartialEq)]
@@ -38,10 +42,50 @@ pub enum PlanKind {
         child: Plan,
     },
     /// `WITH`. Each definition is a `SubqueryAlias`, and is not a child.
+    /// In a `recursive` clause, `max_levels` has each definition's `MAX RECURSION LEVEL`.
     UnresolvedWith {
         definitions: Vec<(Name, Plan)>,
+        recursive: bool,
+        max_levels: Vec<Option<i32>>,
         child: Plan,
     },
+    /// The `WINDOW` clause of the query `child`. Its specs are not expressions of this operator.
+    WithWindowDefinition {
+        windows: Vec<(Name, WindowSpec)>,
+        in_pipe: bool,
+        child: Plan,
+    },
+    /// `LATERAL VIEW [OUTER] generator qualifier AS names`.
+    UnresolvedGenerate {
+        generator: Expr,
+        outer: bool,
+        qualifier: Option<Name>,
+        names: Vec<Name>,
+        child: Plan,
+    },
+    /// `PIVOT (aggregates FOR column IN (values))`.
+    Pivot {
+        column: Expr,
+        values: Vec<Expr>,
+        aggregates: Vec<Expr>,
+        child: Plan,
+    },
+    /// `UNPIVOT (value_columns FOR name_column IN (values AS aliases))`.
+    Unpivot {
+        values: Vec<Vec<Expr>>,
+        aliases: Vec<Option<Name>>,
+        name_column: Name,
+        value_columns: Vec<Name>,
+        child: Plan,
+    },
+    /// `/*+ name(args) */`. The arguments are not expressions of this operator.
+    UnresolvedHint {
+        name: Name,
+        args: Vec<Expr>,
+        child: Plan,
+    },
+    /// `LIMIT ALL`, which lifts the row limit of a recursive CTE.
+    LimitAll(Plan),
     /// A `NATURAL` join, or one with `USING`.
     UnresolvedUsingJoin {
         left: Plan,
@@ -76,6 +120,13 @@ pub enum PlanKind {
         id: u64,
         output: Option<Vec<Attribute>>,
         max_rows: Option<u64>,
+        /// Whether `LIMIT ALL` applies to it.
+        unlimited: bool,
+    },
+    /// The rows that the last round of the [`UnionLoop`](PlanKind::UnionLoop) with this id gave.
+    UnionLoopRef {
+        id: u64,
+        output: Vec<Attribute>,
     },
 
     // Operators.
@@ -116,11 +167,70 @@ pub enum PlanKind {
         child: Plan,
     },
     Generate(Generate),
+    /// Gives each input row once for each of `projections`.
+    Expand {
+        projections: Vec<Vec<Expr>>,
+        output: Vec<Attribute>,
+        child: Plan,
+    },
+    /// Adds a column for each item of `list`: an alias of a window call with this partitioning and order.
+    Window {
+        list: Vec<Expr>,
+        partition: Vec<Expr>,
+        order: Vec<SortOrder>,
+        child: Plan,
+    },
+    /// Drops the rows of each partition that `function` would rank after `limit`.
+    WindowGroupLimit {
+        partition: Vec<Expr>,
+        order: Vec<SortOrder>,
+        function: WindowFunction,
+        limit: usize,
+        child: Plan,
+    },
+    /// Deals the rows out to `partitions`. Without a `shuffle`, it only merges those that there are.
+    Repartition {
+        partitions: usize,
+        shuffle: bool,
+        child: Plan,
+    },
+    /// `DISTRIBUTE BY keys`.
+    RepartitionByExpression {
+        keys: Vec<Expr>,
+        partitions: Option<usize>,
+        child: Plan,
+    },
     Join {
         left: Plan,
         right: Plan,
         join_type: JoinType,
         condition: Option<Expr>,
+        hint: JoinHint,
+    },
+    /// Joins each row to the rows that the subquery `right` gives for it.
+    LateralJoin {
+        left: Plan,
+        right: Expr,
+        join_type: JoinType,
+        condition: Option<Expr>,
+    },
+    /// Inside a subquery that is being decorrelated: a join of `child` to the distinct values, `domain`, of the
+    /// outer columns that it needs.
+    DomainJoin {
+        domain: Vec<Attribute>,
+        join_type: JoinType,
+        condition: Option<Expr>,
+        child: Plan,
+    },
+    /// A recursive CTE: the rows of `anchor`, and then those of `step` over the rows before, until there are none.
+    /// `limit` is how many rows are wanted, or -1 for any number.
+    UnionLoop {
+        id: u64,
+        anchor: Plan,
+        step: Plan,
+        output_ids: Vec<ExprId>,
+        limit: Option<i32>,
+        max_level: Option<i32>,
     },
     /// `UNION ALL`. Its columns have the ids of the first input's.
     Union(Vec<Plan>),
@@ -152,6 +262,13 @@ pub enum PlanKind {
     },
     CteRelationDef {
         id: u64,
+        max_level: Option<i32>,
+        child: Plan,
+    },
+    /// Hides the inner workings of `child` from the next step of a pipe.
+    PipeOperator(Plan),
+    ResolvedHint {
+        strategy: JoinStrategyHint,
         child: Plan,
     },
 
@@ -166,6 +283,10 @@ pub struct Generate {
     pub unrequired: Vec<usize>,
     /// The generated columns, which follow the child's.
     pub generated: Vec<Attribute>,
+    /// Whether an input row that generates nothing is kept, with NULLs.
+    pub outer: bool,
+    /// The name that a `LATERAL VIEW` gives. The generated columns are already qualified by it.
+    pub qualifier: Option<Name>,
     pub child: Plan,
 }
 

@@ -6,7 +6,7 @@ use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind};
 use catalyst_tree::{Pattern, Patterns, TreeNode, with_stack};
 use hashbrown::HashMap;
 
-use crate::{Plan, PlanKind};
+use crate::{Generate, Plan, PlanKind};
 
 impl Plan {
     /// Like [`transform_up`](TreeNode::transform_up), for a rewrite that may change the ids or types of an
@@ -23,8 +23,8 @@ impl Plan {
         if !self.contains(patterns) {
             return self.clone();
         }
-        let plan =
-            with_stack(|| self.map_children(|child| child.renew_up(patterns, rewrite))).following(self);
+        let plan = with_stack(|| self.map_children(|child| child.renew_up(patterns, rewrite)));
+        let plan = plan.map_subqueries(|inner| inner.renew_up(patterns, rewrite)).following(self);
         rewrite(&plan).unwrap_or(plan)
     }
 
@@ -34,8 +34,12 @@ impl Plan {
             return self;
         }
         // If two children had the same column, a reference to it meant the first.
+        let inputs = |plan: &Plan| -> Vec<Plan> {
+            plan.children().into_iter().chain(plan.subqueries().map(Plan::of)).cloned().collect()
+        };
+        let (old_inputs, new_inputs) = (inputs(before), inputs(&self));
         let mut renewed: HashMap<ExprId, &Attribute> = HashMap::new();
-        for (old, new) in before.children().into_iter().zip(self.children()) {
+        for (old, new) in old_inputs.iter().zip(&new_inputs) {
             if old.output().len() == new.output().len() {
                 for (old, new) in old.output().iter().zip(new.output()) {
                     let kept = renewed.entry(old.id).or_insert(new);
@@ -43,23 +47,46 @@ impl Plan {
                 }
             }
         }
-        self.map_expressions(|expr| {
-            expr.replace_attributes(|old| {
-                let new = renewed.get(&old.id).filter(|new| new.id != old.id)?;
-                Some(Attribute { id: new.id, data_type: new.data_type.clone(), ..old.clone() }.into())
-            })
-        })
+        renewed.retain(|old, new| *old != new.id);
+        if renewed.is_empty() {
+            return self.clone();
+        }
+        let renew = |old: &Attribute| {
+            let new = renewed.get(&old.id)?;
+            Some(Attribute { id: new.id, data_type: new.data_type.clone(), ..old.clone() })
+        };
+        let renew_outer = |expr: &Expr| match expr.kind() {
+            ExprKind::OuterReference(old) => Some(ExprKind::OuterReference(renew(old)?).into()),
+            _ => None,
+        };
+        let mut plan = self.map_expressions(|expr| expr.replace_attributes(|old| renew(old).map(Expr::from)));
+        // An `Expand` names the columns that it passes on.
+        if let PlanKind::Expand { projections, output, child } = plan.kind() {
+            let output = output.iter().map(|old| renew(old).unwrap_or_else(|| old.clone())).collect();
+            plan = plan.replaced_by(PlanKind::Expand {
+                projections: projections.clone(),
+                output,
+                child: child.clone(),
+            });
+        }
+        plan.map_subqueries(|inner| inner.transform_expressions_up(Pattern::OuterReference, renew_outer))
     }
 
     /// The ids of the columns that this operator itself brings into being.
     pub fn defined_ids(&self) -> Vec<ExprId> {
         match self.kind() {
-            PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => list
+            PlanKind::Project { list, .. }
+            | PlanKind::Aggregate { list, .. }
+            | PlanKind::Window { list, .. } => list
                 .iter()
                 .filter_map(
                     |item| if let ExprKind::Alias { id, .. } = item.kind() { Some(*id) } else { None },
                 )
                 .collect(),
+            PlanKind::Generate(_) | PlanKind::Expand { .. } | PlanKind::UnionLoop { .. } => {
+                let is_new = |column: &&Attribute| !self.children()[0].output_set().contains(column);
+                self.output().iter().filter(is_new).map(|column| column.id).collect()
+            }
             PlanKind::Command(_) => Vec::new(),
             _ if self.children().is_empty() => self.output().iter().map(|column| column.id).collect(),
             _ => Vec::new(),
@@ -73,6 +100,8 @@ impl Plan {
             PlanKind::LocalRelation { output, .. }
             | PlanKind::Relation { output, .. }
             | PlanKind::HiveTableRelation { output, .. }
+            | PlanKind::UnionLoopRef { output, .. }
+            | PlanKind::Generate(Generate { generated: output, .. })
             | PlanKind::CteRelationRef { output: Some(output), .. } => {
                 // A column that is listed twice stays one column.
                 let mut fresh = HashMap::new();
@@ -80,8 +109,17 @@ impl Plan {
                     .iter_mut()
                     .for_each(|column| column.id = *fresh.entry(column.id).or_insert_with(ExprId::fresh));
             }
+            PlanKind::Expand { output, child, .. } => {
+                output
+                    .iter_mut()
+                    .filter(|column| !child.output_set().contains(column))
+                    .for_each(|column| column.id = ExprId::fresh());
+            }
+            PlanKind::UnionLoop { output_ids, .. } => output_ids.fill_with(ExprId::fresh),
             PlanKind::Range(range) => range.output.id = ExprId::fresh(),
-            PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => {
+            PlanKind::Project { list, .. }
+            | PlanKind::Aggregate { list, .. }
+            | PlanKind::Window { list, .. } => {
                 for item in list {
                     if let ExprKind::Alias { child, name, .. } = item.kind() {
                         *item = Expr::alias(child, name.clone());

@@ -3,8 +3,8 @@
 use catalyst_expressions::Expr;
 use catalyst_tree::with_stack;
 
-use crate::Plan;
 use crate::PlanKind::*;
+use crate::{JoinType, Plan};
 
 impl Plan {
     /// The most rows that the plan can give, if that is known.
@@ -37,6 +37,11 @@ impl Plan {
             Sort { child, .. } | SubqueryAlias { child, .. } | CteRelationDef { child, .. } => {
                 child.max_rows()
             }
+            Window { child, .. } | WindowGroupLimit { child, .. } | Repartition { child, .. } => {
+                child.max_rows()
+            }
+            RepartitionByExpression { child, .. } => child.max_rows(),
+            Join { left, join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => left.max_rows(),
             GlobalLimit { limit, .. } => count(limit),
             Offset { offset, child } => Some(child.max_rows()?.saturating_sub(count(offset)?)),
             Union(children) => {

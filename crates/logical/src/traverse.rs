@@ -33,12 +33,31 @@ macro_rules! children {
                 smallvec![child]
             }
             Generate(crate::Generate { child, .. }) => smallvec![child],
+            WithWindowDefinition { child, .. }
+            | UnresolvedGenerate { child, .. }
+            | UnresolvedHint { child, .. } => smallvec![child],
+            Pivot { child, .. } | Unpivot { child, .. } | Expand { child, .. } => smallvec![child],
+            LimitAll(child) | PipeOperator(child) | ResolvedHint { child, .. } => smallvec![child],
+            Window { child, .. } | WindowGroupLimit { child, .. } | DomainJoin { child, .. } => {
+                smallvec![child]
+            }
+            Repartition { child, .. }
+            | RepartitionByExpression { child, .. }
+            | LateralJoin { left: child, .. } => smallvec![child],
+            UnionLoop { anchor, step, .. } => smallvec![anchor, step],
+            UnionLoopRef { .. } => smallvec![],
             Join { left, right, .. } | UnresolvedUsingJoin { left, right, .. } => smallvec![left, right],
             Except { left, right, .. } | Intersect { left, right, .. } => smallvec![left, right],
             Union(children) => IntoIterator::into_iter(children).collect(),
             WithCte { definitions, child } => IntoIterator::into_iter(definitions).chain([child]).collect(),
             Command(command) => command.$query().into_iter().collect(),
         }
+    };
+}
+
+macro_rules! sort_keys {
+    ($order:expr) => {
+        IntoIterator::into_iter($order).map(|catalyst_expressions::SortOrder { child, .. }| child)
     };
 }
 
@@ -53,13 +72,29 @@ macro_rules! expressions {
             | Filter { condition, .. }
             | Join { condition: Some(condition), .. } => vec![condition],
             Aggregate { grouping, list, .. } => IntoIterator::into_iter(grouping).chain(list).collect(),
-            Sort { order, .. } => IntoIterator::into_iter(order)
-                .map(|catalyst_expressions::SortOrder { child, .. }| child)
-                .collect(),
+            Sort { order, .. } => sort_keys!(order).collect(),
+
             GlobalLimit { limit, .. } | LocalLimit { limit, .. } | Offset { offset: limit, .. } => {
                 vec![limit]
             }
-            Generate(crate::Generate { generator, .. }) => vec![generator],
+            Generate(crate::Generate { generator, .. }) | UnresolvedGenerate { generator, .. } => {
+                vec![generator]
+            }
+            Expand { projections: lists, .. } | Unpivot { values: lists, .. } => {
+                IntoIterator::into_iter(lists).flatten().collect()
+            }
+            Pivot { column, values, aggregates, .. } => {
+                std::iter::once(column).chain(values).chain(aggregates).collect()
+            }
+            Window { list, partition, order, .. } => {
+                IntoIterator::into_iter(list).chain(partition).chain(sort_keys!(order)).collect()
+            }
+            WindowGroupLimit { partition, order, .. } => {
+                IntoIterator::into_iter(partition).chain(sort_keys!(order)).collect()
+            }
+            RepartitionByExpression { keys, .. } => IntoIterator::into_iter(keys).collect(),
+            LateralJoin { right, condition, .. } => std::iter::once(right).chain(condition).collect(),
+            DomainJoin { condition, .. } => IntoIterator::into_iter(condition).collect(),
             _ => Vec::new(),
         }
     };
@@ -93,6 +128,16 @@ impl PlanKind {
                 Pattern::Cte
             }
             OneRowRelation => Pattern::Any,
+            UnionLoop { .. } | UnionLoopRef { .. } => Pattern::UnionLoop,
+            WithWindowDefinition { .. } | Window { .. } | WindowGroupLimit { .. } => Pattern::Window,
+            UnresolvedGenerate { .. } => Pattern::Generate,
+            Pivot { .. } | Unpivot { .. } => Pattern::Pivot,
+            UnresolvedHint { .. } | ResolvedHint { .. } => Pattern::Hint,
+            LimitAll(_) => Pattern::Limit,
+            Expand { .. } => Pattern::Expand,
+            Repartition { .. } | RepartitionByExpression { .. } => Pattern::Repartition,
+            LateralJoin { .. } | DomainJoin { .. } => Pattern::Join,
+            PipeOperator(_) => Pattern::SubqueryAlias,
             LocalRelation { .. } => Pattern::LocalRelation,
             Range(_) | Relation { .. } | HiveTableRelation { .. } => Pattern::Relation,
             Project { .. } => Pattern::Project,

@@ -19,8 +19,13 @@ pub enum Pattern {
     Comparison,
     /// `if` or `CASE`.
     Conditional,
+    /// A generator, whether or not a `Generate` holds it yet.
+    Generator,
     GetStructField,
+    /// `ROLLUP`, `CUBE`, `GROUPING SETS`, `grouping()` or `grouping_id()`.
+    Grouping,
     In,
+    LateralAlias,
     Literal,
     /// An expression that can give another answer for the same row, such as `rand()`.
     Nondeterministic,
@@ -28,8 +33,13 @@ pub enum Pattern {
     /// `IS NULL` or `IS NOT NULL`.
     NullCheck,
     NullLiteral,
+    OuterReference,
+    PipeItem,
     Replaceable,
     Star,
+    Subquery,
+    /// `function OVER window`, resolved or not.
+    WindowCall,
     UnresolvedAlias,
     /// A column name or a field access that is not resolved yet.
     UnresolvedAttribute,
@@ -43,6 +53,12 @@ pub enum Pattern {
     Cte,
     Distinct,
     Except,
+    Expand,
+    Hint,
+    /// `PIVOT` or `UNPIVOT`.
+    Pivot,
+    Repartition,
+    Window,
     Filter,
     Generate,
     Intersect,
@@ -55,6 +71,8 @@ pub enum Pattern {
     Sort,
     SubqueryAlias,
     Union,
+    /// A recursive CTE, or its reference to itself.
+    UnionLoop,
     UnresolvedHaving,
     /// A name, an inline table or a table function that is not resolved yet.
     UnresolvedRelation,

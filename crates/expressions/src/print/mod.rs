@@ -1,6 +1,7 @@
 //! Expressions as text. Spark has two spellings: one for plans, and one for the names of result columns.
 
 mod literal;
+mod window;
 
 use std::fmt::{self, Display};
 
@@ -9,7 +10,7 @@ use catalyst_types::text::quote_if_needed;
 use catalyst_types::{DataType, Dialect};
 
 use crate::ExprKind::*;
-use crate::{AggregateCall, CastMode, Expr, Function, Name};
+use crate::{AggregateCall, CastMode, Expr, Function, Name, SubqueryKind};
 
 /// Which spelling is wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,6 +74,31 @@ impl Expr {
                     join(args.iter().chain(filter), ", ")
                 )
             }
+            MultiAlias { child, names } => format!("{child} AS ({})", names.join(", ")),
+            UnresolvedWindow { function, name: Some(name), .. } => {
+                format!("unresolvedwindowexpression({function}, WindowSpecReference({name}))")
+            }
+            UnresolvedWindow { function, spec, .. } => format!("{function} {}", spec.spell(Form::Plan)),
+            Window(window) => format!("{} {}", window.call, window.spec.spell(Form::Plan)),
+            PipeItem { child, clause } => {
+                format!("pipeexpression({child}, {}, {clause})", *clause == "AGGREGATE")
+            }
+            OuterReference(column) => format!("outer({column})"),
+            LateralAlias(column) => format!("lateralAliasReference({column})"),
+            Subquery(subquery) => subquery.plan.label(subquery.id).unwrap_or_else(|| {
+                let name = match subquery.kind {
+                    SubqueryKind::Scalar { .. } => "scalar-subquery",
+                    SubqueryKind::Exists => "exists",
+                    SubqueryKind::List => "list",
+                    SubqueryKind::Lateral => "lateral-subquery",
+                };
+                format!(
+                    "{name}#{} [{}]",
+                    subquery.id.0,
+                    join(subquery.outer.iter().chain(&subquery.join_condition), " && ")
+                )
+            }),
+            InSubquery { values, query } => format!("{} IN ({query})", tuple(values, Form::Plan)),
             Literal(literal) => literal.plan_text(),
             Attribute(attribute) => attribute.to_string(),
             LambdaVariable(variable) => format!("lambda {variable}"),
@@ -108,6 +134,37 @@ impl Expr {
             UnresolvedAlias(child) => child.column_name(),
             UnresolvedOrdinal(position) => position.to_string(),
             UnresolvedFunction { name, args, .. } => format!("{}({})", name.join("."), names(args)),
+            MultiAlias { child, .. } | PipeItem { child, .. } => child.column_name(),
+            UnresolvedWindow { function, spec, .. } => {
+                format!("{} OVER {}", function.column_name(), spec.spell(Form::ColumnName))
+            }
+            Window(window) => format!(
+                "{} OVER {}",
+                window.call.spell(Form::ColumnName),
+                window.spec.spell(Form::ColumnName)
+            ),
+            OuterReference(column) => {
+                format!(
+                    "outer({})",
+                    join(
+                        column.qualifier.iter().chain([&column.name]).map(|part| quote_if_needed(part)),
+                        "."
+                    )
+                )
+            }
+            LateralAlias(column) => format!("lateralAliasReference({})", column.name),
+            Subquery(subquery) => {
+                let name = match subquery.kind {
+                    SubqueryKind::Scalar { .. } => "scalarsubquery",
+                    SubqueryKind::Exists => "exists",
+                    SubqueryKind::List => "listquery",
+                    SubqueryKind::Lateral => "lateralsubquery",
+                };
+                format!("{name}({})", names(&subquery.outer))
+            }
+            InSubquery { values, query } => {
+                format!("({} IN ({}))", tuple(values, Form::ColumnName), query.column_name())
+            }
             Literal(literal) => literal.column_text(),
             Attribute(attribute) | LambdaVariable(attribute) => attribute.name.to_string(),
             Alias { child, name, .. } => format!("{} AS {}", child.column_name(), quote_if_needed(name)),
@@ -140,7 +197,14 @@ impl Expr {
         };
         let list = |exprs: &[Expr]| join(exprs.iter().map(|expr| expr.spell(form)), ", ");
         match self.kind() {
-            Star(qualifier) => qualifier.iter().map(|part| format!("{part}.")).chain(["*".into()]).collect(),
+            IgnoreNulls(child) => child.spell(form),
+            GroupingSets { kind, sets } => window::grouping_sets(*kind, sets),
+            Grouping { columns, is_id } => {
+                format!("grouping{}({})", if *is_id { "_id" } else { "" }, list(columns))
+            }
+            Star(qualifier) | StarExcept { target: qualifier, .. } => {
+                qualifier.iter().map(|part| format!("{part}.")).chain(["*".into()]).collect()
+            }
             UnresolvedExtractValue { child, key } => format!("{}[{}]", child.spell(form), key.spell(form)),
             BoundReference { ordinal, data_type, nullable } => {
                 format!("input[{ordinal}, {data_type}, {nullable}]")
@@ -192,6 +256,19 @@ fn shown<'a>(function: &Function, exprs: &'a [Expr], form: Form, dialect: Dialec
         exprs,
         form,
         dialect,
+    }
+}
+
+/// The left side of `IN (query)`. Several values are shown as the struct that they were written as.
+fn tuple(values: &[Expr], form: Form) -> String {
+    let field = |(index, value): (usize, &Expr)| match value.kind() {
+        UnresolvedAttribute(parts) => format!("{}, {}", parts[parts.len() - 1], value.spell(form)),
+        Attribute(column) | OuterReference(column) => format!("{}, {}", column.name, value.spell(form)),
+        _ => format!("_{index}, {}", value.spell(form)),
+    };
+    match values {
+        [value] => value.spell(form),
+        _ => format!("named_struct({})", join(values.iter().enumerate().map(field), ", ")),
     }
 }
 

@@ -5,6 +5,7 @@ mod storage;
 
 use std::fmt::{self, Display};
 
+use catalyst_expressions::{Form, SortOrder, WindowFunction};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
 use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS};
@@ -36,6 +37,16 @@ pub fn abbreviate(text: String, conf: &SqlConf) -> String {
         text
     } else {
         text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect()
+    }
+}
+
+/// The call that a window group limit stands in for, such as `rank(price#1)`.
+pub fn ranking_call(function: WindowFunction, order: &[SortOrder]) -> String {
+    let keys = join(order.iter().map(|key| &key.child), ", ");
+    match function {
+        WindowFunction::Rank => format!("rank({keys})"),
+        WindowFunction::DenseRank => format!("dense_rank({keys})"),
+        _ => "row_number()".into(),
     }
 }
 
@@ -72,7 +83,7 @@ impl Plan {
             Command(command) if !command.is_placeholder() && command.as_data_writing().is_none() => {
                 Outline::new(line, Vec::new()).with_inner(children)
             }
-            _ => Outline::new(line, children),
+            _ => Outline::new(line, children).with_inner(outlines(&mut self.subqueries().map(Plan::of))),
         }
     }
 
@@ -80,9 +91,12 @@ impl Plan {
     pub fn describe(&self, conf: &SqlConf) -> String {
         // An empty list is not shown at all.
         let line = |name: &str, arguments: &[String]| {
-            format!("{name} {}", join(arguments.iter().filter(|argument| *argument != "[]"), ", "))
-                .trim_end()
-                .to_string()
+            format!(
+                "{name} {}",
+                join(arguments.iter().filter(|argument| !matches!(argument.as_str(), "" | "[]")), ", ")
+            )
+            .trim_end()
+            .to_string()
         };
         match self.kind() {
             UnresolvedRelation(name) => format!("UnresolvedRelation [{}], [], false", name.join(", ")),
@@ -137,12 +151,16 @@ impl Plan {
                     table.name.quoted()
                 )
             }
-            CteRelationRef { id, output, max_rows } => {
+            CteRelationRef { id, output, max_rows, unlimited } => {
                 let (resolved, columns) = (output.is_some(), bracketed(output.iter().flatten(), conf));
                 let arguments = [format!("{id}, {resolved}"), columns, "false, false".into()];
                 line(
                     "CTERelationRef",
-                    &arguments.into_iter().chain(max_rows.map(|rows| rows.to_string())).collect::<Vec<_>>(),
+                    &arguments
+                        .into_iter()
+                        .chain(max_rows.map(|rows| rows.to_string()))
+                        .chain(unlimited.then(|| "true".into()))
+                        .collect::<Vec<_>>(),
                 )
             }
             Project { list, .. } => line("Project", &[bracketed(list, conf)]),
@@ -155,17 +173,90 @@ impl Plan {
             GlobalLimit { limit, .. } => format!("GlobalLimit {limit}"),
             LocalLimit { limit, .. } => format!("LocalLimit {limit}"),
             Offset { offset, .. } => format!("Offset {offset}"),
-            Generate(crate::Generate { generator, unrequired, generated, .. }) => line(
-                "Generate",
+            Generate(crate::Generate { generator, unrequired, generated, outer, qualifier, .. }) => {
+                let (unrequired, generated) = (bracketed(unrequired, conf), bracketed(generated, conf));
+                line(
+                    "Generate",
+                    &[generator.to_string(), unrequired, outer.to_string(), join(qualifier, ""), generated],
+                )
+            }
+            UnresolvedGenerate { generator, outer, qualifier, names, .. } => {
+                let names = bracketed(names.iter().map(|name| format!("'{name}")), conf);
+                line("Generate", &[generator.to_string(), outer.to_string(), join(qualifier, ""), names])
+            }
+            Join { join_type, condition, hint, .. } => {
+                let hints = [("left", hint.left), ("right", hint.right)]
+                    .map(|(side, hint)| Some(format!("{side}Hint={}", hint?)));
+                line(
+                    "Join",
+                    &[format!("{join_type:?}"), join(condition, ""), join(hints.iter().flatten(), ", ")],
+                )
+            }
+            LateralJoin { right, join_type, condition, .. } => {
+                line("LateralJoin", &[format!("{right}, {join_type:?}"), join(condition, "")])
+            }
+            DomainJoin { domain, join_type, condition, .. } => {
+                line("DomainJoin", &[bracketed(domain, conf), format!("{join_type:?}"), join(condition, "")])
+            }
+            Expand { projections, output, .. } => line(
+                "Expand",
                 &[
-                    generator.to_string(),
-                    bracketed(unrequired, conf),
-                    "false".into(),
-                    bracketed(generated, conf),
+                    bracketed(projections.iter().map(|list| bracketed(list, conf)), conf),
+                    bracketed(output, conf),
                 ],
             ),
-            Join { join_type, condition: Some(condition), .. } => format!("Join {join_type:?}, {condition}"),
-            Join { join_type, .. } => format!("Join {join_type:?}"),
+            WithWindowDefinition { windows, in_pipe, .. } => {
+                let windows = windows.iter().map(|(name, spec)| format!("{name}={}", spec.spell(Form::Plan)));
+                format!("WithWindowDefinition {}, {in_pipe}", bracketed(windows, conf))
+            }
+            Window { list, partition, order, .. } => {
+                line("Window", &[bracketed(list, conf), bracketed(partition, conf), bracketed(order, conf)])
+            }
+            WindowGroupLimit { partition, order, function, limit, .. } => {
+                let ranking = format!("{}, {limit}", ranking_call(*function, order));
+                line("WindowGroupLimit", &[bracketed(partition, conf), bracketed(order, conf), ranking])
+            }
+            Pivot { column, values, aggregates, .. } => {
+                line("Pivot", &[column.to_string(), bracketed(values, conf), bracketed(aggregates, conf)])
+            }
+            Unpivot { values, aliases, name_column, value_columns, .. } => {
+                let values = format!(
+                    "List({})",
+                    join(values.iter().map(|list| format!("List({})", join(list, ", "))), ", ")
+                );
+                let option = |alias: &Option<_>| {
+                    alias.as_ref().map_or("None".into(), |alias| format!("Some({alias})"))
+                };
+                let aliases = aliases
+                    .iter()
+                    .any(Option::is_some)
+                    .then(|| format!("List({})", join(aliases.iter().map(option), ", ")));
+                line(
+                    "Unpivot",
+                    &[
+                        values,
+                        aliases.unwrap_or_default(),
+                        name_column.to_string(),
+                        bracketed(value_columns, conf),
+                    ],
+                )
+            }
+            UnresolvedHint { name, args, .. } => {
+                line("UnresolvedHint", &[name.to_string(), bracketed(args, conf)])
+            }
+            ResolvedHint { strategy, .. } => format!("ResolvedHint {strategy}"),
+            Repartition { partitions, shuffle, .. } => format!("Repartition {partitions}, {shuffle}"),
+            RepartitionByExpression { keys, partitions, .. } => {
+                line("RepartitionByExpression", &[bracketed(keys, conf), join(partitions, "")])
+            }
+            UnionLoop { id, limit, max_level, .. } => {
+                line("UnionLoop", &[id.to_string(), join(limit, ""), join(max_level, "")])
+            }
+            UnionLoopRef { id, output } => {
+                line("UnionLoopRef", &[id.to_string(), bracketed(output, conf), "false".into()])
+            }
+            LimitAll(_) => "LimitAll".into(),
+            PipeOperator(_) => "PipeOperator".into(),
             Union(_) => "Union false, false".into(),
             Except { all, .. } => format!("Except {}", if *all { "All true" } else { "false" }),
             Intersect { all, .. } => format!("Intersect {}", if *all { "All true" } else { "false" }),
@@ -176,7 +267,9 @@ impl Plan {
                 format!("View ({}, {})", quote_parts(name), bracketed(child.output(), conf))
             }
             WithCte { .. } => "WithCTE".into(),
-            CteRelationDef { id, .. } => format!("CTERelationDef {id}, false"),
+            CteRelationDef { id, max_level, .. } => {
+                line("CTERelationDef", &[format!("{id}, false"), join(max_level, "")])
+            }
             Command(command) => format!("{} {}", command.name(), command.arguments(conf)).trim_end().into(),
         }
     }

@@ -1,0 +1,75 @@
+//! Functions that look at the rows around the current one: `function(...) OVER (...)`.
+
+use crate::{AggregateCall, Expr, SortOrder};
+
+/// An aggregate or a [`WindowFunction`], over a window.
+///
+/// The call is not a child expression, though its arguments are. So no rule mistakes it for an aggregate of a
+/// `GROUP BY`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct WindowCall {
+    pub call: AggregateCall,
+    pub spec: WindowSpec,
+}
+
+/// What follows `OVER`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct WindowSpec {
+    pub partition: Vec<Expr>,
+    pub order: Vec<SortOrder>,
+    /// `None` until the analyzer fills in the default.
+    pub frame: Option<WindowFrame>,
+}
+
+/// Which rows of the partition a function sees.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct WindowFrame {
+    /// `ROWS` counts rows. `RANGE` measures along the sort key, and takes rows with equal keys together.
+    pub counts_rows: bool,
+    pub lower: FrameBound,
+    pub upper: FrameBound,
+}
+
+/// One end of a frame.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum FrameBound {
+    UnboundedPreceding,
+    CurrentRow,
+    UnboundedFollowing,
+    /// `n FOLLOWING`. `n PRECEDING` is the negation of `n`.
+    Offset(Expr),
+}
+
+/// The functions that mean something only over a window. The window operator computes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WindowFunction {
+    RowNumber,
+    /// The analyzer gives this and the next two the window's sort keys as their arguments.
+    Rank,
+    DenseRank,
+    PercentRank,
+    CumeDist,
+    /// Takes the number of buckets.
+    Ntile,
+    /// Takes a value, an offset, a default, and whether to ignore NULLs.
+    Lead,
+    Lag,
+    /// Takes a value, a position from 1, and whether to ignore NULLs.
+    NthValue,
+}
+
+/// Lists the expressions of a spec, through `&` or `&mut`.
+macro_rules! spec_expressions {
+    ($spec:expr) => {{
+        let $crate::WindowSpec { partition, order, frame } = $spec;
+        let keys = IntoIterator::into_iter(order).map(|$crate::SortOrder { child, .. }| child);
+        let bounds = IntoIterator::into_iter(frame)
+            .flat_map(|$crate::WindowFrame { lower, upper, .. }| [lower, upper]);
+        let offsets = bounds.filter_map(|bound| {
+            if let $crate::FrameBound::Offset(offset) = bound { Some(offset) } else { None }
+        });
+        IntoIterator::into_iter(partition).chain(keys).chain(offsets)
+    }};
+}
+
+pub(crate) use spec_expressions;
