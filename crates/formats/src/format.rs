@@ -22,7 +22,8 @@ pub trait FileFormat: Debug + Send + Sync {
     /// Cuts a file into pieces that can be read at the same time. In order, they give the file's rows.
     fn splits(&self, file: &DataFile) -> Result<Vec<Split>>;
 
-    /// Reads one of this format's splits as a table of `schema`, keeping the columns at the positions `projection`.
+    /// Reads one of this format's splits as a table of `schema`, keeping the columns at the positions
+    /// `projection`.
     fn read(&self, split: &Split, schema: &Schema, projection: &[usize]) -> Result<Batches>;
 
     /// Starts the file with the number `part`, which no other writer into `staging` may have.

@@ -1,11 +1,11 @@
 //! Readers and writers for Hive text, Parquet, CSV, JSON and text.
 //!
-//! [`data_source`] and [`hive_format`] each give a [`FileFormat`], which turns files into batches and back. Every
-//! column has exactly the Arrow type that `catalyst_types::columnar` gives its SQL type.
+//! [`data_source`] and [`hive_format`] each give a [`FileFormat`], which turns files into batches and back.
+//! Every column has exactly the Arrow type that `catalyst_types::columnar` gives its SQL type.
 //!
-//! The crate promises that bad input is an error that names the file, never a panic. Where Spark's defaults would
-//! silently misread a file, or write Hive text that reads back as other rows, that is an error too, and its message
-//! names the option that settles the matter.
+//! The crate promises that bad input is an error that names the file, never a panic. Where Spark's defaults
+//! would silently misread a file, or write Hive text that reads back as other rows, that is an error too, and
+//! its message names the option that settles the matter.
 //!
 //! Read `format.rs` first. `text.rs` is the smallest format, and `lines/` is what all the textual ones share.
 

@@ -48,7 +48,8 @@ impl Options {
         }
     }
 
-    /// Refuses options that would change a result but are not built, unless they have the value given with them.
+    /// Refuses options that would change a result but are not built, unless they have the value given with
+    /// them.
     pub fn refuse(&self, unbuilt: &[(&str, Option<&str>)]) -> Result<()> {
         for (key, harmless) in unbuilt {
             if let Some(value) = self.get(key)

@@ -20,7 +20,8 @@ pub enum Error {
     #[error("Not implemented: {0}.")]
     NotImplemented(String),
     #[error(
-        "The subdirectory {0} holds data that would be left out. Name it in the path, or match it with a glob."
+        "The subdirectory {0} holds data that would be left out. Name it in the path, or match it with a \
+         glob."
     )]
     NestedData(Location),
     #[error("Could not {action} {}: {source}.", path.display())]

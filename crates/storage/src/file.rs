@@ -51,8 +51,9 @@ impl OutputFile {
         Ok(OutputFile { file: File::create_new(path).doing("create", path)?, written: 0, handed_over: 0 })
     }
 
-    /// Lets the disk work while the query does, so that the final sync has little left to wait for. Linux starts
-    /// writing a range when told that it will not be needed. This is only advice, so a failure does not matter.
+    /// Lets the disk work while the query does, so that the final sync has little left to wait for. Linux
+    /// starts writing a range when told that it will not be needed. This is only advice, so a failure does
+    /// not matter.
     fn start_write_back(&mut self) {
         #[cfg(target_os = "linux")]
         let _ = rustix::fs::fadvise(&self.file, self.handed_over, None, rustix::fs::Advice::DontNeed);

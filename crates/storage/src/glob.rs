@@ -1,4 +1,5 @@
-//! Hadoop's path patterns: `*`, `?`, `[a-c]`, `[^a]`, `{a,b}`, and `\` before a character that stands for itself.
+//! Hadoop's path patterns: `*`, `?`, `[a-c]`, `[^a]`, `{a,b}`, and `\` before a character that stands for
+//! itself.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,8 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::listing::{is_hidden, names_in};
 use crate::{Error, Location, Result};
 
-/// What a path that is to be read stands for: itself if it exists, and otherwise its matches, of which there must
-/// be some. Wildcards never match hidden names.
+/// What a path that is to be read stands for: itself if it exists, and otherwise its matches, of which there
+/// must be some. Wildcards never match hidden names.
 pub fn expand(pattern: &Location) -> Result<Vec<Location>> {
     // A directory that exists is literal, so the working directory may have brackets in its name.
     let path = pattern.as_path();

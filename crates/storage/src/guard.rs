@@ -21,8 +21,8 @@ pub struct Protected<'a> {
     pub warehouse: &'a Location,
 }
 
-/// Checks that `target` may be replaced by the result of a query that reads the files or directories `inputs`.
-/// A query may read the very directory that it replaces.
+/// Checks that `target` may be replaced by the result of a query that reads the files or directories
+/// `inputs`. A query may read the very directory that it replaces.
 pub fn check_overwrite(target: &Location, protected: &Protected, inputs: &[Location]) -> Result<()> {
     let refuse = |cause: String| Err(Error::Refused { target: target.to_string(), cause });
     let path = target.as_path();
@@ -72,7 +72,8 @@ fn is_above(outer: &Path, inner: &Path) -> bool {
         .any(|inner| inner.ancestors().skip(1).any(|parent| is_same(outer, parent)))
 }
 
-/// Inodes see through bind mounts and file systems that ignore letter case. Paths serve for what does not exist.
+/// Inodes see through bind mounts and file systems that ignore letter case. Paths serve for what does not
+/// exist.
 fn is_same(a: &Path, b: &Path) -> bool {
     match (a.metadata(), b.metadata()) {
         (Ok(a), Ok(b)) => (a.dev(), a.ino()) == (b.dev(), b.ino()),

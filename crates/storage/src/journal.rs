@@ -1,8 +1,9 @@
 //! Publishes files into a directory that stays where it is.
 //!
 //! That takes many steps, and the process may die after any of them. So one rename comes first: the staging
-//! directory becomes the target's journal. It holds the new files, and a manifest of the old ones to delete. From
-//! then on the write has happened. The other steps can be repeated, and whoever next finds the journal does them.
+//! directory becomes the target's journal. It holds the new files, and a manifest of the old ones to delete.
+//! From then on the write has happened. The other steps can be repeated, and whoever next finds the journal
+//! does them.
 //!
 //! The manifest is a version, then names, with a zero byte after each.
 

@@ -2,8 +2,8 @@
 //!
 //! Everything that is read or written goes through a [`Location`]. Only the local file system is built.
 //!
-//! The crate promises that a write is all or nothing. Files are written into a hidden [`Staging`] directory, and
-//! whenever the process dies, a later [`list_files`] sees either all of the old files or all of the new.
+//! The crate promises that a write is all or nothing. Files are written into a hidden [`Staging`] directory,
+//! and whenever the process dies, a later [`list_files`] sees either all of the old files or all of the new.
 //!
 //! Read `staging.rs` first, then `journal.rs` and `guard.rs`.
 

@@ -15,8 +15,8 @@ const MAX_LINKS: usize = 40;
 pub struct Location(PathBuf);
 
 impl Location {
-    /// Reads a path or a `file:` URI. The text is literal, so `%20` is three characters. As in Hadoop, `..` drops
-    /// the name before it.
+    /// Reads a path or a `file:` URI. The text is literal, so `%20` is three characters. As in Hadoop, `..`
+    /// drops the name before it.
     pub fn parse(text: &str, working_directory: &Path) -> Result<Location> {
         let path = without_scheme(text)?;
         if path.is_empty() {
@@ -102,7 +102,8 @@ fn without_scheme(text: &str) -> Result<&str> {
     }
 }
 
-/// Where `path` really leads. Unlike `canonicalize`, this works for paths and link targets that do not exist yet.
+/// Where `path` really leads. Unlike `canonicalize`, this works for paths and link targets that do not exist
+/// yet.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
     walk(PathBuf::new(), path, &mut { MAX_LINKS })
 }

@@ -1,11 +1,11 @@
 //! Writes a directory's new files out of sight, and then makes them all visible at once.
 //!
 //! To replace `out`, files are written to a hidden sibling and synced. One system call exchanges the two
-//! directories, and only then is the old one deleted. Until that call, `out` is untouched, so a query can fail,
-//! be killed, or read `out` itself.
+//! directories, and only then is the old one deleted. Until that call, `out` is untouched, so a query can
+//! fail, be killed, or read `out` itself.
 //!
-//! An append cannot use an exchange, and neither can a mount point, a directory whose parent is read-only, or some
-//! file systems. Those go through `journal.rs`.
+//! An append cannot use an exchange, and neither can a mount point, a directory whose parent is read-only, or
+//! some file systems. Those go through `journal.rs`.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -110,7 +110,8 @@ impl Staging {
         journal::publish(&self.path, &target, self.replaces)
     }
 
-    /// Takes the target's place in one step, if the system can. The old directory is left for `drop` to delete.
+    /// Takes the target's place in one step, if the system can. The old directory is left for `drop` to
+    /// delete.
     fn swap_in(&self) -> bool {
         let rename = || !self.target.exists() && fs::rename(&self.path, &self.target).is_ok();
         rename() || renameat_with(CWD, &self.path, CWD, &self.target, RenameFlags::EXCHANGE).is_ok()

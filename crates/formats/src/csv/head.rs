@@ -1,4 +1,5 @@
-//! Looks at the first records of a CSV file: for the names of its columns, and for signs that it would be misread.
+//! Looks at the first records of a CSV file: for the names of its columns, and for signs that it would be
+//! misread.
 
 use std::collections::HashMap;
 
@@ -39,8 +40,8 @@ impl Csv {
         if let Some(declared) = declared.filter(|declared| checks_header && !agrees(&cells, &names, declared))
         {
             return Err(lines.error(format!(
-                "the header has the columns ({}), but the table has ({}). To take the fields by position, set the \
-                 option enforceSchema to 'true'.",
+                "the header has the columns ({}), but the table has ({}). To take the fields by position, \
+                 set the option enforceSchema to 'true'.",
                 names.join(", "),
                 declared.join(", ")
             )));
@@ -60,7 +61,8 @@ impl Csv {
         Ok(Some(head))
     }
 
-    /// Fails if some other common separator cuts the first lines into equally many fields, and the comma does not.
+    /// Fails if some other common separator cuts the first lines into equally many fields, and the comma does
+    /// not.
     fn check_separator(&self, file: &DataFile) -> Result<()> {
         let (mut lines, mut sample) = (self.layout.read_all(file)?, Vec::new());
         while sample.len() < SAMPLE_LINES && lines.advance()? {
@@ -108,7 +110,8 @@ fn column_names(cells: &[Option<&str>]) -> Vec<String> {
     cells.iter().enumerate().map(name).collect()
 }
 
-/// Only letters and digits are compared, so `Order ID` agrees with `order_id`. An empty cell agrees with anything.
+/// Only letters and digits are compared, so `Order ID` agrees with `order_id`. An empty cell agrees with
+/// anything.
 fn agrees(cells: &[Option<&str>], names: &[String], declared: &[&str]) -> bool {
     let essence = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let same = |(index, cell): (usize, &Option<&str>)| {

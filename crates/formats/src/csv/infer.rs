@@ -1,5 +1,5 @@
-//! Works out the columns of CSV files. The first record gives their number and names. They are strings, unless
-//! `inferSchema` asks for a pass over all the data.
+//! Works out the columns of CSV files. The first record gives their number and names. They are strings,
+//! unless `inferSchema` asks for a pass over all the data.
 
 use catalyst_storage::DataFile;
 use catalyst_types::{DataType, Field, Result, Schema};

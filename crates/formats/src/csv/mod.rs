@@ -1,7 +1,7 @@
 //! The CSV source.
 //!
-//! `syntax.rs` cuts a record into fields, and `records.rs` finds the records of a file. `head.rs` looks at the first
-//! of them for signs that the options are wrong.
+//! `syntax.rs` cuts a record into fields, and `records.rs` finds the records of a file. `head.rs` looks at
+//! the first of them for signs that the options are wrong.
 
 mod head;
 mod infer;

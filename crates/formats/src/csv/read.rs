@@ -47,8 +47,8 @@ impl Csv {
         let loses_nothing = || (width..count).all(|index| fields.get(record, index).is_none());
         (count != width && !(self.policy.mode == Mode::Careful && loses_nothing())).then(|| {
             format!(
-                "there are {count} fields for {width} columns. Check the option sep, that values which hold it are \
-                 quoted, and that no title comes before the first row"
+                "there are {count} fields for {width} columns. Check the option sep, that values which \
+                 hold it are quoted, and that no title comes before the first row"
             )
         })
     }
@@ -67,7 +67,8 @@ impl Csv {
         };
         let (value, name, data_type) = (excerpt(value), text::quote(&field.name), field.data_type.sql());
         format!(
-            "{value} does not fit the {data_type} column {name}. Declare it as STRING, or set the option {hint}"
+            "{value} does not fit the {data_type} column {name}. Declare it as STRING, or set the option \
+             {hint}"
         )
     }
 }

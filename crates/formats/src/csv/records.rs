@@ -13,8 +13,8 @@ use crate::lines::{Lines, Mode};
 
 /// For offsets in one file, where the first record at or after each starts.
 ///
-/// Whether a line break is inside quotes cannot be seen from nearby. So the splits of a file share one quick pass
-/// from its start, which goes only as far as they have asked.
+/// Whether a line break is inside quotes cannot be seen from nearby. So the splits of a file share one quick
+/// pass from its start, which goes only as far as they have asked.
 #[derive(Debug, Default)]
 pub(crate) struct RecordStarts(Mutex<BTreeMap<u64, u64>>);
 
@@ -73,8 +73,9 @@ impl Csv {
         // No mode makes up for this: the rows that a stray quote swallowed would be gone.
         if fields.has_stray_quote && (spans_lines || (self.multi_line && self.policy.mode == Mode::Careful)) {
             return Err(lines.error(
-                "a field starts with a quote but does not end with one. Set the option escape to '\"' if backslashes \
-                 are ordinary characters, quote to '' if quotes are, or multiLine to 'false' to read each line alone.",
+                "a field starts with a quote but does not end with one. Set the option escape to '\"' if \
+                 backslashes are ordinary characters, quote to '' if quotes are, or multiLine to 'false' \
+                 to read each line alone.",
             ));
         }
         Ok(Some(record))

@@ -1,7 +1,7 @@
 //! Cuts a CSV record into fields.
 //!
-//! A quote is special only at the start of a field. Inside quotes, both Spark's `\"` and the `""` of spreadsheets
-//! stand for a quote.
+//! A quote is special only at the start of a field. Inside quotes, both Spark's `\"` and the `""` of
+//! spreadsheets stand for a quote.
 
 use std::ops::Range;
 

@@ -74,7 +74,8 @@ impl CsvWriter {
                 self.rewrite(out, position, is_value)?;
             }
         }
-        // Readers skip a blank line. Spark does not even write an empty one, and so loses a row that is one NULL.
+        // Readers skip a blank line. Spark does not even write an empty one, and so loses a row that is one
+        // NULL.
         if let Some(quote) = self.csv.syntax.quote.filter(|_| self.csv.syntax.is_ignored(&out[line..])) {
             out.insert(line, quote);
             out.push(quote);

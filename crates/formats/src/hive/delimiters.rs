@@ -1,8 +1,8 @@
 //! The special bytes of LazySimpleSerDe.
 //!
-//! Each level of nesting has its own separator. With the defaults, written here as `^A`, `^B` and `^C`, the row
-//! `(1, array(2, 3), map('k', NULL))` is `1^A2^B3^Ak^C\N`. A map takes two levels: one between its entries, and one
-//! between a key and its value.
+//! Each level of nesting has its own separator. With the defaults, written here as `^A`, `^B` and `^C`, the
+//! row `(1, array(2, 3), map('k', NULL))` is `1^A2^B3^Ak^C\N`. A map takes two levels: one between its
+//! entries, and one between a key and its value.
 
 use catalyst_types::{DataType, Result, Schema, bail, text};
 
@@ -49,8 +49,8 @@ impl Delimiters {
         if let Some(field) = schema.iter().find(|field| levels(&field.data_type) > most) {
             bail!(
                 "HIVE_TEXT_NESTED_TOO_DEEPLY",
-                "The column {} needs more than the {most} levels of separators that Hive text has. Use Parquet, or \
-                 the serde property hive.serialization.extend.nesting.levels, which gives 23.",
+                "The column {} needs more than the {most} levels of separators that Hive text has. Use \
+                 Parquet, or the serde property hive.serialization.extend.nesting.levels, which gives 23.",
                 text::quote(&field.name)
             );
         }

@@ -1,5 +1,5 @@
-//! Reads rows as LazySimpleSerDe does. It never fails: a field that is missing or does not fit its type is NULL,
-//! and extra fields are ignored.
+//! Reads rows as LazySimpleSerDe does. It never fails: a field that is missing or does not fit its type is
+//! NULL, and extra fields are ignored.
 
 use std::borrow::Cow;
 use std::collections::HashSet;

@@ -1,8 +1,8 @@
 //! Writes rows as LazySimpleSerDe does, but refuses a value that would not read back.
 //!
-//! Looking at every value for delimiters would cost as much as writing it. So a batch of plain columns is first
-//! written blindly. If the text then has exactly as many delimiters as were put between fields, no value held one.
-//! Only otherwise is the batch written again, with care.
+//! Looking at every value for delimiters would cost as much as writing it. So a batch of plain columns is
+//! first written blindly. If the text then has exactly as many delimiters as were put between fields, no
+//! value held one. Only otherwise is the batch written again, with care.
 
 use catalyst_types::{Batch, Result, Schema, TimeZone};
 
@@ -172,7 +172,8 @@ impl LazyWriter {
     }
 }
 
-/// How many bytes are `separator` or a line break. Sums that fit in a byte let the loop use vector instructions.
+/// How many bytes are `separator` or a line break. Sums that fit in a byte let the loop use vector
+/// instructions.
 fn count_delimiters(text: &[u8], separator: u8) -> usize {
     let is_delimiter = |byte: &u8| u8::from((*byte == separator) | (*byte == b'\n') | (*byte == b'\r'));
     text.chunks(192).map(|chunk| usize::from(chunk.iter().map(is_delimiter).sum::<u8>())).sum()

@@ -1,5 +1,5 @@
-//! Hive's file formats. A table names three classes: a *serde*, which turns a row into a record and back, and an
-//! input and an output format, which keep records in files.
+//! Hive's file formats. A table names three classes: a *serde*, which turns a row into a record and back, and
+//! an input and an output format, which keep records in files.
 
 mod delimiters;
 mod lazy_read;
@@ -177,8 +177,8 @@ impl FileFormat for HiveText {
 fn unreadable(column: &str, problem: &str, remedy: &str) -> Error {
     let (column, setting) = (text::quote(column), HIVE_LOSSY_TEXT.key);
     let message = format!(
-        "A value of the column {column} could not be read back, because {problem}. {remedy}, or SET {setting}=true to \
-         write it regardless, as Hive does."
+        "A value of the column {column} could not be read back, because {problem}. {remedy}, or SET \
+         {setting}=true to write it regardless, as Hive does."
     );
     Error::new("LOSSY_TEXT_VALUE", message)
 }

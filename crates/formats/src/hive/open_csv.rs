@@ -1,5 +1,5 @@
-//! OpenCSVSerde: strings in quotes, as in `"a,b","say ""hi"""`. A record never spans lines, and NULL is written as
-//! an empty field, which reads back as empty text.
+//! OpenCSVSerde: strings in quotes, as in `"a,b","say ""hi"""`. A record never spans lines, and NULL is
+//! written as an empty field, which reads back as empty text.
 
 use catalyst_types::{Batch, DataType, Result, Schema, text};
 
@@ -112,7 +112,8 @@ impl OpenCsv {
         })
     }
 
-    /// Gives whether every quote was closed. An escape before an ordinary character is kept, where Hive drops it.
+    /// Gives whether every quote was closed. An escape before an ordinary character is kept, where Hive drops
+    /// it.
     fn split(self, mut line: &[u8], fields: &mut Fields) -> bool {
         let Fields { bytes, ends } = fields;
         bytes.clear();

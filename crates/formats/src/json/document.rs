@@ -1,7 +1,7 @@
 //! Parses JSON into a flat list of tokens that point into its text.
 //!
-//! A general library would not do: Spark takes `NaN` and single quotes, reads decimals from their exact digits, and
-//! gives a string column the original text of whatever it finds.
+//! A general library would not do: Spark takes `NaN` and single quotes, reads decimals from their exact
+//! digits, and gives a string column the original text of whatever it finds.
 
 use std::borrow::Cow;
 

@@ -1,5 +1,5 @@
-//! Works out the columns of JSON files from all of their data. Fields are sorted by name, and one whose values
-//! disagree in kind is a string.
+//! Works out the columns of JSON files from all of their data. Fields are sorted by name, and one whose
+//! values disagree in kind is a string.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! The JSON source: an object on each line or, with `multiLine`, in each file. An array of objects is many rows.
+//! The JSON source: an object on each line or, with `multiLine`, in each file. An array of objects is many
+//! rows.
 
 mod document;
 mod infer;
@@ -76,7 +77,8 @@ impl Json {
             }
             Ok((_, end)) if end < text.len() && self.policy.mode == Mode::Careful => (
                 end,
-                "more text follows the JSON value. Put one value on each line, or one array in a multiLine file",
+                "more text follows the JSON value. Put one value on each line, or one array in a \
+                 multiLine file",
             ),
             Ok((root, _)) => {
                 let rows: Vec<_> =

@@ -56,7 +56,8 @@ enum Values {
 macro_rules! on_scalar {
     ($values:expr, $builder:ident => $scalar:expr, $($other:tt)+) => {
         on_scalar!(@ $values, $builder, $scalar, [
-            Boolean Byte Short Int Long Float Double Decimal String Binary Date Timestamp TimestampNtz Months Micros
+            Boolean Byte Short Int Long Float Double Decimal String Binary
+            Date Timestamp TimestampNtz Months Micros
         ], $($other)+)
     };
     (@ $values:expr, $builder:ident, $scalar:expr, [$($variant:ident)+], $($other:tt)+) => {

@@ -50,7 +50,8 @@ impl Layout {
         self.separator.as_deref().unwrap_or(b"\n")
     }
 
-    /// Cuts a file into ranges of bytes, if the format calls it `divisible` and a line can be found from anywhere.
+    /// Cuts a file into ranges of bytes, if the format calls it `divisible` and a line can be found from
+    /// anywhere.
     pub fn splits(&self, file: &DataFile, divisible: bool) -> Vec<Split> {
         let is_plain = Codec::of_file(file) == Ok(Codec::None) && self.encoding == UTF_8;
         let step =

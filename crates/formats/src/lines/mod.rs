@@ -1,8 +1,8 @@
 //! What the formats that keep a row on each line have in common.
 //!
-//! Reading goes from `reader.rs` (bytes to lines) through a format's own parser to `builder.rs` (text to typed
-//! columns). Writing goes from `column.rs` (typed columns to text) through a format's own encoder to `writer.rs`.
-//! Neither direction makes a `Value`, or allocates for each field.
+//! Reading goes from `reader.rs` (bytes to lines) through a format's own parser to `builder.rs` (text to
+//! typed columns). Writing goes from `column.rs` (typed columns to text) through a format's own encoder to
+//! `writer.rs`. Neither direction makes a `Value`, or allocates for each field.
 
 mod builder;
 mod codec;

@@ -56,7 +56,8 @@ impl Pattern {
         Ok(Pattern(items))
     }
 
-    /// Appends the wall-clock time that is `time` microseconds into the day `days`, `offset` seconds ahead of UTC.
+    /// Appends the wall-clock time that is `time` microseconds into the day `days`, `offset` seconds ahead of
+    /// UTC.
     pub fn write(&self, out: &mut Vec<u8>, (days, time): (i32, i64), offset: i32) {
         let (date, seconds) = (CivilDate::from_days(days), time / MICROS_PER_SECOND);
         for item in &self.0 {

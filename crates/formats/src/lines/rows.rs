@@ -59,7 +59,8 @@ impl Policy {
             Mode::Permissive | Mode::DropMalformed => return Ok(()),
             Mode::FailFast => "",
             Mode::Careful => {
-                " To go on, set the option mode to 'PERMISSIVE' (keep what can be read) or 'DROPMALFORMED' (skip the row)."
+                " To go on, set the option mode to 'PERMISSIVE' (keep what can be read) or \
+                 'DROPMALFORMED' (skip the row)."
             }
         };
         Err(lines.error_at(offset, format!("{problem}.{remedy}")))

@@ -26,7 +26,8 @@ pub(crate) struct Spelling {
     binary_is_base64: bool,
 }
 
-/// A datetime pattern. Unless the user chose it, it serves only for writing, and all that a cast takes is read.
+/// A datetime pattern. Unless the user chose it, it serves only for writing, and all that a cast takes is
+/// read.
 #[derive(Clone, Debug)]
 struct Format {
     pattern: Pattern,

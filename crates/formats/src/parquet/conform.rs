@@ -1,6 +1,7 @@
 //! Turns a column as the file has it into the column that the table declares.
 //!
-//! Fields are matched by name, and those that the file lacks are NULL. A type may change only if no value does.
+//! Fields are matched by name, and those that the file lacks are NULL. A type may change only if no value
+//! does.
 
 use std::sync::Arc;
 
@@ -114,19 +115,27 @@ fn conform_scalar(array: &ArrayRef, to: &DataType) -> Result<ArrayRef, Mismatch>
         (Arrow::Int32, YearMonthInterval(_)) => map!(array, Int32Type => IntervalYearMonthType, Some),
         (Arrow::Int64, DayTimeInterval(_)) => map!(array, Int64Type => DurationMicrosecondType, Some),
         (Arrow::Date32, TimestampNtz) => {
-            map!(array, Date32Type => TimestampMicrosecondType, |days| i64::from(days).checked_mul(MICROS_PER_DAY))
+            map!(array, Date32Type => TimestampMicrosecondType, |days| {
+                i64::from(days).checked_mul(MICROS_PER_DAY)
+            })
         }
         (Arrow::Timestamp(TimeUnit::Millisecond, _), Timestamp | TimestampNtz) => {
-            map!(array, TimestampMillisecondType => TimestampMicrosecondType, |millis: i64| millis.checked_mul(1000))
+            map!(array, TimestampMillisecondType => TimestampMicrosecondType, |millis: i64| {
+                millis.checked_mul(1000)
+            })
         }
         (Arrow::Timestamp(TimeUnit::Microsecond, _), Timestamp | TimestampNtz) => {
             map!(array, TimestampMicrosecondType => TimestampMicrosecondType, Some)
         }
         (Arrow::Timestamp(TimeUnit::Nanosecond, _), Timestamp | TimestampNtz) => {
-            map!(array, TimestampNanosecondType => TimestampMicrosecondType, |nanos: i64| Some(nanos.div_euclid(1000)))
+            map!(array, TimestampNanosecondType => TimestampMicrosecondType, |nanos: i64| {
+                Some(nanos.div_euclid(1000))
+            })
         }
         (Arrow::Decimal128(_, scale), Decimal(decimal)) if decimal.scale as i8 >= *scale => {
-            map!(array, Decimal128Type => Decimal128Type, |unscaled| rescale(unscaled, *scale as u8, *decimal))
+            map!(array, Decimal128Type => Decimal128Type, |unscaled| {
+                rescale(unscaled, *scale as u8, *decimal)
+            })
         }
         (_, Byte | Short | Int | Long | Double | Decimal(_)) if let Some(wide) = whole_numbers(array) => {
             match to {
@@ -138,7 +147,9 @@ fn conform_scalar(array: &ArrayRef, to: &DataType) -> Result<ArrayRef, Mismatch>
                     map!(wide, Decimal128Type => Decimal128Type, |value| rescale(value, 0, *decimal))
                 }
                 _ => {
-                    map!(wide, Decimal128Type => Float64Type, |value| Some(value as f64).filter(|it| *it as i128 == value))
+                    map!(wide, Decimal128Type => Float64Type, |value| {
+                        Some(value as f64).filter(|it| *it as i128 == value)
+                    })
                 }
             }
         }

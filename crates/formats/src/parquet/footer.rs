@@ -29,7 +29,8 @@ impl Footer {
     pub(super) fn read(file: &DataFile) -> Result<Footer> {
         let source = Source::open(file)?;
         let metadata = decode(file, || {
-            // Like Spark, go by Parquet's own types, and not by the Arrow schema that a writer may have added.
+            // Like Spark, go by Parquet's own types, and not by the Arrow schema that a writer may have
+            // added.
             let plain =
                 ArrowReaderMetadata::load(&source, ArrowReaderOptions::new().with_skip_arrow_metadata(true))?;
             let mut leaves = plain.parquet_schema().columns().iter().map(|column| column.physical_type());
@@ -62,7 +63,8 @@ impl Footer {
         self.metadata.metadata().row_group(row_group).num_rows().max(0) as u64
     }
 
-    /// The file's columns. Spark's own record of them comes first, since only that tells intervals from integers.
+    /// The file's columns. Spark's own record of them comes first, since only that tells intervals from
+    /// integers.
     pub(super) fn schema(&self) -> Result<Schema> {
         let recorded = self.property(SPARK_SCHEMA).and_then(|json| serde_json::from_str(json).ok());
         match recorded.map(|json| DataType::from_json(&json)) {

@@ -40,7 +40,8 @@ impl Codec {
             "lzo" => return Err(Error::not_implemented("Parquet compressed with LZO")),
             _ => bail!(
                 "CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION",
-                "There is no Parquet codec called {name}. Use none, snappy, gzip, zstd, brotli, lz4 or lz4_raw."
+                "There is no Parquet codec called {name}. Use none, snappy, gzip, zstd, brotli, lz4 or \
+                 lz4_raw."
             ),
         })
     }
