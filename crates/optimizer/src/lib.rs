@@ -25,5 +25,7 @@ mod same_result;
 mod set_operations;
 mod small_inputs;
 mod sorts;
+#[cfg(test)]
+mod testing;
 
 pub use optimizer::optimize;

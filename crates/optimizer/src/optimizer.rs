@@ -79,3 +79,57 @@ impl Phase for Optimizer {
         Err(Error::internal(format!("After {rule}, the plan {fault}:\n{after}")))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use catalyst_types::DataType;
+
+    use super::*;
+    use crate::testing::{analyzed, optimized};
+
+    fn setting(key: &str, value: &str) -> SqlConf {
+        let mut conf = SqlConf::default();
+        conf.set(key, value).unwrap();
+        conf
+    }
+
+    #[test]
+    fn a_rule_is_excluded_by_either_form_of_its_name() {
+        for name in
+            ["ConstantFolding", "PruneFilters, org.apache.spark.sql.catalyst.optimizer.ConstantFolding"]
+        {
+            optimized("SELECT 1 + 2 AS n", &setting(OPTIMIZER_EXCLUDED_RULES.key, name)).has("(1 + 2) AS n");
+        }
+    }
+
+    #[test]
+    fn a_required_rule_cannot_be_excluded() {
+        let conf = setting(OPTIMIZER_EXCLUDED_RULES.key, "RewriteExceptAll");
+        optimized("SELECT a FROM t EXCEPT ALL SELECT x FROM u", &conf).has("Generate replicaterows");
+    }
+
+    #[test]
+    fn a_batch_stops_after_the_most_passes_allowed() {
+        let sql =
+            "SELECT n + 1 AS n FROM (SELECT n + 1 AS n FROM (SELECT n + 1 AS n FROM VALUES (1) AS v(n)))";
+        let mut trace = Trace::default();
+        optimize(&analyzed(sql), &setting(OPTIMIZER_MAX_ITERATIONS.key, "2"), &mut trace).unwrap();
+        assert_eq!(trace.firings().iter().filter(|firing| firing.batch == "LocalRelation early").count(), 2);
+    }
+
+    #[test]
+    fn only_a_data_writing_command_is_optimized() {
+        let insert = |using: &str| format!("INSERT OVERWRITE DIRECTORY '/out' {using} SELECT 1 + 2 AS n");
+        optimized(&insert(""), &SqlConf::default()).has("[3 AS n]");
+        optimized(&insert("USING parquet"), &SqlConf::default()).has("[(1 + 2) AS n]");
+    }
+
+    #[test]
+    fn a_rule_that_breaks_the_plan_is_named() {
+        let plan = analyzed("SELECT a FROM t");
+        let stray = catalyst_expressions::Attribute::new("a", DataType::Int, true);
+        let broken = plan.project(vec![stray.into()]);
+        let error = Optimizer::new(&SqlConf::default()).validate("Careless", &plan, &broken).unwrap_err();
+        assert!(error.message().starts_with("After Careless, the plan reads a column that its input lacks"));
+    }
+}

@@ -43,3 +43,20 @@ impl Rule<Optimizer> for DecimalAggregates {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_narrow_decimal_is_summed_as_integers() {
+        after(DecimalAggregates, "SELECT sum(CAST(a AS DECIMAL(7, 2))) FROM t")
+            .has("MakeDecimal(sum(UnscaledValue(");
+    }
+
+    #[test]
+    fn a_wide_one_could_overflow_them() {
+        after(DecimalAggregates, "SELECT sum(CAST(a AS DECIMAL(12, 2))) FROM t").is_unchanged();
+    }
+}

@@ -28,3 +28,19 @@ impl Rule<Optimizer> for EliminateAggregateFilter {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_true_filter_goes() {
+        after(EliminateAggregateFilter, "SELECT sum(a) FILTER (WHERE 1 = 1) FROM t").has("[sum(a) AS");
+    }
+
+    #[test]
+    fn a_real_filter_stays() {
+        after(EliminateAggregateFilter, "SELECT sum(a) FILTER (WHERE b = 1) FROM t").is_unchanged();
+    }
+}

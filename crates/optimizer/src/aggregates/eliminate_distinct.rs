@@ -17,3 +17,19 @@ impl Rule<Optimizer> for EliminateDistinct {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn max_ignores_repeats() {
+        after(EliminateDistinct, "SELECT max(DISTINCT a) FROM t").has("[max(a) AS");
+    }
+
+    #[test]
+    fn sum_does_not() {
+        after(EliminateDistinct, "SELECT sum(DISTINCT a) FROM t").is_unchanged();
+    }
+}

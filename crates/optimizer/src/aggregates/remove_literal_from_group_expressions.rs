@@ -22,3 +22,20 @@ impl Rule<Optimizer> for RemoveLiteralFromGroupExpressions {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_constant_key_goes() {
+        after(RemoveLiteralFromGroupExpressions, "SELECT a, count(*) FROM t GROUP BY a, 'all'")
+            .has("Aggregate [a], ");
+    }
+
+    #[test]
+    fn a_key_that_varies_stays() {
+        after(RemoveLiteralFromGroupExpressions, "SELECT count(*) FROM t GROUP BY a").is_unchanged();
+    }
+}

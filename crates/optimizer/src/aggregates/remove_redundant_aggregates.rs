@@ -36,3 +36,21 @@ fn ungrouped(lower: &Plan, upper: &Plan) -> Option<Plan> {
     // Without keys, `lower` gives a row even if its input has none.
     (!grouping.is_empty() && read.iter().all(is_key) && !sees_normalizing()).then(|| child.project(read))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn max_does_not_need_distinct_rows() {
+        after(RemoveRedundantAggregates, "SELECT a, max(b) FROM (SELECT DISTINCT a, b FROM t) GROUP BY a")
+            .has("AS max(b)] Project [a, b] Project [a, b] t");
+    }
+
+    #[test]
+    fn a_count_does() {
+        after(RemoveRedundantAggregates, "SELECT a, count(b) FROM (SELECT DISTINCT a, b FROM t) GROUP BY a")
+            .is_unchanged();
+    }
+}

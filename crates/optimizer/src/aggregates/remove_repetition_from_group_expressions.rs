@@ -17,3 +17,20 @@ impl Rule<Optimizer> for RemoveRepetitionFromGroupExpressions {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_repeated_key_goes() {
+        after(RemoveRepetitionFromGroupExpressions, "SELECT a, count(*) FROM t GROUP BY a, a")
+            .has("Aggregate [a], ");
+    }
+
+    #[test]
+    fn different_keys_stay() {
+        after(RemoveRepetitionFromGroupExpressions, "SELECT count(*) FROM t GROUP BY a, b").is_unchanged();
+    }
+}

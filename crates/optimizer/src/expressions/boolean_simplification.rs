@@ -154,3 +154,20 @@ impl Connective {
         terms.pop()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_common_term_is_factored_out() {
+        after(BooleanSimplification, "SELECT * FROM t WHERE (a = 1 AND b = 2) OR (a = 1 AND b = 3)")
+            .has("((a = 1) AND ((b = 2) OR (b = 3)))");
+    }
+
+    #[test]
+    fn a_term_that_may_be_null_excludes_nothing() {
+        after(BooleanSimplification, "SELECT a = 1 AND (a <> 1 OR b = 2) FROM t").is_unchanged();
+    }
+}

@@ -20,3 +20,19 @@ impl Rule<Optimizer> for CombineConcats {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn nested_calls_merge() {
+        after(CombineConcats, "SELECT s || '-' || s FROM t").has("concat(s, -, s)");
+    }
+
+    #[test]
+    fn a_flat_call_stays() {
+        after(CombineConcats, "SELECT concat(s, '-', s) FROM t").is_unchanged();
+    }
+}

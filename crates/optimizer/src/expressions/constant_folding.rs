@@ -41,3 +41,19 @@ fn fold(expr: &Expr, in_branch: bool, optimizer: &Optimizer) -> Result<Expr> {
 pub(crate) fn is_conditional(expr: &Expr) -> bool {
     matches!(expr.kind(), ExprKind::If { .. } | ExprKind::CaseWhen { .. } | ExprKind::Coalesce(_))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_constant_is_computed() {
+        after(ConstantFolding, "SELECT a + 2 * 3 FROM t").has("(a + 6)");
+    }
+
+    #[test]
+    fn a_failing_branch_is_left_for_the_rows_that_take_it() {
+        after(ConstantFolding, "SELECT CASE WHEN a > 0 THEN 1L DIV 0L ELSE 1L END FROM t").is_unchanged();
+    }
+}

@@ -66,3 +66,20 @@ fn map_terms(condition: &Expr, replace: &dyn Fn(&Expr) -> Expr) -> Expr {
         _ => replace(condition),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_constant_replaces_the_column() {
+        after(ConstantPropagation, "SELECT * FROM t WHERE a = 5 AND b = a + 3")
+            .has("((a = 5) AND (b = (5 + 3)))");
+    }
+
+    #[test]
+    fn an_alternative_fixes_nothing() {
+        after(ConstantPropagation, "SELECT * FROM t WHERE a = 5 OR b = a + 3").is_unchanged();
+    }
+}

@@ -46,3 +46,19 @@ fn search(text: &Expr, pattern: &str, dialect: Dialect) -> Option<Expr> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_prefix_needs_no_pattern() {
+        after(LikeSimplification, "SELECT * FROM t WHERE s LIKE 'tea%'").has("StartsWith(s, tea)");
+    }
+
+    #[test]
+    fn an_underscore_does() {
+        after(LikeSimplification, "SELECT * FROM t WHERE s LIKE 't_a%'").is_unchanged();
+    }
+}

@@ -27,3 +27,20 @@ fn operands(tested: &Expr) -> Option<impl Iterator<Item = &Expr>> {
     };
     applies.then(|| tested.children().into_iter())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_operands_are_tested() {
+        after(NullDownPropagation, "SELECT * FROM t WHERE (a > b) IS NULL")
+            .has("Filter (isnull(a) OR isnull(b))");
+    }
+
+    #[test]
+    fn or_can_hide_a_null() {
+        after(NullDownPropagation, "SELECT * FROM t WHERE (a > 1 OR b > 1) IS NULL").is_unchanged();
+    }
+}

@@ -52,3 +52,20 @@ fn simplify(expr: &Expr) -> Option<Expr> {
         _ => (expr.is_null_intolerant() && expr.children().into_iter().any(is_null_literal)).then(null),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn known_nullness_is_folded() {
+        after(NullPropagation, "SELECT a + NULL, id IS NULL FROM t, range(3)")
+            .has("Project [null AS (a + NULL), false AS (id IS NULL)]");
+    }
+
+    #[test]
+    fn a_nullable_column_is_tested() {
+        after(NullPropagation, "SELECT a IS NULL FROM t").is_unchanged();
+    }
+}

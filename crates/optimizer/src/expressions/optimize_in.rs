@@ -33,3 +33,19 @@ impl Rule<Optimizer> for OptimizeIn {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn repeats_go() {
+        after(OptimizeIn, "SELECT * FROM t WHERE a IN (1, 2, 1)").has("a IN (1,2)");
+    }
+
+    #[test]
+    fn a_list_of_columns_stays() {
+        after(OptimizeIn, "SELECT * FROM t WHERE a IN (b, b)").is_unchanged();
+    }
+}

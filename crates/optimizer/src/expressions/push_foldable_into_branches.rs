@@ -117,3 +117,20 @@ fn is_mostly_constant(expr: &Expr) -> bool {
     let varying = results.iter().filter(|result| !result.is_foldable()).count();
     varying <= 1 && varying < results.len()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_comparison_enters_the_branches() {
+        after(PushFoldableIntoBranches, "SELECT * FROM t WHERE if(a > 0, 'up', 'down') = 'up'")
+            .has("if ((a > 0)) (up = up) else (down = up)");
+    }
+
+    #[test]
+    fn two_varying_branches_would_double_the_work() {
+        after(PushFoldableIntoBranches, "SELECT if(a > 0, a, b) + 1 FROM t").is_unchanged();
+    }
+}

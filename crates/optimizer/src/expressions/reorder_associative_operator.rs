@@ -1,4 +1,4 @@
-//! Gathers the literals in a chain of integer additions, or of multiplications, into one.
+//! Gathers the literals in a chain of integer additions, or of multiplications, into one, which goes last.
 //!
 //! Floating-point and decimal arithmetic round at each step, so their order stays.
 //!
@@ -41,11 +41,32 @@ fn gather(chain: &Expr, optimizer: &Optimizer) -> Option<Expr> {
     let operands = chain.flatten(|kind| same_operator(kind, chain.kind()));
     let (literals, others): (Vec<Expr>, Vec<Expr>) =
         operands.into_iter().partition(|operand| operand.as_literal().is_some());
-    if literals.len() < 2 || !chain.data_type().is_integral() || !chain.is_deterministic() {
+    if !chain.data_type().is_integral() || !chain.is_deterministic() {
         return None;
     }
     let combine = |left: Expr, right: Expr| left.arithmetic(*op, &right, *ansi);
     // The literals may overflow on their own where the whole does not.
     let constant = folded(&literals.into_iter().reduce(combine)?, optimizer).ok()?;
-    others.into_iter().chain([constant]).reduce(combine)
+    let rest = others.into_iter().reduce(combine)?;
+    Some(match (op, constant.as_literal()?.as_integer()?) {
+        (Add, 0) | (Multiply, 1) => rest,
+        (Multiply, 0) if !rest.is_nullable() => constant,
+        _ => combine(rest, constant),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_literals_are_gathered() {
+        after(ReorderAssociativeOperator, "SELECT 1 + a + 2 FROM t").has("(a + 3)");
+    }
+
+    #[test]
+    fn unless_they_overflow() {
+        after(ReorderAssociativeOperator, "SELECT 2147483647 + a + 1 FROM t").is_unchanged();
+    }
 }

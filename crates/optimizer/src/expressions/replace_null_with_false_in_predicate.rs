@@ -60,3 +60,20 @@ fn null_as_false(condition: &Expr) -> Expr {
         _ => condition.clone(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn null_is_false_in_a_filter() {
+        after(ReplaceNullWithFalseInPredicate, "SELECT * FROM t WHERE a > 1 OR NULL")
+            .has("((a > 1) OR false)");
+    }
+
+    #[test]
+    fn but_not_in_a_result() {
+        after(ReplaceNullWithFalseInPredicate, "SELECT a > 1 OR NULL FROM t").is_unchanged();
+    }
+}

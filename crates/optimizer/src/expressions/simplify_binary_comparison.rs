@@ -39,3 +39,19 @@ fn simplify(expr: &Expr, is_never_null: impl Fn(&Expr) -> bool) -> Option<Expr> 
     let applies = *op == Equal || (*op == NullSafeEqual && !operand.is_nullable());
     applies.then(|| if wanted { operand.clone() } else { operand.negated() })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_value_is_at_most_itself() {
+        after(SimplifyBinaryComparison, "SELECT * FROM range(5) WHERE id <= id").has("Filter true");
+    }
+
+    #[test]
+    fn unless_it_is_null() {
+        after(SimplifyBinaryComparison, "SELECT a <= a FROM t").is_unchanged();
+    }
+}

@@ -1,4 +1,6 @@
-//! Of two changes of letter case in a row, keeps the last.
+//! Changes letter case once rather than twice in the same way.
+//!
+//! Opposite changes both stay, although Spark drops the first: `lower(upper('ß'))` is `ss`, not `ß`.
 //!
 //! ```sql
 //! SELECT upper(upper(s)) FROM t
@@ -13,12 +15,25 @@ pub(crate) struct SimplifyCaseConversionExpressions;
 impl Rule<Optimizer> for SimplifyCaseConversionExpressions {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_expressions_up(Pattern::Call, |expr| {
-            let inner = converted(converted(expr)?)?;
-            Some(expr.map_children(|_| inner.clone()))
+            let repeated =
+                |convert| expr.as_call(convert)?.first().filter(|inner| inner.as_call(convert).is_some());
+            repeated(&UPPER).or_else(|| repeated(&LOWER)).cloned()
         }))
     }
 }
 
-fn converted(expr: &Expr) -> Option<&Expr> {
-    expr.as_call(&UPPER).or_else(|| expr.as_call(&LOWER))?.first()
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_repeated_conversion_goes() {
+        after(SimplifyCaseConversionExpressions, "SELECT upper(upper(s)) FROM t").has("[upper(s) AS");
+    }
+
+    #[test]
+    fn opposite_conversions_both_stay() {
+        after(SimplifyCaseConversionExpressions, "SELECT lower(upper(s)) FROM t").is_unchanged();
+    }
 }

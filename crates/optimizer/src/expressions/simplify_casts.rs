@@ -18,8 +18,10 @@ impl Rule<Optimizer> for SimplifyCasts {
                 return Some(cast.child.clone());
             }
             let ExprKind::Cast(inner) = cast.child.kind() else { return None };
-            (widens(inner.child.data_type(), &inner.to) && widens(&inner.to, &cast.to))
-                .then(|| ExprKind::Cast(Cast { child: inner.child.clone(), ..cast.clone() }).into())
+            (keeps_every_number(inner.child.data_type(), &inner.to)
+                && cast.to.is_numeric()
+                && Cast::is_lossless(&inner.to, &cast.to))
+            .then(|| ExprKind::Cast(Cast { child: inner.child.clone(), ..cast.clone() }).into())
         }))
     }
 }
@@ -38,7 +40,25 @@ fn changes_nothing(from: &DataType, to: &DataType) -> bool {
     }
 }
 
-/// Whether every number keeps its exact value. A cast to floating point may round.
-fn widens(from: &DataType, to: &DataType) -> bool {
-    from.is_numeric() && to.is_numeric() && (from == to || !to.is_floating()) && Cast::is_lossless(from, to)
+/// Whether every number keeps its exact value. A float has too few digits for some of the casts that widen to it.
+pub(super) fn keeps_every_number(from: &DataType, to: &DataType) -> bool {
+    use DataType::*;
+    let rounds = matches!((from, to), (Int | Long, Float) | (Long, Double));
+    from.is_numeric() && to.is_numeric() && Cast::is_lossless(from, to) && !rounds
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_cast_to_the_same_type_goes() {
+        after(SimplifyCasts, "SELECT CAST(a AS INT) FROM t").has("Project [a AS a]");
+    }
+
+    #[test]
+    fn a_cast_that_rounds_stays() {
+        after(SimplifyCasts, "SELECT CAST(CAST(a AS FLOAT) AS DOUBLE) FROM t").is_unchanged();
+    }
 }

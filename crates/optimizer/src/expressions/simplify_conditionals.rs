@@ -66,10 +66,30 @@ fn simplify_case(branches: &[(Expr, Expr)], otherwise: Option<&Expr>, data_type:
         return Some(case(branches.iter().filter(|(when, _)| !is_never(when)).cloned().collect(), otherwise));
     }
     if let Some(always) = branches.iter().position(|(when, _)| as_boolean(when) == Some(true)) {
-        return Some(case(branches[..always].to_vec(), Some(&branches[always].1)));
+        return Some(if always == 0 {
+            branches[0].1.clone()
+        } else {
+            case(branches[..=always].to_vec(), None)
+        });
     }
     if branches.iter().all(|(when, then)| when.is_deterministic() && then.semantic_eq(&default)) {
         return Some(default);
     }
     otherwise.is_some_and(is_null_literal).then(|| case(branches.to_vec(), None))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_branch_that_is_never_taken_goes() {
+        after(SimplifyConditionals, "SELECT CASE WHEN 1 = 2 THEN a ELSE b END FROM t").has("Project [b AS");
+    }
+
+    #[test]
+    fn a_real_choice_stays() {
+        after(SimplifyConditionals, "SELECT if(a > 1, a, b) FROM t").is_unchanged();
+    }
 }

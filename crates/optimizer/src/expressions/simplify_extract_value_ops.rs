@@ -39,3 +39,19 @@ pub(crate) fn extract_from_constructor(expr: &Expr) -> Option<Expr> {
     (!branches.is_empty() && key.is_deterministic())
         .then(|| ExprKind::CaseWhen { branches, otherwise: None }.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_struct_is_never_built() {
+        after(SimplifyExtractValueOps, "SELECT named_struct('x', a, 'y', b).y FROM t").has("Project [b AS");
+    }
+
+    #[test]
+    fn an_index_out_of_range_must_still_fail() {
+        after(SimplifyExtractValueOps, "SELECT array(a, b)[2] FROM t").is_unchanged();
+    }
+}

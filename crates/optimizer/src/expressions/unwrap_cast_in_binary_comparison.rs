@@ -13,6 +13,7 @@ use catalyst_expressions::ComparisonOp::*;
 use catalyst_expressions::{Cast, CastMode};
 
 use super::logic::{folded, is_null_literal, unless_null};
+use super::simplify_casts::keeps_every_number;
 use crate::prelude::*;
 
 pub(crate) struct UnwrapCastInBinaryComparison;
@@ -44,10 +45,9 @@ fn widening(expr: &Expr) -> Option<&Cast> {
     use DataType::*;
     let ExprKind::Cast(cast) = expr.kind() else { return None };
     let keeps_order = match (cast.child.data_type(), &cast.to) {
-        (Int | Long, Float) | (Long, Double) => false,
         (Date, Timestamp | TimestampNtz) => true,
         (Boolean, to) => to.is_numeric() && !Cast::adds_nulls(&Boolean, to),
-        (from, to) => from.is_numeric() && to.is_numeric() && Cast::is_lossless(from, to),
+        (from, to) => keeps_every_number(from, to),
     };
     (keeps_order && !expr.is_foldable() && expr.is_deterministic()).then_some(cast)
 }
@@ -140,4 +140,20 @@ fn unwrap_in(
     } else {
         build(cast.child.clone(), list).into()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_literal_is_narrowed() {
+        after(UnwrapCastInBinaryComparison, "SELECT * FROM t WHERE a > 5L").has("Filter (a > 5)");
+    }
+
+    #[test]
+    fn a_cast_that_rounds_stays() {
+        after(UnwrapCastInBinaryComparison, "SELECT * FROM range(3) WHERE id > 5D").is_unchanged();
+    }
 }

@@ -74,3 +74,20 @@ fn only_side_read(reader: &Plan, join: &Plan) -> Option<(Side, Plan)> {
     };
     reader.references().is_subset(input.output_set()).then(|| (side, input.clone()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_filter_that_rejects_padding_makes_it_inner() {
+        after(EliminateOuterJoin, "SELECT * FROM t LEFT JOIN u ON a = x WHERE y > 5").has("Join Inner");
+    }
+
+    #[test]
+    fn one_that_accepts_it_does_not() {
+        after(EliminateOuterJoin, "SELECT * FROM t LEFT JOIN u ON a = x WHERE coalesce(y, 9) > 5")
+            .is_unchanged();
+    }
+}

@@ -29,3 +29,20 @@ impl Rule<Optimizer> for NormalizeFloatingNumbers {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn double_keys_are_normalized() {
+        after(NormalizeFloatingNumbers, "SELECT * FROM t JOIN u ON a / 2 = x / 2")
+            .has("knownfloatingpointnormalized(normalizenanandzero(");
+    }
+
+    #[test]
+    fn integer_keys_are_not() {
+        after(NormalizeFloatingNumbers, "SELECT * FROM t JOIN u ON a = x").is_unchanged();
+    }
+}

@@ -34,3 +34,24 @@ fn null_safe(equality: &Expr, both_null: &Expr) -> Option<Expr> {
         && both_null.semantic_eq(&left.test_null().and(&right.test_null())))
     .then(|| left.compare(ComparisonOp::NullSafeEqual, right))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_long_form_is_recognised() {
+        after(OptimizeJoinCondition, "SELECT * FROM t JOIN u ON a = x OR (a IS NULL AND x IS NULL)")
+            .has("Join Inner, (a <=> x)");
+    }
+
+    #[test]
+    fn but_not_where_null_differs_from_false() {
+        after(
+            OptimizeJoinCondition,
+            "SELECT * FROM t JOIN u ON (a = x OR (a IS NULL AND x IS NULL)) IS NULL",
+        )
+        .is_unchanged();
+    }
+}

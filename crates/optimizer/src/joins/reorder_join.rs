@@ -80,3 +80,20 @@ impl<'a> Chain<'a> {
         joined.filter_all(self.conditions)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_table_waits_for_its_condition() {
+        after(ReorderJoin, "SELECT * FROM t, range(9), u WHERE a = x AND y = id")
+            .has("Join Inner, (a = x) t u Range");
+    }
+
+    #[test]
+    fn a_good_order_stays() {
+        after(ReorderJoin, "SELECT * FROM t JOIN u ON a <=> x JOIN range(9) ON y <=> id").is_unchanged();
+    }
+}

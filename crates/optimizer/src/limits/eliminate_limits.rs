@@ -39,3 +39,19 @@ impl Rule<Optimizer> for EliminateLimits {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_limit_out_of_reach_goes() {
+        after(EliminateLimits, "SELECT * FROM range(3) LIMIT 10").starts_with("Range");
+    }
+
+    #[test]
+    fn a_limit_within_reach_stays() {
+        after(EliminateLimits, "SELECT * FROM range(3) LIMIT 2").is_unchanged();
+    }
+}

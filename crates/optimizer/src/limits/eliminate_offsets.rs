@@ -27,3 +27,19 @@ impl Rule<Optimizer> for EliminateOffsets {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn offset_zero_goes() {
+        after(EliminateOffsets, "SELECT * FROM t OFFSET 0").starts_with("t");
+    }
+
+    #[test]
+    fn a_real_offset_stays() {
+        after(EliminateOffsets, "SELECT * FROM range(3) OFFSET 2").is_unchanged();
+    }
+}

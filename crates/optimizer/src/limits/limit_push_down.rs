@@ -77,3 +77,20 @@ fn first_group(plan: &Plan) -> Option<Plan> {
         _ => ungrouped(plan),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn each_input_of_a_union_is_cut() {
+        after(LimitPushDown, "SELECT a FROM t UNION ALL SELECT x FROM u LIMIT 5")
+            .has("Union false, false LocalLimit 5 Project [a] t LocalLimit 5 Project [x] u");
+    }
+
+    #[test]
+    fn an_inner_join_may_need_every_row() {
+        after(LimitPushDown, "SELECT * FROM t JOIN u ON a = x LIMIT 5").is_unchanged();
+    }
+}

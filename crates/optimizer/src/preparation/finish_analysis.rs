@@ -15,17 +15,38 @@ pub(crate) struct FinishAnalysis;
 
 impl Rule<Optimizer> for FinishAnalysis {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
-        let unscoped = plan.transform_up(Pattern::SubqueryAlias | Pattern::View, |node| match node.kind() {
-            PlanKind::SubqueryAlias { child, .. } | PlanKind::View { child, .. } => Some(child.clone()),
-            _ => None,
-        });
-        let replaced = unscoped.transform_expressions_up(Pattern::Replaceable, |expr| match expr.kind() {
-            // The others are left for `RewriteWithExpression`.
-            ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
-                Some(replacement.clone())
-            }
-            _ => None,
-        });
+        let replaced =
+            without_scopes(plan).transform_expressions_up(Pattern::Replaceable, |expr| match expr.kind() {
+                // The others are left for `RewriteWithExpression`.
+                ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
+                    Some(replacement.clone())
+                }
+                _ => None,
+            });
         PullOutGroupingExpressions.apply(&replaced, optimizer)
+    }
+}
+
+pub(crate) fn without_scopes(plan: &Plan) -> Plan {
+    plan.transform_up(Pattern::SubqueryAlias | Pattern::View, |node| match node.kind() {
+        PlanKind::SubqueryAlias { child, .. } | PlanKind::View { child, .. } => Some(child.clone()),
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn scopes_and_spellings_go() {
+        after(FinishAnalysis, "SELECT nvl(v.a, 0) FROM (SELECT a FROM t) AS v")
+            .has("Project [coalesce(a, 0) AS nvl(a, 0)] Project [a] t");
+    }
+
+    #[test]
+    fn a_bare_range_has_nothing_to_remove() {
+        after(FinishAnalysis, "SELECT id FROM range(3)").is_unchanged();
     }
 }

@@ -58,3 +58,23 @@ impl Inliner<'_> {
         ))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn each_use_gets_its_own_copy() {
+        after(
+            InlineCTE,
+            "WITH big AS (SELECT a FROM t WHERE a > 9) SELECT * FROM big x JOIN big y ON x.a = y.a",
+        )
+        .has("Filter (a > 9) t Project [a AS a] Project [a] Filter (a > 9) t");
+    }
+
+    #[test]
+    fn a_subquery_is_inline_already() {
+        after(InlineCTE, "SELECT * FROM (SELECT a FROM t)").is_unchanged();
+    }
+}

@@ -1,6 +1,6 @@
 //! Rules that turn an analyzed plan into one that the other rules can work on.
 
-mod finish_analysis;
+pub(crate) mod finish_analysis;
 mod inline_cte;
 mod pull_out_grouping_expressions;
 mod rewrite_with_expression;

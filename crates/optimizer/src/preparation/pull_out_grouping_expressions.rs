@@ -36,3 +36,20 @@ fn use_columns(expr: &Expr, keys: &ExprSet, columns: &[Expr]) -> Expr {
         None => expr.map_children(|child| use_columns(child, keys, columns)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after_alone;
+
+    #[test]
+    fn a_computed_key_becomes_a_column() {
+        after_alone(PullOutGroupingExpressions, "SELECT a + 1 + 2, count(*) FROM t GROUP BY a + 1")
+            .has("Aggregate [_groupingexpression], [(_groupingexpression + 2)");
+    }
+
+    #[test]
+    fn a_column_is_one_already() {
+        after_alone(PullOutGroupingExpressions, "SELECT count(*) FROM t GROUP BY a").is_unchanged();
+    }
+}

@@ -10,6 +10,7 @@
 use catalyst_expressions::Cast;
 
 use crate::columns::{is_cheap, named};
+use crate::duplicates::aggregate_calls;
 use crate::expressions::is_conditional;
 use crate::prelude::*;
 
@@ -18,24 +19,47 @@ pub(crate) struct RewriteWithExpression;
 impl Rule<Optimizer> for RewriteWithExpression {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         let mut made = 0;
-        Ok(plan.transform_up(Pattern::Replaceable, |node| {
-            let mut inputs =
-                Inputs { columns: vec![Vec::new(); node.children().len()], node, made: &mut made };
-            let rewritten = node.map_expressions(|expr| inputs.share_operands(expr, true));
-            if inputs.columns.iter().all(Vec::is_empty) {
-                return Some(rewritten);
-            }
-            let mut columns = inputs.columns.into_iter();
-            let widened = rewritten.map_children(|child| match columns.next() {
-                Some(shared) if !shared.is_empty() => {
-                    child.project([Expr::columns(child.output()), shared].concat())
+        Ok(plan.transform_up(Pattern::Replaceable, split_aggregate).transform_up(
+            Pattern::Replaceable,
+            |node| {
+                let mut inputs =
+                    Inputs { columns: vec![Vec::new(); node.children().len()], node, made: &mut made };
+                let rewritten = node.map_expressions(|expr| inputs.share_operands(expr, true));
+                if inputs.columns.iter().all(Vec::is_empty) {
+                    return Some(rewritten);
                 }
-                _ => child.clone(),
-            });
-            let is_wider = widened.output().len() > node.output().len();
-            Some(if is_wider { widened.project(Expr::columns(node.output())) } else { widened })
-        }))
+                let mut columns = inputs.columns.into_iter();
+                let widened = rewritten.map_children(|child| match columns.next() {
+                    Some(shared) if !shared.is_empty() => {
+                        child.project([Expr::columns(child.output()), shared].concat())
+                    }
+                    _ => child.clone(),
+                });
+                let is_wider = widened.output().len() > node.output().len();
+                Some(if is_wider { widened.project(Expr::columns(node.output())) } else { widened })
+            },
+        ))
     }
+}
+
+/// An operand that has an aggregate call in it cannot be computed below the aggregate. So the aggregate is left
+/// with only its keys and its calls, and a projection above it does the rest.
+fn split_aggregate(node: &Plan) -> Option<Plan> {
+    let PlanKind::Aggregate { grouping, list, child } = node.kind() else { return None };
+    let calls: ExprSet = aggregate_calls(list).map(|call| ExprKind::Aggregate(call.clone()).into()).collect();
+    let mut operands = list.iter().flat_map(Expr::nodes).filter_map(repeated_operand);
+    if !operands.any(|operand| operand.contains(Pattern::AggregateCall))
+        || !calls.iter().all(Expr::is_deterministic)
+    {
+        return None;
+    }
+    let (definitions, columns): (Vec<Expr>, Vec<Expr>) =
+        calls.iter().map(|call| named("_aggregateexpression", call.clone())).unzip();
+    let upper = list.iter().map(|item| {
+        item.transform_down(Pattern::AggregateCall, |part| Some(columns[calls.position(part)?].clone()))
+    });
+    let keys = grouping.iter().filter(|key| key.as_attribute().is_some()).cloned();
+    Some(child.aggregate(grouping.clone(), keys.chain(definitions).collect()).project(upper.collect()))
 }
 
 /// The operand that the replacement of `expr` reads twice, unless it is cheap enough to compute twice.
@@ -98,5 +122,21 @@ impl Inputs<'_> {
         *self.made += 1;
         self.columns[input].push(definition);
         Some(column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_sum_is_computed_once() {
+        after(RewriteWithExpression, "SELECT a + b BETWEEN 1 AND 5 FROM t").has("(a + b) AS _common_expr_0]");
+    }
+
+    #[test]
+    fn a_column_is_simply_read_twice() {
+        after(RewriteWithExpression, "SELECT a BETWEEN 1 AND 5 FROM t").is_unchanged();
     }
 }

@@ -26,3 +26,19 @@ impl Rule<Optimizer> for UpdateAttributeNullability {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_reference_learns_that_the_nulls_are_gone() {
+        after(UpdateAttributeNullability, "SELECT count(n) FROM (SELECT id AS n FROM range(3) UNION ALL SELECT NULL FROM VALUES (1) WHERE false)").has("Aggregate [count(n)");
+    }
+
+    #[test]
+    fn a_nullable_column_stays_so() {
+        after(UpdateAttributeNullability, "SELECT count(a) FROM t").is_unchanged();
+    }
+}

@@ -62,3 +62,20 @@ fn can_inline(expr: &Expr, aliases: &Substitution, costly_reads: &mut HashMap<Ex
     }
     with_stack(|| expr.children().into_iter().all(|child| can_inline(child, aliases, costly_reads)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn an_alias_that_is_read_once_is_written_out() {
+        after(CollapseProject, "SELECT c * 2 FROM (SELECT a + b AS c FROM t)")
+            .has("Project [((a + b) * 2) AS (c * 2)] t");
+    }
+
+    #[test]
+    fn work_is_not_repeated() {
+        after(CollapseProject, "SELECT c * c FROM (SELECT a + b AS c FROM t)").is_unchanged();
+    }
+}

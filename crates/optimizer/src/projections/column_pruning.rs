@@ -9,6 +9,7 @@
 
 use catalyst_logical::Generate;
 
+use super::nested_column_aliasing::extract_fields_early;
 use crate::columns::only_those_in;
 use crate::prelude::*;
 
@@ -18,8 +19,13 @@ impl Rule<Optimizer> for ColumnPruning {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         let readers = Pattern::Project | Pattern::Aggregate | Pattern::Join;
         let pruned = plan.transform_down(readers, |node| match node.kind() {
-            PlanKind::Project { child, .. } => Some(node.with_child(prune(child, &node.references())?)),
-            PlanKind::Aggregate { child, .. } => Some(node.with_child(narrowed(child, &node.references())?)),
+            PlanKind::Project { child, .. } => {
+                let pruned = prune(child, &node.references()).filter(|pruned| pruned != child);
+                pruned.map(|pruned| node.with_child(pruned)).or_else(|| extract_fields_early(node))
+            }
+            PlanKind::Aggregate { child, .. } => narrowed(child, &node.references())
+                .map(|child| node.with_child(child))
+                .or_else(|| extract_fields_early(node)),
             PlanKind::Join { left, right, join_type, condition } if join_type.is_semi_or_anti() => {
                 Some(left.join(&narrowed(right, &node.references())?, *join_type, condition.clone()))
             }
@@ -77,4 +83,21 @@ fn without_projection_below_filter(node: &Plan) -> Option<Plan> {
     list.iter()
         .all(|item| item.as_attribute().is_some())
         .then(|| node.with_child(filter.with_child(child.clone())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_join_reads_only_its_keys() {
+        after(ColumnPruning, "SELECT a FROM t JOIN u ON a = x")
+            .has("Join Inner, (a = x) Project [a] t Project [x] u");
+    }
+
+    #[test]
+    fn every_column_is_needed() {
+        after(ColumnPruning, "SELECT * FROM t JOIN u ON a = x").is_unchanged();
+    }
 }

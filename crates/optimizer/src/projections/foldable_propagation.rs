@@ -65,3 +65,21 @@ fn propagate(plan: &Plan) -> (Plan, Substitution) {
         _ => (plan, Substitution::default()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_constant_column_is_replaced() {
+        after(FoldablePropagation, "SELECT a FROM (SELECT a, 10 AS most FROM t) ORDER BY most, a")
+            .has("Sort [10 ASC");
+    }
+
+    #[test]
+    fn the_padded_side_of_a_join_is_not_constant() {
+        after(FoldablePropagation, "SELECT one + a FROM t LEFT JOIN (SELECT x, 1 AS one FROM u) ON a = x")
+            .is_unchanged();
+    }
+}

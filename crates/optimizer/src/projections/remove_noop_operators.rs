@@ -40,3 +40,19 @@ fn respell(item: &Expr, like: &Attribute) -> Expr {
         None => crate::columns::standing_in(item.without_alias(), like),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn select_star_goes() {
+        after(RemoveNoopOperators, "SELECT * FROM t").starts_with("t");
+    }
+
+    #[test]
+    fn a_reordering_stays() {
+        after(RemoveNoopOperators, "SELECT b, a, s FROM t").is_unchanged();
+    }
+}

@@ -67,3 +67,19 @@ fn follow_inputs(plan: &Plan, before: &Plan) -> Plan {
     let moved: HashMap<ExprId, &Attribute> = pairs.map(|(old, new)| (old.id, new)).collect();
     map_columns(plan, |old| Some(moved.get(&old.id)?.with_name(old.name.clone())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_same_name_needs_no_alias() {
+        after(RemoveRedundantAliases, "SELECT a AS a FROM t").has("Project [a] t");
+    }
+
+    #[test]
+    fn a_new_name_does() {
+        after(RemoveRedundantAliases, "SELECT a AS c FROM t").is_unchanged();
+    }
+}

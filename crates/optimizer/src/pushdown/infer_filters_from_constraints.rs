@@ -38,3 +38,20 @@ impl Rule<Optimizer> for InferFiltersFromConstraints {
 fn news(facts: &ExprSet, plan: &Plan) -> impl Iterator<Item = Expr> {
     facts.iter().filter(|fact| !plan.constraints().contains(fact)).cloned()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_filter_crosses_an_equality() {
+        after(InferFiltersFromConstraints, "SELECT * FROM t JOIN u ON a = x WHERE a > 5")
+            .has("Filter ((x > 5) AND isnotnull(x)) u");
+    }
+
+    #[test]
+    fn a_full_join_keeps_every_row() {
+        after(InferFiltersFromConstraints, "SELECT * FROM t FULL JOIN u ON a = x").is_unchanged();
+    }
+}

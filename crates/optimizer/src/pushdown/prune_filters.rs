@@ -27,3 +27,20 @@ impl Rule<Optimizer> for PruneFilters {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_known_condition_goes() {
+        after(PruneFilters, "SELECT * FROM (SELECT * FROM t WHERE a > 5 LIMIT 3) WHERE a > 5")
+            .starts_with("GlobalLimit 3");
+    }
+
+    #[test]
+    fn an_unknown_one_stays() {
+        after(PruneFilters, "SELECT * FROM (SELECT * FROM t WHERE a > 5 LIMIT 3) WHERE a > 6").is_unchanged();
+    }
+}

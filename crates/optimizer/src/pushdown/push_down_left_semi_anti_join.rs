@@ -65,3 +65,20 @@ fn push_terms(left: &Plan, right: &Plan, join_type: JoinType, condition: Option<
     let condition = Expr::all_of(passing).map(|passing| passage.restate(&passing));
     Some(left.with_child(passage.input.join(right, join_type, condition)).filter_all(staying))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn it_passes_a_projection() {
+        after(PushDownLeftSemiAntiJoin, "SELECT a FROM t EXCEPT SELECT x FROM u")
+            .has("Project [a] Join LeftAnti, (a <=> x) t");
+    }
+
+    #[test]
+    fn it_does_not_pass_a_limit() {
+        after(PushDownLeftSemiAntiJoin, "(SELECT * FROM t LIMIT 3) EXCEPT SELECT * FROM u").is_unchanged();
+    }
+}

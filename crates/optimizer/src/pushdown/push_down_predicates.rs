@@ -34,3 +34,20 @@ fn combine_filters(node: &Plan) -> Option<Plan> {
     let added = Expr::all_of(merged.into_iter().filter(|term| seen.insert(term.clone())));
     Some(child.filter(added.map_or_else(|| lower.clone(), |added| lower.and(&added))).filter_all(staying))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn adjacent_filters_merge() {
+        after(PushDownPredicates, "SELECT * FROM (SELECT * FROM t WHERE a > 1) WHERE b > 2")
+            .has("Filter ((a > 1) AND (b > 2)) t");
+    }
+
+    #[test]
+    fn a_limit_stops_a_filter() {
+        after(PushDownPredicates, "SELECT * FROM (SELECT * FROM t LIMIT 5) WHERE a IS NULL").is_unchanged();
+    }
+}

@@ -43,3 +43,23 @@ fn implied(condition: &Expr, columns: &AttributeSet) -> Option<Expr> {
         _ => condition.reads_only(columns).then(|| condition.clone()),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn each_side_gets_its_alternatives() {
+        after(
+            PushExtraPredicateThroughJoin,
+            "SELECT * FROM t JOIN u ON (a = 1 AND x = 2) OR (a = 3 AND x = 4)",
+        )
+        .has("Filter ((a = 1) OR (a = 3)) t Filter ((x = 2) OR (x = 4)) u");
+    }
+
+    #[test]
+    fn an_alternative_on_the_other_side_implies_nothing() {
+        after(PushExtraPredicateThroughJoin, "SELECT * FROM t JOIN u ON a = 1 OR x = 2").is_unchanged();
+    }
+}

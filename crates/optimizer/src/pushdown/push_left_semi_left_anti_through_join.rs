@@ -41,3 +41,27 @@ impl Rule<Optimizer> for PushLeftSemiLeftAntiThroughJoin {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn it_moves_to_the_side_that_it_reads() {
+        after(
+            PushLeftSemiLeftAntiThroughJoin,
+            "SELECT * FROM t JOIN u ON a = x LEFT SEMI JOIN range(5) ON b = id",
+        )
+        .has("Join Inner, (a = x) Join LeftSemi");
+    }
+
+    #[test]
+    fn a_padded_side_is_closed() {
+        after(
+            PushLeftSemiLeftAntiThroughJoin,
+            "SELECT * FROM t LEFT JOIN u ON a = x LEFT ANTI JOIN range(5) ON y = id",
+        )
+        .is_unchanged();
+    }
+}

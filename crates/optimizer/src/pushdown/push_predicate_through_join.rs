@@ -67,3 +67,21 @@ fn distribute(condition: &Expr, sides: [&Plan; 2], open: [bool; 2]) -> (Plan, Pl
     });
     (left, right, [staying, terms, nondeterministic].concat())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after_alone;
+
+    #[test]
+    fn where_is_split_between_a_side_and_the_join() {
+        after_alone(PushPredicateThroughJoin, "SELECT * FROM t, u WHERE a = x AND b > 5")
+            .has("Join Inner, (a = x) Filter (b > 5) t u");
+    }
+
+    #[test]
+    fn the_padded_side_is_closed_to_where() {
+        after_alone(PushPredicateThroughJoin, "SELECT * FROM t LEFT JOIN u ON a = x WHERE x IS NULL")
+            .is_unchanged();
+    }
+}

@@ -4,7 +4,7 @@
 //! is below a limit, which would then pick other rows.
 //!
 //! ```sql
-//! SELECT * FROM (SELECT a, count(*) AS n FROM t GROUP BY a) WHERE a > 5 AND n > 1
+//! SELECT * FROM (SELECT a, count(*) AS n FROM t GROUP BY a) WHERE a > 5 AND n > 1L
 //! ```
 
 use super::passage::Passage;
@@ -28,7 +28,16 @@ pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
     };
     match operator.kind() {
         PlanKind::Project { list, child } if list.iter().all(Expr::is_deterministic) => {
-            Some(operator.with_child(child.filter(Substitution::of_aliases(list).apply(condition))))
+            let aliases = Substitution::of_aliases(list);
+            // The projection still computes its aliases, so a condition that moves computes them a second time.
+            let is_affordable =
+                |term: &Expr| !term.attributes().filter_map(|column| aliases.get(column)).any(is_expensive);
+            let (passing, staying) = if is_affordable(condition) {
+                (condition.clone(), Vec::new())
+            } else {
+                split(&is_affordable)?
+            };
+            Some(operator.with_child(child.filter(aliases.apply(&passing))).filter_all(staying))
         }
         PlanKind::Union(_) => {
             let (passing, staying) = split(&|_| true)?;
@@ -41,5 +50,34 @@ pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
             let (passing, staying) = split(&|term| passage.admits(term, &AttributeSet::default()))?;
             Some(operator.with_child(passage.input.filter(passage.restate(&passing))).filter_all(staying))
         }
+    }
+}
+
+/// Whether `value` matches a pattern, which costs far more than a comparison or arithmetic.
+fn is_expensive(value: &Expr) -> bool {
+    let takes_pattern = |name: &str| matches!(name, "like" | "rlike" | "split") || name.starts_with("regexp");
+    value.contains(Pattern::Call)
+        && value.nodes().any(
+            |part| matches!(part.kind(), ExprKind::Call { function, .. } if takes_pattern(function.name)),
+        )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after_alone;
+
+    #[test]
+    fn only_the_condition_on_the_key_passes() {
+        after_alone(
+            PushPredicateThroughNonJoin,
+            "SELECT * FROM (SELECT a, count(*) AS n FROM t GROUP BY a) WHERE a > 5 AND n > 1L",
+        )
+        .has("Filter (n > 1) Aggregate [a], [a, count(1) AS n] Filter (a > 5)");
+    }
+
+    #[test]
+    fn grouping_hides_the_sign_of_zero() {
+        after_alone(PushPredicateThroughNonJoin, "SELECT * FROM (SELECT DISTINCT * FROM VALUES (-0D), (0D) AS v(d)) WHERE CAST(d AS STRING) = '-0.0'").is_unchanged();
     }
 }

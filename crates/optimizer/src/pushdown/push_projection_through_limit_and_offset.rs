@@ -32,3 +32,20 @@ impl Rule<Optimizer> for PushProjectionThroughLimitAndOffset {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_limit_ends_up_on_top() {
+        after(PushProjectionThroughLimitAndOffset, "SELECT a + 1 FROM (SELECT a FROM t LIMIT 5)")
+            .has("GlobalLimit 5 LocalLimit 5 Project [(a + 1)");
+    }
+
+    #[test]
+    fn a_projection_below_the_limit_stays() {
+        after(PushProjectionThroughLimitAndOffset, "SELECT a + 1 FROM t LIMIT 5").is_unchanged();
+    }
+}

@@ -21,12 +21,32 @@ impl Rule<Optimizer> for PushProjectionThroughUnion {
 /// Each input of `union` under its own copy of a select list. The first keeps the list's ids.
 pub(crate) fn project_each_input(list: &[Expr], union: &Plan) -> Option<Vec<Plan>> {
     let PlanKind::Union(inputs) = union.kind() else { return None };
-    if !list.iter().all(Expr::is_deterministic) {
+    // The union takes its ids from the first input, and they must all differ.
+    let first = inputs[0].project(list.to_vec());
+    if first.repeats_a_column() || !list.iter().all(Expr::is_deterministic) {
         return None;
     }
     let copy_for = |input: &Plan| {
         let columns = Substitution::by_position(union, input);
         input.project(list.iter().map(|item| columns.apply(item)).collect()).with_fresh_ids()
     };
-    Some(std::iter::once(inputs[0].project(list.to_vec())).chain(inputs[1..].iter().map(copy_for)).collect())
+    Some(std::iter::once(first).chain(inputs[1..].iter().map(copy_for)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn each_input_computes_its_own() {
+        after(PushProjectionThroughUnion, "SELECT a + 1 FROM (SELECT a FROM t UNION ALL SELECT x FROM u)")
+            .has("Project [(x + 1) AS (a + 1)]");
+    }
+
+    #[test]
+    fn duplicates_are_removed_first() {
+        after(PushProjectionThroughUnion, "SELECT a % 2 FROM (SELECT * FROM t UNION SELECT * FROM u)")
+            .is_unchanged();
+    }
 }

@@ -58,3 +58,21 @@ fn parts(input: &Plan, distinct: bool) -> Option<Vec<Plan>> {
         _ => Some(as_union(input)?.children().into_iter().cloned().collect()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn duplicates_are_removed_once() {
+        after(CombineUnions, "SELECT a FROM t UNION SELECT x FROM u UNION SELECT b FROM t")
+            .has("Distinct Union false, false Project [a] t Project [x] u Project [b] t");
+    }
+
+    #[test]
+    fn a_distinct_below_union_all_stays() {
+        after(CombineUnions, "SELECT a FROM t UNION SELECT x FROM u UNION ALL SELECT b FROM t")
+            .is_unchanged();
+    }
+}

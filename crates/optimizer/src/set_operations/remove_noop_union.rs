@@ -34,3 +34,19 @@ fn unrenamed(plan: &Plan) -> &Plan {
     let PlanKind::Project { list, child } = plan.kind() else { return plan };
     if crate::columns::passes_on(list, child) { child } else { plan }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_repeated_input_goes() {
+        after(RemoveNoopUnion, "SELECT a, b, s FROM t UNION SELECT a, b, s FROM t").has("Distinct t");
+    }
+
+    #[test]
+    fn union_all_keeps_both_copies() {
+        after(RemoveNoopUnion, "SELECT * FROM t UNION ALL SELECT * FROM t").is_unchanged();
+    }
+}

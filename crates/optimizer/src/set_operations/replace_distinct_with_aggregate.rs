@@ -19,3 +19,19 @@ impl Rule<Optimizer> for ReplaceDistinctWithAggregate {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn every_column_is_a_key() {
+        after(ReplaceDistinctWithAggregate, "SELECT DISTINCT a, b FROM t").has("Aggregate [a, b], [a, b]");
+    }
+
+    #[test]
+    fn union_all_keeps_duplicates() {
+        after(ReplaceDistinctWithAggregate, "SELECT a FROM t UNION ALL SELECT x FROM u").is_unchanged();
+    }
+}

@@ -19,3 +19,20 @@ impl Rule<Optimizer> for ReplaceExceptWithAntiJoin {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn nulls_match_each_other() {
+        after(ReplaceExceptWithAntiJoin, "SELECT a FROM t EXCEPT SELECT x FROM u")
+            .has("Distinct Join LeftAnti, (a <=> x)");
+    }
+
+    #[test]
+    fn except_all_needs_counts() {
+        after(ReplaceExceptWithAntiJoin, "SELECT a FROM t EXCEPT ALL SELECT x FROM u").is_unchanged();
+    }
+}

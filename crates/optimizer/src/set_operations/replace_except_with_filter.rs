@@ -66,3 +66,21 @@ impl Selection<'_> {
             && print(self).is_some_and(|own| Some(own) == print(other))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_right_condition_is_negated() {
+        after(ReplaceExceptWithFilter, "SELECT a, b FROM t EXCEPT SELECT a, b FROM t WHERE a > 5")
+            .has("Distinct Filter NOT coalesce((a > 5), false)");
+    }
+
+    #[test]
+    fn a_column_that_only_shares_a_name_is_not_compared() {
+        after(ReplaceExceptWithFilter, "SELECT b AS a FROM t EXCEPT SELECT b FROM t WHERE a > 5")
+            .is_unchanged();
+    }
+}

@@ -19,3 +19,20 @@ impl Rule<Optimizer> for ReplaceIntersectWithSemiJoin {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn nulls_match_each_other() {
+        after(ReplaceIntersectWithSemiJoin, "SELECT a FROM t INTERSECT SELECT x FROM u")
+            .has("Distinct Join LeftSemi, (a <=> x)");
+    }
+
+    #[test]
+    fn intersect_all_needs_counts() {
+        after(ReplaceIntersectWithSemiJoin, "SELECT a FROM t INTERSECT ALL SELECT x FROM u").is_unchanged();
+    }
+}

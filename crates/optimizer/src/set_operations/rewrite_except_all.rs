@@ -39,3 +39,19 @@ impl Rule<Optimizer> for RewriteExceptAll {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn rows_are_weighed_and_replicated() {
+        after(RewriteExceptAll, "SELECT a FROM t EXCEPT ALL SELECT x FROM u").has("Generate replicaterows(sum, a), false, [a] Filter (sum > 0) Aggregate [a], [a, sum(vcol) AS sum] Union false, false Project [1 AS vcol, a] Project [a] t Project [-1 AS vcol, x]");
+    }
+
+    #[test]
+    fn except_distinct_is_left_to_another_rule() {
+        after(RewriteExceptAll, "SELECT a FROM t EXCEPT SELECT x FROM u").is_unchanged();
+    }
+}

@@ -48,3 +48,19 @@ impl Rule<Optimizer> for RewriteIntersectAll {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_smaller_count_is_replicated() {
+        after(RewriteIntersectAll, "SELECT a FROM t INTERSECT ALL SELECT x FROM u").has("Generate replicaterows(min_count, a), false, [a] Project [a, if ((vcol1_count > vcol2_count)) vcol2_count else vcol1_count AS min_count]");
+    }
+
+    #[test]
+    fn intersect_distinct_is_left_to_another_rule() {
+        after(RewriteIntersectAll, "SELECT a FROM t INTERSECT SELECT x FROM u").is_unchanged();
+    }
+}

@@ -55,3 +55,20 @@ fn filter(condition: &Expr, input: &[Attribute], rows: &[Row]) -> Result<Vec<Row
     }
     Ok(kept)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_filter_of_known_rows_runs_at_once() {
+        after(ConvertToLocalRelation, "SELECT n + 1 FROM VALUES (1), (2), (3) AS v(n) WHERE n > 1")
+            .has("Project [(n + 1) AS (n + 1)] LocalRelation [n]");
+    }
+
+    #[test]
+    fn a_range_is_not_spelled_out() {
+        after(ConvertToLocalRelation, "SELECT id + 1 FROM range(3)").is_unchanged();
+    }
+}

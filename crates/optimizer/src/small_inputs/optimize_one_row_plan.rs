@@ -26,3 +26,20 @@ impl Rule<Optimizer> for OptimizeOneRowPlan {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn one_row_needs_no_sort() {
+        after(OptimizeOneRowPlan, "SELECT count(*) AS n FROM t ORDER BY n")
+            .starts_with("Aggregate [count(1) AS n]");
+    }
+
+    #[test]
+    fn two_rows_do() {
+        after(OptimizeOneRowPlan, "SELECT * FROM range(2) ORDER BY id DESC").is_unchanged();
+    }
+}

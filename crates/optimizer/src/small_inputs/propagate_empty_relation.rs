@@ -88,3 +88,20 @@ fn simplify_join(join: &Plan) -> Option<Plan> {
         (true, true) => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn an_inner_join_with_nothing_is_empty() {
+        after(PropagateEmptyRelation, "SELECT * FROM t JOIN (SELECT * FROM u WHERE false) ON a = x")
+            .has("LocalRelation <empty>, [a, b, s, x, y, z]");
+    }
+
+    #[test]
+    fn a_count_of_nothing_is_still_a_row() {
+        after(PropagateEmptyRelation, "SELECT count(*) FROM t WHERE false").is_unchanged();
+    }
+}

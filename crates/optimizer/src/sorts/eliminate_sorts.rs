@@ -18,13 +18,16 @@ pub(crate) struct EliminateSorts;
 impl Rule<Optimizer> for EliminateSorts {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_up(Pattern::Sort, |node| match node.kind() {
-            PlanKind::Sort { order, global, child } => {
+            PlanKind::Sort { order, global, child } if order.iter().any(|key| key.child.is_foldable()) => {
                 let order: Vec<_> = order.iter().filter(|key| !key.child.is_foldable()).cloned().collect();
-                if order.is_empty() {
-                    return Some(child.clone());
-                }
-                Some(PlanKind::Sort { order, global: *global, child: unsorted(child, *global) }.into())
+                let child = child.clone();
+                Some(if order.is_empty() {
+                    child
+                } else {
+                    PlanKind::Sort { order, global: *global, child }.into()
+                })
             }
+            PlanKind::Sort { global, .. } => Some(node.map_children(|input| unsorted(input, *global))),
             PlanKind::Join { condition, .. } if condition.iter().all(Expr::is_deterministic) => {
                 Some(node.map_children(|side| unsorted(side, true)))
             }
@@ -56,4 +59,21 @@ fn ignores_order(call: &AggregateCall) -> bool {
     let is = |function| call.function.is(function);
     // Floating-point addition rounds differently in a different order.
     is(&MIN) || is(&MAX) || is(&COUNT) || ((is(&SUM) || is(&AVG)) && !call.args[0].data_type().is_floating())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_count_needs_no_order() {
+        after(EliminateSorts, "SELECT count(*) FROM (SELECT * FROM t ORDER BY a)")
+            .has("AS count(1)] Project Project [a] t");
+    }
+
+    #[test]
+    fn a_limit_does() {
+        after(EliminateSorts, "SELECT count(b) FROM (SELECT * FROM t ORDER BY a LIMIT 2)").is_unchanged();
+    }
 }

@@ -43,3 +43,19 @@ fn is_sorted(plan: &Plan, wanted: &[SortOrder]) -> bool {
         _ => false,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_range_is_in_order() {
+        after(RemoveRedundantSorts, "SELECT id FROM range(10) SORT BY id").starts_with("Range");
+    }
+
+    #[test]
+    fn but_not_in_reverse_order() {
+        after(RemoveRedundantSorts, "SELECT id FROM range(10) SORT BY id DESC").is_unchanged();
+    }
+}
