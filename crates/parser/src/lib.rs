@@ -1,1 +1,53 @@
-//! Spark SQL text to an unresolved logical plan.
+//! Turns Spark SQL text into an unresolved logical plan.
+//!
+//! A lexer cuts the text into tokens. Recursive descent then builds the plan directly, with no syntax tree in
+//! between, and operators are read by precedence climbing. Nothing is looked up: `SELECT a FROM t` parses whether
+//! or not there is a `t`.
+//!
+//! ```
+//! let plan = catalyst_parser::parse_statement("TABLE orders LIMIT 1", &Default::default())?;
+//! assert!(plan.to_string().starts_with("'GlobalLimit 1"));
+//! # Ok::<(), catalyst_types::Error>(())
+//! ```
+//!
+//! It promises that the plan is the one that Spark's parser gives, and that valid Spark SQL that no plan can express
+//! yet is refused as `NOT_IMPLEMENTED`. It never backtracks, so its time is linear. A statement may nest 1,000
+//! levels deep. Chains, such as `a OR b OR c` and `UNION ALL`, may be of any length.
+//!
+//! Read `parser.rs` first, then `query/mod.rs` and `expression/operators.rs`.
+
+mod data_type;
+mod expression;
+mod lexer;
+mod names;
+mod parser;
+mod query;
+mod script;
+mod statement;
+mod strings;
+mod variables;
+
+use catalyst_expressions::Expr;
+use catalyst_logical::Plan;
+use catalyst_types::{Result, SqlConf};
+use parser::Parser;
+pub use script::{Statement, split_statements};
+pub use variables::substitute_variables;
+
+/// Parses one statement, which may end in semicolons. The spans in the plan, or in the error, point into `sql`.
+pub fn parse_statement(sql: &str, conf: &SqlConf) -> Result<Plan> {
+    Parser::new(sql, conf)?.whole(Parser::statement)
+}
+
+/// Parses the query of a view. It has no spans, because its text is not that of the statement being run.
+pub fn parse_view(sql: &str, conf: &SqlConf) -> Result<Plan> {
+    Parser::new(sql, conf)?.without_spans().whole(Parser::query)
+}
+
+/// Parses an expression that may have an alias, such as `price * 2 AS doubled`. It has no spans.
+pub fn parse_expression(sql: &str, conf: &SqlConf) -> Result<Expr> {
+    Parser::new(sql, conf)?.without_spans().whole(Parser::named_expression)
+}
+
+#[cfg(test)]
+mod testing;

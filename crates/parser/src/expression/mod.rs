@@ -1,0 +1,30 @@
+//! Expressions, from the loosest operators (`operators.rs`) down to the tightest (`primary.rs`).
+
+mod call;
+mod interval;
+mod literal;
+mod operators;
+mod predicate;
+mod primary;
+
+use catalyst_expressions::{Expr, ExprId, ExprKind};
+use catalyst_types::Result;
+
+use crate::parser::Parser;
+
+impl Parser<'_> {
+    /// `expression [[AS] name]`.
+    pub fn named_expression(&mut self) -> Result<Expr> {
+        let (start, child) = (self.start(), self.expression()?);
+        Ok(match self.column_alias()? {
+            Some(name) => self.expr_from(start, ExprKind::Alias { child, name, id: ExprId::fresh() }),
+            None => child,
+        })
+    }
+
+    /// A call that the analyzer will look up by name, for syntax that is another way to write one.
+    fn call_by_name(&self, start: usize, name: &str, args: Vec<Expr>) -> Expr {
+        let name = vec![name.into()];
+        self.expr_from(start, ExprKind::UnresolvedFunction { name, args, distinct: false, filter: None })
+    }
+}

@@ -1,0 +1,81 @@
+//! The tests that follow a value: `BETWEEN`, `IN`, `LIKE` and `IS`.
+
+use catalyst_expressions::{ComparisonOp, Expr, ExprKind, Function, lit};
+use catalyst_functions::{ILIKE, LIKE, RLIKE};
+use catalyst_types::Result;
+
+use crate::parser::Parser;
+
+const NEGATABLE: &[&str] = &["BETWEEN", "IN", "LIKE", "ILIKE", "RLIKE", "REGEXP"];
+
+impl Parser<'_> {
+    /// The predicate on `value`, which began at `start`, or just `value` if none follows.
+    pub(super) fn predicate(&mut self, start: usize, value: Expr) -> Result<Expr> {
+        let is_negated = self.ahead(1).is_any(NEGATABLE) && self.eat("NOT");
+        let test = if self.eat("BETWEEN") {
+            let low = self.value()?;
+            self.expect("AND")?;
+            let high = self.value()?;
+            self.call_by_name(start, "between", vec![value, low, high])
+        } else if self.eat("IN") {
+            self.refuse_subquery()?;
+            ExprKind::In { value, list: self.parenthesized(|parser| parser.list(Self::expression))? }.into()
+        } else if self.eat("LIKE") {
+            self.like(&LIKE, value)?
+        } else if self.eat("ILIKE") {
+            self.like(&ILIKE, value)?
+        } else if self.eat_any(&["RLIKE", "REGEXP"]) {
+            RLIKE.call(vec![value, self.value()?], self.dialect)
+        } else if self.eat("IS") {
+            self.is_test(&value)?
+        } else {
+            return Ok(value);
+        };
+        let test = test.at(self.span_from(start));
+        Ok(if is_negated { self.expr_from(start, ExprKind::Not(test)) } else { test })
+    }
+
+    fn like(&mut self, function: &'static Function, text: Expr) -> Result<Expr> {
+        self.refuse(&["ANY (", "SOME (", "ALL ("], "LIKE ANY and LIKE ALL")?;
+        let mut args = vec![text, self.value()?];
+        let start = self.start();
+        if let Some(escape) = self.after("ESCAPE", Self::string)? {
+            if escape.chars().count() != 1 {
+                return Err(self.error_from(start, "INVALID_ESC", "ESCAPE takes exactly one character."));
+            }
+            args.push(lit(escape));
+        }
+        Ok(function.call(args, self.dialect))
+    }
+
+    /// What follows `IS`.
+    fn is_test(&mut self, value: &Expr) -> Result<Expr> {
+        let is_negated = self.eat("NOT");
+        if self.eat_any(&["NULL", "UNKNOWN"]) {
+            return Ok(if is_negated { value.test_not_null() } else { value.test_null() });
+        }
+        let (other, is_same) = if self.eat("DISTINCT FROM") {
+            (self.value()?, is_negated)
+        } else if self.sees_any(&["TRUE", "FALSE"]) {
+            (lit(self.advance().is("TRUE")), !is_negated)
+        } else {
+            return Err(self.expected("NULL, TRUE, FALSE, UNKNOWN or DISTINCT FROM"));
+        };
+        let same = value.compare(ComparisonOp::NullSafeEqual, &other);
+        Ok(if is_same { same } else { same.negated() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn predicates_apply_to_the_whole_value_before_them() {
+        assert_eq!(expression("a + 1 NOT BETWEEN 1 AND 2 AND b"), "(NOT 'between(('a + 1), 1, 2) AND 'b)");
+        assert_eq!(expression("a > 1 IS NOT TRUE"), "NOT (('a > 1) <=> true)");
+        assert_eq!(expression("a IS NOT DISTINCT FROM b"), "('a <=> 'b)");
+        assert_eq!(expression("a NOT IN (1, NULL)"), "NOT 'a IN (1,null)");
+        assert_eq!(refusal("SELECT a LIKE 'b' ESCAPE 'cd'"), "INVALID_ESC");
+    }
+}

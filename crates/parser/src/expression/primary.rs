@@ -1,0 +1,156 @@
+//! The expressions that need no operator, and what can follow them directly: `.field`, `[index]` and `::type`.
+
+use catalyst_expressions::{Cast, CastMode, Expr, ExprKind, Name, lit};
+use catalyst_functions::{NAMED_STRUCT, STRUCT, struct_of};
+use catalyst_types::{DataType, Result};
+
+use crate::data_type::TypeUse;
+use crate::parser::Parser;
+
+impl Parser<'_> {
+    pub(super) fn primary(&mut self) -> Result<Expr> {
+        let (start, mut child) = (self.start(), self.atom()?);
+        loop {
+            let kind = if self.eat(".") {
+                ExprKind::UnresolvedExtractValue { child, key: lit(&*self.name()?) }
+            } else if self.eat("[") {
+                let key = self.nested(Self::value)?;
+                self.expect("]")?;
+                ExprKind::UnresolvedExtractValue { child, key }
+            } else if self.eat("::") {
+                let to = self.data_type(TypeUse::Cast)?;
+                ExprKind::Cast(self.written_cast(child, to))
+            } else {
+                self.refuse(&["->"], "lambda functions")?;
+                self.refuse(&["=>"], "named arguments")?;
+                self.refuse(&[":"], "paths into VARIANT values")?;
+                self.refuse_keywords(&["COLLATE"])?;
+                return Ok(child);
+            };
+            child = self.expr_from(start, kind);
+        }
+    }
+
+    fn atom(&mut self) -> Result<Expr> {
+        let start = self.start();
+        self.refuse(&["?", ":"], "parameter markers")?;
+        self.refuse_subquery()?;
+        let atom = if let Some(literal) = self.literal()? {
+            literal
+        } else if self.sees("(") {
+            return self.parenthesized_or_row();
+        } else if self.sees("*") {
+            self.star(Vec::new())?
+        } else if self.sees("CASE") && !self.ahead(1).is_any(&["", ",", ")", ".", "=", "FROM", "AS"]) {
+            self.case()?
+        } else if self.sees_any(&["CAST (", "TRY_CAST ("]) {
+            self.cast()?
+        } else if self.peek().is_name() {
+            self.column_or_call()?
+        } else {
+            return Err(self.expected("an expression"));
+        };
+        Ok(atom.at(self.span_from(start)))
+    }
+
+    pub(super) fn refuse_subquery(&self) -> Result<()> {
+        if self.sees_subquery() { Err(self.not_implemented("subqueries in expressions")) } else { Ok(()) }
+    }
+
+    fn column_or_call(&mut self) -> Result<Expr> {
+        let (start, mut parts) = (self.start(), vec![self.name()?]);
+        while self.eat(".") {
+            if self.sees("*") {
+                return self.star(parts);
+            }
+            parts.push(self.name()?);
+        }
+        if self.sees("(") { self.call(start, parts) } else { Ok(ExprKind::UnresolvedAttribute(parts).into()) }
+    }
+
+    fn star(&mut self, qualifier: Vec<Name>) -> Result<Expr> {
+        self.expect("*")?;
+        if self.sees("EXCEPT (") && !crate::query::starts_query(&self.rest()[2..]) && !self.ahead(2).is("(") {
+            return Err(self.not_implemented("* EXCEPT (columns)"));
+        }
+        Ok(ExprKind::Star(qualifier).into())
+    }
+
+    /// `(a)` is just `a`, and `(a, b AS c)` is a struct.
+    fn parenthesized_or_row(&mut self) -> Result<Expr> {
+        let start = self.start();
+        let mut items = self.parenthesized(|parser| {
+            parser.list(|parser| {
+                let item = parser.expression()?;
+                // With no AS, a word here is far likelier to follow a missing parenthesis than to be an alias.
+                let has_alias = parser.sees("AS") || parser.ahead(1).is_any(&[",", ")"]);
+                let alias = if has_alias { parser.column_alias()? } else { None };
+                Ok(alias.map_or_else(|| item.clone(), |name| item.alias(name)))
+            })
+        })?;
+        match &items[..] {
+            [only] if matches!(only.kind(), ExprKind::Alias { .. }) => {
+                Err(self.error_from(start, "PARSE_SYNTAX_ERROR", "An alias belongs outside the parentheses."))
+            }
+            [_] => Ok(items.remove(0)),
+            _ => {
+                let row = struct_of(items, self.dialect);
+                let fields = row.as_call(&STRUCT).expect("struct_of calls STRUCT").to_vec();
+                Ok(NAMED_STRUCT.call(fields, self.dialect).at(self.span_from(start)))
+            }
+        }
+    }
+
+    /// `CASE [subject] WHEN a THEN b ... [ELSE c] END`.
+    fn case(&mut self) -> Result<Expr> {
+        self.expect("CASE")?;
+        let subject = if self.sees("WHEN") { None } else { Some(self.expression()?) };
+        let mut branches = Vec::new();
+        while branches.is_empty() || self.sees("WHEN") {
+            self.expect("WHEN")?;
+            let when = self.expression()?;
+            let condition = subject
+                .as_ref()
+                .map_or_else(|| when.clone(), |subject| subject.equals(&when).at(when.span()));
+            self.expect("THEN")?;
+            branches.push((condition, self.expression()?));
+        }
+        let otherwise = self.after("ELSE", Self::expression)?;
+        self.expect("END")?;
+        Ok(ExprKind::CaseWhen { branches, otherwise }.into())
+    }
+
+    fn cast(&mut self) -> Result<Expr> {
+        let is_try = self.advance().is("TRY_CAST");
+        self.parenthesized(|parser| {
+            let child = parser.expression()?;
+            parser.expect("AS")?;
+            let to = parser.data_type(TypeUse::Cast)?;
+            let cast = parser.written_cast(child, to);
+            Ok(ExprKind::Cast(if is_try { Cast { mode: CastMode::Try, ..cast } } else { cast }).into())
+        })
+    }
+
+    fn written_cast(&self, child: Expr, to: DataType) -> Cast {
+        Cast { written: true, ..Cast::implicit(child, to, self.dialect) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn suffixes_apply_from_the_left() {
+        assert_eq!(expression("t.a[0].b::int"), "cast('t.a[0][b] as int)");
+        assert_eq!(expression("(a, (1))"), "named_struct(a, 'a, col2, 1)");
+        assert_eq!(expression("CASE a WHEN 1 THEN 2 ELSE 3 END"), "CASE WHEN ('a = 1) THEN 2 ELSE 3 END");
+    }
+
+    #[test]
+    fn what_is_not_built_is_no_syntax_error() {
+        for item in ["(SELECT 1)", "a IN (TABLE t)", "EXISTS (SELECT 1)", "f(x -> x)", "* EXCEPT (a)", "?"] {
+            assert_eq!(refusal(&format!("SELECT {item}")), "NOT_IMPLEMENTED", "{item}");
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Names, and how to tell an alias that has no `AS` from the keyword that starts the next clause.
+//!
+//! Any keyword can be a name. So in `SELECT 1 limit` the word is an alias, and in `SELECT 1 limit 5` it is not.
+
+use catalyst_expressions::Name;
+use catalyst_types::Result;
+
+use crate::lexer::TokenKind;
+use crate::parser::Parser;
+
+/// These always start a clause.
+const CLAUSES: &[&str] = &[
+    "GROUP BY",
+    "ORDER BY",
+    "SORT BY",
+    "CLUSTER BY",
+    "DISTRIBUTE BY",
+    "LATERAL VIEW",
+    "INSERT INTO",
+    "INSERT OVERWRITE",
+    "ROW FORMAT",
+    "PIVOT (",
+    "UNPIVOT (",
+    "UNPIVOT INCLUDE",
+    "UNPIVOT EXCLUDE",
+];
+
+/// These start a clause if something follows that could be the rest of it.
+const CLAUSES_IF_CONTINUED: &[&str] = &[
+    "FROM",
+    "WHERE",
+    "HAVING",
+    "QUALIFY",
+    "LIMIT",
+    "OFFSET",
+    "SELECT",
+    "UNION",
+    "EXCEPT",
+    "MINUS",
+    "INTERSECT",
+];
+
+/// The only words that cannot name a table.
+const JOINING_WORDS: &[&str] = &[
+    "ANTI",
+    "CROSS",
+    "EXCEPT",
+    "FULL",
+    "INNER",
+    "INTERSECT",
+    "JOIN",
+    "LATERAL",
+    "LEFT",
+    "MINUS",
+    "NATURAL",
+    "ON",
+    "RIGHT",
+    "SEMI",
+    "UNION",
+    "USING",
+];
+
+impl Parser<'_> {
+    pub fn name(&mut self) -> Result<Name> {
+        self.refuse(&["IDENTIFIER ("], "the IDENTIFIER clause")?;
+        let text = self.peek().text;
+        let name = match self.peek().kind {
+            TokenKind::Word if text.is_ascii() => text.into(),
+            TokenKind::Word => return Err(self.needs_backticks()),
+            TokenKind::QuotedName => text[1..text.len() - 1].replace("``", "`").into(),
+            _ => return Err(self.expected("a name")),
+        };
+        self.advance();
+        Ok(name)
+    }
+
+    /// A name in a place where a `-` after it cannot be a subtraction.
+    pub fn declared_name(&mut self) -> Result<Name> {
+        if self.peek().kind == TokenKind::Word && self.ahead(1).is("-") {
+            return Err(self.needs_backticks());
+        }
+        self.name()
+    }
+
+    fn needs_backticks(&self) -> catalyst_types::Error {
+        let message = "A name with anything but ASCII letters, digits and underscores must be in backticks.";
+        catalyst_types::Error::new("INVALID_IDENTIFIER", message).at(self.peek().span())
+    }
+
+    /// `name.name...`
+    pub fn qualified_name(&mut self) -> Result<Vec<Name>> {
+        let mut parts = vec![self.declared_name()?];
+        while self.eat(".") {
+            parts.push(self.declared_name()?);
+        }
+        Ok(parts)
+    }
+
+    /// `[(name, ...)]`.
+    pub fn column_names(&mut self) -> Result<Vec<Name>> {
+        if self.sees("(") && !self.sees_subquery() {
+            self.parenthesized(|parser| parser.list(Self::declared_name))
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    /// `[[AS] name]` after an expression.
+    pub fn column_alias(&mut self) -> Result<Option<Name>> {
+        self.refuse(&["AS ("], "several aliases for one expression")?;
+        (self.eat("AS") || self.sees_bare_alias()).then(|| self.declared_name()).transpose()
+    }
+
+    /// `[[AS] name [(column, ...)]]` after a relation.
+    pub fn table_alias(&mut self) -> Result<Option<(Name, Vec<Name>)>> {
+        self.refuse_keywords(&["TABLESAMPLE (", "ASOF JOIN"])?;
+        let has_as = self.eat("AS");
+        if self.peek().is_any(JOINING_WORDS) || !(has_as || self.sees_bare_alias()) {
+            return if has_as { Err(self.expected("an alias")) } else { Ok(None) };
+        }
+        Ok(Some((self.declared_name()?, self.column_names()?)))
+    }
+
+    fn sees_bare_alias(&self) -> bool {
+        let (word, next) = (self.peek(), self.ahead(1));
+        let is_continued =
+            !(next.is_any(&["", ",", ")"]) || (next.is("FROM") && !word.is_any(&["UNION", "FROM"])));
+        let starts_clause = self.sees_any(CLAUSES)
+            || (word.is_any(CLAUSES_IF_CONTINUED) && is_continued)
+            || (word.is("USING") && next.kind == TokenKind::String)
+            || self.sees_window_clause();
+        word.is_name() && !starts_clause
+    }
+
+    pub fn sees_window_clause(&self) -> bool {
+        self.sees("WINDOW") && self.ahead(2).is("AS")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn a_keyword_is_a_name_where_no_clause_can_start() {
+        assert_eq!(
+            operators("SELECT order, `a``b` FROM group sort"),
+            "Project ['order, 'a`b] / SubqueryAlias sort / [group]"
+        );
+        assert!(operators("SELECT a limit FROM t").starts_with("Project ['a AS limit#"));
+        assert!(operators("SELECT a limit 5").starts_with("GlobalLimit 5"));
+        assert_eq!(refusal("SELECT * FROM t AS left"), "PARSE_SYNTAX_ERROR");
+        assert_eq!(refusal("SELECT * FROM my-table"), "INVALID_IDENTIFIER");
+    }
+}

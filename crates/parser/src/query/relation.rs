@@ -1,0 +1,201 @@
+//! What follows `FROM`: tables, subqueries, `VALUES`, table functions, and the joins between them.
+
+use catalyst_expressions::{Expr, Name};
+use catalyst_functions::{NAMED_STRUCT, STRUCT};
+use catalyst_logical::JoinType::{self, *};
+use catalyst_logical::{JoinUsing, Plan, PlanKind};
+use catalyst_types::Result;
+
+use crate::parser::Parser;
+
+const JOINS: &[(&str, JoinType)] = &[
+    ("JOIN", Inner),
+    ("INNER JOIN", Inner),
+    ("CROSS JOIN", Cross),
+    ("LEFT JOIN", LeftOuter),
+    ("LEFT OUTER JOIN", LeftOuter),
+    ("RIGHT JOIN", RightOuter),
+    ("RIGHT OUTER JOIN", RightOuter),
+    ("FULL JOIN", FullOuter),
+    ("FULL OUTER JOIN", FullOuter),
+    ("SEMI JOIN", LeftSemi),
+    ("LEFT SEMI JOIN", LeftSemi),
+    ("ANTI JOIN", LeftAnti),
+    ("LEFT ANTI JOIN", LeftAnti),
+];
+
+impl Parser<'_> {
+    /// Relations are joined from the left. A comma binds no more loosely than `JOIN` does.
+    pub fn relations(&mut self) -> Result<Plan> {
+        let (start, mut left) = (self.start(), self.relation()?);
+        loop {
+            let is_natural = self.eat("NATURAL");
+            let kind = if let Some(&(_, join_type)) = JOINS.iter().find(|(keywords, _)| self.eat(keywords)) {
+                self.join(left, join_type, is_natural)?
+            } else if is_natural {
+                return Err(self.expected("JOIN"));
+            } else if self.eat(",") {
+                PlanKind::Join { left, right: self.relation()?, join_type: Inner, condition: None }
+            } else {
+                self.refuse_keywords(&["PIVOT", "UNPIVOT", "LATERAL VIEW", "LEFT ASOF JOIN"])?;
+                return Ok(left);
+            };
+            left = self.plan_from(start, kind);
+        }
+    }
+
+    /// What follows `JOIN`.
+    fn join(&mut self, left: Plan, join_type: JoinType, is_natural: bool) -> Result<PlanKind> {
+        let (start, right) = (self.start(), self.relation()?);
+        self.refuse(&["NEAREST", "APPROX NEAREST", "EXACT NEAREST"], "NEAREST BY joins")?;
+        let using = if is_natural {
+            if join_type == Cross {
+                return Err(self.error_from(
+                    start,
+                    "INCOMPATIBLE_JOIN_TYPES",
+                    "A CROSS JOIN cannot be NATURAL.",
+                ));
+            }
+            JoinUsing::Natural
+        } else if self.eat("USING") {
+            JoinUsing::Columns(self.parenthesized(|parser| parser.list(Self::declared_name))?)
+        } else {
+            return Ok(PlanKind::Join {
+                left,
+                right,
+                join_type,
+                condition: self.after("ON", Self::expression)?,
+            });
+        };
+        Ok(PlanKind::UnresolvedUsingJoin { left, right, join_type, using })
+    }
+
+    fn relation(&mut self) -> Result<Plan> {
+        let start = self.start();
+        self.refuse(&["LATERAL"], "lateral joins")?;
+        self.refuse(&["STREAM ("], "streaming")?;
+        if self.sees("VALUES")
+            && super::starts_query(self.rest())
+            && !self.ahead(1).is_any(&["", "WHERE", "AS"])
+        {
+            return self.inline_table();
+        }
+        let (mut function, mut default_alias) = (None, None);
+        let child = if self.sees_subquery() {
+            default_alias = Some(("__auto_generated_subquery_name".into(), Vec::new()));
+            self.parenthesized(Self::query)?
+        } else if self.sees("(") {
+            self.parenthesized(|parser| parser.nested(Self::relations))?
+        } else {
+            let name = self.qualified_name()?;
+            if self.sees("(") {
+                function = Some(name.clone());
+                let args = self.parenthesized(Self::table_arguments)?;
+                self.plan_from(start, PlanKind::UnresolvedTableValuedFunction { name, args })
+            } else {
+                self.refuse_table_modifiers()?;
+                self.plan_from(start, PlanKind::UnresolvedRelation(name))
+            }
+        };
+        Ok(match self.table_alias()?.or(default_alias) {
+            Some(alias) => self.aliased(start, child, alias, function),
+            None => child,
+        })
+    }
+
+    fn table_arguments(&mut self) -> Result<Vec<Expr>> {
+        self.refuse(&["TABLE"], "tables as arguments")?;
+        if self.sees(")") { Ok(Vec::new()) } else { self.list(Self::expression) }
+    }
+
+    fn refuse_table_modifiers(&self) -> Result<()> {
+        let travel = ["VERSION AS OF", "TIMESTAMP AS OF", "SYSTEM_VERSION AS OF", "SYSTEM_TIME AS OF"];
+        self.refuse(&travel, "time travel")?;
+        self.refuse(
+            &["FOR VERSION", "FOR TIMESTAMP", "FOR SYSTEM_VERSION", "FOR SYSTEM_TIME", "@"],
+            "time travel",
+        )?;
+        self.refuse(&["CHANGES FROM"], "reading a table's changes")?;
+        self.refuse(&["WITH ("], "options on a table")
+    }
+
+    /// `child AS name(columns)`. `function` is the name of the table function, if `child` is one.
+    pub(super) fn aliased(
+        &self,
+        start: usize,
+        mut child: Plan,
+        (name, names): (Name, Vec<Name>),
+        function: Option<Vec<Name>>,
+    ) -> Plan {
+        if !names.is_empty() {
+            child = self.plan_from(start, PlanKind::UnresolvedColumnAliases { names, function, child });
+        }
+        self.plan_from(start, PlanKind::SubqueryAlias { name: vec![name], child })
+    }
+
+    /// `VALUES row, ... [AS name(columns)]`. Rows that need nothing looked up are computed here and now.
+    pub(super) fn inline_table(&mut self) -> Result<Plan> {
+        let start = self.start();
+        self.expect("VALUES")?;
+        let mut rows = vec![cells(self.expression()?)];
+        while self.sees(",") && !self.sees_relation_after_comma() {
+            self.expect(",")?;
+            rows.push(cells(self.expression()?));
+        }
+        let (name, mut names) =
+            self.table_alias()?.map_or((None, Vec::new()), |(name, names)| (Some(name), names));
+        if names.is_empty() {
+            names = (1..=rows[0].len()).map(|position| format!("col{position}").into()).collect();
+        }
+        let table = if rows.iter().flatten().all(Expr::is_resolved) {
+            Plan::inline_table(&names, &rows, self.dialect)
+                .map_err(|error| error.at(self.span_from(start)))?
+        } else {
+            self.plan_from(start, PlanKind::UnresolvedInlineTable { names, rows })
+        };
+        Ok(name.map_or_else(
+            || table.clone(),
+            |name| self.aliased(start, table.clone(), (name, Vec::new()), None),
+        ))
+    }
+
+    /// In `FROM VALUES (1), VALUES (2)`, the comma is a join.
+    fn sees_relation_after_comma(&self) -> bool {
+        self.ahead(1).is_any(&["VALUES", "LATERAL"])
+    }
+}
+
+/// A struct is a whole row, and anything else is a row's only cell.
+fn cells(row: Expr) -> Vec<Expr> {
+    match row.as_call(&NAMED_STRUCT).or(row.as_call(&STRUCT)) {
+        Some(names_and_values) => names_and_values.iter().skip(1).step_by(2).cloned().collect(),
+        None => vec![row],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn joins_and_commas_group_from_the_left() {
+        assert_eq!(
+            operators("FROM a, b ANTI JOIN c ON x"),
+            "Join LeftAnti, 'x / Join Inner / [a] / [b] / [c]"
+        );
+        assert_eq!(
+            operators("FROM a NATURAL FULL JOIN (b JOIN c USING (k))"),
+            "Join NaturalJoin(FullOuter) / [a] / Join UsingJoin(Inner, [k]) / [b] / [c]"
+        );
+    }
+
+    #[test]
+    fn values_are_computed_unless_they_need_the_analyzer() {
+        assert!(
+            operators("VALUES (1, 'a'), (2, NULL) t(n, s)")
+                .starts_with("SubqueryAlias t / LocalRelation [n#")
+        );
+        assert_eq!(operators("VALUES f(), 2"), "UnresolvedInlineTable [col1], [['f()], [2]]");
+        assert_eq!(refusal("VALUES (1, 2), (3)"), "INVALID_INLINE_TABLE");
+    }
+}

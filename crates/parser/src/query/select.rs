@@ -1,0 +1,121 @@
+//! `SELECT ... FROM ... WHERE ... GROUP BY ... HAVING ...`
+
+use catalyst_expressions::{Expr, ExprKind};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_types::settings::{GROUP_BY_ORDINAL, Setting};
+use catalyst_types::{Result, Value};
+
+use crate::lexer::TokenKind;
+use crate::parser::Parser;
+
+impl Parser<'_> {
+    /// `from` is the plan of the `FROM` clause, if that came first.
+    pub fn select(&mut self, from: Option<Plan>) -> Result<Plan> {
+        let start = self.start();
+        self.expect("SELECT")?;
+        if self.peek().kind == TokenKind::Hint {
+            return Err(self.not_implemented("hints"));
+        }
+        let distinct = self.eat_quantifier() == Some(true);
+        let list = self.list(Self::select_item)?;
+        let mut child = match from {
+            Some(from) => from,
+            None => self.after("FROM", Self::relations)?.unwrap_or_else(|| PlanKind::OneRowRelation.into()),
+        };
+        self.refuse_keywords(&["LATERAL VIEW"])?;
+        if let Some(condition) = self.after("WHERE", Self::expression)? {
+            child = Plan::new(PlanKind::Filter { condition: condition.clone(), child }, condition.span());
+        }
+        let grouping = self.after("GROUP BY", |parser| parser.list(Self::grouping_key))?;
+        self.refuse_keywords(&["WITH ROLLUP", "WITH CUBE", "GROUPING SETS"])?;
+        let having = self.after("HAVING", Self::expression)?;
+        self.refuse_window_clause()?;
+        self.refuse_keywords(&["QUALIFY"])?;
+
+        // HAVING makes all the rows one group if nothing else groups them.
+        let kind = match grouping.or(having.as_ref().map(|_| Vec::new())) {
+            Some(grouping) => PlanKind::Aggregate { grouping, list, child },
+            None => PlanKind::Project { list, child },
+        };
+        let mut plan = self.plan_from(start, kind);
+        if let Some(condition) = having {
+            plan = Plan::new(
+                PlanKind::UnresolvedHaving { condition: condition.clone(), child: plan },
+                condition.span(),
+            );
+        }
+        Ok(if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan })
+    }
+
+    /// `FROM t` can stand alone, or be followed by selects, whose rows are put together.
+    pub fn selects_after_from(&mut self, from: Plan) -> Result<Plan> {
+        let (start, mut selects) = (self.start(), Vec::new());
+        while self.sees("SELECT") {
+            let select = self.select(Some(from.clone()))?;
+            selects.push(self.order_and_limit(select)?);
+        }
+        Ok(if selects.len() > 1 {
+            self.plan_from(start, PlanKind::Union(selects))
+        } else {
+            selects.pop().unwrap_or(from)
+        })
+    }
+
+    fn select_item(&mut self) -> Result<Expr> {
+        let item = self.named_expression()?;
+        self.refuse(&["USING", "ROW FORMAT"], "transforming rows with a script")?;
+        Ok(match item.kind() {
+            ExprKind::Alias { .. } | ExprKind::UnresolvedAttribute(_) | ExprKind::Star(_) => item,
+            _ => Expr::new(ExprKind::UnresolvedAlias(item.clone()), item.span()),
+        })
+    }
+
+    fn grouping_key(&mut self) -> Result<Expr> {
+        self.refuse_keywords(&["ROLLUP (", "CUBE (", "GROUPING SETS"])?;
+        self.key_or_position(&GROUP_BY_ORDINAL)
+    }
+
+    /// A key to group or sort by. An integer is a position in the select list, unless `setting` is off.
+    pub(super) fn key_or_position(&mut self, setting: &Setting<bool>) -> Result<Expr> {
+        let key = self.expression()?;
+        Ok(match key.as_literal() {
+            Some(&Value::Int(position)) if self.conf.get(setting) => {
+                Expr::new(ExprKind::UnresolvedOrdinal(position), key.span())
+            }
+            _ => key,
+        })
+    }
+
+    pub(super) fn refuse_window_clause(&self) -> Result<()> {
+        if self.sees_window_clause() { Err(self.not_implemented("window functions")) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn clauses_stack_in_the_order_that_they_run() {
+        let expected = "Distinct / UnresolvedHaving 'h / Aggregate [unresolvedordinal(1)], ['a, unresolvedalias('f())] / Filter 'w / [t]";
+        assert_eq!(operators("SELECT DISTINCT a, f() FROM t WHERE w GROUP BY 1 HAVING h"), expected);
+        assert_eq!(operators("FROM t SELECT DISTINCT a, f() WHERE w GROUP BY 1 HAVING h"), expected);
+        assert_eq!(operators("SELECT a HAVING h"), "UnresolvedHaving 'h / Aggregate ['a] / OneRowRelation");
+    }
+
+    #[test]
+    fn no_clause_is_ignored() {
+        for rest in [
+            "/*+ REPARTITION(2) */ a",
+            "a FROM t GROUP BY CUBE(a)",
+            "a FROM t GROUP BY a WITH ROLLUP",
+            "a FROM t TABLESAMPLE (1 ROWS)",
+            "a FROM t LATERAL VIEW explode(a)",
+            "a FROM t DISTRIBUTE BY a",
+            "a FROM t |> WHERE a",
+            "TRANSFORM(a) USING 'cat' FROM t",
+        ] {
+            assert_eq!(refusal(&format!("SELECT {rest}")), "NOT_IMPLEMENTED", "{rest}");
+        }
+    }
+}
