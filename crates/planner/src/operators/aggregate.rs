@@ -90,9 +90,11 @@ impl AggregateStrategy {
         let can_grow = |column: &Attribute| {
             column.data_type.is_nested() || matches!(column.data_type, DataType::String | DataType::Binary)
         };
-        if steps.iter().any(|step| step.call.function.fallback.is_some()) {
+        let buffers = || steps.iter().flat_map(|step| &step.buffer);
+        // A state that Spark keeps as an object, such as the list of `collect_list`, always has this name.
+        if buffers().any(|column| &*column.name == "buf") {
             AggregateStrategy::ObjectHash
-        } else if steps.iter().flat_map(|step| &step.buffer).any(can_grow) {
+        } else if buffers().any(can_grow) {
             AggregateStrategy::Sort
         } else {
             AggregateStrategy::Hash

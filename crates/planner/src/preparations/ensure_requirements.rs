@@ -86,7 +86,8 @@ fn co_partition(mut join: crate::Join, partitions: usize) -> SparkPlan {
         if let Some(positions) = &existing {
             *keys = positions.iter().map(|position| keys[*position].clone()).collect();
         }
-        if !input.output_partitioning().hash_keys().any(|hashed| same_keys(hashed, keys)) {
+        let is_hashed = input.output_partitioning().hash_keys().any(|hashed| same_keys(hashed, keys));
+        if !(is_hashed || (partitions == 1 && is_single(input))) {
             *input =
                 Exchange { shuffle: Shuffle::Hash { keys: keys.clone(), partitions }, child: input.clone() }
                     .into();

@@ -10,7 +10,6 @@ use indexmap::IndexSet;
 
 use super::aliases::Aliases;
 use super::ordering::range_order;
-use super::same_keys;
 use crate::SparkPlanKind::*;
 use crate::{JoinStrategy, Shuffle, SparkPlan};
 
@@ -108,7 +107,7 @@ impl SparkPlan {
                 child.output_partitioning().respelled(|layout| aliases.combinations(layout.keys()))
             }
             Join(join) => of_join(join),
-            Union(children) => of_union(children, self.output()).unwrap_or_default(),
+            Union(children) => of_union(children, self.output()),
             BroadcastExchange { .. } | DataWritingCommand { .. } => Partitioning::default(),
             _ => self.children().first().map(|child| child.output_partitioning().clone()).unwrap_or_default(),
         }
@@ -131,25 +130,26 @@ fn of_join(join: &crate::Join) -> Partitioning {
         JoinStrategy::BroadcastHash(build) if join.join_type.is_inner() => {
             let (built_keys, streamed_keys) = build.first(&join.left_keys, &join.right_keys);
             let aliases = Aliases::of_join_keys(streamed_keys, built_keys);
-            build.first(left, right).1.respelled(|layout| match layout {
-                Shuffle::Hash { keys, .. } => aliases.combinations(keys),
-                _ => vec![layout.keys().into_iter().cloned().collect()],
-            })
+            build.first(left, right).1.respelled(|layout| aliases.combinations(layout.keys()))
         }
         _ => join.streamed().map(|streamed| streamed.output_partitioning().clone()).unwrap_or_default(),
     }
 }
 
-/// The partitioning that all inputs share. Two range layouts are never alike: each chooses its own boundaries.
-fn of_union(children: &[SparkPlan], output: &[Attribute]) -> Option<Partitioning> {
-    let mut inputs = children.iter().map(|child| child.output_partitioning().renamed(child.output(), output));
-    let first = inputs.next()?;
-    let is_like_first = |other: Partitioning| match (&first.layouts[..], &other.layouts[..]) {
-        ([Shuffle::Single], [Shuffle::Single]) => true,
-        ([Shuffle::Hash { keys, .. }], [Shuffle::Hash { keys: others, .. }]) => {
-            first.partitions == other.partitions && same_keys(keys, others)
+/// The layouts that all inputs share. Two range layouts are never alike: each chooses its own boundaries.
+///
+/// Like Spark, this asks for more than it needs to: a key must be the first input's column down to its qualifier
+/// and nullability. Where it is not, the cost is an exchange.
+fn of_union(children: &[SparkPlan], output: &[Attribute]) -> Partitioning {
+    let first = &children[0];
+    let mut shared = first.output_partitioning().clone();
+    shared.layouts.retain(|layout| !matches!(layout, Shuffle::Range { .. }));
+    for other in &children[1..] {
+        if shared.layouts.is_empty() {
+            break;
         }
-        _ => false,
-    };
-    inputs.all(is_like_first).then_some(first)
+        let theirs = other.output_partitioning().renamed(other.output(), first.output());
+        shared.layouts.retain(|layout| theirs.layouts.contains(layout));
+    }
+    if shared.layouts.is_empty() { Partitioning::default() } else { shared.renamed(first.output(), output) }
 }

@@ -18,7 +18,7 @@
 //! by k, d:  avg Partial
 //! ```
 
-use catalyst_expressions::{AggregateCall, Attribute, Expr, ExprKind, ExprSet};
+use catalyst_expressions::{AggregateCall, Attribute, Expr, ExprKind, ExprSet, lit};
 use catalyst_functions::normalize_floats;
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{Error, Result};
@@ -40,7 +40,11 @@ pub(super) fn plan(grouping: &[Expr], list: &[Expr], child: SparkPlan) -> Result
         pass(keys, plain.clone(), None, None, child)
     } else {
         // The plain functions must see the original values, so a normalized argument is a new column.
-        let args = distinct_arguments(&distinct)?;
+        let mut args = distinct_arguments(&distinct)?;
+        if args.is_empty() && grouping.is_empty() {
+            // With no key at all, an empty input would give one row to count.
+            args.push(lit(true));
+        }
         let normalize = |arg: &Expr| normalized(&named(arg), |arg, column| arg.alias(column.name));
         let arg_keys: Vec<Expr> = args.iter().map(normalize).collect();
         let arg_columns = columns_of(&arg_keys);
@@ -109,10 +113,9 @@ fn split_off_functions(list: &[Expr], keys: &HashMap<Expr, Expr>) -> Result<(Vec
 
 /// The arguments that all the `DISTINCT` functions share.
 fn distinct_arguments(steps: &[AggregateStep]) -> Result<Vec<Expr>> {
-    // A constant tells no rows apart, but one is needed if there is nothing else to group by.
-    let varying = |step: &AggregateStep| {
-        let varying: Vec<Expr> = step.call.args.iter().filter(|arg| !arg.is_foldable()).cloned().collect();
-        if varying.is_empty() { step.call.args.clone() } else { varying }
+    // A constant tells no rows apart.
+    let varying = |step: &AggregateStep| -> Vec<Expr> {
+        step.call.args.iter().filter(|arg| !arg.is_foldable()).cloned().collect()
     };
     let meanings = |step| varying(step).into_iter().collect::<ExprSet>();
     let first = meanings(&steps[0]);
