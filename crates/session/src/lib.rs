@@ -27,7 +27,7 @@ mod show;
 pub use catalyst_expressions as expressions;
 pub use catalyst_logical as logical;
 pub use catalyst_logical::command::ExplainMode;
-pub use catalyst_parser::{split_statements, substitute_variables};
+pub use catalyst_parser::{Statement, split_statements, substitute_variables};
 pub use catalyst_planner as planner;
 pub use catalyst_tree as tree;
 pub use catalyst_types as types;

@@ -1,0 +1,94 @@
+//! Prints a statement's rows: as `spark-sql` does when they are piped, and as a table on a terminal.
+
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::ops::ControlFlow;
+
+use catalyst_session::DataFrame;
+use catalyst_session::logical::Command;
+use catalyst_session::types::settings::CLI_PRINT_HEADER;
+use catalyst_session::types::text::{Style, write_value};
+use catalyst_session::types::{Error, Field, Result, SqlConf, TimeZone, Value};
+
+/// A table's columns are as wide as their widest cell, so all of its rows are held in memory.
+const TABLE_ROWS: usize = 1000;
+
+pub fn print(result: &DataFrame, conf: &SqlConf) -> Result<()> {
+    let (schema, command) = (result.schema(), result.query_execution().analyzed().as_command());
+    if schema.is_empty() && command.is_some() {
+        return Ok(());
+    }
+    if io::stdout().is_terminal() && !matches!(command, Some(Command::Explain { .. })) {
+        return write(result.show_string(TABLE_ROWS, 0)?.as_bytes()).map(drop);
+    }
+    let format = RowFormat::of(result, conf);
+    let mut lines = Vec::new();
+    if conf.get(&CLI_PRINT_HEADER) {
+        lines = format.header().into_bytes();
+        lines.push(b'\n');
+    }
+    result.for_each_batch(|batch| {
+        for row in batch.to_rows() {
+            format.write(&mut lines, &row);
+            lines.push(b'\n');
+        }
+        let flow = write(&lines);
+        lines.clear();
+        flow
+    })?;
+    write(&lines).map(drop)
+}
+
+/// Writes to standard output, and breaks if nobody reads it any more, as after `| head`.
+///
+/// That ends the query but not the script, whose later statements may store something.
+pub fn write(bytes: &[u8]) -> Result<ControlFlow<()>> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Ok(()) => Ok(ControlFlow::Continue(())),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        Err(error) => {
+            Err(Error::new("CANNOT_WRITE_OUTPUT", format!("Cannot write to standard output: {error}")))
+        }
+    }
+}
+
+/// How `spark-sql` makes a line of a row. For two commands it follows Hive rather than its own rule.
+pub struct RowFormat {
+    /// The columns that are shown, with their positions.
+    columns: Vec<(usize, Field)>,
+    is_padded: bool,
+    zone: TimeZone,
+}
+
+impl RowFormat {
+    pub fn of(result: &DataFrame, conf: &SqlConf) -> RowFormat {
+        let command = result.query_execution().analyzed().as_command();
+        let mut columns: Vec<_> = result.schema().iter().cloned().enumerate().collect();
+        if matches!(command, Some(Command::ShowTables { .. })) {
+            columns.retain(|(_, field)| &*field.name == "tableName");
+        }
+        RowFormat {
+            columns,
+            is_padded: matches!(command, Some(Command::DescribeTable { .. })),
+            zone: conf.dialect().zone,
+        }
+    }
+
+    fn header(&self) -> String {
+        self.columns.iter().map(|(_, field)| &*field.name).collect::<Vec<_>>().join("\t")
+    }
+
+    /// Appends the line, without a line break.
+    pub fn write(&self, out: &mut Vec<u8>, row: &[Value]) {
+        for (index, (position, field)) in self.columns.iter().enumerate() {
+            if index > 0 {
+                out.push(b'\t');
+            }
+            if self.is_padded {
+                out.extend(format!("{:20}", row[*position].as_str().unwrap_or_default()).bytes());
+            } else {
+                write_value(out, &row[*position], &field.data_type, Style::Hive, self.zone);
+            }
+        }
+    }
+}
