@@ -69,7 +69,7 @@ impl Phase for Optimizer {
         let same_names = || after.output().iter().zip(before.output()).all(|(a, b)| a.name == b.name);
         let fault = if !after.is_resolved() {
             "is not resolved"
-        } else if !after.has_columns_like(before) || !same_names() {
+        } else if !after.has_columns_like(before, catalyst_types::DataType::same_structure) || !same_names() {
             "has other columns"
         } else if after.nodes().any(|node| !node.missing_input().is_empty()) {
             "reads a column that its input lacks"

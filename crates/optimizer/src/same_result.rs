@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use crate::columns::passes_on;
 use crate::prelude::*;
 
 /// A plan without its names and ids: each operator on its own, parents first, reading columns by position.
@@ -11,11 +12,22 @@ pub(crate) struct Fingerprint(Vec<PlanKind>);
 impl Fingerprint {
     /// `None` if the plan need not give the same rows twice.
     pub fn of(plan: &Plan) -> Option<Fingerprint> {
-        if plan.contains(Pattern::Nondeterministic) {
-            return None;
-        }
-        plan.nodes().map(anonymous).collect::<Option<_>>().map(Fingerprint)
+        operators(plan)
+            .collect::<Option<_>>()
+            .filter(|_| !plan.contains(Pattern::Nondeterministic))
+            .map(Fingerprint)
     }
+}
+
+/// Whether two plans always give the same rows. It stops at the first operators that differ.
+pub(crate) fn same_result(a: &Plan, b: &Plan) -> bool {
+    !a.contains(Pattern::Nondeterministic) && operators(a).eq(operators(b))
+}
+
+fn operators(plan: &Plan) -> impl Iterator<Item = Option<PlanKind>> {
+    let only_renames =
+        |node: &Plan| matches!(node.kind(), PlanKind::Project { list, child } if passes_on(list, child));
+    plan.nodes().filter(move |node| !only_renames(node)).map(anonymous)
 }
 
 fn anonymous(node: &Plan) -> Option<PlanKind> {

@@ -18,7 +18,7 @@ pub fn truncated<T: Display>(items: impl IntoIterator<Item = T>, separator: &str
     let (mut items, most): (Vec<String>, _) =
         (items.into_iter().map(|item| item.to_string()).collect(), conf.get(&MAX_TO_STRING_FIELDS));
     if items.len() > most {
-        let hidden = items.drain(most - 1..).len();
+        let hidden = items.drain(most..).len();
         items.push(format!("... {hidden} more fields"));
     }
     items.join(separator)

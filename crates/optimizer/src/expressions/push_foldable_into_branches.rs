@@ -114,8 +114,7 @@ fn is_mostly_constant(expr: &Expr) -> bool {
         }
         _ => return false,
     };
-    let varying = results.iter().filter(|result| !result.is_foldable()).count();
-    varying <= 1 && varying < results.len()
+    results.iter().filter(|result| !result.is_foldable()).count() <= 1
 }
 
 #[cfg(test)]

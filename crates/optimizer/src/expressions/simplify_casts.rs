@@ -1,4 +1,5 @@
-//! Removes a cast that changes nothing, and the first of two casts that both only widen a number.
+//! Removes a cast that changes nothing, or that widens a number only for it to be widened again or tested
+//! for NULL.
 //!
 //! ```sql
 //! SELECT CAST(a AS INT) FROM t
@@ -13,17 +14,27 @@ pub(crate) struct SimplifyCasts;
 impl Rule<Optimizer> for SimplifyCasts {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_expressions_down(Pattern::Cast, |expr| {
-            let ExprKind::Cast(cast) = expr.kind() else { return None };
+            let cast = match expr.kind() {
+                ExprKind::Cast(cast) => cast,
+                ExprKind::IsNotNull(operand) => return Some(before_widening(operand)?.test_not_null()),
+                _ => return None,
+            };
             if changes_nothing(cast.child.data_type(), &cast.to) {
                 return Some(cast.child.clone());
             }
-            let ExprKind::Cast(inner) = cast.child.kind() else { return None };
-            (keeps_every_number(inner.child.data_type(), &inner.to)
-                && cast.to.is_numeric()
-                && Cast::is_lossless(&inner.to, &cast.to))
-            .then(|| ExprKind::Cast(Cast { child: inner.child.clone(), ..cast.clone() }).into())
+            let inner = before_widening(expr)?;
+            let number = before_widening(inner)
+                .filter(|number| keeps_every_number(number.data_type(), inner.data_type()))?;
+            Some(ExprKind::Cast(Cast { child: number.clone(), ..cast.clone() }).into())
         }))
     }
+}
+
+/// The number that `expr` casts to a wider type. Such a cast never fails or gives NULL.
+fn before_widening(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Cast(Cast { child, to, .. }) = expr.kind() else { return None };
+    (child.data_type().is_numeric() && to.is_numeric() && Cast::is_lossless(child.data_type(), to))
+        .then_some(child)
 }
 
 /// Whether the types are the same, except perhaps that `to` allows NULL elements.

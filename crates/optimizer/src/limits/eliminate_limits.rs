@@ -24,7 +24,7 @@ impl Rule<Optimizer> for EliminateLimits {
             let whole_input = as_limit(node).map(|(_, input)| input);
             match (node.kind(), child.kind()) {
                 _ if whole_input.is_some_and(fits) => whole_input.cloned(),
-                (PlanKind::GlobalLimit { .. }, _) if fits(child) => Some(child.clone()),
+                _ if fits(child) => Some(child.clone()),
                 _ if count == 0 => Some(empty_like(child)),
                 (PlanKind::GlobalLimit { .. }, PlanKind::GlobalLimit { limit: inner, .. })
                 | (PlanKind::LocalLimit { .. }, PlanKind::LocalLimit { limit: inner, .. }) => {

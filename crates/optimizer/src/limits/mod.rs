@@ -8,4 +8,4 @@ mod row_count;
 pub(crate) use eliminate_limits::EliminateLimits;
 pub(crate) use eliminate_offsets::EliminateOffsets;
 pub(crate) use limit_push_down::LimitPushDown;
-pub(crate) use row_count::{as_limit, row_count};
+pub(crate) use row_count::{as_limit, as_local_limit, row_count};

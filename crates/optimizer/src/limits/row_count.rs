@@ -5,8 +5,12 @@ use crate::prelude::*;
 /// The count and the input of a whole `LIMIT`: a global limit over a local one with the same count.
 pub(crate) fn as_limit(plan: &Plan) -> Option<(&Expr, &Plan)> {
     let PlanKind::GlobalLimit { limit, child } = plan.kind() else { return None };
-    let PlanKind::LocalLimit { limit: local, child } = child.kind() else { return None };
-    (limit == local).then_some((limit, child))
+    as_local_limit(child).filter(|(local, _)| *local == limit)
+}
+
+/// The count and the input of a limit on each partition.
+pub(crate) fn as_local_limit(plan: &Plan) -> Option<(&Expr, &Plan)> {
+    if let PlanKind::LocalLimit { limit, child } = plan.kind() { Some((limit, child)) } else { None }
 }
 
 /// The value of a limit or an offset, which the analyzer has checked to be a constant.

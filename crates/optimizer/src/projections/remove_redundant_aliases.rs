@@ -49,12 +49,19 @@ fn remove_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
         first.get_or_insert_with(|| child.clone());
         child
     });
+    let mut given = AttributeSet::default();
+    let is_projection = matches!(plan.kind(), PlanKind::Project { .. });
     follow_inputs(&rewritten, plan).map_expressions(|item| {
-        let ExprKind::Alias { child, name, .. } = item.kind() else { return item.clone() };
-        let is_free = |column: &Attribute| column.name == *name && !is_pinned(outer, column);
-        let is_redundant =
-            child.as_attribute().is_some_and(is_free) && item.to_attribute().as_ref().is_some_and(is_free);
-        if is_redundant { child.clone() } else { item.clone() }
+        let (Some(column), Some(own)) = (item.without_alias().as_attribute(), item.to_attribute()) else {
+            return item.clone();
+        };
+        let tells_copies_apart = is_projection && outer.is_some() && given.contains(column);
+        if column.name != own.name || tells_copies_apart || is_pinned(outer, column) || is_pinned(outer, &own)
+        {
+            return item.clone();
+        }
+        given.insert(column);
+        item.without_alias().clone()
     })
 }
 

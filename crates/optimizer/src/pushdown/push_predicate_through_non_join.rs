@@ -23,7 +23,7 @@ pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
     let PlanKind::Filter { condition, child: operator } = node.kind() else { return None };
     let split = |can_pass: &dyn Fn(&Expr) -> bool| {
         let (passing, staying): (Vec<Expr>, Vec<Expr>) =
-            condition.conjuncts().into_iter().partition(|term| term.is_deterministic() && can_pass(term));
+            condition.conjuncts().into_iter().partition(|term| can_pass(term));
         Some((Expr::all_of(passing)?, staying))
     };
     match operator.kind() {
@@ -32,22 +32,19 @@ pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
             // The projection still computes its aliases, so a condition that moves computes them a second time.
             let is_affordable =
                 |term: &Expr| !term.attributes().filter_map(|column| aliases.get(column)).any(is_expensive);
-            let (passing, staying) = if is_affordable(condition) {
-                (condition.clone(), Vec::new())
-            } else {
-                split(&is_affordable)?
-            };
+            let (passing, staying) = split(&is_affordable)?;
             Some(operator.with_child(child.filter(aliases.apply(&passing))).filter_all(staying))
         }
         PlanKind::Union(_) => {
-            let (passing, staying) = split(&|_| true)?;
+            let (passing, staying) = split(&Expr::is_deterministic)?;
             let filtered =
                 |input: &Plan| input.filter(Substitution::by_position(operator, input).apply(&passing));
             Some(operator.map_children(filtered).filter_all(staying))
         }
         _ => {
             let passage = Passage::through(operator)?;
-            let (passing, staying) = split(&|term| passage.admits(term, &AttributeSet::default()))?;
+            let (passing, staying) =
+                split(&|term| term.is_deterministic() && passage.admits(term, &AttributeSet::default()))?;
             Some(operator.with_child(passage.input.filter(passage.restate(&passing))).filter_all(staying))
         }
     }

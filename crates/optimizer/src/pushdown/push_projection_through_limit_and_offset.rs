@@ -23,7 +23,7 @@ impl Rule<Optimizer> for PushProjectionThroughLimitAndOffset {
                 }
                 // The traversal goes on to the projection's new place, and moves it down another step.
                 PlanKind::GlobalLimit { child, .. }
-                    if matches!(child.kind(), PlanKind::LocalLimit { .. } | PlanKind::Offset { .. }) =>
+                    if matches!(child.kind(), PlanKind::LocalLimit { .. }) =>
                 {
                     Some(cut.with_child(node.with_child(child.clone())))
                 }

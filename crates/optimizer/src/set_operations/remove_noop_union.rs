@@ -17,8 +17,7 @@ impl Rule<Optimizer> for RemoveNoopUnion {
             let PlanKind::Distinct(union) = node.kind() else { return None };
             let PlanKind::Union(inputs) = union.kind() else { return None };
             let mut seen = HashSet::new();
-            let is_new =
-                |input: &&Plan| Fingerprint::of(unrenamed(input)).is_none_or(|print| seen.insert(print));
+            let is_new = |input: &&Plan| Fingerprint::of(input).is_none_or(|print| seen.insert(print));
             let kept: Vec<Plan> = inputs.iter().filter(is_new).cloned().collect();
             match &kept[..] {
                 _ if kept.len() == inputs.len() => None,
@@ -27,12 +26,6 @@ impl Rule<Optimizer> for RemoveNoopUnion {
             }
         }))
     }
-}
-
-/// The input of a projection that does nothing but rename its columns.
-fn unrenamed(plan: &Plan) -> &Plan {
-    let PlanKind::Project { list, child } = plan.kind() else { return plan };
-    if crate::columns::passes_on(list, child) { child } else { plan }
 }
 
 #[cfg(test)]

@@ -7,9 +7,8 @@
 //! SELECT a, b FROM t EXCEPT SELECT a, b FROM t WHERE a > 5
 //! ```
 
-use crate::columns::Substitution;
 use crate::prelude::*;
-use crate::same_result::Fingerprint;
+use crate::same_result::same_result;
 
 pub(crate) struct ReplaceExceptWithFilter;
 
@@ -21,16 +20,24 @@ impl Rule<Optimizer> for ReplaceExceptWithFilter {
             let condition = Expr::all_of(removed.conditions.iter().rev().cloned())?;
             if !condition.is_deterministic()
                 || condition.can_tell_zeros_apart()
-                || !kept.selects_like(&removed)
+                || !same_result(&kept.unfiltered(), &removed.unfiltered())
             {
                 return None;
             }
-            let condition = Substitution::by_position(removed.source, kept.source).apply(&condition);
+            let compared = |column: &Attribute| {
+                let position = removed.list.iter().position(|item| {
+                    item.without_alias().as_attribute().is_some_and(|listed| listed.id == column.id)
+                })?;
+                // Spark pairs the columns by name alone. Asking for both gives its plan wherever that is right.
+                Some(&left.output()[position]).filter(|own| own.name == column.name).map(Expr::from)
+            };
+            if condition.attributes().any(|column| compared(column).is_none()) {
+                return None;
+            }
             // A row for which the condition is NULL is not on the right, so it stays.
-            let on_right = Expr::from(ExprKind::Coalesce(vec![condition, lit(false)]));
-            on_right
-                .reads_only(left.output_set())
-                .then(|| PlanKind::Distinct(left.filter(on_right.negated())).into())
+            let on_right =
+                Expr::from(ExprKind::Coalesce(vec![condition.replace_attributes(compared), lit(false)]));
+            Some(PlanKind::Distinct(left.filter(on_right.negated())).into())
         }))
     }
 }
@@ -57,13 +64,8 @@ impl Selection<'_> {
         Selection { list, conditions, source }
     }
 
-    /// Whether both would give the same rows without their conditions.
-    fn selects_like(&self, other: &Selection) -> bool {
-        let print =
-            |selection: &Selection| Fingerprint::of(&selection.source.project(selection.list.clone()));
-        // Comparing the patterns first spares a long chain of `EXCEPT`s a walk of its whole left side.
-        self.source.patterns() == other.source.patterns()
-            && print(self).is_some_and(|own| Some(own) == print(other))
+    fn unfiltered(&self) -> Plan {
+        self.source.project(self.list.clone())
     }
 }
 

@@ -8,7 +8,7 @@
 
 use catalyst_types::Row;
 
-use crate::limits::{as_limit, row_count};
+use crate::limits::{as_limit, as_local_limit, row_count};
 use crate::prelude::*;
 
 pub(crate) struct ConvertToLocalRelation;
@@ -16,7 +16,7 @@ pub(crate) struct ConvertToLocalRelation;
 impl Rule<Optimizer> for ConvertToLocalRelation {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         plan.try_transform_down(Pattern::LocalRelation, |node| {
-            let rows = if let Some((limit, child)) = as_limit(node)
+            let rows = if let Some((limit, child)) = as_limit(node).or_else(|| as_local_limit(node))
                 && let (Some(limit), Some(rows)) =
                     (limit.as_literal().and(row_count(limit)), known_rows(child))
             {
