@@ -1,0 +1,14 @@
+//! Tests of the whole engine, through the API that users call. Each rule and operator has its own tests beside it.
+#![cfg(test)]
+
+mod compiled_equals_interpreted;
+mod data_frames;
+mod directory_writes;
+mod documented_examples;
+mod golden_plans;
+mod multiset_model;
+mod random_tables;
+mod replicate_rows;
+mod sandbox;
+mod tables_and_views;
+mod text_round_trip;
