@@ -26,6 +26,8 @@ enum Loss {
     /// A delimiter is part of something that Hive never escapes, such as a number.
     Clash(u8),
     NullMarker,
+    /// A collection of one NULL or empty item has the same text as this.
+    LoneItem(&'static str),
 }
 
 /// The levels whose separators would cut a value short, as a set of bits.
@@ -97,12 +99,35 @@ impl LazyWriter {
         level: usize,
         outer: Levels,
     ) -> Result<(), Loss> {
+        let start = out.len();
+        if column.is_null(row) {
+            out.extend_from_slice(&self.delimiters.null_marker);
+            return self.check(&out[start..], outer, Loss::Clash);
+        }
+        self.contents(out, column, row, level, outer)?;
+        // Nothing marks where a collection starts, so `[NULL]` is written like NULL, and `['']` like `[]`.
+        let text = &out[start..];
+        match &column.cells {
+            _ if self.lossy => Ok(()),
+            Cells::Array(..) | Cells::Struct(..) if self.is_marker(text) => Err(Loss::LoneItem("NULL")),
+            Cells::Array(offsets, _) if text.is_empty() && offsets.items(row).next().is_some() => {
+                Err(Loss::LoneItem("an empty array"))
+            }
+            _ if self.is_marker(text) => Err(Loss::NullMarker),
+            _ => Ok(()),
+        }
+    }
+
+    fn contents(
+        &self,
+        out: &mut Vec<u8>,
+        column: &Column,
+        row: usize,
+        level: usize,
+        outer: Levels,
+    ) -> Result<(), Loss> {
         let (start, inner) = (out.len(), outer | 1 << level);
         match &column.cells {
-            _ if column.is_null(row) => {
-                out.extend_from_slice(&self.delimiters.null_marker);
-                self.check(&out[start..], outer, Loss::Clash)
-            }
             Cells::Array(offsets, elements) => {
                 offsets.items(row).enumerate().try_for_each(|(position, item)| {
                     self.separate(out, position, level, outer)?;
@@ -135,7 +160,7 @@ impl LazyWriter {
                     }
                     _ => self.check(&out[start..], outer, Loss::Clash)?,
                 }
-                if !self.lossy && self.is_marker(&out[start..]) { Err(Loss::NullMarker) } else { Ok(()) }
+                Ok(())
             }
         }
     }
@@ -196,6 +221,10 @@ impl Loss {
                     byte.escape_ascii()
                 ),
                 "Choose delimiters that differ from each other and from the data",
+            ),
+            Loss::LoneItem(lookalike) => (
+                format!("its only item is NULL or empty, so it would read back as {lookalike}"),
+                "Write the directory as Parquet or JSON",
             ),
             Loss::NullMarker => {
                 ("its text is the NULL marker".into(), "Choose another marker with NULL DEFINED AS")

@@ -129,8 +129,9 @@ fn conform_scalar(array: &ArrayRef, to: &DataType) -> Result<ArrayRef, Mismatch>
         }
         (Arrow::Timestamp(TimeUnit::Nanosecond, _), Timestamp | TimestampNtz) => {
             map!(array, TimestampNanosecondType => TimestampMicrosecondType, |nanos: i64| {
-                Some(nanos.div_euclid(1000))
-            })
+                            // Dropping the last digits would make different values equal.
+            (nanos % 1000 == 0).then_some(nanos / 1000)
+                        })
         }
         (Arrow::Decimal128(_, scale), Decimal(decimal)) if decimal.scale as i8 >= *scale => {
             map!(array, Decimal128Type => Decimal128Type, |unscaled| {
