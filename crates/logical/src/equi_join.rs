@@ -32,6 +32,10 @@ impl EquiJoinKeys {
                 (ComparisonOp::Equal, Some((a, b))) if reads_a_column(a) && reads_a_column(b) => {
                     pairs.push((a.clone(), b.clone()))
                 }
+                // `VOID` has no zero, and needs none: all of its values are NULL.
+                (ComparisonOp::NullSafeEqual, Some((a, b))) if *a.data_type() == DataType::Null => {
+                    pairs.push((a.test_null(), b.test_null()))
+                }
                 (ComparisonOp::NullSafeEqual, Some((a, b))) => {
                     pairs.extend([(or_zero(a, zone), or_zero(b, zone)), (a.test_null(), b.test_null())])
                 }

@@ -99,12 +99,9 @@ impl Plan {
                 apart(left, right)
                     && condition.iter().all(|condition| *condition.data_type() == DataType::Boolean)
             }
-            Union(children) => {
-                !children[0].repeats_a_column()
-                    && children.iter().all(|child| child.has_columns_like(&children[0]))
-            }
+            Union(children) => !children[0].repeats_a_column() && self.inputs_match(),
             Except { left, right, .. } | Intersect { left, right, .. } => {
-                apart(left, right) && left.has_columns_like(right)
+                apart(left, right) && self.inputs_match()
             }
             Command(command) => !command.is_placeholder(),
             _ => true,
@@ -116,10 +113,24 @@ impl Plan {
         self.output_set().len() < self.output().len()
     }
 
-    /// Whether both plans have the same number of columns, of the same types.
-    pub fn has_columns_like(&self, other: &Plan) -> bool {
+    /// Whether both plans have the same number of columns, and `same` holds for each pair of types.
+    pub fn has_columns_like(&self, other: &Plan, same: impl Fn(&DataType, &DataType) -> bool) -> bool {
         self.output().len() == other.output().len()
-            && self.output().iter().zip(other.output()).all(|(a, b)| a.data_type.same_structure(&b.data_type))
+            && self.output().iter().zip(other.output()).all(|(a, b)| same(&a.data_type, &b.data_type))
+    }
+
+    /// Whether the inputs of a set operation have the same number of columns, of the same types.
+    pub fn inputs_match(&self) -> bool {
+        self.children().windows(2).all(|pair| pair[0].has_columns_like(pair[1], |a, b| self.can_match(a, b)))
+    }
+
+    /// Whether a set operation can put two types in one column. Only a union lets structs name their fields differently.
+    pub fn can_match(&self, a: &DataType, b: &DataType) -> bool {
+        if matches!(self.kind(), Except { .. } | Intersect { .. }) {
+            a.same_type(b)
+        } else {
+            a.same_structure(b)
+        }
     }
 }
 

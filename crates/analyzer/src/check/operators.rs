@@ -81,8 +81,9 @@ fn check_same_columns(operator: &Plan, name: &str) -> Result<()> {
                 other.len()
             );
         }
-        if let Some((position, (a, b))) =
-            (1..).zip(first.iter().zip(other)).find(|(_, (a, b))| !a.data_type.same_structure(&b.data_type))
+        if let Some((position, (a, b))) = (1..)
+            .zip(first.iter().zip(other))
+            .find(|(_, (a, b))| !operator.can_match(&a.data_type, &b.data_type))
         {
             bail!(
                 "INCOMPATIBLE_COLUMN_TYPE",

@@ -54,8 +54,16 @@ pub(super) fn coerce_comparison(
     }
     let operands = align_decimals(&[left.clone(), right.clone()], dialect);
     let is_equality = matches!(op, ComparisonOp::Equal | ComparisonOp::NullSafeEqual);
+    if let Some(test) = truth_test(left, right)
+        .or_else(|| truth_test(right, left))
+        .filter(|_| !dialect.ansi && op == ComparisonOp::Equal)
+    {
+        return Some(test);
+    }
     let common = match [operands[0].data_type(), operands[1].data_type()] {
         [Decimal(a), Decimal(b)] => Decimal(a.wider(*b)),
+        [String, Null] => return Some(left.compare(op, &Expr::null(String))),
+        [Null, String] => return Some(Expr::null(String).compare(op, right)),
         [a @ String, b] | [a, b @ String] if dialect.ansi => with_string(a, b, true)?,
         // Outside ANSI mode a string is read as the other side's type, and a boolean as 0 or 1.
         [String, Decimal(_)] | [Decimal(_), String] => Double,
@@ -69,6 +77,15 @@ pub(super) fn coerce_comparison(
     };
     let [left, right] = cast_both(&operands, Some(common), dialect);
     Some(left.compare(op, &right))
+}
+
+/// Outside ANSI mode, `flag = 1` is `flag`, and `flag = 0` is `NOT flag`.
+fn truth_test(flag: &Expr, number: &Expr) -> Option<Expr> {
+    match number.as_literal()?.as_integer().filter(|_| *flag.data_type() == Boolean)? {
+        1 => Some(flag.clone()),
+        0 => Some(flag.negated()),
+        _ => None,
+    }
 }
 
 fn cast_both(operands: &[Expr; 2], to: Option<DataType>, dialect: Dialect) -> [Expr; 2] {

@@ -68,11 +68,11 @@ struct Computed<'a> {
 impl Computed<'_> {
     /// Replaces the largest parts of `expr` that the aggregate can compute with references to its columns.
     fn refer_to(&mut self, expr: &Expr) -> Result<Expr> {
-        if expr.is_foldable() || matches!(expr.kind(), ExprKind::UnresolvedOrdinal(_)) {
+        if matches!(expr.kind(), ExprKind::UnresolvedOrdinal(_)) {
             return Ok(expr.clone());
         }
         let Some(part) = self.over_input_rows(expr)? else {
-            return expr.try_map_children(|child| self.refer_to(child));
+            return self.refer_to_parts(expr);
         };
         if let Some(column) =
             self.list.iter().find(|item| item.without_alias().semantic_eq(&part)).and_then(Expr::to_attribute)
@@ -82,11 +82,19 @@ impl Computed<'_> {
         if !matches!(part.kind(), ExprKind::Aggregate(_))
             && !self.grouping.iter().any(|key| key.semantic_eq(&part))
         {
-            return expr.try_map_children(|child| self.refer_to(child));
+            return self.refer_to_parts(expr);
         }
         let item = if part.as_attribute().is_some() { part } else { part.alias(part.column_name()) };
         self.list.push(item.clone());
         Ok(item.to_attribute().map_or(item, Expr::from))
+    }
+
+    fn refer_to_parts(&mut self, expr: &Expr) -> Result<Expr> {
+        // A function may need a constant argument to stay one, even if the select list holds the same constant.
+        let is_call = matches!(expr.kind(), ExprKind::UnresolvedFunction { .. } | ExprKind::Call { .. });
+        expr.try_map_children(|child| {
+            if is_call && child.is_foldable() { Ok(child.clone()) } else { self.refer_to(child) }
+        })
     }
 
     /// What `expr` would mean in the aggregate's own select list, if anything.

@@ -31,12 +31,10 @@ impl Rule<Analyzer> for ResolveAliases {
     }
 }
 
-/// A cast of a column or a field keeps that name. Anything else is called by its own text.
+/// A cast of a column keeps that column's name. Anything else is called by its own text.
 fn name_for(item: &Expr) -> Name {
-    let ExprKind::Cast(cast) = item.kind() else { return item.column_name().into() };
-    match cast.child.kind() {
-        ExprKind::Attribute(column) => column.name.clone(),
-        ExprKind::GetStructField { name, .. } => name.clone(),
+    match item.kind() {
+        ExprKind::Cast(cast) if let Some(column) = cast.child.as_attribute() => column.name.clone(),
         _ => item.column_name().into(),
     }
 }

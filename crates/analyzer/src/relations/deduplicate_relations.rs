@@ -7,7 +7,6 @@
 //! WITH t AS (SELECT 1 AS id) SELECT * FROM t AS l JOIN t AS r ON l.id = r.id
 //! ```
 
-use catalyst_expressions::{AttributeSet, Expr};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
@@ -26,38 +25,16 @@ impl Rule<Analyzer> for DeduplicateRelations {
         }
         let mut seen = HashSet::new();
         Ok(plan.transform_up_with_new_output(Pattern::Any, |node| {
-            let ids = node.defined_ids();
             // The first reference to a CTE shares its definition's ids, so references are counted apart.
             let is_reference = matches!(node.kind(), PlanKind::CteRelationRef { .. });
-            if !ids.is_empty() && !seen.insert((is_reference, ids)) {
-                Some(node.with_fresh_ids())
-            } else {
-                separate_inputs(node)
+            let ids: Vec<_> = node.defined_ids().into_iter().map(|id| (is_reference, id)).collect();
+            if ids.iter().any(|id| seen.contains(id)) {
+                return Some(node.with_fresh_ids());
             }
+            seen.extend(ids);
+            None
         }))
     }
-}
-
-/// References to two different CTEs can still share a column that both pass on.
-fn separate_inputs(node: &Plan) -> Option<Plan> {
-    if node.children().len() < 2
-        || matches!(node.kind(), PlanKind::WithCte { .. })
-        || !node.children_are_resolved()
-    {
-        return None;
-    }
-    let mut earlier = AttributeSet::default();
-    Some(node.map_children(|input| {
-        let overlaps = !earlier.is_disjoint(input.output_set());
-        earlier = std::mem::take(&mut earlier).union(input.output_set());
-        match node.kind() {
-            _ if !overlaps => input.clone(),
-            PlanKind::Union(_) => input.project(
-                input.output().iter().map(|column| Expr::from(column).alias(column.name.clone())).collect(),
-            ),
-            _ => input.fresh_copy(),
-        }
-    }))
 }
 
 #[cfg(test)]

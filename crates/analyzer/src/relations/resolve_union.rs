@@ -19,10 +19,9 @@ pub(crate) struct ResolveUnion;
 impl Rule<Analyzer> for ResolveUnion {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
         Ok(plan.transform_up(Pattern::Union, |union| {
-            let PlanKind::Union(inputs) = union.kind() else { return None };
+            let PlanKind::Union(_) = union.kind() else { return None };
             // Widening comes first, since its casts may tell the two columns apart already.
-            let is_ready = union.children_are_resolved()
-                && inputs.iter().all(|input| input.has_columns_like(&inputs[0]));
+            let is_ready = union.children_are_resolved() && union.inputs_match();
             is_ready.then(|| {
                 union.map_children(|input| {
                     if input.repeats_a_column() { alias_repeats(input) } else { input.clone() }

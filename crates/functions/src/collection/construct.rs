@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 
 use super::element::{element_type, items};
 use super::layout::entry_types;
+use crate::coerce::{type_nulls, void_array};
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::normalize::normalized;
@@ -67,7 +68,7 @@ pub static MAP: Function = Function::new(
 )
 .repeating(&[Input::Common(0), Input::Common(1)])
 .with_nulls(NEVER_NULL)
-.doc("A map of keys and values, given in turn.", "map('tea', 2, 'cake', 3)", r#"{"tea":2,"cake":3}"#);
+.doc("A map of keys and values, given in turn.", "map('tea', 2, 'cake', 3)", r#"{"cake":3,"tea":2}"#);
 
 static MAP_FROM_ARRAYS: Function = Function::new(
     "map_from_arrays",
@@ -92,6 +93,7 @@ static MAP_FROM_ARRAYS: Function = Function::new(
         })
     }),
 )
+.coerced_by(|args, dialect| type_nulls(&[void_array(), void_array()], args, dialect))
 .doc(
     "A map of an array's keys to another's values.",
     "map_from_arrays(array(1), array('one'))",

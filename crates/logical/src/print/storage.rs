@@ -28,9 +28,11 @@ impl Display for Storage {
     }
 }
 
-/// A path with no slash at its end, unless it is the root.
-fn tidy(path: &str) -> String {
-    path.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(path).into()
+/// A path with no `.`, and no doubled or final slash.
+fn tidy(location: &str) -> String {
+    let (scheme, path) = location.split_at(location.find("://").map_or(0, |at| at + 3));
+    let names = join(path.split('/').filter(|name| !matches!(*name, "" | ".")), "/");
+    format!("{scheme}{}{names}", if path.starts_with('/') { "/" } else { "" })
 }
 
 /// Spark lists up to four properties as they were written, and more in the order of a hash trie: five bits of
