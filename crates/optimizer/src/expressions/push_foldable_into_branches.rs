@@ -114,6 +114,22 @@ fn is_mostly_constant(expr: &Expr) -> bool {
         }
         _ => return false,
     };
-    let varying = results.iter().filter(|result| !result.is_foldable()).count();
-    varying <= 1 && varying < results.len()
+    results.iter().filter(|result| !result.is_foldable()).count() <= 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_comparison_enters_the_branches() {
+        after(PushFoldableIntoBranches, "SELECT * FROM t WHERE if(a > 0, 'up', 'down') = 'up'")
+            .has("if ((a > 0)) (up = up) else (down = up)");
+    }
+
+    #[test]
+    fn two_varying_branches_would_double_the_work() {
+        after(PushFoldableIntoBranches, "SELECT if(a > 0, a, b) + 1 FROM t").is_unchanged();
+    }
 }

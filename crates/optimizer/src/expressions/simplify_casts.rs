@@ -1,4 +1,5 @@
-//! Removes a cast that changes nothing, and the first of two casts that both only widen a number.
+//! Removes a cast that changes nothing, or that widens a number only for it to be widened again or tested
+//! for NULL.
 //!
 //! ```sql
 //! SELECT CAST(a AS INT) FROM t
@@ -13,15 +14,27 @@ pub(crate) struct SimplifyCasts;
 impl Rule<Optimizer> for SimplifyCasts {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_expressions_down(Pattern::Cast, |expr| {
-            let ExprKind::Cast(cast) = expr.kind() else { return None };
+            let cast = match expr.kind() {
+                ExprKind::Cast(cast) => cast,
+                ExprKind::IsNotNull(operand) => return Some(before_widening(operand)?.test_not_null()),
+                _ => return None,
+            };
             if changes_nothing(cast.child.data_type(), &cast.to) {
                 return Some(cast.child.clone());
             }
-            let ExprKind::Cast(inner) = cast.child.kind() else { return None };
-            (widens(inner.child.data_type(), &inner.to) && widens(&inner.to, &cast.to))
-                .then(|| ExprKind::Cast(Cast { child: inner.child.clone(), ..cast.clone() }).into())
+            let inner = before_widening(expr)?;
+            let number = before_widening(inner)
+                .filter(|number| keeps_every_number(number.data_type(), inner.data_type()))?;
+            Some(ExprKind::Cast(Cast { child: number.clone(), ..cast.clone() }).into())
         }))
     }
+}
+
+/// The number that `expr` casts to a wider type. Such a cast never fails or gives NULL.
+fn before_widening(expr: &Expr) -> Option<&Expr> {
+    let ExprKind::Cast(Cast { child, to, .. }) = expr.kind() else { return None };
+    (child.data_type().is_numeric() && to.is_numeric() && Cast::is_lossless(child.data_type(), to))
+        .then_some(child)
 }
 
 /// Whether the types are the same, except perhaps that `to` allows NULL elements.
@@ -38,7 +51,25 @@ fn changes_nothing(from: &DataType, to: &DataType) -> bool {
     }
 }
 
-/// Whether every number keeps its exact value. A cast to floating point may round.
-fn widens(from: &DataType, to: &DataType) -> bool {
-    from.is_numeric() && to.is_numeric() && (from == to || !to.is_floating()) && Cast::is_lossless(from, to)
+/// Whether every number keeps its exact value. A float has too few digits for some of the casts that widen to it.
+pub(super) fn keeps_every_number(from: &DataType, to: &DataType) -> bool {
+    use DataType::*;
+    let rounds = matches!((from, to), (Int | Long, Float) | (Long, Double));
+    from.is_numeric() && to.is_numeric() && Cast::is_lossless(from, to) && !rounds
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_cast_to_the_same_type_goes() {
+        after(SimplifyCasts, "SELECT CAST(a AS INT) FROM t").has("Project [a AS a]");
+    }
+
+    #[test]
+    fn a_cast_that_rounds_stays() {
+        after(SimplifyCasts, "SELECT CAST(CAST(a AS FLOAT) AS DOUBLE) FROM t").is_unchanged();
+    }
 }

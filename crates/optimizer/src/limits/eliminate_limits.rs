@@ -24,7 +24,7 @@ impl Rule<Optimizer> for EliminateLimits {
             let whole_input = as_limit(node).map(|(_, input)| input);
             match (node.kind(), child.kind()) {
                 _ if whole_input.is_some_and(fits) => whole_input.cloned(),
-                (PlanKind::GlobalLimit { .. }, _) if fits(child) => Some(child.clone()),
+                _ if fits(child) => Some(child.clone()),
                 _ if count == 0 => Some(empty_like(child)),
                 (PlanKind::GlobalLimit { .. }, PlanKind::GlobalLimit { limit: inner, .. })
                 | (PlanKind::LocalLimit { .. }, PlanKind::LocalLimit { limit: inner, .. }) => {
@@ -37,5 +37,21 @@ impl Rule<Optimizer> for EliminateLimits {
                 }
             }
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_limit_out_of_reach_goes() {
+        after(EliminateLimits, "SELECT * FROM range(3) LIMIT 10").starts_with("Range");
+    }
+
+    #[test]
+    fn a_limit_within_reach_stays() {
+        after(EliminateLimits, "SELECT * FROM range(3) LIMIT 2").is_unchanged();
     }
 }

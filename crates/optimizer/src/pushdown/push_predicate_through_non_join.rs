@@ -4,7 +4,7 @@
 //! is below a limit, which would then pick other rows.
 //!
 //! ```sql
-//! SELECT * FROM (SELECT a, count(*) AS n FROM t GROUP BY a) WHERE a > 5 AND n > 1
+//! SELECT * FROM (SELECT a, count(*) AS n FROM t GROUP BY a) WHERE a > 5 AND n > 1L
 //! ```
 
 use super::passage::Passage;
@@ -23,23 +23,58 @@ pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
     let PlanKind::Filter { condition, child: operator } = node.kind() else { return None };
     let split = |can_pass: &dyn Fn(&Expr) -> bool| {
         let (passing, staying): (Vec<Expr>, Vec<Expr>) =
-            condition.conjuncts().into_iter().partition(|term| term.is_deterministic() && can_pass(term));
+            condition.conjuncts().into_iter().partition(|term| can_pass(term));
         Some((Expr::all_of(passing)?, staying))
     };
     match operator.kind() {
         PlanKind::Project { list, child } if list.iter().all(Expr::is_deterministic) => {
-            Some(operator.with_child(child.filter(Substitution::of_aliases(list).apply(condition))))
+            let aliases = Substitution::of_aliases(list);
+            // The projection still computes its aliases, so a condition that moves computes them a second time.
+            let is_affordable =
+                |term: &Expr| !term.attributes().filter_map(|column| aliases.get(column)).any(is_expensive);
+            let (passing, staying) = split(&is_affordable)?;
+            Some(operator.with_child(child.filter(aliases.apply(&passing))).filter_all(staying))
         }
         PlanKind::Union(_) => {
-            let (passing, staying) = split(&|_| true)?;
+            let (passing, staying) = split(&Expr::is_deterministic)?;
             let filtered =
                 |input: &Plan| input.filter(Substitution::by_position(operator, input).apply(&passing));
             Some(operator.map_children(filtered).filter_all(staying))
         }
         _ => {
             let passage = Passage::through(operator)?;
-            let (passing, staying) = split(&|term| passage.admits(term, &AttributeSet::default()))?;
+            let (passing, staying) =
+                split(&|term| term.is_deterministic() && passage.admits(term, &AttributeSet::default()))?;
             Some(operator.with_child(passage.input.filter(passage.restate(&passing))).filter_all(staying))
         }
+    }
+}
+
+/// Whether `value` matches a pattern, which costs far more than a comparison or arithmetic.
+fn is_expensive(value: &Expr) -> bool {
+    let takes_pattern = |name: &str| matches!(name, "like" | "rlike" | "split") || name.starts_with("regexp");
+    value.contains(Pattern::Call)
+        && value.nodes().any(
+            |part| matches!(part.kind(), ExprKind::Call { function, .. } if takes_pattern(function.name)),
+        )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after_alone;
+
+    #[test]
+    fn only_the_condition_on_the_key_passes() {
+        after_alone(
+            PushPredicateThroughNonJoin,
+            "SELECT * FROM (SELECT a, count(*) AS n FROM t GROUP BY a) WHERE a > 5 AND n > 1L",
+        )
+        .has("Filter (n > 1) Aggregate [a], [a, count(1) AS n] Filter (a > 5)");
+    }
+
+    #[test]
+    fn grouping_hides_the_sign_of_zero() {
+        after_alone(PushPredicateThroughNonJoin, "SELECT * FROM (SELECT DISTINCT * FROM VALUES (-0D), (0D) AS v(d)) WHERE CAST(d AS STRING) = '-0.0'").is_unchanged();
     }
 }

@@ -23,12 +23,29 @@ impl Rule<Optimizer> for PushProjectionThroughLimitAndOffset {
                 }
                 // The traversal goes on to the projection's new place, and moves it down another step.
                 PlanKind::GlobalLimit { child, .. }
-                    if matches!(child.kind(), PlanKind::LocalLimit { .. } | PlanKind::Offset { .. }) =>
+                    if matches!(child.kind(), PlanKind::LocalLimit { .. }) =>
                 {
                     Some(cut.with_child(node.with_child(child.clone())))
                 }
                 _ => None,
             }
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn the_limit_ends_up_on_top() {
+        after(PushProjectionThroughLimitAndOffset, "SELECT a + 1 FROM (SELECT a FROM t LIMIT 5)")
+            .has("GlobalLimit 5 LocalLimit 5 Project [(a + 1)");
+    }
+
+    #[test]
+    fn a_projection_below_the_limit_stays() {
+        after(PushProjectionThroughLimitAndOffset, "SELECT a + 1 FROM t LIMIT 5").is_unchanged();
     }
 }

@@ -8,7 +8,7 @@
 
 use catalyst_types::Row;
 
-use crate::limits::{as_limit, row_count};
+use crate::limits::{as_limit, as_local_limit, row_count};
 use crate::prelude::*;
 
 pub(crate) struct ConvertToLocalRelation;
@@ -16,7 +16,7 @@ pub(crate) struct ConvertToLocalRelation;
 impl Rule<Optimizer> for ConvertToLocalRelation {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         plan.try_transform_down(Pattern::LocalRelation, |node| {
-            let rows = if let Some((limit, child)) = as_limit(node)
+            let rows = if let Some((limit, child)) = as_limit(node).or_else(|| as_local_limit(node))
                 && let (Some(limit), Some(rows)) =
                     (limit.as_literal().and(row_count(limit)), known_rows(child))
             {
@@ -54,4 +54,21 @@ fn filter(condition: &Expr, input: &[Attribute], rows: &[Row]) -> Result<Vec<Row
         }
     }
     Ok(kept)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_filter_of_known_rows_runs_at_once() {
+        after(ConvertToLocalRelation, "SELECT n + 1 FROM VALUES (1), (2), (3) AS v(n) WHERE n > 1")
+            .has("Project [(n + 1) AS (n + 1)] LocalRelation [n]");
+    }
+
+    #[test]
+    fn a_range_is_not_spelled_out() {
+        after(ConvertToLocalRelation, "SELECT id + 1 FROM range(3)").is_unchanged();
+    }
 }
