@@ -165,13 +165,13 @@ impl Function {
             })
             .into(),
             Body::Syntax(build) => build(args, dialect),
-            Body::Replaced(build) => ExprKind::Replaceable {
-                function: self,
-                replacement: build(&args, dialect),
-                written: args,
-                dialect,
+            Body::Replaced(build) => {
+                // The analyzer adds casts only to the replacement, so those of the written form are added now.
+                let coercion = self.coercion.filter(|_| args.iter().all(Expr::is_resolved));
+                let written = coercion.map(|coerce| coerce(&args, dialect)).unwrap_or(args);
+                let replacement = build(&written, dialect);
+                ExprKind::Replaceable { function: self, replacement, written, dialect }.into()
             }
-            .into(),
         }
     }
 }

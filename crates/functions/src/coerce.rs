@@ -13,6 +13,30 @@ pub(crate) fn cast_all(to: Option<DataType>, args: &[Expr], dialect: Dialect) ->
     args.iter().map(|arg| to.as_ref().map_or_else(|| arg.clone(), |to| cast_to(to, arg, dialect))).collect()
 }
 
+/// Gives each bare NULL the type at its position, and casts nothing else.
+pub(crate) fn type_nulls(types: &[DataType], args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    let typed = |(arg, to): (&Expr, _)| match arg.data_type() {
+        DataType::Null => cast_to(to, arg, dialect),
+        _ => arg.clone(),
+    };
+    args.iter().zip(types).map(typed).collect()
+}
+
+/// The type of a bare NULL where an array is wanted.
+pub(crate) fn void_array() -> DataType {
+    DataType::array(DataType::Null, true)
+}
+
+/// `arg` as a string, unless it is an array, a map or a struct, which are left to be refused.
+pub(crate) fn as_string(arg: &Expr, dialect: Dialect) -> Expr {
+    read_as(&DataType::String, |from| !from.is_nested(), arg, dialect)
+}
+
+/// `arg` as an `INT`, if it can be read as a number.
+pub(crate) fn as_int(arg: &Expr, dialect: Dialect) -> Expr {
+    read_as(&DataType::Int, DataType::is_numeric, arg, dialect)
+}
+
 /// `arg`, cast to `to` if it is a string, a bare NULL, or of a type that is `related` to `to`.
 pub(crate) fn read_as(to: &DataType, related: fn(&DataType) -> bool, arg: &Expr, dialect: Dialect) -> Expr {
     let from = arg.data_type();
@@ -21,4 +45,9 @@ pub(crate) fn read_as(to: &DataType, related: fn(&DataType) -> bool, arg: &Expr,
     } else {
         arg.clone()
     }
+}
+
+/// An integer of any width as an `i64`, for a body that is compiled once for each width.
+pub(crate) fn widened(value: impl Into<i64>) -> i64 {
+    value.into()
 }

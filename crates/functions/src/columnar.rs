@@ -1,7 +1,7 @@
 //! Kernels whose body works on whole columns.
 //!
-//! Building a struct or taking a map's keys only rearranges buffers, and a loop over rows would copy them. Such
-//! a body is written for columns, and the interpreter runs it on columns of one row.
+//! Building a struct or taking a map's keys only rearranges buffers, and a loop over rows would copy them.
+//! Such a body is written for columns, and the interpreter runs it on columns of one row.
 
 use std::sync::Arc;
 

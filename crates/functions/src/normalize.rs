@@ -1,7 +1,7 @@
 //! Making floating-point keys safe to compare by their bytes.
 //!
-//! Grouping and joining must treat `-0.0` as `0.0`, and every NaN as the same NaN, but hash tables look only at
-//! bytes. So each such key is first rewritten to one representative of its value.
+//! Grouping and joining must treat `-0.0` as `0.0`, and every NaN as the same NaN, but hash tables look only
+//! at bytes. So each such key is first rewritten to one representative of its value.
 
 use catalyst_expressions::{Attribute, Body, Expr, ExprKind, Function, Input, lit, with_float_type};
 use catalyst_types::{DataType, Dialect, Value};
@@ -15,9 +15,11 @@ pub static NORMALIZE_NAN_AND_ZERO: Function = Function::new(
     "normalizenanandzero",
     &[Input::OneOf(&[Input::Exact(DataType::Float), DOUBLE])],
     same_as_first,
-    Body::Scalar(
-        |call| with_float_type!(call.output, T => call.kernel::<T, _>(|x| if x.is_nan() { T::NAN } else { x + 0.0 })),
-    ),
+    Body::Scalar(|call| {
+        with_float_type!(call.output, T => {
+            call.kernel::<T, _>(|x| if x.is_nan() { T::NAN } else { x + 0.0 })
+        })
+    }),
 );
 
 /// Changes nothing, but marks its argument so that it is not normalized twice.

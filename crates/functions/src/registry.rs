@@ -18,8 +18,8 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         .flat_map(|family| family.iter().copied())
 }
 
-/// The function with this name, in any letter case. Scanning a few hundred names takes about a microsecond, so
-/// there is no index to build at start-up.
+/// The function with this name, in any letter case. There are few enough names to scan, so no index has to
+/// be built at start-up.
 pub fn lookup(name: &str) -> Option<&'static Function> {
     all().find(|function| function.name.eq_ignore_ascii_case(name))
 }

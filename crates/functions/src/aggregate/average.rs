@@ -34,9 +34,13 @@ pub static AVG: Function = Function::new(
             average(call, |micros: i64| micros, |sum, rows| divide_rounding(sum.into(), rows.into()) as i64)
         }
         (whole, _) if whole.is_integral() => {
-            with_integer_type!(whole, T => average(call, |value: T| value as f64, |sum, rows| sum / rows as f64))
+            with_integer_type!(whole, T => {
+                average(call, |value: T| value as f64, |sum, rows| sum / rows as f64)
+            })
         }
-        (float, _) => with_float_type!(float, T => average::<T, f64>(call, T::into, |sum, rows| sum / rows as f64)),
+        (float, _) => with_float_type!(float, T => {
+            average::<T, f64>(call, T::into, |sum, rows| sum / rows as f64)
+        }),
     }),
 )
 .with_nulls(Nulls::PropagateOrProduce)

@@ -1,7 +1,7 @@
 //! `first`, `last` and `any_value`. Which row is first is only defined if the input has an order.
 
 use catalyst_expressions::{Accumulator, Binding, Body, Expr, Form, Function, Input, Nulls, Shown, lit};
-use catalyst_types::{DataType, Field, Result, Value};
+use catalyst_types::{DataType, Field, Result, Value, bail};
 
 use super::fold::Fold;
 use crate::describe::*;
@@ -38,7 +38,11 @@ const fn picking(name: &'static str, body: Body) -> Function {
 }
 
 fn picked_type(args: &[Expr]) -> Result<DataType> {
-    args.get(1).map(|ignore_nulls| constant("ignoreNulls", ignore_nulls)).transpose()?;
+    if let Some(flag) = args.get(1)
+        && constant("ignoreNulls", flag)?.is_null()
+    {
+        bail!("DATATYPE_MISMATCH.UNEXPECTED_NULL", "`ignoreNulls` must be true or false, not NULL.");
+    }
     same_as_first(args)
 }
 

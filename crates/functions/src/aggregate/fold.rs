@@ -1,7 +1,7 @@
 //! Writing an aggregate for one group and one row, and running it on many of both.
 //!
-//! A [`Fold`] says how a single state changes. The adapter here keeps a vector of states and supplies the loops
-//! over Arrow arrays, which are compiled anew for each fold so that its methods are inlined.
+//! A [`Fold`] says how a single state changes. The adapter here keeps a vector of states and supplies the
+//! loops over Arrow arrays, which are compiled anew for each fold so that its methods are inlined.
 
 use std::ops::Range;
 

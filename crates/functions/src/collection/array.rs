@@ -8,7 +8,7 @@ use catalyst_types::columnar::list_array;
 use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
 use super::element::{element_type, items};
-use crate::coerce::cast_to;
+use crate::coerce::{cast_to, type_nulls, void_array};
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -67,6 +67,7 @@ static ARRAY_REPEAT: Function = Function::new(
     |args| Ok(DataType::array(args[0].data_type().clone(), args[0].is_nullable())),
     Body::Scalar(|call| Columnar::LENIENT.fallible().kernel(call, repeat_each)),
 )
+.coerced_by(|args, dialect| type_nulls(&[DataType::Null, DataType::Int], args, dialect))
 .with_nulls(Nulls::Handle(|args, _| args[1].is_nullable()))
 .doc("An array of one value, so many times.", "array_repeat('ha', 2)", r#"["ha","ha"]"#);
 
@@ -106,6 +107,7 @@ static SORT_ARRAY: Function = Function::new(
     }),
 )
 .optional_after(1, &[|| lit(true)])
+.coerced_by(|args, dialect| type_nulls(&[void_array(), DataType::Boolean], args, dialect))
 .doc(
     "Sorts an array, or with `false` in reverse. NULL is least.",
     "sort_array(array(5, NULL, 3))",

@@ -12,7 +12,7 @@ use catalyst_types::columnar::value_at;
 use catalyst_types::{DataType, Dialect, Error, Result, Value, bail};
 
 use super::layout::entry_types;
-use crate::coerce::cast_to;
+use crate::coerce::{cast_to, widened};
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -105,7 +105,8 @@ fn subscript(call: &Shown) -> String {
     format!("{}[{}]", call.args[0], call.args[1])
 }
 
-/// `position`, if an array of `len` elements has it. If not, it is NULL unless there is a `condition` to raise.
+/// `position`, if an array of `len` elements has it. If not, it is NULL unless there is a `condition` to
+/// raise.
 fn within(position: i64, len: usize, condition: Option<&'static str>, written: i64) -> Result<Option<usize>> {
     match (usize::try_from(position).ok().filter(|position| *position < len), condition) {
         (None, Some(condition)) => {
@@ -120,9 +121,6 @@ fn by_index(
     call: &Binding,
     locate: impl Fn(i64, usize) -> Result<Option<usize>> + Send + Sync + 'static,
 ) -> Bound {
-    fn widened(index: impl Into<i64>) -> i64 {
-        index.into()
-    }
     with_integer_type!(call.input(1), T => Columnar::STRICT.fallible().kernel(call, move |args, rows| {
         let (list, indices) = (args[0].as_list::<i32>(), T::columns(&args[1..]));
         gather(list.values(), list.offsets(), &rows.without_nulls(args), |row, elements| {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, Int32Array, MapArray};
-use catalyst_expressions::{Binding, Body, Function, Input, Nulls};
-use catalyst_types::DataType;
+use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls};
 use catalyst_types::columnar::list_array;
+use catalyst_types::{DataType, Dialect};
 
+use crate::coerce::{type_nulls, void_array};
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -29,10 +30,7 @@ static SIZE: Function = Function::new(
         })
     }),
 )
-.coerced_by(|args, dialect| match args[0].data_type() {
-    DataType::Null => vec![args[0].cast(DataType::array(DataType::Null, true), dialect)],
-    _ => args.to_vec(),
-})
+.coerced_by(|args, dialect| type_nulls(&[void_array()], args, dialect))
 .with_nulls(Nulls::Handle(|args, dialect| dialect.ansi && args[0].is_nullable()))
 .shown_as(|call| with_settings(!call.dialect.ansi, call))
 .doc(
@@ -47,6 +45,7 @@ static MAP_KEYS: Function = Function::new(
     |args| Ok(DataType::array(entry_types(args[0].data_type()).0.clone(), true)),
     Body::Scalar(|call| as_arrays(call, MapArray::keys)),
 )
+.coerced_by(null_as_map)
 .doc("A map's keys.", "map_keys(map('tea', 2, 'cake', 3))", r#"["tea","cake"]"#);
 
 static MAP_VALUES: Function = Function::new(
@@ -55,7 +54,12 @@ static MAP_VALUES: Function = Function::new(
     |args| Ok(DataType::array(entry_types(args[0].data_type()).1.clone(), true)),
     Body::Scalar(|call| as_arrays(call, MapArray::values)),
 )
+.coerced_by(null_as_map)
 .doc("A map's values.", "map_values(map('tea', 2, 'cake', 3))", "[2,3]");
+
+fn null_as_map(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    type_nulls(&[DataType::map(DataType::Null, DataType::Null, true)], args, dialect)
+}
 
 /// The types of a map type's keys and values.
 pub(super) fn entry_types(map: &DataType) -> (&DataType, &DataType) {

@@ -1,7 +1,7 @@
 //! What `+`, `-`, `*` and `/` mean for dates, timestamps and intervals.
 //!
-//! Months and days are counted on the calendar, so a day later is the same time on the clock even if the clocks
-//! changed in between. Hours and smaller units are elapsed time.
+//! Months and days are counted on the calendar, so a day later is the same time on the clock even if the
+//! clocks changed in between. Hours and smaller units are elapsed time.
 
 use catalyst_expressions::{ArithmeticOp, Body, Expr, Function, Input, Shown};
 use catalyst_types::DataType::{self, *};
@@ -129,7 +129,8 @@ static TIMESTAMP_PLUS_TIME: Function = Function::new(
 )
 .shown_as(show_sum);
 
-/// The same time on the clock, `days` later. Of a time that occurs twice, it is the one with the start's offset.
+/// The same time on the clock, `days` later. Of a time that occurs twice, it is the one with the start's
+/// offset.
 fn add_days(start: i64, days: i64, zone: TimeZone) -> Option<i64> {
     let same_offset = start.checked_add(days.checked_mul(MICROS_PER_DAY)?)?;
     if zone.offset_at(same_offset) == zone.offset_at(start) {

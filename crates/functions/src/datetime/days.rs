@@ -5,7 +5,7 @@ use catalyst_types::time::CivilDate;
 use catalyst_types::{DataType, Dialect};
 
 use super::out_of_range;
-use crate::coerce::read_as;
+use crate::coerce::{read_as, widened};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -40,9 +40,9 @@ fn as_date_and_days(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     vec![read_as(&DataType::Date, DataType::is_datetime, &args[0], dialect), days]
 }
 
-fn move_by_days(call: &Binding, direction: i32) -> Bound {
+fn move_by_days(call: &Binding, direction: i64) -> Bound {
     with_integer_type!(call.input(1), T => call.kernel::<(i32, T), _>(move |(date, days)| {
-        date.wrapping_add(direction.wrapping_mul(days as _))
+        i32::try_from(i64::from(date) + direction * widened(days)).map_err(|_| out_of_range())
     }))
 }
 

@@ -12,11 +12,11 @@ pub(super) const FUNCTIONS: Family = &[
     &BITWISE_XOR,
     &BITWISE_NOT,
     &SHIFT_LEFT,
-    &SHIFT_LEFT.synonym("<<"),
+    &SHIFT_LEFT.synonym("shiftleft"),
     &SHIFT_RIGHT,
-    &SHIFT_RIGHT.synonym(">>"),
+    &SHIFT_RIGHT.synonym("shiftright"),
     &SHIFT_RIGHT_UNSIGNED,
-    &SHIFT_RIGHT_UNSIGNED.synonym(">>>"),
+    &SHIFT_RIGHT_UNSIGNED.synonym("shiftrightunsigned"),
 ];
 
 /// `a & b`.
@@ -50,27 +50,31 @@ pub static BITWISE_NOT: Function = Function::new(
 .shown_as(|call| format!("~{}", call.args[0]))
 .doc("Flips every bit.", "~12", "-13");
 
-/// `shiftleft(a, bits)`. As in Java, a shift counts modulo the width of its type.
+/// `a << bits`. As in Java, a shift counts modulo the width of its type.
 pub static SHIFT_LEFT: Function = shift(
-    "shiftleft",
+    "<<",
     Body::Scalar(|call| {
-        with_integer_type!(call.output, T => call.kernel::<(T, i32), _>(|(a, bits)| a.wrapping_shl(bits as u32)))
+        with_integer_type!(call.output, T => {
+            call.kernel::<(T, i32), _>(|(a, bits)| a.wrapping_shl(bits as u32))
+        })
     }),
 )
 .doc("Shifts bits to the left.", "shiftleft(3, 4)", "48");
 
-/// `shiftright(a, bits)`.
+/// `a >> bits`.
 pub static SHIFT_RIGHT: Function = shift(
-    "shiftright",
+    ">>",
     Body::Scalar(|call| {
-        with_integer_type!(call.output, T => call.kernel::<(T, i32), _>(|(a, bits)| a.wrapping_shr(bits as u32)))
+        with_integer_type!(call.output, T => {
+            call.kernel::<(T, i32), _>(|(a, bits)| a.wrapping_shr(bits as u32))
+        })
     }),
 )
 .doc("Shifts bits to the right, keeping the sign.", "shiftright(-48, 4)", "-3");
 
-/// `shiftrightunsigned(a, bits)`.
+/// `a >>> bits`.
 pub static SHIFT_RIGHT_UNSIGNED: Function = shift(
-    "shiftrightunsigned",
+    ">>>",
     Body::Scalar(|call| {
         with_integer_type!(call.output, T => call.kernel::<(T, i32), _>(|(a, bits)| {
             a.cast_unsigned().wrapping_shr(bits as u32).cast_signed()

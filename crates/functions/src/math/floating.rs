@@ -1,9 +1,11 @@
 //! Functions of floating-point numbers.
 
+use std::sync::Arc;
+
 use arrow_array::{ArrayRef, BooleanArray};
 use arrow_buffer::BooleanBuffer;
 use catalyst_expressions::kernel::Arguments;
-use catalyst_expressions::{Body, Expr, Function, Input, Nulls, with_float_type};
+use catalyst_expressions::{Body, Function, Input, Nulls, with_float_type};
 use catalyst_types::DataType;
 
 use crate::coerce::read_as;
@@ -41,7 +43,7 @@ static IS_NAN: Function = Function::new(
     |_| Ok(DataType::Boolean),
     Body::Scalar(|call| {
         let input = call.input(0).clone();
-        Columnar::LENIENT.kernel(call, move |args, _| Ok(std::sync::Arc::new(nans(args, &input))))
+        Columnar::LENIENT.kernel(call, move |args, _| Ok(Arc::new(nans(args, &input))))
     }),
 )
 .with_nulls(NEVER_NULL)
@@ -50,19 +52,17 @@ static IS_NAN: Function = Function::new(
 static NANVL: Function = Function::new(
     "nanvl",
     &[FLOATING, FLOATING],
-    |args| Expr::common_type(args),
-    Body::Scalar(|call| {
-        let input = call.input(0).clone();
-        Columnar::LENIENT
-            .kernel(call, move |args, _| Ok(arrow_select::zip::zip(&nans(args, &input), &args[1], &args[0])?))
-    }),
+    decided_later,
+    Body::Replaced(|args, dialect| IS_NAN.call(vec![args[0].clone()], dialect).then_else(&args[1], &args[0])),
 )
 .coerced_by(|args, dialect| {
-    let stays_float = matches!((args[0].data_type(), args[1].data_type()), (DataType::Float, DataType::Null));
+    let stays_float = matches!(
+        (args[0].data_type(), args[1].data_type()),
+        (DataType::Float, DataType::Float | DataType::Null)
+    );
     let to = if stays_float { DataType::Float } else { DataType::Double };
     args.iter().map(|arg| read_as(&to, DataType::is_numeric, arg, dialect)).collect()
 })
-.with_nulls(Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable)))
 .doc("The first number, or the second if that is NaN.", "nanvl(sqrt(-1), 0)", "0.0");
 
 /// The rows in which the first argument is NaN.

@@ -37,6 +37,7 @@ fn as_numbers(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
         (DataType::Decimal(_), whole) | (whole, DataType::Decimal(_)) if whole.is_integral() => {
             return args.iter().map(|arg| as_decimal(arg, dialect)).collect();
         }
+        (DataType::String, DataType::String) if dialect.ansi => None,
         (a, b) => widening::wider(a, b, dialect.ansi),
     };
     let numeric = common.map(|common| {
@@ -75,7 +76,8 @@ fn bind_pmod(call: &Binding) -> Bound {
         (float, ..) if float.is_floating() => {
             with_float_type!(float, T => call.kernel::<(T, T), _>(move |(a, b)| {
                 let rest = a % b;
-                if b == 0.0 { by_zero(ansi) } else { Ok(Some(if rest < 0.0 { (rest + b) % b } else { rest })) }
+                let positive = if rest < 0.0 { (rest + b) % b } else { rest };
+                if b == 0.0 { by_zero(ansi) } else { Ok(Some(positive)) }
             }))
         }
         (whole, ..) => with_integer_type!(whole, T => call.kernel::<(T, T), _>(move |(a, b)| {

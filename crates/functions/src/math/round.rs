@@ -2,7 +2,7 @@
 //! negative, that many whole digits become zeros.
 
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, Shown, lit, with_integer_type};
-use catalyst_types::{DataType, Decimal, DecimalType, Dialect, Error, Result, bail};
+use catalyst_types::{DataType, Decimal, DecimalType, Dialect, Error, Result, Value, bail};
 
 use crate::coerce::read_as;
 use crate::describe::*;
@@ -44,7 +44,7 @@ const fn directed(name: &'static str, body: Body) -> Function {
     fn show(call: &Shown) -> String {
         if call.args.len() == 1 && call.name != "ceiling" { in_capitals(call) } else { call.plain() }
     }
-    Function::new(name, &[Input::Numeric, INT], directed_type, body)
+    Function::new(name, &[Input::Numeric, Input::Any], directed_type, body)
         .optional_after(1, &[])
         .coerced_by(for_directed)
         .with_nulls(Nulls::PropagateOrProduce)
@@ -65,6 +65,10 @@ fn rounded_type(args: &[Expr]) -> Result<DataType> {
 }
 
 fn directed_type(args: &[Expr]) -> Result<DataType> {
+    let is_known = |digits: &Expr| digits.is_foldable() && matches!(digits.eval(&[]), Ok(Value::Int(_)));
+    if !args.get(1).is_none_or(is_known) {
+        bail!("NON_FOLDABLE_ARGUMENT", "The scale must be a constant INT that is not NULL.");
+    }
     match (args[0].data_type(), args.len()) {
         (DataType::Double | DataType::Long, 1) => Ok(DataType::Long),
         (DataType::Decimal(DecimalType { scale: 0, .. }), 1) => same_as_first(args),
@@ -79,10 +83,7 @@ fn for_directed(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     };
     let decimal =
         DataType::Decimal(DecimalType::holding(number.data_type()).unwrap_or(DecimalType::SYSTEM_DEFAULT));
-    vec![
-        read_as(&decimal, DataType::is_numeric, number, dialect),
-        read_as(&DataType::Int, |_| false, digits, dialect),
-    ]
+    vec![read_as(&decimal, DataType::is_numeric, number, dialect), digits.clone()]
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -123,7 +124,8 @@ impl Rounding {
         }
     }
 
-    /// Rounds a double as it is printed: 0.285 gives 0.29, although the double itself is a little below 0.285.
+    /// Rounds a double as it is printed: 0.285 gives 0.29, although the double itself is a little below
+    /// 0.285.
     fn as_printed(self, value: f64, digits: i64) -> f64 {
         if !value.is_finite() {
             return value;

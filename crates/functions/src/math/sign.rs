@@ -20,7 +20,9 @@ pub static NEGATIVE: Function = Function::new(
         float if float.is_floating() => with_float_type!(float, T => call.kernel::<T, _>(|x| -x)),
         integer => {
             let check = overflow_check(call);
-            with_integer_type!(integer, T => call.kernel::<T, _>(move |x| check(x == T::MIN).map(|()| x.wrapping_neg())))
+            with_integer_type!(integer, T => {
+                call.kernel::<T, _>(move |x| check(x == T::MIN).map(|()| x.wrapping_neg()))
+            })
         }
     }),
 )
@@ -52,7 +54,9 @@ static ABS: Function = Function::new(
         float if float.is_floating() => with_float_type!(float, T => call.kernel::<T, _>(T::abs)),
         integer => {
             let check = overflow_check(call);
-            with_integer_type!(integer, T => call.kernel::<T, _>(move |x| check(x == T::MIN).map(|()| x.wrapping_abs())))
+            with_integer_type!(integer, T => {
+                call.kernel::<T, _>(move |x| check(x == T::MIN).map(|()| x.wrapping_abs()))
+            })
         }
     }),
 )
@@ -71,7 +75,8 @@ static SIGNUM: Function = Function::new(
 .shown_as(in_capitals)
 .doc("-1.0, 0.0 or 1.0, by the number's sign.", "signum(-40)", "-1.0");
 
-/// The least integer of a type has no opposite. Outside ANSI mode it stays as it is, unless it is an interval.
+/// The least integer of a type has no opposite. Outside ANSI mode it stays as it is, unless it is an
+/// interval.
 fn overflow_check(call: &Binding) -> impl Fn(bool) -> Result<()> + use<> {
     let (is_interval, name) = (call.output.is_interval(), call.output.sql());
     let condition = if is_interval { "INTERVAL_ARITHMETIC_OVERFLOW" } else { "ARITHMETIC_OVERFLOW" };

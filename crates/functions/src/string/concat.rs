@@ -10,8 +10,8 @@ use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, widening
 use catalyst_types::{DataType, Result, Value};
 
 use super::{check_length, strings_unless_all_binary};
-use crate::coerce::{cast_all, cast_to};
-use crate::collection::element::items;
+use crate::coerce::{as_string, cast_all, cast_to};
+use crate::collection::element::{element_type, items};
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -64,14 +64,13 @@ static CONCAT_WS: Function = Function::new(
 )
 .repeating(&[Input::Any])
 .coerced_by(|args, dialect| {
-    let as_text = |arg: &Expr| match arg.data_type() {
-        DataType::Array(of) if !of.element.is_nested() => {
+    let as_piece = |arg: &Expr| match arg.data_type() {
+        of @ (DataType::Array(_) | DataType::Null) if !element_type(of).is_nested() => {
             cast_to(&DataType::array(DataType::String, true), arg, dialect)
         }
-        other if other.is_nested() => arg.clone(),
-        _ => cast_to(&DataType::String, arg, dialect),
+        _ => as_string(arg, dialect),
     };
-    args.iter().map(as_text).collect()
+    std::iter::once(as_string(&args[0], dialect)).chain(args[1..].iter().map(as_piece)).collect()
 })
 .with_nulls(Nulls::Handle(|args, _| args[0].is_nullable()))
 .doc(

@@ -1,9 +1,9 @@
 //! Java's regular expressions, run by the `regex` crate.
 //!
-//! The two syntaxes look alike, but some things that both accept mean different things. In Java, `\d` and `(?i)`
-//! cover only ASCII, `.` stops at five kinds of line end, `$` also matches before a last line end, and `a*+`
-//! never gives anything back. Each construct is rewritten to what Java means by it. Where that cannot be done,
-//! for a pattern or for one text, the answer is `NOT_IMPLEMENTED` and never another match.
+//! The two syntaxes look alike, but some things that both accept mean different things. In Java, `\d` and
+//! `(?i)` cover only ASCII, `.` stops at five kinds of line end, `$` also matches before a last line end, and
+//! `a*+` never gives anything back. Each construct is rewritten to what Java means by it. Where that cannot
+//! be done, for a pattern or for one text, the answer is `NOT_IMPLEMENTED` and never another match.
 
 use std::str::Chars;
 

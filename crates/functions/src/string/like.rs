@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::pattern_cache::Pattern;
 use crate::LOWER;
+use crate::coerce::as_string;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -37,6 +38,7 @@ pub static ILIKE: Function = Function::new(
     }),
 )
 .optional_after(2, &[])
+.coerced_by(|args, dialect| args.iter().map(|arg| as_string(arg, dialect)).collect())
 .shown_as(|call| match call.form {
     Form::Plan => format!("ilike({}, {}, {})", call.args[0], call.args[1], escape_shown(call)),
     Form::ColumnName => format!("ilike({}, {})", call.args[0], call.args[1]),

@@ -15,7 +15,7 @@ mod trim;
 use catalyst_expressions::Expr;
 use catalyst_types::{DataType, Dialect, Result, bail};
 
-use crate::coerce::cast_to;
+use crate::coerce::as_string;
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[
@@ -30,13 +30,10 @@ pub(crate) const FAMILIES: &[Family] = &[
     trim::FUNCTIONS,
 ];
 
-/// Casts each argument to a string, unless all are binary. Arrays, maps and structs are left to be refused.
+/// Casts each argument to a string, unless all are binary.
 fn strings_unless_all_binary(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     let all_binary = args.iter().all(|arg| *arg.data_type() == DataType::Binary);
-    let stays = |arg: &Expr| all_binary || arg.data_type().is_nested();
-    args.iter()
-        .map(|arg| if stays(arg) { arg.clone() } else { cast_to(&DataType::String, arg, dialect) })
-        .collect()
+    args.iter().map(|arg| if all_binary { arg.clone() } else { as_string(arg, dialect) }).collect()
 }
 
 /// Refuses a result that is too long for one value, before any memory is spent on it.

@@ -6,7 +6,7 @@ use catalyst_types::{DataType, Dialect, Result, Value};
 
 use super::substring::characters;
 use super::{check_length, strings_unless_all_binary};
-use crate::coerce::read_as;
+use crate::coerce::as_int;
 use crate::collection::element::items;
 use crate::describe::*;
 use crate::registry::Family;
@@ -65,7 +65,7 @@ const fn padding(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
     Function::new(name, PAD_INPUTS, |args| Expr::common_type([&args[0], &args[2]]), Body::Scalar(bind))
         .coerced_by(|args, dialect| {
             let mut coerced = strings_unless_all_binary(&[args[0].clone(), args[2].clone()], dialect);
-            coerced.insert(1, read_as(&DataType::Int, DataType::is_numeric, &args[1], dialect));
+            coerced.insert(1, as_int(&args[1], dialect));
             coerced
         })
 }

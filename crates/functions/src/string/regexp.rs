@@ -1,7 +1,7 @@
 //! Functions of regular expressions, which are written as in Java.
 
 use catalyst_expressions::kernel::Text;
-use catalyst_expressions::{Binding, Body, Expr, Function, lit};
+use catalyst_expressions::{Binding, Body, Expr, Form, Function, lit};
 use catalyst_types::{DataType, Error, Result, Value, bail};
 use regex::{Captures, Regex};
 
@@ -32,7 +32,7 @@ pub static RLIKE: Function = Function::new(
         })
     }),
 )
-.shown_as(in_capitals)
+.shown_as(|call| if call.form == Form::Plan { named("RLIKE", call) } else { in_capitals(call) })
 .doc("Whether a regular expression matches anywhere in a string.", "rlike('room 101', '[0-9]+$')", "true");
 
 static REGEXP_EXTRACT: Function = Function::new(

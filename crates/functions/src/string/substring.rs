@@ -6,6 +6,9 @@ use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Body, ComparisonOp, Expr, Function, lit};
 use catalyst_types::DataType;
 
+use super::strings_unless_all_binary;
+use crate::NEGATIVE;
+use crate::coerce::{as_int, as_string};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -55,6 +58,9 @@ static LEFT: Function = Function::new(
     decided_later,
     Body::Replaced(|args, dialect| SUBSTRING.call(vec![args[0].clone(), lit(1), args[1].clone()], dialect)),
 )
+.coerced_by(|args, dialect| {
+    [strings_unless_all_binary(&args[..1], dialect).remove(0), as_int(&args[1], dialect)].into()
+})
 .doc("The first characters of a string.", "left('teapot', 3)", "tea");
 
 static RIGHT: Function = Function::new(
@@ -63,10 +69,11 @@ static RIGHT: Function = Function::new(
     decided_later,
     Body::Replaced(|args, dialect| {
         let (text, length) = (&args[0], &args[1]);
-        let from_end = crate::NEGATIVE.call(vec![length.clone()], dialect);
+        let from_end = NEGATIVE.call(vec![length.clone()], dialect);
         let tail = SUBSTRING.call(vec![text.clone(), from_end, lit(i32::MAX)], dialect);
         let unless_empty = length.compare(ComparisonOp::LessOrEqual, &lit(0)).then_else(&lit(""), &tail);
         text.test_null().then_else(&Expr::null(DataType::String), &unless_empty)
     }),
 )
+.coerced_by(|args, dialect| vec![as_string(&args[0], dialect), as_int(&args[1], dialect)])
 .doc("The last characters of a string.", "right('teapot', 3)", "pot");

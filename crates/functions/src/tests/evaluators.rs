@@ -1,6 +1,7 @@
 //! The vector kernels agree with the interpreter, and neither panics.
 
 use catalyst_expressions::{ArithmeticOp, Attribute, Body, Evaluator, Expr, ExprKind, Function, Input};
+use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::columnar::{arrow_type, value_at};
 use catalyst_types::{Batch, DataType, Dialect, TimeZone, Value};
 
@@ -97,7 +98,7 @@ fn scalar_functions() {
         let build = |args, dialect| {
             Some(coerced(function.call(function.signature.complete(name, args).ok()?, dialect)))
         };
-        let aggregates = |call: &Expr| matches!(call.kind(), ExprKind::Replaceable { replacement, .. } if matches!(replacement.kind(), ExprKind::Aggregate(_)));
+        let aggregates = |call: &Expr| call.contains(Pattern::AggregateCall);
         if !build(vec![Expr::null(DataType::Boolean)], Dialect::default()).as_ref().is_some_and(aggregates) {
             compare_calls(name, &samples, &[0, 1, 1, 2, 2, 3, 4], function.signature.expected(), build);
         }
