@@ -64,6 +64,9 @@ pub fn normalize_floats(key: &Expr) -> Expr {
                 [lit(&*field.name), normalize_floats(&value.into())]
             });
             let rebuilt = NAMED_STRUCT.call(parts.collect(), dialect);
+            if !key.is_nullable() {
+                return known(rebuilt);
+            }
             known(key.test_null().then_else(&Expr::null(rebuilt.data_type().clone()), &rebuilt))
         }
         (_, DataType::Array(array)) => {
