@@ -127,7 +127,7 @@ impl Plan {
             CteRelationRef { output, .. } => output.is_some(),
             WithWindowDefinition { .. } | UnresolvedGenerate { .. } | UnresolvedHint { .. } => false,
             Pivot { .. } | Unpivot { .. } | LimitAll(_) => false,
-            UnionLoop { anchor, step, .. } => self.inputs_match(),
+            UnionLoop { .. } => self.inputs_match(),
             Join { left, right, condition, .. } => {
                 apart(left, right)
                     && condition.iter().all(|condition| *condition.data_type() == DataType::Boolean)
