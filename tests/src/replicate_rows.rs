@@ -12,6 +12,8 @@ fn replicate(sandbox: &Sandbox, query: &str) -> Result<DataFrame> {
     let child = sandbox.session.plan(query)?.analyzed().clone();
     let (count, columns) = child.output().split_first().unwrap();
     let generate = Generate {
+        outer: false,
+        qualifier: None,
         generator: ReplicateRows::of(count.into(), Expr::columns(columns)),
         unrequired: (0..=columns.len()).collect(),
         generated: columns.iter().map(Attribute::with_fresh_id).collect(),

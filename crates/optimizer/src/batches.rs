@@ -16,6 +16,7 @@ use crate::pushdown::*;
 use crate::set_operations::*;
 use crate::small_inputs::*;
 use crate::sorts::*;
+use crate::subqueries::*;
 
 type Rules = &'static [&'static dyn Rule<Optimizer>];
 
@@ -27,6 +28,11 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
     Batch::once("Inline CTE", &[&InlineCTE]),
     Batch::fixed_point("Union", &[&RemoveNoopOperators, &CombineUnions, &RemoveNoopUnion]),
     Batch::fixed_point("LocalRelation early", LOCAL_RELATION),
+    Batch::once(
+        "Pullup Correlated Expressions",
+        &[&OptimizeOneRowRelationSubquery, &PullupCorrelatedPredicates],
+    ),
+    Batch::once("Subquery", &[&OptimizeSubqueries, &OptimizeOneRowRelationSubquery]),
     Batch::fixed_point(
         "Replace Operators",
         &[
@@ -59,6 +65,7 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
     Batch::once(
         "RewriteSubquery",
         &[
+            &RewritePredicateSubquery,
             &NullPropagation,
             &PushPredicateThroughJoin,
             &LimitPushDown,
@@ -69,6 +76,7 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
         ],
     ),
     Batch::once("NormalizeFloatingNumbers", &[&NormalizeFloatingNumbers]),
+    Batch::once("MergeSubplans", &[&MergeSubplans]),
     Batch::fixed_point("Pushdown Filters from PartitionPruning", &[&PushDownPredicates]),
     Batch::once("Cleanup filters that cannot be pushed down", &[&BooleanSimplification, &PruneFilters]),
     Batch::once(
@@ -106,6 +114,7 @@ const OPERATOR_OPTIMIZATION: Rules = &[
     &CombineUnions,
     // Simplify expressions, and remove what that leaves idle.
     &NullPropagation,
+    &RewriteNonCorrelatedExists,
     &NullDownPropagation,
     &ConstantPropagation,
     &FoldablePropagation,
@@ -122,6 +131,8 @@ const OPERATOR_OPTIMIZATION: Rules = &[
     &PruneFilters,
     &SimplifyCasts,
     &SimplifyCaseConversionExpressions,
+    &RewriteCorrelatedScalarSubquery,
+    &RewriteLateralSubquery,
     &RemoveRedundantAliases,
     &RemoveRedundantAggregates,
     &UnwrapCastInBinaryComparison,
@@ -141,5 +152,9 @@ pub(crate) const REQUIRED_RULES: &[&str] = &[
     "ReplaceExceptWithFilter",
     "ReplaceExceptWithAntiJoin",
     "ReplaceDistinctWithAggregate",
+    "PullupCorrelatedPredicates",
+    "RewriteCorrelatedScalarSubquery",
+    "RewriteLateralSubquery",
+    "RewritePredicateSubquery",
     "NormalizeFloatingNumbers",
 ];

@@ -50,7 +50,7 @@ pub(crate) enum Side {
 
 /// Whether each row of a join is a different row of one input, because the other's keys are unique.
 pub(crate) fn keeps_rows_once(join: &Plan, side: Side) -> bool {
-    let PlanKind::Join { left, right, join_type, condition } = join.kind() else { return false };
+    let PlanKind::Join { left, right, join_type, condition, .. } = join.kind() else { return false };
     let keys = EquiJoinKeys::extract(left, right, condition.as_ref(), TimeZone::UTC);
     match (side, join_type) {
         _ if keys.left.is_empty() => false,

@@ -25,6 +25,7 @@ mod same_result;
 mod set_operations;
 mod small_inputs;
 mod sorts;
+mod subqueries;
 #[cfg(test)]
 mod testing;
 

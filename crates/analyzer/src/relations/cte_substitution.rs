@@ -55,11 +55,11 @@ struct Substitution {
 impl Substitution {
     fn substitute(&mut self, plan: &Plan) -> Plan {
         match plan.kind() {
-            PlanKind::UnresolvedWith { definitions, child } => {
+            PlanKind::UnresolvedWith { definitions, child, .. } => {
                 let outer_names = self.scope.len();
                 for (name, definition) in definitions {
                     let (id, child) = (ExprId::fresh().0, self.substitute(definition));
-                    self.definitions.push(PlanKind::CteRelationDef { id, child }.into());
+                    self.definitions.push(PlanKind::CteRelationDef { id, max_level: None, child }.into());
                     self.scope.push((name.clone(), id));
                 }
                 let body = catalyst_tree::with_stack(|| self.substitute(child));
@@ -70,7 +70,12 @@ impl Substitution {
                 let found =
                     self.scope.iter().rfind(|(name, _)| crate::references::same_name(name, &parts[0]));
                 let reference = |(_, id): &(Name, u64)| {
-                    Plan::from(PlanKind::CteRelationRef { id: *id, output: None, max_rows: None })
+                    Plan::from(PlanKind::CteRelationRef {
+                        id: *id,
+                        output: None,
+                        max_rows: None,
+                        unlimited: false,
+                    })
                 };
                 found.map_or_else(|| plan.clone(), |found| reference(found).aliased(parts.clone()))
             }

@@ -28,6 +28,7 @@ impl Rule<Analyzer> for ResolveWithCTE {
                         id: *id,
                         output: Some(definition.output().to_vec()),
                         max_rows: definition.max_rows(),
+                        unlimited: false,
                     }
                     .into(),
                 )
@@ -40,7 +41,7 @@ impl Rule<Analyzer> for ResolveWithCTE {
 
 fn resolved_definition(definition: &Plan) -> Option<(u64, &Plan)> {
     match definition.kind() {
-        PlanKind::CteRelationDef { id, child } if child.is_resolved() => Some((*id, child)),
+        PlanKind::CteRelationDef { id, child, .. } if child.is_resolved() => Some((*id, child)),
         _ => None,
     }
 }

@@ -40,7 +40,7 @@ impl Rule<Optimizer> for EliminateOuterJoin {
 }
 
 fn without_padding(filter: &Plan, condition: &Expr, join: &Plan) -> Option<Plan> {
-    let PlanKind::Join { left, right, join_type, condition: on } = join.kind() else { return None };
+    let PlanKind::Join { left, right, join_type, condition: on, .. } = join.kind() else { return None };
     let needs_real_rows = |side: &Plan| {
         let terms = condition.conjuncts();
         terms

@@ -17,7 +17,7 @@ pub(crate) struct NormalizeFloatingNumbers;
 impl Rule<Optimizer> for NormalizeFloatingNumbers {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_down(Pattern::Join, |node| {
-            let PlanKind::Join { left, right, join_type, condition } = node.kind() else { return None };
+            let PlanKind::Join { left, right, join_type, condition, .. } = node.kind() else { return None };
             let keys = EquiJoinKeys::extract(left, right, condition.as_ref(), optimizer.dialect.zone);
             if keys.left.iter().all(|key| normalize_floats(key) == *key) {
                 return None;

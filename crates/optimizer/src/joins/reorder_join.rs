@@ -46,7 +46,7 @@ impl<'a> Chain<'a> {
         let is_inner_join =
             |plan: &Plan| matches!(plan.kind(), PlanKind::Join { join_type, .. } if join_type.is_inner());
         with_stack(|| match plan.kind() {
-            PlanKind::Join { left, right, join_type, condition } if join_type.is_inner() => {
+            PlanKind::Join { left, right, join_type, condition, .. } if join_type.is_inner() => {
                 self.add(left, *join_type);
                 self.inputs.push((right, *join_type));
                 self.conditions.extend(condition.iter().flat_map(Expr::conjuncts));

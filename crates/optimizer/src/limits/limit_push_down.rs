@@ -31,7 +31,7 @@ impl Rule<Optimizer> for LimitPushDown {
                 Some(first_group(child)?.limit(one.clone()))
             }
             // With no condition, all that matters is whether the right side has a row.
-            PlanKind::Join { left, right, join_type, condition: None }
+            PlanKind::Join { left, right, join_type, condition: None, .. }
                 if join_type.is_semi_or_anti() && !has_at_most_one_row(right) =>
             {
                 Some(left.join(&cut(right, &lit(1)), *join_type, None))
@@ -57,7 +57,7 @@ fn cut(plan: &Plan, limit: &Expr) -> Plan {
 }
 
 fn cut_join(join: &Plan, limit: &Expr) -> Option<Plan> {
-    let PlanKind::Join { left, right, join_type, condition } = join.kind() else { return None };
+    let PlanKind::Join { left, right, join_type, condition, .. } = join.kind() else { return None };
     let (left, right) = match (join_type, condition) {
         (JoinType::LeftSemi | JoinType::LeftAnti, None) => (cut(left, limit), cut(right, &lit(1))),
         (_, None) => (cut(left, limit), cut(right, limit)),

@@ -18,7 +18,7 @@ pub(crate) struct InlineCTE;
 impl Rule<Optimizer> for InlineCTE {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         let definitions = plan.nodes().filter_map(|node| match node.kind() {
-            PlanKind::CteRelationDef { id, child } => Some((*id, child)),
+            PlanKind::CteRelationDef { id, child, .. } => Some((*id, child)),
             _ => None,
         });
         Inliner { definitions: definitions.collect(), used: HashSet::new() }.inline(plan)

@@ -26,7 +26,7 @@ impl Rule<Optimizer> for ColumnPruning {
             PlanKind::Aggregate { child, .. } => narrowed(child, &node.references())
                 .map(|child| node.with_child(child))
                 .or_else(|| extract_fields_early(node)),
-            PlanKind::Join { left, right, join_type, condition } if join_type.is_semi_or_anti() => {
+            PlanKind::Join { left, right, join_type, condition, .. } if join_type.is_semi_or_anti() => {
                 Some(left.join(&narrowed(right, &node.references())?, *join_type, condition.clone()))
             }
             _ => None,

@@ -19,7 +19,7 @@ impl Rule<Optimizer> for InferFiltersFromConstraints {
                 let inferred = news(node.constraints(), child).filter(|fact| !stated.contains(fact));
                 Some(child.filter(Expr::all_of(inferred)?.and(condition)))
             }
-            PlanKind::Join { left, right, join_type, condition } => {
+            PlanKind::Join { left, right, join_type, condition, .. } => {
                 let mut open = join_type.drops_unmatched().into_iter();
                 Some(node.map_children(|side| match open.next() {
                     Some(true) => side.filter_all(news(

@@ -18,7 +18,7 @@ pub(crate) struct PushDownLeftSemiAntiJoin;
 impl Rule<Optimizer> for PushDownLeftSemiAntiJoin {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_down(Pattern::Join, |node| {
-            let PlanKind::Join { left, right, join_type, condition } = node.kind() else { return None };
+            let PlanKind::Join { left, right, join_type, condition, .. } = node.kind() else { return None };
             // A column that is both below and on the right would become ambiguous.
             let clashes = |below: &Plan| !below.output_set().is_disjoint(right.output_set());
             if !join_type.is_semi_or_anti()

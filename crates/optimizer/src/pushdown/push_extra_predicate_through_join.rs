@@ -15,7 +15,8 @@ impl Rule<Optimizer> for PushExtraPredicateThroughJoin {
         // The condition stays in the join, so without this record each pass would add the same filters again.
         let mined_before = optimizer.mined_conditions.borrow().clone();
         Ok(plan.transform_down(Pattern::Join, |node| {
-            let PlanKind::Join { left, right, join_type, condition: Some(condition) } = node.kind() else {
+            let PlanKind::Join { left, right, join_type, condition: Some(condition), .. } = node.kind()
+            else {
                 return None;
             };
             let mut terms = condition.conjuncts();

@@ -11,10 +11,10 @@ pub(crate) struct PushLeftSemiLeftAntiThroughJoin;
 impl Rule<Optimizer> for PushLeftSemiLeftAntiThroughJoin {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_down(Pattern::Join, |node| {
-            let PlanKind::Join { left: below, right: probed, join_type, condition } = node.kind() else {
+            let PlanKind::Join { left: below, right: probed, join_type, condition, .. } = node.kind() else {
                 return None;
             };
-            let PlanKind::Join { left, right, join_type: lower_type, condition: lower_condition } =
+            let PlanKind::Join { left, right, join_type: lower_type, condition: lower_condition, .. } =
                 below.kind()
             else {
                 return None;

@@ -26,7 +26,7 @@ pub(super) fn push_through_join(node: &Plan) -> Option<Plan> {
 }
 
 fn push_where(filter: &Expr, join: &Plan) -> Option<Plan> {
-    let PlanKind::Join { left, right, join_type, condition } = join.kind() else { return None };
+    let PlanKind::Join { left, right, join_type, condition, .. } = join.kind() else { return None };
     if *join_type == JoinType::FullOuter {
         return None;
     }
@@ -41,7 +41,7 @@ fn push_where(filter: &Expr, join: &Plan) -> Option<Plan> {
 }
 
 fn push_on(join: &Plan) -> Option<Plan> {
-    let PlanKind::Join { left, right, join_type, condition: Some(condition) } = join.kind() else {
+    let PlanKind::Join { left, right, join_type, condition: Some(condition), .. } = join.kind() else {
         return None;
     };
     if *join_type == JoinType::FullOuter {

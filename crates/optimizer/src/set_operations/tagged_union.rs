@@ -50,6 +50,8 @@ impl<const N: usize> TaggedUnion<N> {
     /// Each row of `counted`, `copies` times over, with the columns of `left`.
     pub fn replicate(&self, counted: Plan, copies: Expr, left: &Plan) -> Plan {
         let generate = Generate {
+            outer: false,
+            qualifier: None,
             generator: ReplicateRows::of(copies, self.columns.clone()),
             unrequired: Vec::new(),
             // A copy equals its original, so it keeps its ids. That lets filters pass through the generator.

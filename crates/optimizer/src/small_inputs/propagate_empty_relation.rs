@@ -62,7 +62,7 @@ fn without_empty_inputs(union: &Plan, inputs: &[Plan]) -> Plan {
 
 fn simplify_join(join: &Plan) -> Option<Plan> {
     use JoinType::*;
-    let PlanKind::Join { left, right, join_type, condition } = join.kind() else { return None };
+    let PlanKind::Join { left, right, join_type, condition, .. } = join.kind() else { return None };
     if !is_empty(left) && !is_empty(right) && *condition != Some(lit(false)) {
         let all_match = condition.is_none() && has_rows(right);
         return match join_type {

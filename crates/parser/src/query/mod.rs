@@ -44,7 +44,10 @@ impl Parser<'_> {
             Ok((name, plan))
         })?;
         let child = body(self)?;
-        Ok(self.plan_from(start, PlanKind::UnresolvedWith { definitions, child }))
+        Ok(self.plan_from(
+            start,
+            PlanKind::UnresolvedWith { definitions, recursive: false, max_levels: Vec::new(), child },
+        ))
     }
 
     fn cte_definition(&mut self) -> Result<(Name, Plan)> {

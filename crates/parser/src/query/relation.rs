@@ -35,7 +35,13 @@ impl Parser<'_> {
             } else if is_natural {
                 return Err(self.expected("JOIN"));
             } else if self.eat(",") {
-                PlanKind::Join { left, right: self.relation()?, join_type: Inner, condition: None }
+                PlanKind::Join {
+                    left,
+                    right: self.relation()?,
+                    join_type: Inner,
+                    condition: None,
+                    hint: Default::default(),
+                }
             } else {
                 self.refuse_keywords(&["PIVOT", "UNPIVOT", "LATERAL VIEW", "LEFT ASOF JOIN"])?;
                 return Ok(left);
@@ -65,6 +71,7 @@ impl Parser<'_> {
                 right,
                 join_type,
                 condition: self.after("ON", Self::expression)?,
+                hint: Default::default(),
             });
         };
         Ok(PlanKind::UnresolvedUsingJoin { left, right, join_type, using })

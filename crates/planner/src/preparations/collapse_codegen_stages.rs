@@ -61,7 +61,14 @@ mod tests {
         let t = range(9, 2);
         let id = col(&t, "id");
         let generator = ExprKind::Generator { generator: &ReplicateRows, args: vec![id.clone(), id] }.into();
-        let generate = Generate { generator, unrequired: vec![0], generated: t.output().to_vec(), child: t };
+        let generate = Generate {
+            outer: false,
+            qualifier: None,
+            generator,
+            unrequired: vec![0],
+            generated: t.output().to_vec(),
+            child: t,
+        };
         let expected = "\
 *(2) Filter true
 +- Generate replicaterows(id, id), false, [id]

@@ -115,7 +115,11 @@ fn of_merge_join(join: &crate::Join) -> Vec<SortedBy> {
             };
             left.into_iter().zip(right).map(merge).collect()
         }
-        JoinType::LeftOuter | JoinType::LeftSemi | JoinType::LeftAnti => left,
+        JoinType::LeftOuter
+        | JoinType::LeftSemi
+        | JoinType::LeftAnti
+        | JoinType::LeftSingle
+        | JoinType::Existence(_) => left,
         JoinType::RightOuter => right,
         JoinType::FullOuter => Vec::new(),
     }

@@ -121,7 +121,11 @@ fn of_join(join: &crate::Join) -> Partitioning {
         JoinStrategy::SortMerge => {
             let layouts = match join.join_type {
                 JoinType::Inner | JoinType::Cross => [&left.layouts[..], &right.layouts].concat(),
-                JoinType::LeftOuter | JoinType::LeftSemi | JoinType::LeftAnti => left.layouts.clone(),
+                JoinType::LeftOuter
+                | JoinType::LeftSemi
+                | JoinType::LeftAnti
+                | JoinType::LeftSingle
+                | JoinType::Existence(_) => left.layouts.clone(),
                 JoinType::RightOuter => right.layouts.clone(),
                 JoinType::FullOuter => Vec::new(),
             };

@@ -30,7 +30,7 @@ impl Planner {
             PlanKind::Aggregate { grouping, list, child } => {
                 aggregation::plan(grouping, list, self.plan(child)?)
             }
-            PlanKind::Join { left, right, join_type, condition } => {
+            PlanKind::Join { left, right, join_type, condition, .. } => {
                 join_selection::plan(self, left, right, *join_type, condition.as_ref())
             }
             _ => basic_operators::plan(self, plan),
