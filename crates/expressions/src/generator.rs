@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use catalyst_types::{Error, Result, Row, Schema, Value};
+use catalyst_types::{DataType, Error, Result, Row, Schema, Value};
 
 use crate::{CodegenFallback, Expr, ExprKind};
 
@@ -18,7 +18,7 @@ pub trait Generator: Sync {
     /// The columns of each generated row, or why `args` have the wrong types.
     fn element_schema(&self, args: &[Expr]) -> Result<Schema>;
 
-    /// The rows for one input row, given the value of each argument.
+    /// The rows for one input row, given the value of each argument. A row may leave out its trailing NULLs.
     fn eval(&self, args: Row) -> Result<GeneratedRows>;
 
     /// Whether the generator is marked as having no generated code.
@@ -33,10 +33,18 @@ impl Expr {
         let ExprKind::Generator { generator, args } = self.kind() else {
             return Err(Error::internal(format!("{self} is not a generator.")));
         };
-        if !self.is_resolved() {
-            generator.element_schema(args)?;
-        }
-        generator.eval(args.iter().map(|arg| arg.eval(row)).collect::<Result<_>>()?)
+        let width = if let DataType::Array(rows) = self.data_type()
+            && let DataType::Struct(fields) = &rows.element
+        {
+            fields.len()
+        } else {
+            generator.element_schema(args)?.len()
+        };
+        let rows = generator.eval(args.iter().map(|arg| arg.eval(row)).collect::<Result<_>>()?)?;
+        Ok(Box::new(rows.map(move |mut row| {
+            row.resize(width, Value::Null);
+            row
+        })))
     }
 }
 

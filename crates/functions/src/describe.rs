@@ -71,3 +71,14 @@ pub(crate) fn constant(parameter: &str, arg: &Expr) -> Result<Value> {
     }
     arg.eval(&[])
 }
+
+/// Fails unless an argument is a constant `INT` above zero.
+pub(crate) fn positive(parameter: &str, arg: &Expr) -> Result<()> {
+    let value = constant(parameter, arg)?;
+    INT.check(0, arg)?;
+    if !matches!(value, Value::Int(1..)) {
+        let found = arg.column_name();
+        bail!("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "`{parameter}` must be above zero, but is {found}.");
+    }
+    Ok(())
+}

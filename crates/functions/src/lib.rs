@@ -18,6 +18,7 @@ mod conditional;
 mod conversion;
 mod datetime;
 mod describe;
+mod generator;
 mod math;
 mod normalize;
 mod predicate;
@@ -25,14 +26,17 @@ mod registry;
 mod string;
 #[cfg(test)]
 mod tests;
+mod window;
 
 pub use aggregate::average::AVG;
 pub use aggregate::count::COUNT;
 pub use aggregate::extreme::{MAX, MIN};
 pub use aggregate::first_last::{FIRST, LAST};
+pub use aggregate::pivot_first::pivot_first;
 pub use aggregate::sum::SUM;
 pub use collection::construct::{ARRAY, MAP, NAMED_STRUCT, STRUCT, struct_of};
 pub use collection::element::{GET_ARRAY_ITEM, GET_MAP_VALUE};
+pub use collection::struct_field::array_struct_field;
 pub use datetime::arithmetic::datetime_arithmetic;
 pub use math::bitwise::{
     BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED,
@@ -48,3 +52,4 @@ pub use string::like::{ILIKE, LIKE};
 pub use string::regexp::RLIKE;
 pub use string::search::{CONTAINS, ENDS_WITH, STARTS_WITH};
 pub use string::substring::SUBSTRING;
+pub use window::ROW_NUMBER;

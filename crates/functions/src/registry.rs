@@ -2,7 +2,10 @@
 
 use catalyst_expressions::Function;
 
-use crate::{aggregate, assertion, collection, conditional, conversion, datetime, math, predicate, string};
+use crate::{
+    aggregate, assertion, collection, conditional, conversion, datetime, generator, math, predicate, string,
+    window,
+};
 
 /// The functions that one file offers to SQL.
 pub(crate) type Family = &'static [&'static Function];
@@ -10,12 +13,26 @@ pub(crate) type Family = &'static [&'static Function];
 /// Every function that SQL can call, once for each of its names.
 pub fn all() -> impl Iterator<Item = &'static Function> {
     let others: &[Family] = const {
-        &[assertion::FUNCTIONS, conditional::FUNCTIONS, conversion::FUNCTIONS, predicate::FUNCTIONS]
+        &[
+            assertion::FUNCTIONS,
+            conditional::FUNCTIONS,
+            conversion::FUNCTIONS,
+            predicate::FUNCTIONS,
+            window::FUNCTIONS,
+        ]
     };
-    [aggregate::FAMILIES, collection::FAMILIES, datetime::FAMILIES, math::FAMILIES, string::FAMILIES, others]
-        .into_iter()
-        .flatten()
-        .flat_map(|family| family.iter().copied())
+    [
+        aggregate::FAMILIES,
+        collection::FAMILIES,
+        datetime::FAMILIES,
+        generator::FAMILIES,
+        math::FAMILIES,
+        string::FAMILIES,
+        others,
+    ]
+    .into_iter()
+    .flatten()
+    .flat_map(|family| family.iter().copied())
 }
 
 /// The function with this name, in any letter case. There are few enough names to scan, so no index has to

@@ -6,6 +6,8 @@ pub(crate) mod count;
 pub(crate) mod extreme;
 pub(crate) mod first_last;
 mod fold;
+mod grouping;
+pub(crate) mod pivot_first;
 pub(crate) mod sum;
 mod variance;
 
@@ -17,6 +19,7 @@ pub(crate) const FAMILIES: &[Family] = &[
     count::FUNCTIONS,
     extreme::FUNCTIONS,
     first_last::FUNCTIONS,
+    grouping::FUNCTIONS,
     sum::FUNCTIONS,
     variance::FUNCTIONS,
 ];

@@ -4,6 +4,7 @@ mod array;
 pub(crate) mod construct;
 pub(crate) mod element;
 mod layout;
+pub(crate) mod struct_field;
 
 use crate::registry::Family;
 

@@ -88,7 +88,9 @@ fn coerced(call: Expr) -> Expr {
 fn scalar_functions() {
     for function in all().chain([&GET_ARRAY_ITEM, &GET_MAP_VALUE]) {
         let (name, mut samples) = (function.name, samples());
-        if matches!(function.body, Body::Aggregate(_)) {
+        if matches!(function.body, Body::Aggregate(_) | Body::Window(_) | Body::Generator { .. })
+            || name.starts_with("grouping")
+        {
             continue;
         }
         // These would really make gigabytes.
