@@ -12,9 +12,16 @@ use crate::check::check_analysis;
 use crate::coercion::*;
 use crate::references::*;
 use crate::relations::*;
+use crate::reshaping::*;
+use crate::subqueries::*;
+use crate::windows::*;
 use crate::writes::*;
 
-static SUBSTITUTION: &[Batch<Analyzer>] = &[Batch::once("Substitution", &[&CTESubstitution])];
+static SUBSTITUTION: &[Batch<Analyzer>] = &[
+    Batch::once("Substitution", &[&CTESubstitution, &WindowsSubstitution]),
+    Batch::once("Apply Limit All", &[&ApplyLimitAll]),
+    Batch::once("Hints", &[&ResolveHints]),
+];
 
 static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
     "Resolution",
@@ -22,13 +29,22 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
         &ResolveRelations,
         &DeduplicateRelations,
         &ResolveReferences,
+        &ResolveGroupingAnalytics,
+        &ResolvePivot,
+        &ResolveUnpivot,
         &ResolveOrdinalInOrderByAndGroupBy,
+        &ExtractGenerator,
         &ResolveFunctions,
+        &ResolveWindowFrame,
+        &ValidateAndStripPipeExpressions,
         &ResolveAliases,
+        &ResolveSubquery,
         &ResolveSubqueryColumnAliases,
         &ResolveNaturalAndUsingJoin,
+        &ExtractWindowExpressions,
         &GlobalAggregates,
         &ResolveAggregateFunctions,
+        &ResolveLateralColumnAliasReference,
         &ResolveInlineTables,
         &ResolveBinaryArithmetic,
         &ResolveUnion,

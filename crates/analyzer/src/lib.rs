@@ -15,6 +15,9 @@ mod check;
 mod coercion;
 mod references;
 mod relations;
+mod reshaping;
+mod subqueries;
+mod windows;
 mod writes;
 
 pub use analyzer::{Analyzer, Environment};

@@ -54,6 +54,29 @@ impl Plan {
         PlanKind::SubqueryAlias { name, child: self.clone() }.into()
     }
 
+    /// The items of a projection or an aggregate.
+    pub fn select_list(&self) -> Option<&[Expr]> {
+        if let PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } = self.kind() {
+            Some(list)
+        } else {
+            None
+        }
+    }
+
+    /// Whether this is a projection or an aggregate.
+    pub fn is_select_list(&self) -> bool {
+        self.select_list().is_some()
+    }
+
+    /// This projection or aggregate, with other items.
+    pub fn with_select_list(&self, items: Vec<Expr>) -> Plan {
+        let mut kind = self.kind().clone();
+        if let PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } = &mut kind {
+            *list = items;
+        }
+        self.replaced_by(kind)
+    }
+
     /// The command at the root, if there is one.
     pub fn as_command(&self) -> Option<&Command> {
         if let PlanKind::Command(command) = self.kind() { Some(command) } else { None }

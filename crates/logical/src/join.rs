@@ -106,7 +106,9 @@ impl Plan {
                 let unlisted = child.output().iter().filter(|column| !self.output_set().contains(column));
                 unlisted.cloned().chain(child.hidden_output()).collect()
             }
-            PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } => child.hidden_output(),
+            PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } | PlanKind::PipeOperator(child) => {
+                child.hidden_output()
+            }
             PlanKind::Join { left, join_type, .. } if join_type.is_semi_or_anti() => left.hidden_output(),
             PlanKind::Join { left, right, join_type, .. } => {
                 catalyst_tree::with_stack(|| join_type.output(&left.hidden_output(), &right.hidden_output()))

@@ -93,11 +93,12 @@ impl Plan {
 
     /// Whether every name in the plan is resolved and every type checks.
     pub fn is_resolved(&self) -> bool {
-        *self.0.cache().resolved.get_or_init(|| {
-            self.children_are_resolved()
-                && self.expressions().into_iter().all(Expr::is_resolved)
-                && self.is_well_formed()
-        })
+        *self.0.cache().resolved.get_or_init(|| self.expressions_are_resolved() && self.is_well_formed())
+    }
+
+    /// Whether the inputs and the expressions are resolved, although this operator may yet need rewriting.
+    pub fn expressions_are_resolved(&self) -> bool {
+        self.children_are_resolved() && self.expressions().into_iter().all(Expr::is_resolved)
     }
 
     pub fn children_are_resolved(&self) -> bool {
@@ -127,7 +128,7 @@ impl Plan {
             CteRelationRef { output, .. } => output.is_some(),
             WithWindowDefinition { .. } | UnresolvedGenerate { .. } | UnresolvedHint { .. } => false,
             Pivot { .. } | Unpivot { .. } | LimitAll(_) => false,
-            UnionLoop { .. } => self.inputs_match(),
+            UnionLoop { output_ids, .. } => !output_ids.is_empty() && self.inputs_match(),
             Join { left, right, condition, .. } => {
                 apart(left, right)
                     && condition.iter().all(|condition| *condition.data_type() == DataType::Boolean)

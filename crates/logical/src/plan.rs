@@ -215,9 +215,10 @@ pub enum PlanKind {
         condition: Option<Expr>,
     },
     /// Inside a subquery that is being decorrelated: a join of `child` to the distinct values, `domain`, of the
-    /// outer columns that it needs.
+    /// outer columns that it needs. `sources` has the position of each in the subquery's `outer` list.
     DomainJoin {
         domain: Vec<Attribute>,
+        sources: Vec<usize>,
         join_type: JoinType,
         condition: Option<Expr>,
         child: Plan,

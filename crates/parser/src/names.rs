@@ -107,7 +107,6 @@ impl Parser<'_> {
 
     /// `[[AS] name]` after an expression.
     pub fn column_alias(&mut self) -> Result<Option<Name>> {
-        self.refuse(&["AS ("], "several aliases for one expression")?;
         (self.eat("AS") || self.sees_bare_alias()).then(|| self.declared_name()).transpose()
     }
 
@@ -115,13 +114,17 @@ impl Parser<'_> {
     pub fn table_alias(&mut self) -> Result<Option<(Name, Vec<Name>)>> {
         self.refuse_keywords(&["TABLESAMPLE (", "ASOF JOIN"])?;
         let has_as = self.eat("AS");
-        if self.peek().is_any(JOINING_WORDS) || !(has_as || self.sees_bare_alias()) {
+        if self.sees_joining_word() || !(has_as || self.sees_bare_alias()) {
             return if has_as { Err(self.expected("an alias")) } else { Ok(None) };
         }
         Ok(Some((self.declared_name()?, self.column_names()?)))
     }
 
-    fn sees_bare_alias(&self) -> bool {
+    pub fn sees_joining_word(&self) -> bool {
+        self.peek().is_any(JOINING_WORDS)
+    }
+
+    pub fn sees_bare_alias(&self) -> bool {
         let (word, next) = (self.peek(), self.ahead(1));
         let is_continued =
             !(next.is_any(&["", ",", ")"]) || (next.is("FROM") && !word.is_any(&["UNION", "FROM"])));

@@ -88,6 +88,11 @@ impl<'a> Parser<'a> {
         self.opens_query[self.position]
     }
 
+    /// Whether the token after the next one is such a parenthesis.
+    pub fn sees_subquery_after_next(&self) -> bool {
+        self.opens_query.get(self.position + 1) == Some(&true)
+    }
+
     // Moving on.
 
     pub fn advance(&mut self) -> Token<'a> {

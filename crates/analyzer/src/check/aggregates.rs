@@ -45,6 +45,10 @@ fn check_item(expr: &Expr, keys: &ExprSet) -> Result<()> {
     match expr.kind() {
         ExprKind::Aggregate(call) => check_call(call).map_err(|error| error.at(expr.span())),
         _ if keys.contains(expr) => Ok(()),
+        ExprKind::Subquery(subquery) if !subquery.outer.iter().all(|outer| keys.contains(outer)) => bail!(
+            "SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
+            "A subquery in a grouped select list can read only the grouping keys."
+        ),
         ExprKind::Attribute(column) => {
             let condition = if keys.is_empty() { "MISSING_GROUP_BY" } else { "MISSING_AGGREGATION" };
             let message = format!(

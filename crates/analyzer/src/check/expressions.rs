@@ -8,23 +8,27 @@ use catalyst_types::{Error, Result};
 
 use crate::Analyzer;
 use crate::references::same_name;
+use crate::reshaping::is_generator;
 
 /// Words that Spark reads as a call or a special column, if no column has that name.
-const BARE_FUNCTIONS: [&str; 8] = [
+const BARE_FUNCTIONS: [&str; 7] = [
     "current_date",
     "current_time",
     "current_timestamp",
     "current_user",
     "session_user",
     "user",
-    "grouping__id",
     "_metadata",
 ];
 
 pub(super) fn check(operator: &Plan, analyzer: &Analyzer) -> Result<()> {
     // The select list goes first, since `GROUP BY` may be waiting for one of its aliases.
     let list = if let PlanKind::Aggregate { list, .. } = operator.kind() { &list[..] } else { &[] };
-    let Some(unresolved) = list.iter().chain(operator.expressions()).find(|expr| !expr.is_resolved()) else {
+    let Some(unresolved) =
+        list.iter().chain(operator.expressions()).filter(|expr| !expr.is_resolved()).min_by_key(|expr| {
+            expr.children().iter().any(|child| is_generator(child) && child.is_resolved())
+        })
+    else {
         return Ok(());
     };
     Err(explain(unresolved, operator, analyzer))
@@ -43,7 +47,13 @@ fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
     }
     let error = match (expr.kind(), expr.kind().check_types()) {
         (ExprKind::UnresolvedAttribute(name), _) => unknown_column(name, operator),
-        (ExprKind::Star(_), _) => Error::new(
+        (ExprKind::MultiAlias { .. }, _) => {
+            Error::new("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator can be given several names.")
+        }
+        (ExprKind::UnresolvedOrdinal(_), _) => {
+            Error::new("STAR_GROUP_BY_POS", "A position cannot be used here.")
+        }
+        (ExprKind::Star(_) | ExprKind::StarExcept { .. }, _) => Error::new(
             "INVALID_USAGE_OF_STAR_OR_REGEX",
             "A * can stand only in a select list, or as a function's arguments there.",
         ),
@@ -64,15 +74,6 @@ fn below_aggregate(call: &Expr, operator: &Plan, analyzer: &Analyzer) -> Option<
 }
 
 fn unknown_column(name: &[Name], operator: &Plan) -> Error {
-    let defines_it = |item: &&Expr| matches!(item.kind(), ExprKind::Alias { name: alias, child, .. } if same_name(alias, &name[0]) && child.is_resolved());
-    if matches!(operator.kind(), PlanKind::Project { .. } | PlanKind::Aggregate { .. })
-        && operator.expressions().iter().any(defines_it)
-    {
-        return Error::not_implemented(format!(
-            "lateral column aliases (`{}` is defined in the same select list)",
-            name[0]
-        ));
-    }
     if BARE_FUNCTIONS.iter().any(|function| same_name(function, &name[0])) {
         return Error::not_implemented(format!("`{}`", name[0]));
     }

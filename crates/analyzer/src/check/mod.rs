@@ -4,7 +4,9 @@
 
 mod aggregates;
 mod expressions;
+mod misplaced;
 mod operators;
+mod subqueries;
 
 use catalyst_logical::Plan;
 use catalyst_tree::{TreeNode, with_stack};
@@ -13,10 +15,11 @@ use catalyst_types::{Error, Result, bail};
 use crate::Analyzer;
 
 pub(crate) fn check_analysis(plan: &Plan, analyzer: &Analyzer) -> Result<()> {
-    with_stack(|| plan.children().into_iter().try_for_each(|child| check_analysis(child, analyzer)))?;
-    let checked = expressions::check(plan, analyzer)
-        .and_then(|()| aggregates::check(plan))
-        .and_then(|()| operators::check(plan));
+    let inputs = plan.children().into_iter().chain(plan.subqueries().map(Plan::of));
+    with_stack(|| inputs.into_iter().try_for_each(|input| check_analysis(input, analyzer)))?;
+    let checks = [misplaced::check, subqueries::check, aggregates::check, operators::check];
+    let checked =
+        expressions::check(plan, analyzer).and_then(|()| checks.iter().try_for_each(|check| check(plan)));
     checked.map_err(|error| error.at(plan.span()))?;
     if !plan.is_resolved() {
         return Err(Error::internal(format!(

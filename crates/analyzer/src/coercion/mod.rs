@@ -8,5 +8,5 @@ mod widen_set_operation_types;
 
 pub(crate) use implicit_cast::{can_store, implicit_cast};
 pub(crate) use resolve_binary_arithmetic::ResolveBinaryArithmetic;
-pub(crate) use type_coercion::TypeCoercion;
+pub(crate) use type_coercion::{TypeCoercion, coerce_call};
 pub(crate) use widen_set_operation_types::WidenSetOperationTypes;

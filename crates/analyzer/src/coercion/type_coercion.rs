@@ -8,7 +8,7 @@
 //! ```
 
 use catalyst_expressions::widening::widest;
-use catalyst_expressions::{Expr, ExprKind, Function, Input};
+use catalyst_expressions::{Attribute, Expr, ExprKind, Function, Input};
 use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Dialect, Result};
@@ -28,6 +28,12 @@ impl Rule<Analyzer> for TypeCoercion {
             Ok(if is_mistyped { coerce(expr, analyzer.dialect).filter(Expr::is_resolved) } else { None })
         })
     }
+}
+
+/// A call whose arguments are resolved, with the casts that it needs, or why none help.
+pub(crate) fn coerce_call(call: Expr, dialect: Dialect) -> Result<Expr> {
+    let call = coerce(&call, dialect).filter(Expr::is_resolved).unwrap_or(call);
+    call.kind().check_types().transpose().map(|_| call)
 }
 
 fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
@@ -50,6 +56,25 @@ fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
         ExprKind::In { .. } => {
             let common = widest_of(&mut expr.children().into_iter())?;
             return Some(expr.map_children(|child| child.cast(common.clone(), dialect)));
+        }
+        ExprKind::InSubquery { values, query } => {
+            let (subquery, columns) = (query.as_subquery()?, query.as_subquery()?.plan.columns());
+            let pairs = values.iter().zip(columns).filter(|_| values.len() == columns.len());
+            let types: Vec<DataType> = pairs
+                .map(|(value, column)| widest([value.data_type(), &column.data_type], dialect.ansi))
+                .collect::<Option<_>>()?;
+            let item = |(column, to): (&Attribute, &DataType)| {
+                if column.data_type == *to {
+                    column.into()
+                } else {
+                    Expr::from(column).cast(to.clone(), dialect).alias(column.name.clone())
+                }
+            };
+            let plan = Plan::of(subquery).project(columns.iter().zip(&types).map(item).collect());
+            let values =
+                values.iter().zip(&types).map(|(value, to)| cast_if_needed(value, to, dialect)).collect();
+            (!types.is_empty())
+                .then(|| ExprKind::InSubquery { values, query: subquery.with_plan(plan).into() })?
         }
         ExprKind::Coalesce(args) => {
             let common = widest_of(&mut args.iter())?;

@@ -18,9 +18,9 @@ impl Rule<Analyzer> for CleanupAliases {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
         let trim =
             |expr: &Expr| expr.transform_down(Pattern::Alias, |inner| Some(inner.without_alias().clone()));
-        Ok(plan.transform_up(Pattern::Alias, |operator| {
+        Ok(plan.transform_up_with_subqueries(Pattern::Alias, |operator| {
             let defines_columns =
-                matches!(operator.kind(), PlanKind::Project { .. } | PlanKind::Aggregate { .. });
+                operator.is_select_list() || matches!(operator.kind(), PlanKind::Window { .. });
             Some(
                 operator.map_expressions(
                     |expr| if defines_columns { expr.map_children(trim) } else { trim(expr) },

@@ -26,7 +26,9 @@ impl Rule<Analyzer> for GlobalAggregates {
                     child: child.clone(),
                 })
             };
-            Ok(list.iter().any(|item| item.contains(Pattern::AggregateCall)).then(aggregate))
+            // Until then, an aggregate function may still turn out to be over a window.
+            let is_ready = list.iter().all(|item| item.is_resolved());
+            Ok((is_ready && list.iter().any(|item| item.contains(Pattern::AggregateCall))).then(aggregate))
         })
     }
 }

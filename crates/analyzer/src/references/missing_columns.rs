@@ -9,12 +9,22 @@ use catalyst_tree::TreeNode;
 
 /// The input of `plan`, if its columns could be added to the output of `plan` without changing the rows.
 pub(super) fn reachable_input(plan: &Plan) -> Option<&Plan> {
+    use PlanKind::*;
     match plan.kind() {
-        PlanKind::Project { child, .. } | PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } => {
-            Some(child)
+        Project { .. } | Filter { .. } | Sort { .. } | Window { .. } | Generate(_) | ResolvedHint { .. } => {
+            Some(plan.children()[0])
+        }
+        Repartition { .. } | RepartitionByExpression { .. } | GlobalLimit { .. } | LocalLimit { .. } => {
+            Some(plan.children()[0])
         }
         _ => None,
     }
+}
+
+/// The grouping keys of an aggregate that are plain columns. It can give them whether or not it lists them.
+pub(super) fn key_columns(plan: &Plan) -> Vec<Attribute> {
+    let PlanKind::Aggregate { grouping, .. } = plan.kind() else { return Vec::new() };
+    grouping.iter().filter_map(Expr::as_attribute).cloned().collect()
 }
 
 /// `operator`, with whatever it reads carried up to it, and with the same output as before.
@@ -38,6 +48,12 @@ pub(super) fn supply_missing_columns(operator: &Plan) -> Plan {
 fn carry_up(plan: &Plan, wanted: &[&Attribute]) -> Plan {
     let wanted: Vec<&Attribute> =
         wanted.iter().copied().filter(|column| !plan.output_set().contains(column)).collect();
+    let keys: AttributeSet = key_columns(plan).iter().collect();
+    if let Some(list) = plan.select_list().filter(|_| wanted.iter().any(|column| keys.contains(column))) {
+        return plan.with_select_list(
+            [list, &Expr::columns(wanted.into_iter().filter(|column| keys.contains(column)))].concat(),
+        );
+    }
     if wanted.is_empty() || (reachable_input(plan).is_none() && !matches!(plan.kind(), PlanKind::Join { .. }))
     {
         return plan.clone();

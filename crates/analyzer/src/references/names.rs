@@ -1,10 +1,10 @@
 //! Looking up a name such as `orders.address.city` among some columns.
 
 use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
-use catalyst_functions::{GET_ARRAY_ITEM, GET_MAP_VALUE};
+use catalyst_functions::{GET_ARRAY_ITEM, GET_MAP_VALUE, array_struct_field};
 use catalyst_tree::{Pattern, TreeNode, join};
 use catalyst_types::text::quote_parts;
-use catalyst_types::{DataType, Dialect, Error, Result, bail};
+use catalyst_types::{DataType, Dialect, Field, Result, bail};
 
 /// Whether two names are the same in any letter case.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
@@ -28,6 +28,14 @@ impl Scope<'_> {
     pub fn resolve(&self, expr: &Expr) -> Result<Expr> {
         expr.try_transform_up(Pattern::UnresolvedAttribute, |node| {
             let resolved = match node.kind() {
+                // This is Hive's name for `grouping_id()`.
+                ExprKind::UnresolvedAttribute(parts)
+                    if parts.len() == 1 && same_name(&parts[0], "grouping__id") =>
+                {
+                    Ok(self
+                        .lookup(parts)?
+                        .or_else(|| Some(ExprKind::Grouping { columns: Vec::new(), is_id: true }.into())))
+                }
                 ExprKind::UnresolvedAttribute(parts) => self.lookup(parts),
                 ExprKind::UnresolvedExtractValue { child, key }
                     if child.is_resolved() && key.is_resolved() =>
@@ -75,14 +83,7 @@ fn extract(child: &Expr, key: &Expr, dialect: Dialect) -> Result<Expr> {
     let field_name = key.as_literal().and_then(|key| key.as_str());
     match (child.data_type(), field_name) {
         (DataType::Struct(fields), Some(name)) => {
-            let mut found = (0..fields.len()).filter(|index| same_name(&fields[*index].name, name));
-            let Some(ordinal) = found.next() else {
-                let names = join(fields.iter().map(|field| format!("`{}`", field.name)), ", ");
-                bail!("FIELD_NOT_FOUND", "There is no field `{name}` among {names}.");
-            };
-            if found.next().is_some() {
-                bail!("AMBIGUOUS_REFERENCE_TO_FIELDS", "The struct has more than one field called `{name}`.");
-            }
+            let ordinal = field_position(fields, name)?;
             Ok(ExprKind::GetStructField { child: child.clone(), ordinal, name: name.into() }.into())
         }
         (DataType::Struct(_), None) => {
@@ -92,8 +93,8 @@ fn extract(child: &Expr, key: &Expr, dialect: Dialect) -> Result<Expr> {
                 key.column_name()
             )
         }
-        (DataType::Array(array), Some(_)) if matches!(array.element, DataType::Struct(_)) => {
-            Err(Error::not_implemented("taking one field from every struct in an array"))
+        (DataType::Array(array), Some(name)) if let DataType::Struct(fields) = &array.element => {
+            Ok(array_struct_field(child.clone(), field_position(fields, name)?, name, dialect))
         }
         (DataType::Array(_), _) => Ok(GET_ARRAY_ITEM.call(vec![child.clone(), key.clone()], dialect)),
         (DataType::Map(map), _) => {
@@ -111,6 +112,20 @@ fn extract(child: &Expr, key: &Expr, dialect: Dialect) -> Result<Expr> {
             child.column_name(),
             other.sql()
         ),
+    }
+}
+
+fn field_position(fields: &[Field], name: &str) -> Result<usize> {
+    let mut found = (0..fields.len()).filter(|index| same_name(&fields[*index].name, name));
+    match (found.next(), found.next()) {
+        (Some(position), None) => Ok(position),
+        (Some(_), Some(_)) => {
+            bail!("AMBIGUOUS_REFERENCE_TO_FIELDS", "The struct has more than one field called `{name}`.")
+        }
+        _ => {
+            let names = join(fields.iter().map(|field| format!("`{}`", field.name)), ", ");
+            bail!("FIELD_NOT_FOUND", "There is no field `{name}` among {names}.")
+        }
     }
 }
 

@@ -8,22 +8,28 @@
 //! SELECT id % 2 FROM range(5) GROUP BY id % 2 HAVING count(*) > 2
 //! ```
 
-use catalyst_expressions::{Expr, ExprKind};
+use catalyst_expressions::{Expr, ExprKind, Subquery};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
+use hashbrown::HashMap;
 
 use super::missing_columns::supply_missing_columns;
 use super::resolve_references::resolve_in;
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
+use crate::reshaping::GroupingColumns;
+use crate::subqueries::outer_expressions;
 
 pub(crate) struct ResolveAggregateFunctions;
 
 impl Rule<Analyzer> for ResolveAggregateFunctions {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::Aggregate | Pattern::UnresolvedHaving, |operator| {
-            if operator.is_resolved() || !operator.children_are_resolved() {
+            // `HAVING` must reach the aggregate before the aliases in its select list split it.
+            let is_before_split = matches!(operator.kind(), PlanKind::UnresolvedHaving { child, .. }
+                if child.expressions_are_resolved() && child.expressions().iter().any(|item| item.contains(Pattern::LateralAlias)));
+            if operator.is_resolved() || !(operator.children_are_resolved() || is_before_split) {
                 return Ok(None);
             }
             let operator = match operator.kind() {
@@ -37,13 +43,22 @@ impl Rule<Analyzer> for ResolveAggregateFunctions {
     }
 }
 
-fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Plan>> {
-    // An `ORDER BY` may have a `HAVING` between it and the aggregate.
-    let input = operator.children()[0];
-    let aggregate = if let PlanKind::Filter { child, .. } = input.kind() { child } else { input };
-    let PlanKind::Aggregate { grouping, list, child } = aggregate.kind() else { return Ok(None) };
+/// The aggregate that a clause over `input` belongs to. An `ORDER BY` may have a `HAVING` in between.
+pub(crate) fn aggregate_below(input: &Plan) -> Option<&Plan> {
+    let below = if let PlanKind::Filter { child, .. } = input.kind() { child } else { input };
+    matches!(below.kind(), PlanKind::Aggregate { .. }).then_some(below)
+}
 
-    let mut computed = Computed { grouping, list: list.clone(), rows: child, analyzer };
+fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Plan>> {
+    let input = operator.children()[0];
+    let Some(aggregate) = aggregate_below(input) else { return Ok(None) };
+    let PlanKind::Aggregate { grouping, list, child } = aggregate.kind() else { return Ok(None) };
+    // A subquery may yet turn out to need something from the aggregate, which must then still be directly below.
+    if operator.subqueries().any(|subquery| !Plan::of(subquery).is_resolved()) {
+        return Ok(None);
+    }
+    let mut computed =
+        Computed { grouping, list: list.clone(), rows: child, sets: GroupingColumns::of(child), analyzer };
     let operator = operator
         .try_map_expressions(|expr| resolve_in(&computed.refer_to(expr)?, &[aggregate], analyzer.dialect))?;
     if computed.list.len() == list.len() {
@@ -62,6 +77,8 @@ struct Computed<'a> {
     list: Vec<Expr>,
     /// The aggregate's input.
     rows: &'a Plan,
+    /// Set if the aggregate has grouping sets.
+    sets: Option<GroupingColumns<'a>>,
     analyzer: &'a Analyzer,
 }
 
@@ -71,9 +88,17 @@ impl Computed<'_> {
         if matches!(expr.kind(), ExprKind::UnresolvedOrdinal(_)) {
             return Ok(expr.clone());
         }
-        let Some(part) = self.over_input_rows(expr)? else {
-            return self.refer_to_parts(expr);
-        };
+        if let Some(subquery) = expr.as_subquery().filter(|subquery| subquery.is_correlated()) {
+            return self.refer_from(subquery);
+        }
+        let Some(mut part) = self.over_input_rows(expr)? else { return self.refer_to_parts(expr) };
+        if let Some(sets) = &self.sets {
+            let is_grouping = matches!(part.kind(), ExprKind::Grouping { .. });
+            part = sets.rewrite(&part, self.analyzer.dialect)?;
+            if is_grouping {
+                return self.refer_to(&part);
+            }
+        }
         if let Some(column) =
             self.list.iter().find(|item| item.without_alias().semantic_eq(&part)).and_then(Expr::to_attribute)
         {
@@ -89,6 +114,23 @@ impl Computed<'_> {
         Ok(item.to_attribute().map_or(item, Expr::from))
     }
 
+    /// Points a subquery's outer references at the aggregate's columns.
+    fn refer_from(&mut self, subquery: &Subquery) -> Result<Expr> {
+        let mut columns = HashMap::new();
+        for outer in &subquery.outer {
+            let (old, new) = (outer.to_attribute(), self.refer_to(outer.without_alias())?.to_attribute());
+            columns.extend(old.map(|old| old.id).zip(new));
+        }
+        let plan =
+            Plan::of(subquery).transform_expressions_up(Pattern::OuterReference, |expr| match expr.kind() {
+                ExprKind::OuterReference(old) => {
+                    Some(ExprKind::OuterReference(columns.get(&old.id)?.clone()).into())
+                }
+                _ => None,
+            });
+        Ok(Subquery { outer: outer_expressions(&plan, &[]), ..subquery.with_plan(plan) }.into())
+    }
+
     fn refer_to_parts(&mut self, expr: &Expr) -> Result<Expr> {
         // A function may need a constant argument to stay one, even if the select list holds the same constant.
         let is_call = matches!(expr.kind(), ExprKind::UnresolvedFunction { .. } | ExprKind::Call { .. });
@@ -99,13 +141,18 @@ impl Computed<'_> {
 
     /// What `expr` would mean in the aggregate's own select list, if anything.
     fn over_input_rows(&self, expr: &Expr) -> Result<Option<Expr>> {
+        let source = self.sets.as_ref().map_or(self.rows, |sets| sets.input);
         // A name that is ambiguous down there may still be the name of one of the aggregate's columns.
-        let Ok(named) = resolve_in(expr, &[self.rows], self.analyzer.dialect) else { return Ok(None) };
+        let Ok(named) = resolve_in(expr, &[source], self.analyzer.dialect) else { return Ok(None) };
+        if named.contains(Pattern::UnresolvedAttribute | Pattern::WindowCall | Pattern::Generator) {
+            return Ok(None);
+        }
+        // Its functions and casts are found by analyzing it as the one item of a trial aggregate.
         let columns = [self.rows.output(), &self.rows.hidden_output()].concat();
         let trial = self
             .analyzer
             .resolve(&Plan::local(&columns, Vec::new()).aggregate(Vec::new(), vec![named.alias("")]))?;
-        let is_valid = trial.is_resolved() && trial.missing_input().is_empty();
+        let is_valid = trial.expressions_are_resolved() && trial.missing_input().is_empty();
         Ok(is_valid.then(|| trial.expressions()[0].without_alias().clone()))
     }
 }

@@ -11,6 +11,7 @@ use catalyst_types::Result;
 
 use crate::Analyzer;
 use crate::analyzer::resolve_expressions;
+use crate::reshaping::is_generator;
 
 pub(crate) struct ResolveAliases;
 
@@ -18,7 +19,8 @@ impl Rule<Analyzer> for ResolveAliases {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
         resolve_expressions(plan, Pattern::UnresolvedAlias, |item| {
             Ok(match item.kind() {
-                ExprKind::UnresolvedAlias(child) if child.is_resolved() => {
+                // A generator names its own columns.
+                ExprKind::UnresolvedAlias(child) if child.is_resolved() && !is_generator(child) => {
                     Some(if child.to_attribute().is_some() {
                         child.clone()
                     } else {
@@ -35,6 +37,7 @@ impl Rule<Analyzer> for ResolveAliases {
 fn name_for(item: &Expr) -> Name {
     match item.kind() {
         ExprKind::Cast(cast) if let Some(column) = cast.child.as_attribute() => column.name.clone(),
+        ExprKind::OuterReference(column) => column.name.clone(),
         _ => item.column_name().into(),
     }
 }

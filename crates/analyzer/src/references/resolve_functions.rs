@@ -6,7 +6,7 @@
 //! SELECT upper('tea') FROM range(1)
 //! ```
 
-use catalyst_expressions::{AggregateCall, Expr, ExprKind, Function, Name};
+use catalyst_expressions::{AggregateCall, Expr, ExprKind, Function, Name, lit};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::text::quote_parts;
@@ -33,6 +33,9 @@ impl Rule<Analyzer> for ResolveFunctions {
 }
 
 fn resolve_call(call: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
+    if let ExprKind::IgnoreNulls(inner) = call.kind() {
+        return ignoring_nulls(inner);
+    }
     let ExprKind::UnresolvedFunction { name, args, distinct, filter } = call.kind() else { return Ok(None) };
     let function = lookup(name)?;
     if !args.iter().chain(filter).all(Expr::is_resolved) {
@@ -66,6 +69,31 @@ fn restrict(call: &Expr, distinct: bool, filter: &Option<Expr>) -> Option<Expr> 
         }
         _ => None,
     }
+}
+
+/// The functions that can skip NULLs take that as their last argument.
+fn ignoring_nulls(call: &Expr) -> Result<Option<Expr>> {
+    const CAN_SKIP_NULLS: [&str; 8] =
+        ["first", "first_value", "last", "last_value", "any_value", "lead", "lag", "nth_value"];
+    let mut kind = call.kind().clone();
+    match &mut kind {
+        ExprKind::UnresolvedFunction { .. } => return Ok(None),
+        ExprKind::Aggregate(AggregateCall { function, args, .. })
+            if CAN_SKIP_NULLS.contains(&function.name) =>
+        {
+            args.pop();
+            args.push(lit(true));
+        }
+        ExprKind::Replaceable { function, replacement, .. } if CAN_SKIP_NULLS.contains(&function.name) => {
+            *replacement = ignoring_nulls(replacement)?.unwrap_or(replacement.clone());
+        }
+        _ => bail!(
+            "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+            "\"{}\" does not take IGNORE NULLS.",
+            call.column_name()
+        ),
+    }
+    Ok(Some(Expr::new(kind, call.span())))
 }
 
 fn lookup(name: &[Name]) -> Result<&'static Function> {

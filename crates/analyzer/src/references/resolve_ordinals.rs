@@ -25,6 +25,18 @@ impl Rule<Analyzer> for ResolveOrdinalInOrderByAndGroupBy {
                     })
                     .map(Some)
             }
+            // `|> AGGREGATE` lists its keys itself, and counts the columns of its input.
+            PlanKind::Aggregate { list, child, .. }
+                if list.iter().any(|item| item.contains(Pattern::UnresolvedOrdinal)) =>
+            {
+                let columns = Expr::columns(child.output());
+                let resolve = |key: &Expr| Ok(item_at(key, &columns, "GROUP_BY_POS_OUT_OF_RANGE")?.cloned());
+                let resolved = || {
+                    operator
+                        .try_map_expressions(|key| key.try_transform_up(Pattern::UnresolvedOrdinal, resolve))
+                };
+                child.is_resolved().then(resolved).transpose()
+            }
             PlanKind::Aggregate { list, .. } if list.iter().all(Expr::is_resolved) => {
                 let resolve = |key: &Expr| match item_at(key, list, "GROUP_BY_POS_OUT_OF_RANGE")? {
                     Some(item) if item.contains(Pattern::AggregateCall) => {
@@ -34,10 +46,11 @@ impl Rule<Analyzer> for ResolveOrdinalInOrderByAndGroupBy {
                         );
                         Err(Error::new("GROUP_BY_POS_AGGREGATE", message).at(key.span()))
                     }
-                    Some(item) => Ok(item.without_alias().clone()),
-                    None => Ok(key.clone()),
+                    item => Ok(item.map(|item| item.without_alias().clone())),
                 };
-                operator.try_map_expressions(resolve).map(Some)
+                operator
+                    .try_map_expressions(|key| key.try_transform_up(Pattern::UnresolvedOrdinal, resolve))
+                    .map(Some)
             }
             _ => Ok(None),
         })

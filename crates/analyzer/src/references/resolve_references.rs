@@ -12,9 +12,10 @@ use catalyst_expressions::{Attribute, Expr, ExprKind, SortOrder};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::settings::GROUP_BY_ALIASES;
-use catalyst_types::{Dialect, Result, bail};
+use catalyst_types::{Dialect, Error, Result, bail};
 
-use super::missing_columns::{reachable_input, supply_missing_columns};
+use super::aggregate_below;
+use super::missing_columns::{key_columns, reachable_input, supply_missing_columns};
 use super::names::{Scope, same_name};
 use super::stars::expand_stars;
 use crate::Analyzer;
@@ -50,10 +51,23 @@ impl Rule<Analyzer> for ResolveReferences {
                         .collect::<Vec<SortOrder>>();
                     operator.replaced_by(PlanKind::Sort { order, global: *global, child: child.clone() })
                 }
-                PlanKind::Sort { child, .. } | PlanKind::Filter { child, .. } => {
-                    let mut levels = std::iter::successors(Some(child), |level| reachable_input(level));
-                    levels.try_fold(operator.clone(), |operator, level| {
-                        operator.try_map_expressions(|expr| resolve_in(expr, &[level], dialect))
+                PlanKind::Sort { child, .. }
+                | PlanKind::Filter { child, .. }
+                | PlanKind::RepartitionByExpression { child, .. } => {
+                    operator.try_map_expressions(|expr| resolve_downwards(expr, child, dialect))?
+                }
+                PlanKind::LateralJoin { left, right, .. } => match right.as_subquery().map(Plan::of) {
+                    Some(right) if right.is_resolved() => {
+                        operator.try_map_expressions(|expr| resolve_in(expr, &[left, right], dialect))?
+                    }
+                    _ => return Ok(None),
+                },
+                PlanKind::UnresolvedGenerate { generator, child, .. }
+                    if generator.contains(Pattern::Star) =>
+                {
+                    operator.try_map_expressions(|call| {
+                        expand_stars(std::slice::from_ref(call), child, dialect)
+                            .map(|mut list| list.remove(0))
                     })?
                 }
                 // `HAVING` prefers the columns below its aggregate, so `ResolveAggregateFunctions` resolves it.
@@ -70,7 +84,7 @@ impl Rule<Analyzer> for ResolveReferences {
 }
 
 /// Resolves names against the columns of `inputs`, and then against those that they hide.
-pub(super) fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Result<Expr> {
+pub(crate) fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Result<Expr> {
     if !expr.contains(Pattern::UnresolvedAttribute) {
         return Ok(expr.clone());
     }
@@ -83,17 +97,55 @@ pub(super) fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Res
     Scope { columns: hidden.iter().collect(), dialect }.resolve(&expr)
 }
 
+/// Resolves names against the columns of `input`, and then against those that the operators below it dropped.
+fn resolve_downwards(expr: &Expr, input: &Plan, dialect: Dialect) -> Result<Expr> {
+    let mut expr = expr.clone();
+    for level in std::iter::successors(Some(input), |level| reachable_input(level)) {
+        expr = resolve_in(&expr, &[level], dialect)?;
+        // Directly above an aggregate, `ResolveAggregateFunctions` finds more than its keys.
+        if aggregate_below(input).is_none() {
+            expr = Scope { columns: key_columns(level).iter().collect(), dialect }.resolve(&expr)?;
+        }
+    }
+    Ok(expr)
+}
+
 fn resolve_select_list(list: &[Expr], input: &Plan, dialect: Dialect) -> Result<Vec<Expr>> {
-    let resolve = |item: &Expr| {
-        let resolved = resolve_in(item, &[input], dialect)?;
-        Ok(match (item.kind(), resolved.kind()) {
-            (_, ExprKind::UnresolvedAttribute(_) | ExprKind::Attribute(_)) => resolved,
-            // `address.city` is a column called `city`.
-            (ExprKind::UnresolvedAttribute(parts), _) => resolved.alias(parts[parts.len() - 1].clone()),
-            _ => resolved,
-        })
-    };
-    expand_stars(list, input, dialect)?.iter().map(resolve).collect()
+    let mut resolved: Vec<Expr> = Vec::new();
+    for item in expand_stars(list, input, dialect)? {
+        let mut named = resolve_in(&item, &[input], dialect)?;
+        if named.contains(Pattern::UnresolvedAttribute) {
+            named = resolve_earlier_aliases(&named, &resolved, dialect)?;
+        }
+        resolved.push(name_select_item(&item, named));
+    }
+    Ok(resolved)
+}
+
+/// A name that no input column has may be the alias of an `earlier` item.
+fn resolve_earlier_aliases(item: &Expr, earlier: &[Expr], dialect: Dialect) -> Result<Expr> {
+    let aliases = earlier.iter().filter(|item| item.is_resolved() && item.as_attribute().is_none());
+    let aliases: Vec<Attribute> = aliases.filter_map(Expr::to_attribute).collect();
+    let found = Scope { columns: aliases.iter().collect(), dialect }.resolve(item).map_err(|error| {
+        match error.condition() {
+            "AMBIGUOUS_REFERENCE" => {
+                Error::new("AMBIGUOUS_LATERAL_COLUMN_ALIAS", error.message()).at(item.span())
+            }
+            _ => error,
+        }
+    })?;
+    let is_alias = |column: &Attribute| aliases.iter().any(|alias| alias.id == column.id);
+    Ok(found
+        .replace_attributes(|column| is_alias(column).then(|| ExprKind::LateralAlias(column.clone()).into())))
+}
+
+/// An item that was written as a name keeps the last part of it: `address.city` is a column called `city`.
+pub(crate) fn name_select_item(written: &Expr, resolved: Expr) -> Expr {
+    match (written.kind(), resolved.kind()) {
+        (_, ExprKind::UnresolvedAttribute(_) | ExprKind::Attribute(_)) => resolved,
+        (ExprKind::UnresolvedAttribute(parts), _) => resolved.alias(parts[parts.len() - 1].clone()),
+        _ => resolved,
+    }
 }
 
 fn resolve_grouping(

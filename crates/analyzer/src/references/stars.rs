@@ -8,6 +8,7 @@ use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Result, bail};
 
 use super::names::{Scope, is_qualified_by};
+use super::star_except::leave_out;
 
 /// A select list with no stars, whether they were items or the arguments of functions.
 pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Result<Vec<Expr>> {
@@ -16,6 +17,11 @@ pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Res
         match item.kind() {
             ExprKind::Star(target) => {
                 expanded.extend(expand(target, input, dialect).map_err(|error| error.at(item.span()))?)
+            }
+            ExprKind::StarExcept { target, except, replacement } => {
+                let remaining =
+                    leave_out(&expand(target, input, dialect)?, except, replacement.as_ref(), dialect);
+                expanded.extend(remaining.map_err(|error| error.at(item.span()))?);
             }
             _ => expanded
                 .push(item.try_transform_down(Pattern::Star, |call| expand_arguments(call, input, dialect))?),

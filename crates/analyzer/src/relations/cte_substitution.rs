@@ -9,38 +9,19 @@
 
 use catalyst_expressions::{ExprId, Name};
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_tree::{Pattern, Rule, TreeNode, with_stack};
 use catalyst_types::Result;
 
+use super::recursion::as_loop;
 use crate::Analyzer;
+use crate::references::same_name;
 
 #[allow(clippy::upper_case_acronyms)] // Spark's name
 pub(crate) struct CTESubstitution;
 
 impl Rule<Analyzer> for CTESubstitution {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
-        Ok(gather_at_lowest_common_operator(plan))
-    }
-}
-
-fn gather_at_lowest_common_operator(plan: &Plan) -> Plan {
-    if !plan.contains(Pattern::Cte) || plan.is_resolved() {
-        return plan.clone();
-    }
-    let branches = plan.children().into_iter().filter(|child| child.contains(Pattern::Cte)).count();
-    if branches < 2 && !matches!(plan.kind(), PlanKind::UnresolvedWith { .. }) {
-        return plan.map_children(gather_at_lowest_common_operator);
-    }
-    let mut substitution = Substitution::default();
-    let body = substitution.substitute(plan);
-    let define = |child: &Plan| {
-        PlanKind::WithCte { definitions: substitution.definitions.clone(), child: child.clone() }.into()
-    };
-    match body.as_command() {
-        _ if substitution.definitions.is_empty() => body,
-        // A command must stay at the root, so `WITH ... INSERT` defines its tables just below it.
-        Some(_) => body.map_children(define),
-        None => define(&body),
+        Substitution::default().gather(plan)
     }
 }
 
@@ -53,34 +34,80 @@ struct Substitution {
 }
 
 impl Substitution {
-    fn substitute(&mut self, plan: &Plan) -> Plan {
+    /// Substitutes a query that keeps its own definitions, at the lowest operator above all of its `WITH` clauses.
+    fn gather(&mut self, plan: &Plan) -> Result<Plan> {
+        let is_clause = matches!(plan.kind(), PlanKind::UnresolvedWith { .. });
+        let branches = plan.children().into_iter().filter(|child| child.contains(Pattern::Cte)).count();
+        if !is_clause && branches == 1 {
+            return plan
+                .try_map_children(|child| self.gather(child))?
+                .try_map_subqueries(|inner| self.gather(inner));
+        }
+        let outer_definitions = std::mem::take(&mut self.definitions);
+        let body = self.substitute(plan)?;
+        let definitions = std::mem::replace(&mut self.definitions, outer_definitions);
+        let define = |child: &Plan| {
+            PlanKind::WithCte { definitions: definitions.clone(), child: child.clone() }.into()
+        };
+        Ok(match body.as_command() {
+            _ if definitions.is_empty() => body,
+            // A command must stay at the root, so `WITH ... INSERT` defines its tables just below it.
+            Some(_) => body.map_children(define),
+            None => define(&body),
+        })
+    }
+
+    fn substitute(&mut self, plan: &Plan) -> Result<Plan> {
         match plan.kind() {
-            PlanKind::UnresolvedWith { definitions, child, .. } => {
+            _ if plan.is_resolved() || (self.scope.is_empty() && !plan.contains(Pattern::Cte)) => {
+                Ok(plan.clone())
+            }
+            PlanKind::UnresolvedWith { definitions, recursive, max_levels, child } => {
                 let outer_names = self.scope.len();
-                for (name, definition) in definitions {
-                    let (id, child) = (ExprId::fresh().0, self.substitute(definition));
-                    self.definitions.push(PlanKind::CteRelationDef { id, max_level: None, child }.into());
-                    self.scope.push((name.clone(), id));
+                for ((name, definition), max_level) in definitions.iter().zip(max_levels) {
+                    with_stack(|| self.define(name, definition, *recursive, *max_level))?;
                 }
-                let body = catalyst_tree::with_stack(|| self.substitute(child));
+                let body = with_stack(|| self.substitute(child));
                 self.scope.truncate(outer_names);
                 body
             }
             PlanKind::UnresolvedRelation(parts) if parts.len() == 1 => {
-                let found =
-                    self.scope.iter().rfind(|(name, _)| crate::references::same_name(name, &parts[0]));
-                let reference = |(_, id): &(Name, u64)| {
-                    Plan::from(PlanKind::CteRelationRef {
-                        id: *id,
-                        output: None,
-                        max_rows: None,
-                        unlimited: false,
-                    })
+                let Some(&(_, id)) = self.scope.iter().rfind(|(name, _)| same_name(name, &parts[0])) else {
+                    return Ok(plan.clone());
                 };
-                found.map_or_else(|| plan.clone(), |found| reference(found).aliased(parts.clone()))
+                Ok(Plan::from(PlanKind::CteRelationRef {
+                    id,
+                    output: None,
+                    max_rows: None,
+                    unlimited: false,
+                })
+                .aliased(parts.clone()))
             }
-            _ => plan.map_children(|child| self.substitute(child)),
+            // A subquery may be correlated, so its definitions stay inside it.
+            _ => plan
+                .try_map_children(|child| self.substitute(child))?
+                .try_map_subqueries(|inner| self.gather(inner)),
         }
+    }
+
+    fn define(
+        &mut self,
+        name: &Name,
+        definition: &Plan,
+        recursive: bool,
+        max_level: Option<i32>,
+    ) -> Result<()> {
+        let id = ExprId::fresh().0;
+        let child = if recursive {
+            self.scope.push((name.clone(), id));
+            as_loop(&self.gather(definition)?, id, max_level).map_err(|error| error.at(definition.span()))?
+        } else {
+            let child = self.substitute(definition)?;
+            self.scope.push((name.clone(), id));
+            child
+        };
+        self.definitions.push(PlanKind::CteRelationDef { id, max_level, child }.into());
+        Ok(())
     }
 }
 

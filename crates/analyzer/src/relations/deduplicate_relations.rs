@@ -18,9 +18,14 @@ pub(crate) struct DeduplicateRelations;
 
 impl Rule<Analyzer> for DeduplicateRelations {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
-        if !plan
-            .contains(Pattern::Join | Pattern::Union | Pattern::Except | Pattern::Intersect | Pattern::Cte)
-        {
+        if !plan.contains(
+            Pattern::Join
+                | Pattern::Union
+                | Pattern::Except
+                | Pattern::Intersect
+                | Pattern::Cte
+                | Pattern::Subquery,
+        ) {
             return Ok(plan.clone());
         }
         let mut seen = HashSet::new();

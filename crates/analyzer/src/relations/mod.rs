@@ -1,7 +1,10 @@
 //! The rules that find out what stands in a `FROM` clause.
 
+mod apply_limit_all;
 mod cte_substitution;
 mod deduplicate_relations;
+mod recursion;
+mod resolve_hints;
 mod resolve_inline_tables;
 mod resolve_natural_and_using_join;
 mod resolve_relations;
@@ -22,3 +25,6 @@ pub(crate) use resolve_subquery_column_aliases::ResolveSubqueryColumnAliases;
 pub(crate) use resolve_union::ResolveUnion;
 pub(crate) use resolve_with_cte::ResolveWithCTE;
 pub(crate) use table_functions::resolve_table_function;
+
+pub(crate) use apply_limit_all::ApplyLimitAll;
+pub(crate) use resolve_hints::ResolveHints;

@@ -4,9 +4,11 @@
 //! WITH ones AS (SELECT 1 AS n) SELECT n FROM ones
 //! ```
 
+use catalyst_expressions::widening::wider;
+use catalyst_expressions::{Attribute, Expr, ExprId};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
-use catalyst_types::Result;
+use catalyst_types::{Dialect, Result, bail};
 use hashbrown::HashMap;
 
 use crate::Analyzer;
@@ -16,27 +18,88 @@ use crate::analyzer::resolve_operators;
 pub(crate) struct ResolveWithCTE;
 
 impl Rule<Analyzer> for ResolveWithCTE {
-    fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
-        resolve_operators(plan, Pattern::Cte, |with| {
-            let PlanKind::WithCte { definitions, .. } = with.kind() else { return Ok(None) };
-            let resolved: HashMap<u64, &Plan> = definitions.iter().filter_map(resolved_definition).collect();
-            let fill_in = |reference: &Plan| {
-                let PlanKind::CteRelationRef { id, output: None, .. } = reference.kind() else { return None };
-                let definition = resolved.get(id)?;
-                Some(
-                    PlanKind::CteRelationRef {
-                        id: *id,
+    fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
+        resolve_operators(plan, Pattern::Cte | Pattern::UnionLoop, |node| match node.kind() {
+            PlanKind::WithCte { definitions, .. } => {
+                let resolved: HashMap<u64, &Plan> =
+                    definitions.iter().filter_map(resolved_definition).collect();
+                Ok(Some(fill_in(node, &|id, unlimited| {
+                    let definition = resolved.get(&id)?;
+                    Some(PlanKind::CteRelationRef {
+                        id,
                         output: Some(definition.output().to_vec()),
                         max_rows: definition.max_rows(),
-                        unlimited: false,
-                    }
-                    .into(),
-                )
-            };
-            with.try_map_children(|child| resolve_operators(child, Pattern::Cte, |node| Ok(fill_in(node))))
-                .map(Some)
+                        unlimited,
+                    })
+                })))
+            }
+            PlanKind::UnionLoop { anchor, .. } if anchor.is_resolved() => {
+                resolve_loop(node, analyzer.dialect).map(Some)
+            }
+            _ => Ok(None),
         })
     }
+}
+
+/// Replaces each unresolved reference for which `resolve` has something.
+fn fill_in(plan: &Plan, resolve: &dyn Fn(u64, bool) -> Option<PlanKind>) -> Plan {
+    match plan.kind() {
+        _ if plan.is_resolved() || !plan.contains(Pattern::Cte) => plan.clone(),
+        PlanKind::CteRelationRef { id, unlimited, .. } => {
+            resolve(*id, *unlimited).map_or(plan.clone(), Plan::from)
+        }
+        _ => {
+            plan.map_children(|child| fill_in(child, resolve)).map_subqueries(|inner| fill_in(inner, resolve))
+        }
+    }
+}
+
+/// The anchor of a recursive CTE fixes its columns. The step reads those, and must give the same.
+fn resolve_loop(node: &Plan, dialect: Dialect) -> Result<Plan> {
+    let mut kind = node.kind().clone();
+    let PlanKind::UnionLoop { id, anchor, step, output_ids, .. } = &mut kind else { return Ok(node.clone()) };
+    let later_rows = |column: &Attribute| Attribute {
+        nullable: true,
+        data_type: column.data_type.as_nullable(),
+        ..column.with_fresh_id()
+    };
+    *step = fill_in(step, &|own, _| {
+        (own == *id).then(|| PlanKind::UnionLoopRef {
+            id: own,
+            output: anchor.output().iter().map(later_rows).collect(),
+        })
+    });
+    if step.is_resolved() {
+        if step.nodes().any(|node| matches!(node.kind(), PlanKind::Aggregate { child, .. } if child.contains(Pattern::UnionLoop))) {
+            bail!("INVALID_RECURSIVE_REFERENCE.PLACE", "A recursive CTE cannot aggregate itself.");
+        }
+        if step.output().len() != anchor.output().len() {
+            bail!("NUM_COLUMNS_MISMATCH", "Both parts of a recursive CTE need the same number of columns.");
+        }
+        let fit = |(first, later): (&Attribute, &Attribute)| match wider(
+            &first.data_type,
+            &later.data_type,
+            dialect.ansi,
+        ) {
+            _ if first.data_type.same_structure(&later.data_type) => Ok(later.into()),
+            Some(both) if both.same_type(&first.data_type) => {
+                Ok(Expr::from(later).cast(both, dialect).alias(later.name.clone()))
+            }
+            _ => bail!(
+                "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE",
+                "`{}` starts as {}, which cannot hold the step's {}.",
+                first.name,
+                first.data_type.sql(),
+                later.data_type.sql()
+            ),
+        };
+        let list: Vec<Expr> = anchor.output().iter().zip(step.output()).map(fit).collect::<Result<_>>()?;
+        if list.iter().any(|item| item.as_attribute().is_none()) {
+            *step = step.project(list);
+        }
+        *output_ids = anchor.output().iter().map(|_| ExprId::fresh()).collect();
+    }
+    Ok(node.replaced_by(kind))
 }
 
 fn resolved_definition(definition: &Plan) -> Option<(u64, &Plan)> {

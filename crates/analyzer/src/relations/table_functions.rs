@@ -5,10 +5,23 @@ use catalyst_logical::{Plan, PlanKind, Range};
 use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
+use crate::coercion::coerce_call;
+use crate::reshaping::{generate, is_generator};
+
 /// The plan of a call, whose arguments are resolved.
 pub(crate) fn resolve_table_function(name: &[Name], args: &[Expr], dialect: Dialect) -> Result<Plan> {
     match name {
         [name] if name.eq_ignore_ascii_case("range") => range(args, dialect),
+        [name] if let Some(function) = catalyst_functions::lookup(name) => {
+            let call = coerce_call(
+                function.call(function.signature.complete(function.name, args.to_vec())?, dialect),
+                dialect,
+            )?;
+            if !is_generator(&call) {
+                bail!("NOT_A_TABLE_FUNCTION", "`{name}` gives one value, not rows.");
+            }
+            generate(&call, &[], false, None, &PlanKind::OneRowRelation.into())
+        }
         [name] if catalyst_functions::is_known_to_spark(name) => {
             Err(Error::not_implemented(format!("the table function `{name}`")))
         }
@@ -60,6 +73,6 @@ mod tests {
     fn range_takes_constant_numbers() {
         assert_eq!(operators("FROM range(1 + 1, '9', 3) SELECT id")[1], "Range (2, 9, step=3)");
         assert_eq!(refusal("SELECT * FROM range(0, 9, 0)"), "FAILED_FUNCTION_CALL");
-        assert_eq!(refusal("SELECT * FROM explode(array(1))"), "NOT_IMPLEMENTED");
+        assert_eq!(columns("SELECT * FROM posexplode(array(1.5))"), "pos: int, col: decimal(2,1)");
     }
 }

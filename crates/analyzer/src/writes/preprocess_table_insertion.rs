@@ -67,7 +67,7 @@ fn target(insert: &InsertIntoStatement, analyzer: &Analyzer) -> Result<CatalogTa
     let reads_target = |node: &Plan| {
         matches!(node.kind(), PlanKind::Relation { .. }) && node.table_name() == Some(&table.name)
     };
-    if insert.overwrite && insert.query.nodes().any(reads_target) {
+    if insert.overwrite && insert.query.nodes_with_subqueries().any(reads_target) {
         bail!(
             "UNSUPPORTED_OVERWRITE.TABLE",
             "{} cannot be overwritten by a query that reads it.",

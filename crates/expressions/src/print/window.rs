@@ -60,14 +60,14 @@ impl WindowSpec {
 /// Each set is shown as positions in the list of all the expressions, which follows.
 pub(super) fn grouping_sets(kind: GroupingKind, sets: &[Vec<Expr>]) -> String {
     let mut next = 0..;
-    let positions = sets
+    let positions = sets[..sets.len() - usize::from(kind == GroupingKind::SetsOfLast)]
         .iter()
         .map(|set| format!("Vector({})", join(next.by_ref().take(set.len()), ", ")))
         .collect::<Vec<_>>();
     let name = match kind {
         GroupingKind::Rollup => "rollup",
         GroupingKind::Cube => "cube",
-        GroupingKind::Sets => "groupingsets",
+        GroupingKind::Sets | GroupingKind::SetsOfLast => "groupingsets",
     };
     format!("{name}({})", join(positions.into_iter().chain(sets.iter().flatten().map(Expr::to_string)), ", "))
 }

@@ -13,7 +13,6 @@ const TAKE_A_UNIT: &[&str] =
 impl Parser<'_> {
     /// All that follows the `name` of a function, which began at `start`.
     pub(super) fn call(&mut self, start: usize, name: Vec<Name>) -> Result<Expr> {
-        self.refuse_subquery()?;
         self.expect("(")?;
         let lowered = if let [only] = &name[..] { only.to_ascii_lowercase() } else { String::new() };
         if let Some(call) = self.leading_keyword_form(start, &lowered)? {
@@ -32,14 +31,7 @@ impl Parser<'_> {
             let condition = parser.expression()?;
             parser.expect(")").map(|()| condition)
         })?;
-        let picks_a_value =
-            matches!(&*lowered, "first" | "last" | "any_value" | "first_value" | "last_value");
-        let ignores_nulls =
-            ignores_nulls || (picks_a_value && !self.eat("RESPECT NULLS") && self.eat("IGNORE NULLS"));
-        if self.sees("OVER") && !self.ahead(1).is_any(&["", ",", ")", "FROM"]) {
-            return Err(self.not_implemented("window functions"));
-        }
-        self.refuse_keywords(&["IGNORE NULLS", "RESPECT NULLS"])?;
+        let ignores_nulls = ignores_nulls || (!self.eat("RESPECT NULLS") && self.eat("IGNORE NULLS"));
 
         let picker: Option<&'static Function> =
             [&FIRST, &LAST].into_iter().find(|picker| picker.name == lowered);
@@ -47,7 +39,7 @@ impl Parser<'_> {
             [value] if let Some(picker) = picker.filter(|_| !distinct && filter.is_none()) => {
                 return Ok(picker.call(vec![value.clone(), lit(ignores_nulls)], self.dialect));
             }
-            [value] | [value, _] if ignores_nulls => args = vec![value.clone(), lit(true)],
+
             [star] if lowered == "count" && !distinct && *star.kind() == ExprKind::Star(Vec::new()) => {
                 args = vec![lit(1)]
             }
@@ -57,7 +49,8 @@ impl Parser<'_> {
             }
             _ => {}
         }
-        Ok(ExprKind::UnresolvedFunction { name, args, distinct, filter }.into())
+        let call = self.expr_from(start, ExprKind::UnresolvedFunction { name, args, distinct, filter });
+        Ok(if ignores_nulls { ExprKind::IgnoreNulls(call).into() } else { call })
     }
 
     /// `DISTINCT` is true and `ALL` is false, unless the word can only be a column.
@@ -135,8 +128,7 @@ mod tests {
         assert_eq!(expression("COUNT(*) FILTER (WHERE a)"), "'COUNT(1, 'a)");
         assert_eq!(expression("count(DISTINCT a, b)"), "'count(distinct 'a, 'b)");
         assert_eq!(expression("first(a IGNORE NULLS)"), "first('a, true)");
-        assert_eq!(expression("last_value(a) IGNORE NULLS"), "'last_value('a, true)");
-        assert_eq!(refusal("SELECT sum(a) OVER ()"), "NOT_IMPLEMENTED");
+        assert_eq!(expression("last_value(a) IGNORE NULLS"), "'last_value('a)");
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod literal;
 mod operators;
 mod predicate;
 mod primary;
+mod window;
 
 use catalyst_expressions::{Expr, ExprId, ExprKind};
 use catalyst_types::Result;
@@ -16,6 +17,10 @@ impl Parser<'_> {
     /// `expression [[AS] name]`.
     pub fn named_expression(&mut self) -> Result<Expr> {
         let (start, child) = (self.start(), self.expression()?);
+        if self.sees("AS (") {
+            let names = self.expect("AS").and_then(|()| self.column_names())?;
+            return Ok(self.expr_from(start, ExprKind::MultiAlias { child, names }));
+        }
         Ok(match self.column_alias()? {
             Some(name) => self.expr_from(start, ExprKind::Alias { child, name, id: ExprId::fresh() }),
             None => child,

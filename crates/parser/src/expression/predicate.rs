@@ -1,6 +1,6 @@
 //! The tests that follow a value: `BETWEEN`, `IN`, `LIKE` and `IS`.
 
-use catalyst_expressions::{ComparisonOp, Expr, ExprKind, Function, lit};
+use catalyst_expressions::{ComparisonOp, Expr, ExprKind, Function, SubqueryKind, lit};
 use catalyst_functions::{ILIKE, LIKE, RLIKE};
 use catalyst_types::Result;
 
@@ -17,8 +17,14 @@ impl Parser<'_> {
             self.expect("AND")?;
             let high = self.value()?;
             self.call_by_name(start, "between", vec![value, low, high])
+        } else if self.sees("IN") && self.sees_subquery_after_next() {
+            self.advance();
+            ExprKind::InSubquery {
+                values: crate::query::cells(value),
+                query: self.subquery(SubqueryKind::List)?,
+            }
+            .into()
         } else if self.eat("IN") {
-            self.refuse_subquery()?;
             ExprKind::In { value, list: self.parenthesized(|parser| parser.list(Self::expression))? }.into()
         } else if self.eat("LIKE") {
             self.like(&LIKE, value)?

@@ -1,6 +1,6 @@
 //! The expressions that need no operator, and what can follow them directly: `.field`, `[index]` and `::type`.
 
-use catalyst_expressions::{Cast, CastMode, Expr, ExprKind, Name, lit};
+use catalyst_expressions::{Cast, CastMode, Expr, ExprKind, Name, Subquery, SubqueryKind, lit};
 use catalyst_functions::{NAMED_STRUCT, STRUCT, struct_of};
 use catalyst_types::{DataType, Result};
 
@@ -34,9 +34,10 @@ impl Parser<'_> {
     fn atom(&mut self) -> Result<Expr> {
         let start = self.start();
         self.refuse(&["?", ":"], "parameter markers")?;
-        self.refuse_subquery()?;
         let atom = if let Some(literal) = self.literal()? {
             literal
+        } else if self.sees_subquery() {
+            self.subquery(SubqueryKind::SCALAR)?
         } else if self.sees("(") {
             return self.parenthesized_or_row();
         } else if self.sees("*") {
@@ -53,8 +54,10 @@ impl Parser<'_> {
         Ok(atom.at(self.span_from(start)))
     }
 
-    pub(super) fn refuse_subquery(&self) -> Result<()> {
-        if self.sees_subquery() { Err(self.not_implemented("subqueries in expressions")) } else { Ok(()) }
+    /// `(query)`.
+    pub(super) fn subquery(&mut self, kind: SubqueryKind) -> Result<Expr> {
+        let (start, plan) = (self.start(), self.parenthesized(Self::query)?);
+        Ok(self.expr_from(start, ExprKind::Subquery(Subquery::new(kind, plan))))
     }
 
     fn column_or_call(&mut self) -> Result<Expr> {
@@ -65,13 +68,21 @@ impl Parser<'_> {
             }
             parts.push(self.name()?);
         }
-        if self.sees("(") { self.call(start, parts) } else { Ok(ExprKind::UnresolvedAttribute(parts).into()) }
+        match &parts[..] {
+            [word] if word.eq_ignore_ascii_case("exists") && self.sees_subquery() => {
+                self.subquery(SubqueryKind::Exists)
+            }
+            _ if self.sees("(") => self.call(start, parts).and_then(|function| self.over(start, function)),
+            _ => Ok(ExprKind::UnresolvedAttribute(parts).into()),
+        }
     }
 
     fn star(&mut self, qualifier: Vec<Name>) -> Result<Expr> {
         self.expect("*")?;
         if self.sees("EXCEPT (") && !crate::query::starts_query(&self.rest()[2..]) && !self.ahead(2).is("(") {
-            return Err(self.not_implemented("* EXCEPT (columns)"));
+            self.advance();
+            let except = self.parenthesized(|parser| parser.list(Self::qualified_name))?;
+            return Ok(ExprKind::StarExcept { target: qualifier, except, replacement: None }.into());
         }
         Ok(ExprKind::Star(qualifier).into())
     }
@@ -148,8 +159,18 @@ mod tests {
     }
 
     #[test]
+    fn a_query_can_stand_in_an_expression() {
+        let without_ids = |sql| expression(sql).replace(|c: char| c.is_ascii_digit(), "");
+        assert_eq!(without_ids("(SELECT a) + ((TABLE t))"), "(scalar-subquery# [] + scalar-subquery# [])");
+        assert_eq!(
+            without_ids("EXISTS (TABLE t) OR (a, b) NOT IN (TABLE t)"),
+            "(exists# [] OR NOT named_struct(a, 'a, b, 'b) IN (list# []))"
+        );
+    }
+
+    #[test]
     fn what_is_not_built_is_no_syntax_error() {
-        for item in ["(SELECT 1)", "a IN (TABLE t)", "EXISTS (SELECT 1)", "f(x -> x)", "* EXCEPT (a)", "?"] {
+        for item in ["f(x -> x)", "a COLLATE de", "?"] {
             assert_eq!(refusal(&format!("SELECT {item}")), "NOT_IMPLEMENTED", "{item}");
         }
     }

@@ -3,17 +3,23 @@
 //! Each clause wraps the plan of those that are applied before it, so the plan reads from the bottom up in the
 //! order that the query runs.
 
+mod grouping;
+mod hints;
 mod lookahead;
+mod pipes;
 mod relation;
+mod reshape;
 mod select;
 
 use std::collections::HashSet;
 
-use catalyst_expressions::{Name, SortOrder};
+use catalyst_expressions::{Expr, Name, SortOrder};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_types::Result;
 use catalyst_types::settings::{LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL};
 pub(crate) use lookahead::{parentheses_that_open_queries, starts_query};
+
+pub(crate) use relation::cells;
 
 use crate::parser::Parser;
 
@@ -28,12 +34,12 @@ impl Parser<'_> {
         if !self.eat("WITH") {
             return body(self);
         }
-        if self.sees("RECURSIVE") && !self.ahead(1).is_any(&["AS", "("]) {
-            return Err(self.not_implemented("WITH RECURSIVE"));
-        }
+        let recursive = !self.ahead(1).is_any(&["AS", "("]) && self.eat("RECURSIVE");
+        let mut max_levels = Vec::new();
         let mut seen = HashSet::new();
         let definitions = self.list(|parser| {
-            let (start, (name, plan)) = (parser.start(), parser.cte_definition()?);
+            let (start, (name, plan, max_level)) = (parser.start(), parser.cte_definition()?);
+            max_levels.push(max_level);
             if !seen.insert(name.to_lowercase()) {
                 return Err(parser.error_from(
                     start,
@@ -44,18 +50,20 @@ impl Parser<'_> {
             Ok((name, plan))
         })?;
         let child = body(self)?;
-        Ok(self.plan_from(
-            start,
-            PlanKind::UnresolvedWith { definitions, recursive: false, max_levels: Vec::new(), child },
-        ))
+        Ok(self.plan_from(start, PlanKind::UnresolvedWith { definitions, recursive, max_levels, child }))
     }
 
-    fn cte_definition(&mut self) -> Result<(Name, Plan)> {
+    fn cte_definition(&mut self) -> Result<(Name, Plan, Option<i32>)> {
         let (start, name, columns) = (self.start(), self.declared_name()?, self.column_names()?);
-        self.refuse_keywords(&["MAX RECURSION LEVEL"])?;
+        let max_level = self.after("MAX RECURSION LEVEL", |parser| {
+            parser.peek().text.parse().map_err(|_| parser.expected("a number"))
+        })?;
+        if max_level.is_some() {
+            self.advance();
+        }
         self.eat("AS");
         let query = self.parenthesized(Self::query)?;
-        Ok((name.clone(), self.aliased(start, query, (name, columns), None)))
+        Ok((name.clone(), self.aliased(start, query, (name, columns), None), max_level))
     }
 
     pub fn query_body(&mut self) -> Result<Plan> {
@@ -66,27 +74,44 @@ impl Parser<'_> {
     /// The set operations and last clauses of a query whose `first` operand began at `start`.
     pub fn rest_of_query(&mut self, start: usize, first: Plan) -> Result<Plan> {
         let combined = self.set_operations(start, first, false)?;
-        self.order_and_limit(combined)
+        let piped = self.pipes(combined)?;
+        let finished = self.order_and_limit(piped)?;
+        self.pipes(finished)
     }
 
     /// `INTERSECT` binds more tightly than `UNION` and `EXCEPT`, so their right operand takes in any that follow it.
     fn set_operations(&mut self, start: usize, mut left: Plan, only_intersect: bool) -> Result<Plan> {
-        while self.sees("INTERSECT") || (!only_intersect && self.sees_any(&["UNION", "EXCEPT", "MINUS"])) {
-            let operator = self.advance();
-            let all = !self.eat("DISTINCT") && self.eat("ALL");
-            let (right_start, mut right) = (self.start(), self.query_primary()?);
-            if !operator.is("INTERSECT") && !self.conf.get(&LEGACY_SETOPS_PRECEDENCE) {
-                right = self.set_operations(right_start, right, true)?;
-            }
-            let kind = match operator.text.to_ascii_uppercase().as_str() {
-                "UNION" if all => PlanKind::Union(vec![left, right]),
-                "UNION" => PlanKind::Distinct(self.plan_from(start, PlanKind::Union(vec![left, right]))),
-                "INTERSECT" => PlanKind::Intersect { left, right, all },
-                _ => PlanKind::Except { left, right, all },
-            };
+        while self.sees("INTERSECT") || (!only_intersect && self.sees_set_operator()) {
+            let is_loose = !self.sees("INTERSECT") && !self.conf.get(&LEGACY_SETOPS_PRECEDENCE);
+            let kind = self.set_operation(start, left, |parser| {
+                let (start, first) = (parser.start(), parser.query_primary()?);
+                if is_loose { parser.set_operations(start, first, true) } else { Ok(first) }
+            })?;
             left = self.plan_from(start, kind);
         }
         Ok(left)
+    }
+
+    fn sees_set_operator(&self) -> bool {
+        self.sees_any(&["UNION", "EXCEPT", "MINUS", "INTERSECT"])
+    }
+
+    /// The operator that comes next, between `left` and what `operand` reads after it.
+    fn set_operation(
+        &mut self,
+        start: usize,
+        left: Plan,
+        operand: impl FnOnce(&mut Self) -> Result<Plan>,
+    ) -> Result<PlanKind> {
+        let operator = self.advance();
+        let all = !self.eat("DISTINCT") && self.eat("ALL");
+        let right = operand(self)?;
+        Ok(match operator.text.to_ascii_uppercase().as_str() {
+            "UNION" if all => PlanKind::Union(vec![left, right]),
+            "UNION" => PlanKind::Distinct(self.plan_from(start, PlanKind::Union(vec![left, right]))),
+            "INTERSECT" => PlanKind::Intersect { left, right, all },
+            _ => PlanKind::Except { left, right, all },
+        })
     }
 
     fn query_primary(&mut self) -> Result<Plan> {
@@ -108,67 +133,51 @@ impl Parser<'_> {
         }
     }
 
-    pub fn order_and_limit(&mut self, mut child: Plan) -> Result<Plan> {
-        let start = self.start();
-        if self.sees_any(&["ORDER BY", "SORT BY"]) {
-            let global = self.advance().is("ORDER");
-            self.expect("BY")?;
-            let order = self.list(Self::sort_order)?;
-            child = self.plan_from(start, PlanKind::Sort { order, global, child });
+    pub fn order_and_limit(&mut self, child: Plan) -> Result<Plan> {
+        let sorted = self.order_and_distribution(child)?;
+        let windowed = self.window_clause(sorted, false)?;
+        self.limit_and_offset(windowed)
+    }
+
+    /// `ORDER BY`, or `CLUSTER BY`, or either or both of `DISTRIBUTE BY` and `SORT BY`.
+    fn order_and_distribution(&mut self, mut child: Plan) -> Result<Plan> {
+        let (start, global, clusters) = (self.start(), self.sees("ORDER BY"), self.sees("CLUSTER BY"));
+        let mut order = Vec::new();
+        if self.eat_any(&["CLUSTER BY", "DISTRIBUTE BY"]) {
+            let keys = self.list(Self::expression)?;
+            order.extend(keys.iter().filter(|_| clusters).cloned().map(SortOrder::ascending));
+            child =
+                self.plan_from(start, PlanKind::RepartitionByExpression { keys, partitions: None, child });
         }
-        self.refuse_keywords(&["CLUSTER BY", "DISTRIBUTE BY"])?;
-        self.refuse_window_clause()?;
-        let limit = if self.eat("LIMIT ALL") { None } else { self.after("LIMIT", Self::expression)? };
+        if !clusters && self.eat(if global { "ORDER BY" } else { "SORT BY" }) {
+            order = self
+                .list(|parser| parser.key_or_position(&ORDER_BY_ORDINAL).map(|key| parser.direction(key)))?;
+        }
+        Ok(if order.is_empty() {
+            child
+        } else {
+            self.plan_from(start, PlanKind::Sort { order, global, child })
+        })
+    }
+
+    fn limit_and_offset(&mut self, mut child: Plan) -> Result<Plan> {
+        let (start, takes_all) = (self.start(), self.eat("LIMIT ALL"));
+        let limit = if takes_all { None } else { self.after("LIMIT", Self::expression)? };
         if let Some(offset) = self.after("OFFSET", Self::expression)? {
             child = self.plan_from(start, PlanKind::Offset { offset, child });
         }
-        if self.sees_pipe() {
-            return Err(self.not_implemented("pipe syntax"));
-        }
-        Ok(limit.map_or_else(|| child.clone(), |limit| child.limit(limit)))
+        Ok(match limit {
+            Some(limit) => child.limit(limit),
+            None if takes_all => self.plan_from(start, PlanKind::LimitAll(child)),
+            None => child,
+        })
     }
 
-    /// A pipe is `|>`, or a `|` before a word that could be no operand of it.
-    pub fn sees_pipe(&self) -> bool {
-        const STAGES: &[&str] = &[
-            "SELECT",
-            "EXTEND",
-            "SET",
-            "DROP",
-            "AS",
-            "WHERE",
-            "PIVOT",
-            "UNPIVOT",
-            "TABLESAMPLE",
-            "JOIN",
-            "INNER",
-            "CROSS",
-            "LEFT",
-            "RIGHT",
-            "FULL",
-            "NATURAL",
-            "SEMI",
-            "ANTI",
-            "UNION",
-            "EXCEPT",
-            "INTERSECT",
-            "ORDER",
-            "SORT",
-            "LIMIT",
-            "OFFSET",
-            "AGGREGATE",
-        ];
-        self.sees("|>")
-            || (self.sees("|")
-                && self.ahead(1).is_any(STAGES)
-                && !self.ahead(2).is_any(&["", ",", ")", "FROM"]))
-    }
-
-    fn sort_order(&mut self) -> Result<SortOrder> {
-        let child = self.key_or_position(&ORDER_BY_ORDINAL)?;
+    /// `[ASC | DESC] [NULLS FIRST | NULLS LAST]` after the sort key `child`.
+    pub fn direction(&mut self, child: Expr) -> SortOrder {
         let ascending = self.eat("ASC") || !self.eat("DESC");
         let nulls_first = self.eat("NULLS FIRST") || (!self.eat("NULLS LAST") && ascending);
-        Ok(SortOrder { child, ascending, nulls_first })
+        SortOrder { child, ascending, nulls_first }
     }
 }
 

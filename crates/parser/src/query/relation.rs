@@ -1,6 +1,6 @@
 //! What follows `FROM`: tables, subqueries, `VALUES`, table functions, and the joins between them.
 
-use catalyst_expressions::{Expr, Name};
+use catalyst_expressions::{Expr, Name, Subquery, SubqueryKind};
 use catalyst_functions::{NAMED_STRUCT, STRUCT};
 use catalyst_logical::JoinType::{self, *};
 use catalyst_logical::{JoinUsing, Plan, PlanKind};
@@ -27,32 +27,60 @@ const JOINS: &[(&str, JoinType)] = &[
 impl Parser<'_> {
     /// Relations are joined from the left. A comma binds no more loosely than `JOIN` does.
     pub fn relations(&mut self) -> Result<Plan> {
+        // With nothing to its left, a lateral relation is an ordinary one.
+        self.eat("LATERAL");
         let (start, mut left) = (self.start(), self.relation()?);
         loop {
-            let is_natural = self.eat("NATURAL");
-            let kind = if let Some(&(_, join_type)) = JOINS.iter().find(|(keywords, _)| self.eat(keywords)) {
-                self.join(left, join_type, is_natural)?
-            } else if is_natural {
-                return Err(self.expected("JOIN"));
+            let kind = if let Some(join) = self.join_with(&left)? {
+                join
             } else if self.eat(",") {
-                PlanKind::Join {
-                    left,
-                    right: self.relation()?,
-                    join_type: Inner,
-                    condition: None,
-                    hint: Default::default(),
-                }
+                let (is_lateral, right) = (self.eat("LATERAL"), self.relation()?);
+                joined(left, right, Inner, None, is_lateral)
+            } else if let Some(reshaped) = self.reshaped(&left)? {
+                left = reshaped;
+                continue;
             } else {
-                self.refuse_keywords(&["PIVOT", "UNPIVOT", "LATERAL VIEW", "LEFT ASOF JOIN"])?;
+                self.refuse_keywords(&["LEFT ASOF JOIN"])?;
                 return Ok(left);
             };
             left = self.plan_from(start, kind);
         }
     }
 
+    /// The join of `left` that comes next, if one does.
+    pub(super) fn join_with(&mut self, left: &Plan) -> Result<Option<PlanKind>> {
+        let is_natural = self.eat("NATURAL");
+        match JOINS.iter().find(|(keywords, _)| self.eat(keywords)) {
+            Some(&(_, join_type)) => self.join(left.clone(), join_type, is_natural).map(Some),
+            None if is_natural => Err(self.expected("JOIN")),
+            None => Ok(None),
+        }
+    }
+
     /// What follows `JOIN`.
     fn join(&mut self, left: Plan, join_type: JoinType, is_natural: bool) -> Result<PlanKind> {
-        let (start, right) = (self.start(), self.relation()?);
+        let (start, is_lateral, right) = (self.start(), self.eat("LATERAL"), self.relation()?);
+        if is_lateral && is_natural {
+            return Err(self.error_from(
+                start,
+                "INCOMPATIBLE_JOIN_TYPES",
+                "A lateral join cannot be NATURAL.",
+            ));
+        }
+        if is_lateral && self.sees("USING") {
+            return Err(self.error_from(
+                start,
+                "UNSUPPORTED_FEATURE.LATERAL_JOIN_USING",
+                "A lateral join takes ON, not USING.",
+            ));
+        }
+        if is_lateral && !matches!(join_type, Inner | Cross | LeftOuter) {
+            return Err(self.error_from(
+                start,
+                "INVALID_LATERAL_JOIN_TYPE",
+                "A lateral join is an inner, a cross or a left join.",
+            ));
+        }
         self.refuse(&["NEAREST", "APPROX NEAREST", "EXACT NEAREST"], "NEAREST BY joins")?;
         let using = if is_natural {
             if join_type == Cross {
@@ -66,20 +94,14 @@ impl Parser<'_> {
         } else if self.eat("USING") {
             JoinUsing::Columns(self.parenthesized(|parser| parser.list(Self::declared_name))?)
         } else {
-            return Ok(PlanKind::Join {
-                left,
-                right,
-                join_type,
-                condition: self.after("ON", Self::expression)?,
-                hint: Default::default(),
-            });
+            return Ok(joined(left, right, join_type, self.after("ON", Self::expression)?, is_lateral));
         };
         Ok(PlanKind::UnresolvedUsingJoin { left, right, join_type, using })
     }
 
     fn relation(&mut self) -> Result<Plan> {
         let start = self.start();
-        self.refuse(&["LATERAL"], "lateral joins")?;
+
         self.refuse(&["STREAM ("], "streaming")?;
         if self.sees("VALUES")
             && super::starts_query(self.rest())
@@ -172,8 +194,26 @@ impl Parser<'_> {
     }
 }
 
+fn joined(
+    left: Plan,
+    right: Plan,
+    join_type: JoinType,
+    condition: Option<Expr>,
+    is_lateral: bool,
+) -> PlanKind {
+    if is_lateral {
+        return PlanKind::LateralJoin {
+            left,
+            right: Subquery::new(SubqueryKind::Lateral, right).into(),
+            join_type,
+            condition,
+        };
+    }
+    PlanKind::Join { left, right, join_type, condition, hint: Default::default() }
+}
+
 /// A struct is a whole row, and anything else is a row's only cell.
-fn cells(row: Expr) -> Vec<Expr> {
+pub(crate) fn cells(row: Expr) -> Vec<Expr> {
     match row.as_call(&NAMED_STRUCT).or(row.as_call(&STRUCT)) {
         Some(names_and_values) => names_and_values.iter().skip(1).step_by(2).cloned().collect(),
         None => vec![row],

@@ -2,10 +2,10 @@
 
 use catalyst_expressions::{Expr, ExprKind};
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_types::settings::{GROUP_BY_ORDINAL, Setting};
+use catalyst_types::settings::Setting;
 use catalyst_types::{Result, Value};
 
-use crate::lexer::TokenKind;
+use super::hints::hinted;
 use crate::parser::Parser;
 
 impl Parser<'_> {
@@ -13,24 +13,22 @@ impl Parser<'_> {
     pub fn select(&mut self, from: Option<Plan>) -> Result<Plan> {
         let start = self.start();
         self.expect("SELECT")?;
-        if self.peek().kind == TokenKind::Hint {
-            return Err(self.not_implemented("hints"));
-        }
+        let hints = self.hints()?;
         let distinct = self.eat_quantifier() == Some(true);
         let list = self.list(Self::select_item)?;
         let mut child = match from {
             Some(from) => from,
             None => self.after("FROM", Self::relations)?.unwrap_or_else(|| PlanKind::OneRowRelation.into()),
         };
-        self.refuse_keywords(&["LATERAL VIEW"])?;
+
+        while self.sees("LATERAL VIEW") {
+            child = self.reshaped(&child)?.unwrap_or(child);
+        }
         if let Some(condition) = self.after("WHERE", Self::expression)? {
             child = Plan::new(PlanKind::Filter { condition: condition.clone(), child }, condition.span());
         }
-        let grouping = self.after("GROUP BY", |parser| parser.list(Self::grouping_key))?;
-        self.refuse_keywords(&["WITH ROLLUP", "WITH CUBE", "GROUPING SETS"])?;
+        let grouping = self.after("GROUP BY", Self::grouping)?;
         let having = self.after("HAVING", Self::expression)?;
-        self.refuse_window_clause()?;
-        self.refuse_keywords(&["QUALIFY"])?;
 
         // HAVING makes all the rows one group if nothing else groups them.
         let kind = match grouping.or(having.as_ref().map(|_| Vec::new())) {
@@ -44,7 +42,10 @@ impl Parser<'_> {
                 condition.span(),
             );
         }
-        Ok(if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan })
+        let plan = if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan };
+        let plan = self.window_clause(plan, false)?;
+        self.refuse_keywords(&["QUALIFY"])?;
+        Ok(hinted(plan, hints))
     }
 
     /// `FROM t` can stand alone, or be followed by selects, whose rows are put together.
@@ -64,30 +65,30 @@ impl Parser<'_> {
     fn select_item(&mut self) -> Result<Expr> {
         let item = self.named_expression()?;
         self.refuse(&["USING", "ROW FORMAT"], "transforming rows with a script")?;
-        Ok(match item.kind() {
-            ExprKind::Alias { .. } | ExprKind::UnresolvedAttribute(_) | ExprKind::Star(_) => item,
-            _ => Expr::new(ExprKind::UnresolvedAlias(item.clone()), item.span()),
-        })
-    }
-
-    fn grouping_key(&mut self) -> Result<Expr> {
-        self.refuse_keywords(&["ROLLUP (", "CUBE (", "GROUPING SETS"])?;
-        self.key_or_position(&GROUP_BY_ORDINAL)
+        Ok(as_select_item(item))
     }
 
     /// A key to group or sort by. An integer is a position in the select list, unless `setting` is off.
     pub(super) fn key_or_position(&mut self, setting: &Setting<bool>) -> Result<Expr> {
-        let key = self.expression()?;
-        Ok(match key.as_literal() {
+        self.expression().map(|key| self.as_position(key, setting))
+    }
+
+    pub(super) fn as_position(&self, key: Expr, setting: &Setting<bool>) -> Expr {
+        match key.as_literal() {
             Some(&Value::Int(position)) if self.conf.get(setting) => {
                 Expr::new(ExprKind::UnresolvedOrdinal(position), key.span())
             }
             _ => key,
-        })
+        }
     }
+}
 
-    pub(super) fn refuse_window_clause(&self) -> Result<()> {
-        if self.sees_window_clause() { Err(self.not_implemented("window functions")) } else { Ok(()) }
+/// Marks an item that the analyzer must find a name for.
+pub(super) fn as_select_item(item: Expr) -> Expr {
+    use ExprKind::*;
+    match item.kind() {
+        Alias { .. } | MultiAlias { .. } | UnresolvedAttribute(_) | Star(_) | StarExcept { .. } => item,
+        _ => Expr::new(UnresolvedAlias(item.clone()), item.span()),
     }
 }
 
@@ -105,16 +106,8 @@ mod tests {
 
     #[test]
     fn no_clause_is_ignored() {
-        for rest in [
-            "/*+ REPARTITION(2) */ a",
-            "a FROM t GROUP BY CUBE(a)",
-            "a FROM t GROUP BY a WITH ROLLUP",
-            "a FROM t TABLESAMPLE (1 ROWS)",
-            "a FROM t LATERAL VIEW explode(a)",
-            "a FROM t DISTRIBUTE BY a",
-            "a FROM t |> WHERE a",
-            "TRANSFORM(a) USING 'cat' FROM t",
-        ] {
+        for rest in ["a FROM t TABLESAMPLE (1 ROWS)", "a FROM t QUALIFY b", "TRANSFORM(a) USING 'cat' FROM t"]
+        {
             assert_eq!(refusal(&format!("SELECT {rest}")), "NOT_IMPLEMENTED", "{rest}");
         }
     }

@@ -1,0 +1,113 @@
+//! Where a subquery may stand, and where it may read the query around it.
+
+use catalyst_expressions::{Expr, ExprKind, Subquery, SubqueryKind};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, TreeNode, with_stack};
+use catalyst_types::{Error, Result, bail};
+
+pub(super) fn check(operator: &Plan) -> Result<()> {
+    operator.subqueries().try_for_each(|subquery| {
+        check_place(subquery, operator)?;
+        check_outer_references(Plan::of(subquery), true)
+    })
+}
+
+/// The optimizer can turn a subquery into a join only below these operators.
+fn check_place(subquery: &Subquery, operator: &Plan) -> Result<()> {
+    let is_select_or_filter = operator.is_select_list() || matches!(operator.kind(), PlanKind::Filter { .. });
+    match subquery.kind {
+        SubqueryKind::Scalar { .. } if subquery.is_correlated() && !is_select_or_filter => bail!(
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY",
+            "A correlated scalar subquery can stand only in a select list, WHERE or HAVING."
+        ),
+        SubqueryKind::Exists | SubqueryKind::List
+            if !is_select_or_filter
+                && !matches!(operator.kind(), PlanKind::Join { .. } | PlanKind::Window { .. }) =>
+        {
+            bail!(
+                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_IN_EXISTS_SUBQUERY",
+                "IN and EXISTS with a subquery can stand only in a select list, WHERE, HAVING or ON."
+            )
+        }
+        _ if subquery.outer.iter().any(|outer| outer.as_attribute().is_none()) => bail!(
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+            "A subquery can aggregate the outer query's columns only in that query's HAVING."
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// An outer column becomes a join key, which cannot be carried up from the side of a join that may be missing.
+fn check_outer_references(node: &Plan, allowed: bool) -> Result<()> {
+    use PlanKind::*;
+    if !node.contains(Pattern::OuterReference) {
+        return Ok(());
+    }
+    let own: Vec<&Expr> =
+        node.expressions().into_iter().filter(|expr| expr.contains(Pattern::OuterReference)).collect();
+    let can_host = node.is_select_list()
+        || matches!(
+            node.kind(),
+            Filter { .. } | Join { .. } | LateralJoin { .. } | Generate(_) | Window { .. }
+        );
+    let is_mixed =
+        |call: &Expr| matches!(call.kind(), ExprKind::Aggregate(_)) && call.contains(Pattern::OuterReference);
+    if let Some(expr) = own.first() {
+        let refuse = |condition, why| {
+            Err(Error::new(condition, format!("\"{}\" reads the outer query {why}.", expr.column_name()))
+                .at(expr.span()))
+        };
+        if !allowed || !can_host {
+            return refuse(
+                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
+                "in a place that cannot",
+            );
+        }
+        if own
+            .iter()
+            .flat_map(|expr| expr.nodes())
+            .any(|call| is_mixed(call) && call.contains(Pattern::Attribute))
+        {
+            return refuse(
+                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+                "and its own rows in one aggregate",
+            );
+        }
+        if own.iter().flat_map(|expr| expr.nodes()).any(is_mixed) {
+            return refuse(
+                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+                "in an aggregate function",
+            );
+        }
+    }
+    with_stack(|| match node.kind() {
+        Join { left, right, join_type, .. } => {
+            check_outer_references(left, allowed && !join_type.pads_left())?;
+            check_outer_references(right, allowed && !join_type.pads_right() && !join_type.is_semi_or_anti())
+        }
+        Expand { child, .. } => check_outer_references(child, false),
+        _ => node.children().into_iter().try_for_each(|child| check_outer_references(child, allowed)),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn correlation_is_allowed_only_where_a_join_can_replace_it() {
+        let category = |sql| refusal(sql).trim_start_matches("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.");
+        assert_eq!(
+            category("SELECT * FROM orders ORDER BY (SELECT item)"),
+            "UNSUPPORTED_CORRELATED_SCALAR_SUBQUERY"
+        );
+        assert_eq!(
+            category("SELECT (SELECT max(id + o.id) FROM range(2)) FROM orders AS o"),
+            "AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES"
+        );
+        assert_eq!(
+            category("SELECT * FROM orders, LATERAL (FROM range(1) LEFT JOIN (SELECT item))"),
+            "ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED"
+        );
+    }
+}

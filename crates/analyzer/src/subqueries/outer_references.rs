@@ -1,0 +1,78 @@
+//! What a subquery reads from the query around it.
+
+use catalyst_expressions::{Expr, ExprKind};
+use catalyst_logical::Plan;
+use catalyst_tree::{Children, Pattern, TreeNode};
+use catalyst_types::{Dialect, Result};
+
+use crate::analyzer::resolve_operators;
+use crate::references::{aggregate_below, name_select_item, resolve_in};
+
+/// Looks up the unresolved names of a subquery's `plan` in each of `scopes` in turn.
+pub(super) fn bind_outer_names(plan: &Plan, scopes: &[Children<Plan>], dialect: Dialect) -> Result<Plan> {
+    // An operator's own columns must have had their chance first, so this goes no further up than one level.
+    let ready: Vec<&Plan> =
+        plan.nodes().filter(|node| !node.is_resolved() && node.children_are_resolved()).collect();
+    resolve_operators(plan, Pattern::UnresolvedAttribute, |operator| {
+        if !ready.iter().any(|node| node.is_same(operator)) {
+            return Ok(None);
+        }
+        let grouped = operator
+            .children()
+            .first()
+            .and_then(|child| aggregate_below(child))
+            .filter(|_| !operator.is_select_list());
+        let bind = |name: &Expr| -> Result<Option<Expr>> {
+            // A column below this query's own aggregate is not an outer one, even where it cannot be used.
+            let is_own = |aggregate: &Plan| {
+                resolve_in(name, &aggregate.children(), dialect).is_ok_and(|found| found.is_resolved())
+            };
+            if !matches!(name.kind(), ExprKind::UnresolvedAttribute(_)) || grouped.is_some_and(is_own) {
+                return Ok(None);
+            }
+            let found =
+                scopes.iter().try_fold(name.clone(), |name, scope| resolve_in(&name, scope, dialect))?;
+            Ok(Some(found.replace_attributes(|column| {
+                Some(Expr::new(ExprKind::OuterReference(column.clone()), name.span()))
+            })))
+        };
+        let bound =
+            operator.try_map_expressions(|expr| expr.try_transform_up(Pattern::UnresolvedAttribute, bind))?;
+        Ok(Some(match (operator.select_list(), bound.select_list()) {
+            (Some(before), Some(after)) => bound.with_select_list(
+                before.iter().zip(after).map(|(a, b)| name_select_item(a, b.clone())).collect(),
+            ),
+            _ => bound,
+        }))
+    })
+}
+
+/// An aggregate function of nothing but outer columns belongs to the outer query. Where no aggregate of the
+/// subquery could compute it, it is replaced by an outer reference, and its alias is added to `aggregates`.
+pub(super) fn extract_outer_aggregates(plan: &Plan, aggregates: &mut Vec<Expr>) -> Plan {
+    plan.transform_up(Pattern::AggregateCall, |operator| {
+        let mut extract = |call: &Expr| {
+            let is_outer = call.contains(Pattern::OuterReference) && !call.contains(Pattern::Attribute);
+            (matches!(call.kind(), ExprKind::Aggregate(_)) && call.is_resolved() && is_outer).then_some(())?;
+            let call = call.without_outer_references();
+            aggregates.push(call.alias(call.column_name()));
+            Some(ExprKind::OuterReference(aggregates.last()?.to_attribute()?).into())
+        };
+        (!operator.is_select_list()).then(|| {
+            operator.map_expressions(|expr| expr.transform_down(Pattern::AggregateCall, &mut extract))
+        })
+    })
+}
+
+/// What each outer reference in `plan` stands for: a column, or one of `aggregates`.
+pub(crate) fn outer_expressions(plan: &Plan, aggregates: &[Expr]) -> Vec<Expr> {
+    let correlated = plan.nodes().filter(|node| node.contains(Pattern::OuterReference));
+    let references =
+        correlated.flat_map(Plan::expressions).flat_map(Expr::nodes).filter_map(|expr| match expr.kind() {
+            ExprKind::OuterReference(column) => Some(column),
+            _ => None,
+        });
+    let aggregate =
+        |id| aggregates.iter().find(|alias| alias.to_attribute().is_some_and(|column| column.id == id));
+    references.map(|column| aggregate(column.id).cloned().unwrap_or_else(|| column.into())).collect()
+}

@@ -1,0 +1,203 @@
+//! Gives each window call its frame, and checks that the function, the order and the frame go together.
+//!
+//! With `ORDER BY`, the default frame runs from the start of the partition to the last row that sorts with the
+//! current one. Without it, the frame is the whole partition. A ranking function brings its own.
+//!
+//! ```sql
+//! SELECT sum(id) OVER (ORDER BY id) FROM range(3)
+//! ```
+
+use catalyst_expressions::FrameBound::{self, *};
+use catalyst_expressions::{
+    AggregateCall, Body, Expr, ExprKind, WindowCall, WindowFrame, WindowFunction, WindowSpec, lit,
+};
+use catalyst_logical::Plan;
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::{DataType, Dialect, Result, Value, bail};
+
+use crate::Analyzer;
+use crate::analyzer::resolve_expressions;
+
+pub(crate) struct ResolveWindowFrame;
+
+impl Rule<Analyzer> for ResolveWindowFrame {
+    fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
+        resolve_expressions(plan, Pattern::WindowCall, |expr| match expr.kind() {
+            ExprKind::UnresolvedWindow { name: Some(name), .. } => {
+                bail!("MISSING_WINDOW_SPECIFICATION", "No WINDOW clause defines `{name}`.")
+            }
+            ExprKind::UnresolvedWindow { function, spec, .. }
+                if expr.children().iter().all(|child| child.is_resolved()) =>
+            {
+                Ok(Some(Expr::new(
+                    ExprKind::Window(resolve(windowed_call(function)?, spec.clone(), analyzer.dialect)?),
+                    expr.span(),
+                )))
+            }
+            _ => Ok(None),
+        })
+    }
+}
+
+fn windowed_call(function: &Expr) -> Result<AggregateCall> {
+    match function.kind() {
+        ExprKind::Aggregate(call) if call.distinct => {
+            bail!("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "A window function cannot take DISTINCT.")
+        }
+        ExprKind::Aggregate(call) => Ok(call.clone()),
+        ExprKind::Replaceable { replacement, written, .. } if !written.contains(replacement) => {
+            windowed_call(replacement)
+        }
+        _ => bail!(
+            "UNSUPPORTED_EXPR_FOR_WINDOW",
+            "\"{}\" is neither an aggregate nor a window function.",
+            function.column_name()
+        ),
+    }
+}
+
+fn resolve(mut call: AggregateCall, spec: WindowSpec, dialect: Dialect) -> Result<WindowCall> {
+    let name = call.function.name;
+    if !spec
+        .partition
+        .iter()
+        .chain(spec.order.iter().map(|key| &key.child))
+        .all(|key| key.data_type().is_orderable())
+    {
+        bail!(
+            "DATATYPE_MISMATCH.INVALID_ORDERING_TYPE",
+            "A window cannot be partitioned or ordered by a map."
+        );
+    }
+    let mut own_frame = None;
+    if let Body::Window(function) = call.function.body {
+        if spec.order.is_empty() {
+            bail!("WINDOW_FUNCTION_FRAME_NOT_ORDERED", "`{name}` needs a window with ORDER BY.");
+        }
+        if matches!(function, WindowFunction::Rank | WindowFunction::DenseRank | WindowFunction::PercentRank)
+        {
+            call.args = spec.order.iter().map(|key| key.child.clone()).collect();
+        }
+        own_frame = frame_of(function, &call.args)?;
+    }
+    let frame = match (&spec.frame, own_frame) {
+        (Some(given), Some(own)) if *given != own => {
+            bail!("WINDOW_FUNCTION_AND_FRAME_MISMATCH", "`{name}` cannot be given this frame.")
+        }
+        (_, Some(own)) => own,
+        (Some(given), None) => checked(given, &spec, dialect)?,
+        (None, None) if spec.order.is_empty() => {
+            WindowFrame { counts_rows: true, lower: UnboundedPreceding, upper: UnboundedFollowing }
+        }
+        (None, None) => WindowFrame { counts_rows: false, lower: UnboundedPreceding, upper: CurrentRow },
+    };
+    Ok(WindowCall { call, spec: WindowSpec { frame: Some(frame), ..spec } })
+}
+
+fn frame_of(function: WindowFunction, args: &[Expr]) -> Result<Option<WindowFrame>> {
+    Ok(match function {
+        WindowFunction::NthValue => None,
+        WindowFunction::Lead | WindowFunction::Lag => {
+            let Some(Value::Int(rows)) = args[1].is_foldable().then(|| args[1].eval(&[])).transpose()? else {
+                bail!(
+                    "DATATYPE_MISMATCH.NON_FOLDABLE_INPUT",
+                    "The offset of `lead` or `lag` must be a constant number."
+                );
+            };
+            let row = Offset(lit(if function == WindowFunction::Lag { rows.saturating_neg() } else { rows }));
+            Some(WindowFrame { counts_rows: true, lower: row.clone(), upper: row })
+        }
+        ranking => Some(WindowFrame {
+            counts_rows: ranking != WindowFunction::CumeDist,
+            lower: UnboundedPreceding,
+            upper: CurrentRow,
+        }),
+    })
+}
+
+/// A frame that the user wrote, with its offsets in the sort key's type.
+fn checked(frame: &WindowFrame, spec: &WindowSpec, dialect: Dialect) -> Result<WindowFrame> {
+    let is_backwards = match (&frame.lower, &frame.upper) {
+        (UnboundedFollowing, _) | (_, UnboundedPreceding) => true,
+        (Offset(lower), Offset(upper)) if lower.data_type() == upper.data_type() => {
+            lower.eval(&[])?.compare(&upper.eval(&[])?).is_gt()
+        }
+        _ => false,
+    };
+    if is_backwards {
+        bail!("DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_INVALID_BOUND", "The frame ends before it starts.");
+    }
+    if !frame.counts_rows
+        && spec.order.is_empty()
+        && (&frame.lower, &frame.upper) != (&UnboundedPreceding, &UnboundedFollowing)
+    {
+        bail!("DATATYPE_MISMATCH.RANGE_FRAME_WITHOUT_ORDER", "A RANGE frame needs ORDER BY.");
+    }
+    let bound = |bound: &FrameBound| match (bound, &spec.order[..]) {
+        (Offset(rows), _) if frame.counts_rows && *rows.data_type() != DataType::Int => {
+            bail!(
+                "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
+                "A ROWS frame counts in INTs, not {}.",
+                rows.data_type().sql()
+            )
+        }
+        (Offset(distance), [key]) if !frame.counts_rows => {
+            along(key.child.data_type(), distance, dialect).map(Offset)
+        }
+        (Offset(_), _) if !frame.counts_rows => bail!(
+            "DATATYPE_MISMATCH.RANGE_FRAME_MULTI_ORDER",
+            "A RANGE with an offset needs exactly one sort key."
+        ),
+        _ => Ok(bound.clone()),
+    };
+    Ok(WindowFrame {
+        counts_rows: frame.counts_rows,
+        lower: bound(&frame.lower)?,
+        upper: bound(&frame.upper)?,
+    })
+}
+
+/// `distance`, in a type that can be added to a sort key of the type `key`.
+fn along(key: &DataType, distance: &Expr, dialect: Dialect) -> Result<Expr> {
+    match distance.data_type() {
+        DataType::Int if *key == DataType::Date => Ok(distance.clone()),
+        interval if interval.is_interval() && key.is_datetime() => Ok(distance.clone()),
+        same if same == key && (key.is_numeric() || key.is_interval()) => Ok(distance.clone()),
+        other if (other.is_numeric() && key.is_numeric()) || (other.is_interval() && key.is_interval()) => {
+            Ok(distance.cast(key.clone(), dialect))
+        }
+        other => bail!(
+            "DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE",
+            "A RANGE over {} cannot be measured in {}.",
+            key.sql(),
+            other.sql()
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn the_default_frame_depends_on_the_order() {
+        let name = |window| columns(&format!("SELECT max(id) OVER ({window}) FROM orders"));
+        assert_eq!(
+            name(""),
+            "max(id) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING): bigint"
+        );
+        assert_eq!(
+            name("ORDER BY id"),
+            "max(id) OVER (ORDER BY id ASC NULLS FIRST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW): bigint"
+        );
+    }
+
+    #[test]
+    fn a_frame_must_fit_its_order() {
+        assert_eq!(refusal("SELECT rank() OVER () FROM orders"), "WINDOW_FUNCTION_FRAME_NOT_ORDERED");
+        assert_eq!(
+            refusal("SELECT max(id) OVER (ORDER BY item RANGE 1 PRECEDING) FROM orders"),
+            "DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE"
+        );
+    }
+}

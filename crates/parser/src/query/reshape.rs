@@ -1,0 +1,109 @@
+//! The clauses that change a relation's shape: `PIVOT`, `UNPIVOT` and `LATERAL VIEW`.
+
+use catalyst_expressions::{Expr, ExprKind, Name};
+use catalyst_functions::{NAMED_STRUCT, STRUCT, struct_of};
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_types::Result;
+
+use crate::parser::Parser;
+
+impl Parser<'_> {
+    /// `child` under the clause that comes next, if it is one of those.
+    pub(super) fn reshaped(&mut self, child: &Plan) -> Result<Option<Plan>> {
+        let (start, child) = (self.start(), child.clone());
+        if self.eat("LATERAL VIEW") {
+            return self.lateral_view(start, child).map(Some);
+        }
+        let plan = if self.sees("PIVOT (") {
+            self.advance();
+            self.parenthesized(|parser| parser.pivot(start, child))?
+        } else if self.sees_any(&["UNPIVOT (", "UNPIVOT INCLUDE", "UNPIVOT EXCLUDE"]) {
+            self.advance();
+            let keeps_nulls = !self.eat("EXCLUDE NULLS") && self.eat("INCLUDE NULLS");
+            self.parenthesized(|parser| parser.unpivot(start, child, keeps_nulls))?
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(self.table_alias()?.map_or(plan.clone(), |alias| self.aliased(start, plan, alias, None))))
+    }
+
+    /// `[OUTER] generator(args) name [[AS] column, ...]`.
+    fn lateral_view(&mut self, start: usize, child: Plan) -> Result<Plan> {
+        let (outer, generator) = (self.eat("OUTER"), self.expression()?);
+        let qualifier = if self.sees("AS") { None } else { Some(self.name()?) };
+        let has_names = self.eat("AS") || (self.sees_bare_alias() && !self.sees_joining_word());
+        let names = if has_names { self.list(Self::name)? } else { Vec::new() };
+        Ok(self.plan_from(start, PlanKind::UnresolvedGenerate { generator, outer, qualifier, names, child }))
+    }
+
+    /// `aggregate, ... FOR column IN (value [AS name], ...)`.
+    fn pivot(&mut self, start: usize, child: Plan) -> Result<Plan> {
+        let aggregates = self.list(|parser| parser.named_expression_before("FOR"))?;
+        self.expect("FOR")?;
+        let column = match &self.one_or_several(Self::column)?[..] {
+            [only] => only.clone(),
+            several => {
+                let fields = struct_of(several.to_vec(), self.dialect);
+                NAMED_STRUCT
+                    .call(fields.as_call(&STRUCT).expect("struct_of calls STRUCT").to_vec(), self.dialect)
+            }
+        };
+        self.expect("IN")?;
+        let values = self.parenthesized(|parser| parser.list(Self::named_expression))?;
+        Ok(self.plan_from(start, PlanKind::Pivot { column, values, aggregates, child }))
+    }
+
+    pub(super) fn named_expression_before(&mut self, keyword: &str) -> Result<Expr> {
+        let child = self.expression()?;
+        let alias = if self.sees(keyword) { None } else { self.column_alias()? };
+        Ok(alias.map_or(child.clone(), |name| child.alias(name)))
+    }
+
+    /// `value FOR name IN (column [AS alias], ...)`. There may be a list of values, and then each column is a list.
+    fn unpivot(&mut self, start: usize, child: Plan, keeps_nulls: bool) -> Result<Plan> {
+        let value_columns = self.one_or_several(Self::name)?;
+        self.expect("FOR")?;
+        let name_column = self.name()?;
+        self.expect("IN")?;
+        let sources = self.parenthesized(|parser| {
+            parser.list(|parser| Ok((parser.one_or_several(Self::column)?, parser.column_alias()?)))
+        })?;
+        let (values, aliases) = sources.into_iter().unzip();
+        let any_value = ExprKind::Coalesce(
+            value_columns
+                .iter()
+                .map(|name| ExprKind::UnresolvedAttribute(vec![Name::clone(name)]).into())
+                .collect(),
+        );
+        let plan =
+            self.plan_from(start, PlanKind::Unpivot { values, aliases, name_column, value_columns, child });
+        Ok(if keeps_nulls { plan } else { plan.filter(Expr::from(any_value).test_not_null()) })
+    }
+
+    fn one_or_several<T>(&mut self, rule: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        if self.sees("(") { self.parenthesized(|parser| parser.list(rule)) } else { Ok(vec![rule(self)?]) }
+    }
+
+    fn column(&mut self) -> Result<Expr> {
+        let (start, name) = (self.start(), self.qualified_name()?);
+        Ok(self.expr_from(start, ExprKind::UnresolvedAttribute(name)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn each_clause_wraps_the_relations_before_it() {
+        assert_eq!(operators("FROM t PIVOT (sum(n) FOR k IN (1, 2))"), "Pivot 'k, [1, 2], ['sum('n)] / [t]");
+        assert_eq!(
+            operators("FROM t UNPIVOT INCLUDE NULLS (v FOR k IN (a, b))"),
+            "Unpivot List(List('a), List('b)), k, [v] / [t]"
+        );
+        assert_eq!(
+            operators("FROM t LATERAL VIEW OUTER explode(m) e AS k, v"),
+            "Generate 'explode('m), true, e, ['k, 'v] / [t]"
+        );
+    }
+}
