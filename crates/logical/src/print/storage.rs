@@ -28,11 +28,17 @@ impl Display for Storage {
     }
 }
 
-/// A path with no `.`, and no doubled or final slash.
+/// A path as Hadoop shows it: with `.` and `..` applied, and no doubled or final slash.
 fn tidy(location: &str) -> String {
+    let location = location.strip_prefix("file:///").map_or(location.into(), |path| format!("file:/{path}"));
     let (scheme, path) = location.split_at(location.find("://").map_or(0, |at| at + 3));
-    let names = join(path.split('/').filter(|name| !matches!(*name, "" | ".")), "/");
-    format!("{scheme}{}{names}", if path.starts_with('/') { "/" } else { "" })
+    let mut names = Vec::new();
+    for name in path.split('/').filter(|name| !matches!(*name, "" | ".")) {
+        if name != ".." || names.pop_if(|last| *last != "..").is_none() {
+            names.push(name);
+        }
+    }
+    format!("{scheme}{}{}", if path.starts_with('/') { "/" } else { "" }, names.join("/"))
 }
 
 /// Spark lists up to four properties as they were written, and more in the order of a hash trie: five bits of
