@@ -19,7 +19,10 @@ pub(crate) enum TokenKind {
     Symbol,
     /// `/*+ ... */`.
     Hint,
+    /// All the text after a `/*` that is never closed.
     UnclosedComment,
+    /// All the text after a quote that is never closed.
+    UnclosedQuote,
     End,
 }
 
@@ -44,6 +47,14 @@ impl Token<'_> {
 
     pub fn is_name(&self) -> bool {
         matches!(self.kind, TokenKind::Word | TokenKind::QuotedName)
+    }
+
+    /// Whether it can follow a column but can start no expression. If so, a keyword before it is only a name.
+    pub fn follows_a_column(&self) -> bool {
+        self.is_any(&[
+            "", ",", ")", ".", "[", "::", "=", "==", "<=>", "<>", "!=", "<", "<=", ">", ">=", "/", "%", "||",
+            "AS", "IS", "IN", "BETWEEN", "AND", "OR",
+        ])
     }
 
     pub fn span(&self) -> Span {
@@ -80,8 +91,8 @@ fn scan(text: &str, first: char) -> (Option<TokenKind>, usize) {
             Some(length) => return (None, length),
             None => Some((TokenKind::UnclosedComment, text.len())),
         },
-        [b'\'' | b'"', ..] => quoted(text.as_bytes(), true).map(|length| (TokenKind::String, length)),
-        [b'`', ..] => quoted(text.as_bytes(), false).map(|length| (TokenKind::QuotedName, length)),
+        [b'\'' | b'"', ..] => Some(quoted(text.as_bytes(), TokenKind::String)),
+        [b'`', ..] => Some(quoted(text.as_bytes(), TokenKind::QuotedName)),
         [b'r' | b'R', quote @ (b'\'' | b'"'), rest @ ..] => {
             rest.iter().position(|byte| byte == quote).map(|length| (TokenKind::String, length + 3))
         }
@@ -124,15 +135,16 @@ fn bracketed_comment(text: &[u8]) -> Option<usize> {
     Some(at)
 }
 
-/// The length up to the quote that matches the first byte. A doubled quote stands for itself.
-fn quoted(text: &[u8], has_escapes: bool) -> Option<usize> {
+/// The token up to the quote that matches the first byte. A doubled quote stands for itself.
+fn quoted(text: &[u8], kind: TokenKind) -> (TokenKind, usize) {
     let (quote, mut at) = (text[0], 1);
     loop {
-        match *text.get(at)? {
-            b'\\' if has_escapes => at += 2,
-            byte if byte != quote => at += 1,
+        match text.get(at) {
+            None => return (TokenKind::UnclosedQuote, text.len()),
+            Some(b'\\') if kind == TokenKind::String => at += 2,
+            Some(byte) if *byte != quote => at += 1,
             _ if text.get(at + 1) == Some(&quote) => at += 2,
-            _ => return Some(at + 1),
+            _ => return (kind, at + 1),
         }
     }
 }

@@ -121,12 +121,18 @@ impl Parser<'_> {
         Ok(Some((self.declared_name()?, self.column_names()?)))
     }
 
+    /// Whether what comes after the next word shows that the word is a name, and no keyword.
+    pub fn sees_name_only(&self) -> bool {
+        let starts_from_clause =
+            self.ahead(1).is("FROM") && !self.ahead(2).follows_a_column() && !self.ahead(2).is("FROM");
+        self.ahead(1).follows_a_column()
+            || (starts_from_clause && !self.sees_any(&["UNION", "EXCEPT", "MINUS", "INTERSECT", "WHERE"]))
+    }
+
     fn sees_bare_alias(&self) -> bool {
         let (word, next) = (self.peek(), self.ahead(1));
-        let is_continued =
-            !(next.is_any(&["", ",", ")"]) || (next.is("FROM") && !word.is_any(&["UNION", "FROM"])));
         let starts_clause = self.sees_any(CLAUSES)
-            || (word.is_any(CLAUSES_IF_CONTINUED) && is_continued)
+            || (word.is_any(CLAUSES_IF_CONTINUED) && !self.sees_name_only())
             || (word.is("USING") && next.kind == TokenKind::String)
             || self.sees_window_clause();
         word.is_name() && !starts_clause
@@ -148,6 +154,10 @@ mod tests {
             "Project ['order, 'a`b] / SubqueryAlias sort / [group]"
         );
         assert!(operators("SELECT a limit FROM t").starts_with("Project ['a AS limit#"));
+        assert_eq!(
+            operators("SELECT DISTINCT from, f(values[0]) FROM t WHERE from > 1 AND from"),
+            "Distinct / Project ['from, unresolvedalias('f('values[0]))] / Filter (('from > 1) AND 'from) / [t]"
+        );
         assert!(operators("SELECT a limit 5").starts_with("GlobalLimit 5"));
         assert_eq!(refusal("SELECT * FROM t AS left"), "PARSE_SYNTAX_ERROR");
         assert_eq!(refusal("SELECT * FROM my-table"), "INVALID_IDENTIFIER");

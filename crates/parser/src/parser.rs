@@ -112,6 +112,11 @@ impl<'a> Parser<'a> {
         patterns.iter().any(|pattern| self.eat(pattern))
     }
 
+    /// Takes a `word` that is an operator, unless it ends an item of a list. There it can only be a name.
+    pub fn eat_operator(&mut self, word: &str) -> bool {
+        !self.ahead(1).is(",") && self.eat(word)
+    }
+
     pub fn expect(&mut self, pattern: &str) -> Result<()> {
         pattern.split(' ').try_for_each(|text| if self.eat(text) { Ok(()) } else { Err(self.expected(text)) })
     }
@@ -197,10 +202,10 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expected(&self, wanted: impl Display) -> Error {
-        let found = match self.peek().text {
-            "" => "the statement ends".into(),
-            quote @ ("'" | "\"" | "`") => format!("found a {quote} that is never closed"),
-            text => format!("found {text}"),
+        let found = match self.peek().kind {
+            TokenKind::End => "the statement ends".into(),
+            TokenKind::UnclosedQuote => "found a quote that is never closed".into(),
+            _ => format!("found {}", self.peek().text),
         };
         self.error_here("PARSE_SYNTAX_ERROR", format!("Expected {wanted}, but {found}."))
     }

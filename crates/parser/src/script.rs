@@ -19,10 +19,6 @@ pub fn split_statements(script: &str) -> Vec<Statement<'_>> {
         let offset = open.map_or(token.start, |open| open.offset);
         if token.is(";") {
             statements.extend(open.take().map(|open| Statement { is_terminated: true, ..open }));
-        } else if token.is_any(&["'", "\"", "`"]) {
-            // A quote that is never closed holds all the rest.
-            open = Some(Statement { text: &script[offset..], offset, is_terminated: false });
-            break;
         } else {
             open = Some(Statement { text: &script[offset..token.span().end], offset, is_terminated: false });
         }

@@ -1,8 +1,8 @@
 //! Function calls, including the few that have keywords between their arguments, as `TRIM(BOTH 'x' FROM s)` has.
 
-use catalyst_expressions::{Expr, ExprKind, Function, Name, lit};
-use catalyst_functions::{FIRST, LAST, SUBSTRING, struct_of};
-use catalyst_types::Result;
+use catalyst_expressions::{Expr, ExprKind, Name, lit};
+use catalyst_functions::{lookup, struct_of};
+use catalyst_types::{Error, Result};
 
 use crate::parser::Parser;
 
@@ -24,7 +24,8 @@ impl Parser<'_> {
         if let Some(call) = self.keywords_after_argument(start, &lowered, &args)? {
             return self.expect(")").map(|()| call);
         }
-        let ignores_nulls = matches!(&*lowered, "first" | "last" | "any_value") && self.eat("IGNORE NULLS");
+        let has_own_syntax = matches!(&*lowered, "first" | "last" | "any_value");
+        let ignores_nulls = has_own_syntax && self.eat("IGNORE NULLS");
         self.expect(")")?;
 
         self.refuse_keywords(&["WITHIN GROUP"])?;
@@ -32,38 +33,42 @@ impl Parser<'_> {
             let condition = parser.expression()?;
             parser.expect(")").map(|()| condition)
         })?;
-        let picks_a_value =
-            matches!(&*lowered, "first" | "last" | "any_value" | "first_value" | "last_value");
+        let picks_a_value = has_own_syntax || matches!(&*lowered, "first_value" | "last_value");
         let ignores_nulls =
             ignores_nulls || (picks_a_value && !self.eat("RESPECT NULLS") && self.eat("IGNORE NULLS"));
-        if self.sees("OVER") && !self.ahead(1).is_any(&["", ",", ")", "FROM"]) {
+        if self.sees("OVER") && !self.sees_name_only() {
             return Err(self.not_implemented("window functions"));
         }
         self.refuse_keywords(&["IGNORE NULLS", "RESPECT NULLS"])?;
 
-        let picker: Option<&'static Function> =
-            [&FIRST, &LAST].into_iter().find(|picker| picker.name == lowered);
         match &args[..] {
-            [value] if let Some(picker) = picker.filter(|_| !distinct && filter.is_none()) => {
-                return Ok(picker.call(vec![value.clone(), lit(ignores_nulls)], self.dialect));
+            [value] if has_own_syntax && !distinct && filter.is_none() => {
+                return self.built_in(start, &lowered, vec![value.clone(), lit(ignores_nulls)]);
             }
             [value] | [value, _] if ignores_nulls => args = vec![value.clone(), lit(true)],
             [star] if lowered == "count" && !distinct && *star.kind() == ExprKind::Star(Vec::new()) => {
                 args = vec![lit(1)]
             }
             [_, _, _] if TAKE_A_UNIT.contains(&&*lowered) => {
-                return Err(catalyst_types::Error::not_implemented(format!("{lowered} with a unit"))
-                    .at(self.span_from(start)));
+                return Err(
+                    Error::not_implemented(format!("{lowered} with a unit")).at(self.span_from(start))
+                );
             }
             _ => {}
         }
         Ok(ExprKind::UnresolvedFunction { name, args, distinct, filter }.into())
     }
 
+    /// A call of the built-in function `name`, for the forms that Spark's parser resolves itself.
+    fn built_in(&self, start: usize, name: &str, args: Vec<Expr>) -> Result<Expr> {
+        let missing = || Error::not_implemented(format!("the function `{name}`")).at(self.span_from(start));
+        let function = lookup(name).ok_or_else(missing)?;
+        Ok(function.call(function.signature.complete(name, args)?, self.dialect))
+    }
+
     /// `DISTINCT` is true and `ALL` is false, unless the word can only be a column.
     pub fn eat_quantifier(&mut self) -> Option<bool> {
-        let is_column = self.ahead(1).is_any(&["", ",", ")", ".", "FROM", "AS", "="]);
-        (self.sees_any(&["DISTINCT", "ALL"]) && !is_column).then(|| self.advance().is("DISTINCT"))
+        (self.sees_any(&["DISTINCT", "ALL"]) && !self.sees_name_only()).then(|| self.advance().is("DISTINCT"))
     }
 
     /// The forms that can be told from a plain call before their first argument.
@@ -88,15 +93,20 @@ impl Parser<'_> {
                 let characters = if self.sees("FROM") { None } else { Some(self.expression()?) };
                 self.expect("FROM")?;
                 let args = characters.into_iter().chain([self.expression()?]).collect();
-                self.call_by_name(start, name, args)
+                self.built_in(start, name, args)?
             }
             "position" => {
                 let part = self.nested(Self::value)?;
-                let mut args = vec![part];
-                while self.eat_any(&["IN", ","]) {
-                    args.push(self.expression()?);
+                if self.eat("IN") {
+                    let args = vec![part, self.expression()?];
+                    return self.built_in(start, "locate", args).map(Some);
                 }
-                self.call_by_name(start, name, args)
+                let others = self.after(",", |parser| parser.list(Self::expression))?;
+                self.call_by_name(
+                    start,
+                    name,
+                    [part].into_iter().chain(others.into_iter().flatten()).collect(),
+                )
             }
             _ => return Ok(None),
         }))
@@ -109,9 +119,10 @@ impl Parser<'_> {
         match name {
             "substring" | "substr" if self.eat("FROM") => {
                 args.push(self.expression()?);
-                let has_length = self.eat_any(&["FOR", ","]);
-                args.push(if has_length { self.expression()? } else { lit(i32::MAX) });
-                return Ok(Some(SUBSTRING.call(args, self.dialect)));
+                if self.eat_any(&["FOR", ","]) {
+                    args.push(self.expression()?);
+                }
+                return self.built_in(start, "substring", args).map(Some);
             }
             "trim" if self.eat("FROM") => args.push(self.expression()?),
             "overlay" if self.eat("PLACING") => {
@@ -122,7 +133,7 @@ impl Parser<'_> {
             }
             _ => return Ok(None),
         }
-        Ok(Some(self.call_by_name(start, name, args)))
+        self.built_in(start, name, args).map(Some)
     }
 }
 
@@ -142,8 +153,8 @@ mod tests {
     #[test]
     fn keywords_can_separate_arguments() {
         assert_eq!(expression("substring(a FROM 2 FOR 3)"), "substring('a, 2, 3)");
-        assert_eq!(expression("trim(LEADING 'x' FROM a)"), "'ltrim(x, 'a)");
-        assert_eq!(expression("position('x' IN a)"), "'position(x, 'a)");
+        assert_eq!(expression("trim(LEADING 'x' FROM a)"), "ltrim('a, Some(x))");
+        assert_eq!(expression("position('x', a)"), "'position(x, 'a)");
         assert_eq!(expression("extract(year FROM a)"), "'extract(year, 'a)");
     }
 }

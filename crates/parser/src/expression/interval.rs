@@ -118,8 +118,8 @@ fn sum_of_units(amounts: &[Amount]) -> Result<Expr> {
     for Amount { is_negative, number, unit: name } in amounts {
         let (field, size) = unit(name).ok_or_else(|| invalid(format!("An interval has no unit {name}.")))?;
         let (sign, digits) = split_sign(number.trim_matches(|c| c <= ' '));
-        let amount =
-            count(digits, size).ok_or_else(|| invalid(format!("'{number}' is no number of {name}.")))?;
+        let amount = count(digits.trim_start(), size)
+            .ok_or_else(|| invalid(format!("'{number}' is no number of {name}.")))?;
         sum += if *is_negative { -sign * amount } else { sign * amount };
         (start, end) = (start.min(field), end.max(field));
     }
@@ -164,7 +164,10 @@ fn constant(amount: i128, range: IntervalRange) -> Result<Expr> {
     } else {
         amount.try_into().map(Value::DayTimeInterval)
     };
-    let value = value.map_err(|_| invalid(format!("The value is too large for an interval of {range}.")))?;
+    let condition =
+        if range.end <= Month { "INVALID_INTERVAL_FORMAT" } else { "INTERVAL_ARITHMETIC_OVERFLOW" };
+    let value = value
+        .map_err(|_| Error::new(condition, format!("The value is too large for an interval of {range}.")))?;
     Ok(Expr::literal(value, range.data_type(), TimeZone::UTC))
 }
 

@@ -18,7 +18,7 @@ impl Parser<'_> {
             _ if self.sees_interval() => self.interval(),
             _ if self.eat("NULL") => Ok(lit(Value::Null)),
             _ if self.sees_any(&["TRUE", "FALSE"]) => Ok(lit(self.advance().is("TRUE"))),
-            (TokenKind::Word, TokenKind::String) => {
+            (TokenKind::Word, TokenKind::String) if !self.sees("CASE") => {
                 let (type_name, zone) = (self.advance().text.to_ascii_uppercase(), self.dialect.zone);
                 typed(&type_name, &self.string()?, zone).map(|value| match value {
                     Value::Timestamp(_) => Expr::literal(value, DataType::Timestamp, zone),
@@ -66,8 +66,12 @@ fn number(text: &str) -> Result<Value> {
 fn typed(type_name: &str, text: &str, zone: TimeZone) -> Result<Value> {
     let lowered = text.trim().to_ascii_lowercase();
     let is_datetime = matches!(type_name, "DATE" | "TIMESTAMP" | "TIMESTAMP_LTZ" | "TIMESTAMP_NTZ");
-    if is_datetime && matches!(&*lowered, "now" | "today" | "tomorrow" | "yesterday") {
-        return Err(Error::not_implemented(format!("{type_name} '{lowered}'")));
+    let first_word = lowered.split(' ').next().unwrap_or_default();
+    let is_time_of_day = first_word.contains(':') && !first_word.contains('-');
+    if is_datetime && (is_time_of_day || matches!(first_word, "now" | "today" | "tomorrow" | "yesterday")) {
+        return Err(Error::not_implemented(format!(
+            "{type_name} '{text}', which depends on the current date"
+        )));
     }
     let value = match type_name {
         "DATE" if lowered == "epoch" => Some(Value::Date(0)),
@@ -117,7 +121,7 @@ mod tests {
     #[test]
     fn a_type_before_a_string_reads_it() {
         assert_eq!(typed("x'abc'"), "0x0ABC: binary");
-        assert_eq!(typed("TIMESTAMP '2024-02-29 01:00+01:00'"), "2024-02-29 00:00:00: timestamp");
+        assert_eq!(typed("TIMESTAMP '2024-02-29 01:00:00+01:00'"), "2024-02-29 00:00:00: timestamp");
         assert_eq!(refusal("SELECT DATE '2023-02-29'"), "INVALID_TYPED_LITERAL");
     }
 }

@@ -67,7 +67,7 @@ impl Parser<'_> {
         term: fn(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
         let mut terms = vec![term(self)?];
-        while self.eat(keyword) {
+        while self.eat_operator(keyword) {
             terms.push(term(self)?);
         }
         Ok(balanced(&terms, join))
@@ -75,7 +75,7 @@ impl Parser<'_> {
 
     fn negation(&mut self) -> Result<Expr> {
         let start = self.start();
-        if self.eat_any(&["NOT", "!"]) {
+        if self.eat_operator("NOT") || self.eat("!") {
             let child = self.nested(Self::negation)?;
             return Ok(self.expr_from(start, ExprKind::Not(child)));
         }
@@ -107,11 +107,13 @@ impl Parser<'_> {
     }
 
     fn next_infix(&self) -> Option<&'static (&'static str, u8, Infix)> {
-        let is_alias = self.sees("DIV") && self.ahead(1).is_any(&["", ",", ")", "FROM"]);
+        let is_alias = self.sees("DIV") && self.sees_name_only();
         if is_alias || self.sees_any(&[",", ")"]) || self.sees_pipe() {
             return None;
         }
-        INFIX.iter().find(|(symbol, ..)| self.sees(symbol))
+        // The brackets of a shift are separate tokens, but must have no space between them.
+        let is_unbroken = |count: usize| self.ahead(count - 1).start == self.start() + count - 1;
+        INFIX.iter().find(|(symbol, ..)| self.sees(symbol) && is_unbroken(symbol.split(' ').count()))
     }
 
     fn signed(&mut self) -> Result<Expr> {
@@ -147,6 +149,8 @@ mod tests {
     fn operators_bind_by_precedence_and_then_from_the_left() {
         assert_eq!(expression("1 - 2 * -a - 4"), "((1 - (2 * -'a)) - 4)");
         assert_eq!(expression("a | b ^ c & d = e"), "(('a | ('b ^ ('c & 'd))) = 'e)");
+        assert_eq!(expression("a >> 1 > b"), "(('a >> 1) > 'b)");
+        assert_eq!(refusal("SELECT a > > 1"), "PARSE_SYNTAX_ERROR");
         assert_eq!(expression("NOT a <> 1 OR b AND c"), "(NOT NOT ('a = 1) OR ('b AND 'c))");
     }
 

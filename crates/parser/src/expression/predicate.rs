@@ -1,38 +1,72 @@
 //! The tests that follow a value: `BETWEEN`, `IN`, `LIKE` and `IS`.
 
-use catalyst_expressions::{ComparisonOp, Expr, ExprKind, Function, lit};
+use catalyst_expressions::{Body, ComparisonOp, Expr, ExprKind, Form, Function, Input, Shown, lit};
 use catalyst_functions::{ILIKE, LIKE, RLIKE};
-use catalyst_types::Result;
+use catalyst_types::{DataType, Result};
 
 use crate::parser::Parser;
 
 const NEGATABLE: &[&str] = &["BETWEEN", "IN", "LIKE", "ILIKE", "RLIKE", "REGEXP"];
 
+/// `IS UNKNOWN` is `IS NULL` for conditions only. The `NOT` inside it refuses any other type.
+static IS_UNKNOWN: Function =
+    unknown_test("IS UNKNOWN", Body::Replaced(|args, _| args[0].negated().test_null()));
+static IS_NOT_UNKNOWN: Function =
+    unknown_test("IS NOT UNKNOWN", Body::Replaced(|args, _| args[0].negated().test_not_null()));
+
+const fn unknown_test(name: &'static str, body: Body) -> Function {
+    Function::new(name, &[Input::Any], |_| Ok(DataType::Boolean), body).shown_as(|call: &Shown| {
+        match call.form {
+            Form::Plan => format!("({})", call.args[0]),
+            Form::ColumnName => format!("({} {})", call.args[0], call.name),
+        }
+    })
+}
+
 impl Parser<'_> {
     /// The predicate on `value`, which began at `start`, or just `value` if none follows.
     pub(super) fn predicate(&mut self, start: usize, value: Expr) -> Result<Expr> {
-        let is_negated = self.ahead(1).is_any(NEGATABLE) && self.eat("NOT");
-        let test = if self.eat("BETWEEN") {
+        let is_negated = self.ahead(1).is_any(NEGATABLE) && self.eat_not()?;
+        let test = if self.eat_operator("BETWEEN") {
             let low = self.value()?;
             self.expect("AND")?;
             let high = self.value()?;
             self.call_by_name(start, "between", vec![value, low, high])
-        } else if self.eat("IN") {
+        } else if self.eat_operator("IN") {
             self.refuse_subquery()?;
+            if self.eat("( )") {
+                return Err(self.error_from(
+                    start,
+                    "INVALID_SQL_SYNTAX.EMPTY_IN_PREDICATE",
+                    "IN needs at least one value.",
+                ));
+            }
             ExprKind::In { value, list: self.parenthesized(|parser| parser.list(Self::expression))? }.into()
-        } else if self.eat("LIKE") {
+        } else if self.eat_operator("LIKE") {
             self.like(&LIKE, value)?
-        } else if self.eat("ILIKE") {
+        } else if self.eat_operator("ILIKE") {
             self.like(&ILIKE, value)?
-        } else if self.eat_any(&["RLIKE", "REGEXP"]) {
+        } else if self.eat_operator("RLIKE") || self.eat_operator("REGEXP") {
             RLIKE.call(vec![value, self.value()?], self.dialect)
-        } else if self.eat("IS") {
+        } else if self.eat_operator("IS") {
             self.is_test(&value)?
         } else {
             return Ok(value);
         };
         let test = test.at(self.span_from(start));
         Ok(if is_negated { self.expr_from(start, ExprKind::Not(test)) } else { test })
+    }
+
+    fn eat_not(&mut self) -> Result<bool> {
+        let start = self.start();
+        if self.eat("!") {
+            return Err(self.error_from(
+                start,
+                "SYNTAX_DISCONTINUED.BANG_EQUALS_NOT",
+                "Write NOT here, not `!`.",
+            ));
+        }
+        Ok(self.eat("NOT"))
     }
 
     fn like(&mut self, function: &'static Function, text: Expr) -> Result<Expr> {
@@ -50,8 +84,12 @@ impl Parser<'_> {
 
     /// What follows `IS`.
     fn is_test(&mut self, value: &Expr) -> Result<Expr> {
-        let is_negated = self.eat("NOT");
-        if self.eat_any(&["NULL", "UNKNOWN"]) {
+        let is_negated = self.eat_not()?;
+        if self.eat("UNKNOWN") {
+            let test = if is_negated { &IS_NOT_UNKNOWN } else { &IS_UNKNOWN };
+            return Ok(test.call(vec![value.clone()], self.dialect));
+        }
+        if self.eat("NULL") {
             return Ok(if is_negated { value.test_not_null() } else { value.test_null() });
         }
         let (other, is_same) = if self.eat("DISTINCT FROM") {

@@ -41,7 +41,7 @@ impl Parser<'_> {
             return self.parenthesized_or_row();
         } else if self.sees("*") {
             self.star(Vec::new())?
-        } else if self.sees("CASE") && !self.ahead(1).is_any(&["", ",", ")", ".", "=", "FROM", "AS"]) {
+        } else if self.sees("CASE") && !self.sees_name_only() {
             self.case()?
         } else if self.sees_any(&["CAST (", "TRY_CAST ("]) {
             self.cast()?
@@ -143,6 +143,7 @@ mod tests {
     #[test]
     fn suffixes_apply_from_the_left() {
         assert_eq!(expression("t.a[0].b::int"), "cast('t.a[0][b] as int)");
+        assert_eq!(expression("CASE 'a' WHEN b THEN 1 END"), "CASE WHEN (a = 'b) THEN 1 END");
         assert_eq!(expression("(a, (1))"), "named_struct(a, 'a, col2, 1)");
         assert_eq!(expression("CASE a WHEN 1 THEN 2 ELSE 3 END"), "CASE WHEN ('a = 1) THEN 2 ELSE 3 END");
     }

@@ -24,7 +24,7 @@ const CONTINUATIONS: &[&str] = &[
 /// Whether `tokens` start with the keyword of a query, rather than with a column that is named like one.
 pub(crate) fn starts_query(tokens: &[Token]) -> bool {
     matches!(tokens, [first, second, ..]
-        if first.is_any(&["SELECT", "WITH", "FROM", "TABLE", "VALUES"]) && !second.is_any(&[",", ")", "=", "."]))
+        if first.is_any(&["SELECT", "WITH", "FROM", "TABLE", "VALUES"]) && !second.follows_a_column())
 }
 
 /// For each token, whether it is a `(` whose contents are one query.

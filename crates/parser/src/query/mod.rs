@@ -113,6 +113,14 @@ impl Parser<'_> {
             let order = self.list(Self::sort_order)?;
             child = self.plan_from(start, PlanKind::Sort { order, global, child });
         }
+        if self.eat("SORT BY") {
+            let condition = "UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES";
+            return Err(self.error_from(
+                start,
+                condition,
+                "A query can have ORDER BY or SORT BY, but not both.",
+            ));
+        }
         self.refuse_keywords(&["CLUSTER BY", "DISTRIBUTE BY"])?;
         self.refuse_window_clause()?;
         let limit = if self.eat("LIMIT ALL") { None } else { self.after("LIMIT", Self::expression)? };
@@ -158,7 +166,8 @@ impl Parser<'_> {
         self.sees("|>")
             || (self.sees("|")
                 && self.ahead(1).is_any(STAGES)
-                && !self.ahead(2).is_any(&["", ",", ")", "FROM"]))
+                && !self.ahead(2).follows_a_column()
+                && !self.ahead(2).is("FROM"))
     }
 
     fn sort_order(&mut self) -> Result<SortOrder> {

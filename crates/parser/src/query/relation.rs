@@ -49,11 +49,11 @@ impl Parser<'_> {
         let (start, right) = (self.start(), self.relation()?);
         self.refuse(&["NEAREST", "APPROX NEAREST", "EXACT NEAREST"], "NEAREST BY joins")?;
         let using = if is_natural {
-            if join_type == Cross {
+            if join_type == Cross || join_type.is_semi_or_anti() {
                 return Err(self.error_from(
                     start,
                     "INCOMPATIBLE_JOIN_TYPES",
-                    "A CROSS JOIN cannot be NATURAL.",
+                    "Only an inner or an outer join can be NATURAL.",
                 ));
             }
             JoinUsing::Natural
@@ -74,10 +74,7 @@ impl Parser<'_> {
         let start = self.start();
         self.refuse(&["LATERAL"], "lateral joins")?;
         self.refuse(&["STREAM ("], "streaming")?;
-        if self.sees("VALUES")
-            && super::starts_query(self.rest())
-            && !self.ahead(1).is_any(&["", "WHERE", "AS"])
-        {
+        if self.sees("VALUES") && super::starts_query(self.rest()) && !self.ahead(1).is("WHERE") {
             return self.inline_table();
         }
         let (mut function, mut default_alias) = (None, None);

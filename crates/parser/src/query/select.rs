@@ -1,9 +1,10 @@
 //! `SELECT ... FROM ... WHERE ... GROUP BY ... HAVING ...`
 
 use catalyst_expressions::{Expr, ExprKind};
+use catalyst_functions::{LIKE, RLIKE};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_types::settings::{GROUP_BY_ORDINAL, Setting};
-use catalyst_types::{Result, Value};
+use catalyst_types::{DataType, Result, Value};
 
 use crate::lexer::TokenKind;
 use crate::parser::Parser;
@@ -28,7 +29,7 @@ impl Parser<'_> {
         }
         let grouping = self.after("GROUP BY", |parser| parser.list(Self::grouping_key))?;
         self.refuse_keywords(&["WITH ROLLUP", "WITH CUBE", "GROUPING SETS"])?;
-        let having = self.after("HAVING", Self::expression)?;
+        let having = self.after("HAVING", Self::having_condition)?;
         self.refuse_window_clause()?;
         self.refuse_keywords(&["QUALIFY"])?;
 
@@ -70,6 +71,17 @@ impl Parser<'_> {
         })
     }
 
+    /// Unlike `WHERE`, `HAVING` takes anything that can be cast to a boolean.
+    fn having_condition(&mut self) -> Result<Expr> {
+        use ExprKind::{And, Comparison, In, IsNotNull, IsNull, Not, Or};
+        let condition = self.expression()?;
+        let is_predicate = matches!(
+            condition.kind(),
+            Comparison { .. } | In { .. } | And(..) | Or(..) | Not(_) | IsNull(_) | IsNotNull(_)
+        ) || condition.as_call(&LIKE).or(condition.as_call(&RLIKE)).is_some();
+        Ok(if is_predicate { condition } else { condition.cast(DataType::Boolean, self.dialect) })
+    }
+
     fn grouping_key(&mut self) -> Result<Expr> {
         self.refuse_keywords(&["ROLLUP (", "CUBE (", "GROUPING SETS"])?;
         self.key_or_position(&GROUP_BY_ORDINAL)
@@ -97,10 +109,13 @@ mod tests {
 
     #[test]
     fn clauses_stack_in_the_order_that_they_run() {
-        let expected = "Distinct / UnresolvedHaving 'h / Aggregate [unresolvedordinal(1)], ['a, unresolvedalias('f())] / Filter 'w / [t]";
-        assert_eq!(operators("SELECT DISTINCT a, f() FROM t WHERE w GROUP BY 1 HAVING h"), expected);
-        assert_eq!(operators("FROM t SELECT DISTINCT a, f() WHERE w GROUP BY 1 HAVING h"), expected);
-        assert_eq!(operators("SELECT a HAVING h"), "UnresolvedHaving 'h / Aggregate ['a] / OneRowRelation");
+        let expected = "Distinct / UnresolvedHaving NOT 'h / Aggregate [unresolvedordinal(1)], ['a, unresolvedalias('f())] / Filter 'w / [t]";
+        assert_eq!(operators("SELECT DISTINCT a, f() FROM t WHERE w GROUP BY 1 HAVING NOT h"), expected);
+        assert_eq!(operators("FROM t SELECT DISTINCT a, f() WHERE w GROUP BY 1 HAVING NOT h"), expected);
+        assert_eq!(
+            operators("SELECT a HAVING h"),
+            "UnresolvedHaving cast('h as boolean) / Aggregate ['a] / OneRowRelation"
+        );
     }
 
     #[test]

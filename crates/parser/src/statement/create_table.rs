@@ -32,7 +32,7 @@ impl Parser<'_> {
         if is_external && table.storage.location.is_none() {
             return Err(self.error_from(
                 start,
-                "MISSING_TABLE_LOCATION",
+                "CREATE_EXTERNAL_TABLE_WITHOUT_LOCATION",
                 "An external table needs a LOCATION.",
             ));
         }
@@ -48,7 +48,8 @@ impl Parser<'_> {
 
     /// `[(name type [COMMENT 'text'], ...)]`: the columns, and their comments by name.
     pub(super) fn column_definitions(&mut self) -> Result<Option<(Schema, Properties)>> {
-        if !self.sees("(") || self.sees_subquery() {
+        // `(from STRING)` could also be a query, but is far likelier to be a column.
+        if !self.sees("(") || self.sees_any(&["( SELECT", "( ("]) {
             return Ok(None);
         }
         let mut comments = Properties::new();
@@ -131,7 +132,7 @@ mod tests {
     fn clauses_that_do_not_fit_are_refused() {
         assert_eq!(refusal("CREATE TABLE t (a INT) COMMENT 'a' COMMENT 'b'"), "DUPLICATE_CLAUSES");
         assert_eq!(refusal("CREATE TABLE t (a INT) AS SELECT 1"), "COLUMNS_IN_CREATE_TABLE_AS_SELECT");
-        assert_eq!(refusal("CREATE EXTERNAL TABLE t (a INT)"), "MISSING_TABLE_LOCATION");
+        assert_eq!(refusal("CREATE EXTERNAL TABLE t (a INT)"), "CREATE_EXTERNAL_TABLE_WITHOUT_LOCATION");
         assert_eq!(refusal("CREATE TABLE t (a INT) PARTITIONED BY (a)"), "NOT_IMPLEMENTED");
     }
 }

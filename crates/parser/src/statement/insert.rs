@@ -63,7 +63,7 @@ impl Parser<'_> {
 
     fn insert_into_directory(&mut self, query: impl FnOnce(&mut Self) -> Result<Plan>) -> Result<Command> {
         let start = self.advance().start;
-        let is_local = self.eat("LOCAL");
+        let mut is_local = self.eat("LOCAL");
         self.expect("DIRECTORY")?;
         let location = self.sees_string().then(|| self.string()).transpose()?;
         let mut storage = Storage { location, ..Storage::default() };
@@ -71,12 +71,20 @@ impl Parser<'_> {
             let provider = self.qualified_name()?.join(".");
             storage.properties = self.after("OPTIONS", Self::properties)?.unwrap_or_default();
             self.move_path_option(start, &mut storage)?;
+            // In this form Spark says that an absolute path is local by giving it a scheme.
+            if let Some(path) = storage.location.as_mut().filter(|path| is_local && path.starts_with('/')) {
+                (*path, is_local) = (format!("file:/{}", path.trim_start_matches('/')), false);
+            }
             provider
         } else {
             self.hive_format(&mut storage)?;
             storage = storage.or_format(HiveFormat::TEXT);
             "hive".into()
         };
+        if is_local && storage.location.as_deref().is_some_and(is_remote) {
+            let message = "A LOCAL directory's path can have no scheme but `file:`.";
+            return Err(self.error_from(start, "LOCAL_MUST_WITH_SCHEMA_FILE", message));
+        }
         if storage.location.is_none() {
             let message = "Give the directory's path, as in INSERT OVERWRITE DIRECTORY 'out'.";
             return Err(self.error_from(start, "MISSING_DIRECTORY_PATH", message));
@@ -89,6 +97,11 @@ impl Parser<'_> {
             overwrite: true,
         }))
     }
+}
+
+fn is_remote(path: &str) -> bool {
+    path.split_once("://")
+        .is_some_and(|(scheme, _)| !scheme.contains('/') && !scheme.eq_ignore_ascii_case("file"))
 }
 
 #[cfg(test)]
@@ -118,8 +131,24 @@ mod tests {
     }
 
     #[test]
+    fn five_or_more_properties_print_in_sparks_order() {
+        let storage = storage(
+            "'out' USING csv OPTIONS (a 1, b 2, d 3, e 4, f 5, gg 6, hh 7, iii 8, jjj 9, field.delim ',')",
+        );
+        assert!(
+            storage
+                .to_string()
+                .ends_with("[e=4, f=5, field.delim=,, a=1, iii=8, b=2, jjj=9, hh=7, gg=6, d=3])")
+        );
+    }
+
+    #[test]
     fn clauses_that_contradict_each_other_are_refused() {
         let refused = |clauses| refusal(&format!("INSERT OVERWRITE DIRECTORY {clauses} TABLE t"));
+        assert_eq!(
+            refusal("INSERT OVERWRITE LOCAL DIRECTORY 's3://b/a' USING csv TABLE t"),
+            "LOCAL_MUST_WITH_SCHEMA_FILE"
+        );
         assert_eq!(refused("USING csv"), "MISSING_DIRECTORY_PATH");
         assert_eq!(refused("'a' USING csv OPTIONS (path 'b')"), "DUPLICATE_LOCATION");
         assert_eq!(refused("'a' USING csv OPTIONS (sep ',', sep ';')"), "DUPLICATE_KEY");
