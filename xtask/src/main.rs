@@ -1,1 +1,28 @@
-fn main() {}
+//! The project's chores, run as `cargo xtask <chore>`.
+
+mod bench;
+mod plan;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The project's chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Prints the four plans of each statement
+    Plan(plan::Options),
+    /// Times jobs beside DuckDB and Polars
+    Bench(bench::Options),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Chore::parse() {
+        Chore::Plan(options) => plan::run(&options),
+        Chore::Bench(options) => bench::run(&options),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

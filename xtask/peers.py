@@ -1,0 +1,165 @@
+"""Makes the benchmark's data, and runs its jobs in DuckDB and Polars.
+
+`cargo xtask bench` starts this once. Each line of input is a request in JSON, and is
+answered with one line.
+"""
+
+import json
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import polars as pl
+
+DUCKDB = duckdb.connect(config={"preserve_insertion_order": False})
+DUCKDB.execute("SET enable_progress_bar = false")
+HIVE_TEXT = r"DELIMITER '\t', NULLSTR '\N', QUOTE '', ESCAPE '', HEADER false"
+
+# For each data set: the rows of each side at scale 1, and the columns of row number i.
+# The right side starts a hundredth of the way in. Hashes stand in for seeded randomness.
+SYNTHETIC = {
+    "duplicates": (
+        (30_000_000, 29_000_000),
+        "(hash(i) % 50000 // 250)::INT AS a, (hash(i) % 250)::INT AS b",
+    ),
+    "unique": ((20_000_000, 20_000_000), "i AS id, (hash(i) >> 1)::BIGINT AS value"),
+    "strings": (
+        (5_000_000, 5_000_000),
+        (
+            "if(hash(i) % 10 = 0, NULL, 'https://example.com/' || md5(i::TEXT)) AS url,"
+            "if(hash(i) % 7 = 0, NULL, sha256((i // 3)::TEXT)) AS digest"
+        ),
+    ),
+}
+
+
+def quoted(path: Path) -> str:
+    return "'" + str(path).replace("'", "''") + "'"
+
+
+def make(data: Path, scale: float) -> None:
+    """Writes `left.parquet` and `right.parquet`. They appear together or not at all."""
+    if data.exists():
+        return
+    data.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=data.parent) as scratch:
+        draft = Path(scratch, data.name)
+        draft.mkdir()
+        left, right = draft / "left.parquet", draft / "right.parquet"
+        if data.name == "lineitem":
+            generator = Path(sysconfig.get_path("scripts"), "tpchgen-cli")
+            options = ["-s", str(scale), "-T", "lineitem", "-o", str(draft)]
+            command = [str(generator), "parquet", *options]
+            subprocess.run(command, check=True, stdout=sys.stderr)
+            (draft / "lineitem.parquet").rename(left)
+            key = "l_orderkey, l_linenumber"
+            comment = f"if(hash({key}, 1) % 100 = 0, 'changed', l_comment) AS l_comment"
+            source = f"FROM {quoted(left)} ORDER BY hash({key}, 2)"
+            queries = {right: f"SELECT * REPLACE ({comment}) {source}"}
+        else:
+            counts, columns = SYNTHETIC[data.name]
+            left_rows, right_rows = (int(count * scale) for count in counts)
+            start = left_rows // 100
+            shifted = f"range({start}, {start + right_rows}) t(i) ORDER BY hash(i, 2)"
+            queries = {
+                left: f"SELECT {columns} FROM range({left_rows}) t(i)",
+                right: f"SELECT {columns} FROM {shifted}",
+            }
+        with duckdb.connect() as ordered:
+            ordered.execute("SET enable_progress_bar = false")
+            for path, query in queries.items():
+                ordered.execute(f"COPY ({query}) TO {quoted(path)} (FORMAT parquet)")
+        draft.rename(data)
+
+
+@dataclass
+class Job:
+    data: Path
+    operator: str | None
+    parquet: bool
+    output: Path
+
+    def duckdb(self) -> None:
+        query = f"SELECT * FROM {quoted(self.data / 'left.parquet')}"
+        if self.operator:
+            right = quoted(self.data / "right.parquet")
+            query += f" {self.operator} SELECT * FROM {right}"
+        options = "FORMAT parquet" if self.parquet else f"FORMAT csv, {HIVE_TEXT}"
+        target = quoted(self.output / "duckdb")
+        DUCKDB.execute(f"COPY ({query}) TO {target} ({options})")
+
+    def polars(self) -> None:
+        rows = pl.scan_parquet(self.data / "left.parquet")
+        if self.operator:
+            right = pl.scan_parquet(self.data / "right.parquet")
+            rows = multiset_operation(self.operator, rows, right)
+        target = self.output / "polars"
+        if self.parquet:
+            rows.sink_parquet(target, compression="snappy", maintain_order=False)
+        else:
+            rows.sink_csv(
+                target,
+                separator="\t",
+                null_value=r"\N",
+                quote_style="never",
+                include_header=False,
+                maintain_order=False,
+            )
+
+    def check(self) -> str | None:
+        """The first engine whose rows are not DuckDB's, if there is one."""
+        table = DUCKDB.sql(f"FROM {quoted(self.data / 'left.parquet')}")
+        columns = {name: str(kind) for name, kind in zip(table.columns, table.types)}
+
+        def rows(files: str) -> str:
+            path = quoted(self.output / files)
+            if self.parquet:
+                return f"FROM read_parquet({path})"
+            text = r"delim='\t', nullstr='\N', quote='', escape='', header=false"
+            return (
+                f"FROM read_csv({path}, {text}, auto_detect=false, columns={columns})"
+            )
+
+        for engine, files in ("catalyst", "catalyst/part-*"), ("polars", "polars"):
+            for a, b in (files, "duckdb"), ("duckdb", files):
+                if DUCKDB.sql(f"{rows(a)} EXCEPT ALL {rows(b)} LIMIT 1").fetchall():
+                    return engine
+        return None
+
+
+def multiset_operation(
+    operator: str, left: pl.LazyFrame, right: pl.LazyFrame
+) -> pl.LazyFrame:
+    """Polars has neither operator, so this counts each row on each side."""
+    columns = left.collect_schema().names()
+    tagged = pl.concat([left.with_columns(_left=True), right.with_columns(_left=False)])
+    counts = tagged.group_by(columns).agg(pl.col("_left").sum(), _both=pl.len())
+    m = pl.col("_left").cast(pl.Int64)
+    n = pl.col("_both") - m
+    copies = m - n if operator == "EXCEPT ALL" else pl.min_horizontal(m, n)
+    kept = counts.filter(copies > 0).select(*columns, _copy=pl.int_ranges(copies))
+    return kept.explode("_copy").drop("_copy")
+
+
+def answer(line: str) -> float | str | None:
+    request = json.loads(line)
+    data = Path(request["data"])
+    if request["do"] == "make":
+        make(data, request["scale"])
+        return None
+    job = Job(data, request["operator"], request["parquet"], Path(request["output"]))
+    if request["do"] == "check":
+        return job.check()
+    start = time.perf_counter()
+    {"duckdb": job.duckdb, "polars": job.polars}[request["do"]]()
+    return time.perf_counter() - start
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print(json.dumps(answer(line)), flush=True)

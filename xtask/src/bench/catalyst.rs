@@ -1,0 +1,58 @@
+//! Our side of the benchmark: the `catalyst` binary, from its start to its exit.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+use super::{execute, source};
+use crate::Result;
+
+pub struct Catalyst(PathBuf);
+
+pub struct Run {
+    pub seconds: f64,
+    /// The most memory that was resident.
+    pub peak_bytes: u64,
+}
+
+impl Catalyst {
+    pub fn find_or_build(binary: Option<&Path>, target: &Path) -> Result<Catalyst> {
+        if binary.is_none() {
+            let build = ["build", "--release", "--package", "catalyst-cli", "--manifest-path"];
+            execute(
+                Command::new(env!("CARGO"))
+                    .args(build)
+                    .arg(source("../Cargo.toml"))
+                    .arg("--target-dir")
+                    .arg(target),
+            )?;
+        }
+        Ok(Catalyst(std::path::absolute(binary.unwrap_or(&target.join("release/catalyst")))?))
+    }
+
+    /// Runs `sql` in `directory`, with `${data}` set. It must print `expected`.
+    pub fn run(&self, sql: &str, directory: &Path, data: &Path, expected: &str) -> Result<Run> {
+        let variable = format!("data={}", data.to_string_lossy().replace('`', "``"));
+        let mut command = Command::new(&self.0);
+        command
+            .args(["sql", "--hivevar", &variable, "-e", sql])
+            .current_dir(directory)
+            .stdout(Stdio::piped());
+
+        let start = Instant::now();
+        let mut child =
+            command.spawn().map_err(|error| format!("Cannot run {}: {error}", self.0.display()))?;
+        let printed = io::read_to_string(child.stdout.take().expect("it is piped"))?;
+        let outcome = child.wait4()?;
+        let seconds = start.elapsed().as_secs_f64();
+        if !outcome.status.success() || printed != expected {
+            return Err(
+                format!("catalyst printed {printed:?} and ended with {} on: {sql}", outcome.status).into()
+            );
+        }
+        Ok(Run { seconds, peak_bytes: outcome.rusage.maxrss })
+    }
+}

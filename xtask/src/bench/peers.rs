@@ -1,0 +1,79 @@
+//! DuckDB's and Polars's side of the benchmark: one Python process, which runs `peers.py` throughout.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value as Json, json};
+
+use super::jobs::Job;
+use super::{execute, source};
+use crate::Result;
+
+pub struct Peers {
+    process: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Peers {
+    pub fn start(python: Option<&Path>, target: &Path) -> Result<Peers> {
+        let python =
+            python.map_or_else(|| install(&target.join("bench-venv")), |python| Ok(python.into()))?;
+        let process = Command::new(&python)
+            .arg(source("peers.py"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
+        let mut process = process.map_err(|error| format!("Cannot run {}: {error}", python.display()))?;
+        Ok(Peers { answers: BufReader::new(process.stdout.take().expect("it is piped")), process })
+    }
+
+    /// Makes the job's data set under `data`, unless it is there.
+    pub fn make_data(&mut self, job: &Job, data: &Path, scale: f64) -> Result<()> {
+        self.ask(json!({"do": "make", "data": data.join(job.data_set), "scale": scale})).map(drop)
+    }
+
+    /// The seconds that `peer` takes to write the job's rows under `directory`.
+    pub fn time(&mut self, peer: &str, job: &Job, data: &Path, directory: &Path) -> Result<f64> {
+        Ok(self.ask(request(peer, job, data, directory))?.as_f64().ok_or("peers.py gave no time.")?)
+    }
+
+    /// Fails unless every engine wrote the same rows under `directory`, each as many times.
+    pub fn check_rows(&mut self, job: &Job, data: &Path, directory: &Path) -> Result<()> {
+        match self.ask(request("check", job, data, directory))? {
+            Json::Null => Ok(()),
+            engine => Err(format!("In {}, the rows of {engine} are not DuckDB's.", job.name).into()),
+        }
+    }
+
+    fn ask(&mut self, request: Json) -> Result<Json> {
+        writeln!(self.process.stdin.as_ref().expect("it is piped"), "{request}")?;
+        let mut answer = String::new();
+        self.answers.read_line(&mut answer)?;
+        Ok(serde_json::from_str(&answer).map_err(|_| "peers.py failed.")?)
+    }
+}
+
+impl Drop for Peers {
+    /// Waiting closes its input, which ends it.
+    fn drop(&mut self) {
+        let _ = self.process.wait();
+    }
+}
+
+fn request(action: &str, job: &Job, data: &Path, directory: &Path) -> Json {
+    let data = data.join(job.data_set);
+    json!({"do": action, "data": data, "operator": job.operator, "parquet": job.writes_parquet, "output": directory})
+}
+
+/// Makes a virtual environment with the pinned peers, and gives its Python.
+fn install(environment: &Path) -> Result<PathBuf> {
+    let python = environment.join("bin/python");
+    if !python.exists() {
+        execute(Command::new("python3").args(["-m", "venv"]).arg(environment))?;
+    }
+    execute(
+        Command::new(&python).args(["-m", "pip", "install", "--quiet", "-r"]).arg(source("requirements.txt")),
+    )?;
+    Ok(python)
+}
