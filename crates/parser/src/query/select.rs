@@ -18,7 +18,19 @@ impl Parser<'_> {
             return Err(self.not_implemented("hints"));
         }
         let distinct = self.eat_quantifier() == Some(true);
-        let list = self.list(Self::select_item)?;
+        let mut list = vec![self.select_item()?];
+        while self.sees(",") {
+            let comma = self.advance();
+
+            if from.is_none() && self.sees_from_clause() {
+                return Err(self.error_from(
+                    comma.start,
+                    "TRAILING_COMMA_IN_SELECT",
+                    "The select list ends in a comma.",
+                ));
+            }
+            list.push(self.select_item()?);
+        }
         let mut child = match from {
             Some(from) => from,
             None => self.after("FROM", Self::relations)?.unwrap_or_else(|| PlanKind::OneRowRelation.into()),
@@ -60,6 +72,14 @@ impl Parser<'_> {
         } else {
             selects.pop().unwrap_or(from)
         })
+    }
+
+    /// Whether `FROM` is next and cannot be a column, as it is in `from, b`, `from f, b` and `from f FROM t`.
+    fn sees_from_clause(&self) -> bool {
+        let could_be_column = self.sees_name_only()
+            || self.ahead(1).is_any(&["FROM", "LIKE", "NOT"])
+            || self.ahead(2).is_any(&[",", "FROM"]);
+        self.sees("FROM") && self.ahead(1).is_name() && !could_be_column
     }
 
     fn select_item(&mut self) -> Result<Expr> {
@@ -115,6 +135,15 @@ mod tests {
         assert_eq!(
             operators("SELECT a HAVING h"),
             "UnresolvedHaving cast('h as boolean) / Aggregate ['a] / OneRowRelation"
+        );
+    }
+
+    #[test]
+    fn a_trailing_comma_is_named() {
+        assert_eq!(refusal("SELECT a, FROM t"), "TRAILING_COMMA_IN_SELECT");
+        assert_eq!(
+            operators("SELECT a, from FROM t WHERE like(a, b)"),
+            "Project ['a, 'from] / Filter 'like('a, 'b) / [t]"
         );
     }
 
