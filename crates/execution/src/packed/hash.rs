@@ -12,14 +12,25 @@ const SEEDS: [u64; 3] = [0x243f_6a88_85a3_08d3, 0xa409_3822_299f_31d1, 0x9e37_79
 /// Replaces `hashes` with the hash of each row.
 pub fn hash_rows(rows: &Rows, hashes: &mut Vec<u64>) {
     fn each<const WIDTH: usize>(rows: &Rows, hashes: &mut Vec<u64>) {
-        hashes.extend((0..rows.len()).map(|index| hash(rows.row::<WIDTH>(index))));
+        hashes.extend((0..rows.len()).map(|index| hash_fixed(rows.row::<WIDTH>(index))));
     }
     hashes.clear();
-    with_width!(rows, each(rows, hashes));
+    if rows.width.is_some() {
+        with_width!(rows, each(rows, hashes));
+    } else {
+        hashes.extend((0..rows.len()).map(|index| hash_varying(&rows.words[rows.span(index)])));
+    }
 }
 
+/// Goes backwards, so that zeros at the end change nothing: a row hashes the same with its NULL bits left off.
 #[inline(always)]
-fn hash(row: &[Word]) -> u64 {
+fn hash_fixed(row: &[Word]) -> u64 {
+    mix(row.iter().rfold(0, |state, word| mix(state ^ u64::from_le_bytes(*word), SEEDS[1])), SEEDS[2])
+}
+
+/// Takes two words for each multiplication.
+#[inline(always)]
+fn hash_varying(row: &[Word]) -> u64 {
     let absorb =
         |state: u64, a: Word, b: Word| mix(state ^ u64::from_le_bytes(a), SEEDS[1] ^ u64::from_le_bytes(b));
     let (pairs, rest) = row.as_chunks();

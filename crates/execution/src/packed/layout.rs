@@ -1,21 +1,24 @@
 //! Where each column goes in a packed row.
 //!
 //! ```text
-//! | fixed-width values | a bit for each column that can be NULL | length, bytes | length, bytes | zeros |
+//! | fixed-width values | a bit for each column that can be NULL | integers | length, bytes | length, bytes | zeros |
 //! ```
 //!
-//! A NULL is stored as zeros or as an empty string, so equal rows are equal bytes. Floats keep their bits: the
-//! keys that are packed have had NaN and -0.0 normalised first.
+//! A NULL is stored as zero or as an empty string, so equal rows are equal bytes. Floats keep their bits: the keys
+//! that are packed have had NaN and -0.0 normalised first.
 //!
-//! Every byte saved here is saved again in each hash, copy and page fault. So a decimal takes 8 bytes if it can,
-//! rather than Arrow's 16, and a short string takes its own bytes and one more.
+//! Every byte saved here is saved again in each hash, copy and page fault:
+//!
+//! - A decimal of up to 18 digits is packed as the `BIGINT` that it fits, rather than in Arrow's 16 bytes.
+//! - If there are strings, so that rows differ in width anyway, integers take only the bytes that they need.
+//! - If there are none, the row ends with the NULL bits. Any column of a file can be NULL but few are, so words
+//!   that hold only those bits are left off until a NULL turns up. One `BIGINT` key is then one word, not two.
 
 use arrow_row::{RowConverter, SortField};
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::{DataType, Result};
 
 use super::Rows;
-use super::rows::Word;
 
 /// A length byte that says that the real length follows in four bytes.
 pub(super) const LONG_STRING: u8 = u8::MAX;
@@ -23,10 +26,12 @@ pub(super) const LONG_STRING: u8 = u8::MAX;
 /// How rows of some types are packed.
 pub struct Layout {
     pub(super) columns: Vec<Column>,
-    /// Where the strings start.
+    /// Where the parts that vary in width start.
     pub(super) fixed_bytes: usize,
     /// How many words each row has, if there are no strings.
     pub(super) width: Option<usize>,
+    /// The same for rows with no NULL.
+    pub(super) width_without_nulls: Option<usize>,
 }
 
 pub(super) struct Column {
@@ -45,19 +50,23 @@ pub(super) enum Encoding {
     /// As Arrow holds it, in this many bytes.
     Plain(usize),
     ShortDecimal,
+    /// An integer that Arrow holds in this many bytes, as `varint.rs` writes it.
+    Varint(usize),
     String,
     /// As a string, in Arrow's row format, which has its own marks for NULL.
     Nested(RowConverter),
 }
 
 impl Encoding {
-    fn of(data_type: &DataType) -> Result<Encoding> {
+    fn of(data_type: &DataType, width_varies: bool) -> Result<Encoding> {
         let arrow = arrow_type(data_type);
         Ok(match (data_type, arrow.primitive_width()) {
             (DataType::Null, _) => Encoding::Void,
             (DataType::Boolean, _) => Encoding::Boolean,
+            (DataType::Decimal(decimal), _) if decimal.fits_long() && width_varies => Encoding::Varint(16),
             (DataType::Decimal(decimal), _) if decimal.fits_long() => Encoding::ShortDecimal,
             (DataType::String | DataType::Binary, _) => Encoding::String,
+            (_, Some(bytes @ (4 | 8))) if width_varies && !data_type.is_floating() => Encoding::Varint(bytes),
             (_, Some(bytes)) => Encoding::Plain(bytes),
             (_, None) => Encoding::Nested(RowConverter::new(vec![SortField::new(arrow)])?),
         })
@@ -68,17 +77,19 @@ impl Encoding {
             Encoding::Boolean => 1,
             Encoding::Plain(bytes) => *bytes,
             Encoding::ShortDecimal => 8,
-            Encoding::Void | Encoding::String | Encoding::Nested(_) => 0,
+            Encoding::Void | Encoding::Varint(_) | Encoding::String | Encoding::Nested(_) => 0,
         }
     }
 }
 
 impl Layout {
     /// The layout for columns of these types, each of which can be NULL or not.
-    pub fn new<'a>(types: impl IntoIterator<Item = (&'a DataType, bool)>) -> Result<Layout> {
+    pub fn new<'a>(types: impl Iterator<Item = (&'a DataType, bool)> + Clone) -> Result<Layout> {
+        let is_string = |of: &DataType| matches!(of, DataType::String | DataType::Binary) || of.is_nested();
+        let varies = types.clone().any(|(data_type, _)| is_string(data_type));
         let (mut columns, mut flagged, mut offset) = (Vec::new(), Vec::new(), 0);
         for (data_type, nullable) in types {
-            let encoding = Encoding::of(data_type)?;
+            let encoding = Encoding::of(data_type, varies)?;
             if nullable && !matches!(encoding, Encoding::Void | Encoding::Nested(_)) {
                 flagged.push(columns.len());
             }
@@ -90,13 +101,12 @@ impl Layout {
             columns[*index].null_flag = Some((offset + bit / 8, 1 << (bit % 8)));
         }
         let fixed_bytes = offset + flagged.len().div_ceil(8);
-        let varies =
-            columns.iter().any(|column| matches!(column.encoding, Encoding::String | Encoding::Nested(_)));
-        Ok(Layout { columns, fixed_bytes, width: (!varies).then(|| fixed_bytes.div_ceil(size_of::<Word>())) })
+        let words = |bytes: usize| (!varies).then_some(bytes.div_ceil(8));
+        Ok(Layout { columns, fixed_bytes, width: words(fixed_bytes), width_without_nulls: words(offset) })
     }
 
     /// An empty list of such rows.
     pub(super) fn no_rows(&self) -> Rows {
-        Rows::with_capacity(self.width, 0, 0)
+        Rows::with_capacity(self.width_without_nulls, 0, 0)
     }
 }

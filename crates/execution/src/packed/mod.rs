@@ -10,17 +10,20 @@
 mod hash;
 mod layout;
 mod pack;
+mod page;
 mod partition;
 mod rows;
 mod table;
 mod unpack;
+mod varint;
 
 use std::ops::Range;
 
 use catalyst_types::{Batch, Result};
 pub use hash::hash_rows;
 pub use layout::Layout;
-pub use partition::{Page, Partitions, partition_of};
+pub use page::Page;
+pub use partition::{Partitions, partition_of};
 pub use rows::Rows;
 pub use table::KeyTable;
 

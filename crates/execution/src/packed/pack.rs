@@ -1,7 +1,7 @@
 //! Turns columns into packed rows.
 //!
 //! Fixed-width values are written a column at a time, so the type is looked at once per batch and each loop is a
-//! load and a store. Strings go first, since they decide where each row starts.
+//! load and a store. The parts whose width varies go first, a row at a time, since they decide where each row starts.
 
 use std::borrow::Cow;
 
@@ -14,7 +14,7 @@ use catalyst_types::{Batch, Error, Result};
 
 use super::layout::{Column, Encoding, LONG_STRING};
 use super::rows::Word;
-use super::{Layout, Rows};
+use super::{Layout, Rows, varint};
 
 /// The longest string that an Arrow view holds in itself, after its four bytes of length.
 pub(super) const INLINE_BYTES: usize = 12;
@@ -22,14 +22,20 @@ pub(super) const INLINE_BYTES: usize = 12;
 impl Layout {
     /// Replaces the contents of `rows` with the rows of `batch`.
     pub fn pack(&self, batch: &Batch, rows: &mut Rows) -> Result<()> {
-        (rows.width, rows.len) = (self.width, batch.rows);
+        // Rows that have needed their NULL bits keep them, so that the width does not change back and forth.
+        let needs_flags =
+            rows.width == self.width || batch.columns.iter().any(|column| column.null_count() > 0);
+        (rows.width, rows.len) =
+            (if needs_flags { self.width } else { self.width_without_nulls }, batch.rows);
         rows.words.clear();
         let columns = || self.columns.iter().zip(&batch.columns);
-        match self.width {
+        match rows.width {
             Some(width) => rows.words.resize(width * batch.rows, Word::default()),
             None => {
+                let integers: Vec<_> =
+                    columns().filter_map(|(column, array)| column.as_varints(array)).collect();
                 let strings = columns().filter_map(|(column, array)| column.as_strings(array).transpose());
-                self.write_strings(&strings.collect::<Result<Vec<_>>>()?, rows);
+                self.write_varying(&integers, &strings.collect::<Result<Vec<_>>>()?, rows);
             }
         }
         for (column, array) in columns() {
@@ -39,20 +45,24 @@ impl Layout {
         Ok(())
     }
 
-    fn write_strings(&self, strings: &[BinaryViewArray], rows: &mut Rows) {
+    fn write_varying(&self, integers: &[Vec<i64>], strings: &[BinaryViewArray], rows: &mut Rows) {
         let views: Vec<_> = strings.iter().map(views_with_nulls_empty).collect();
         let strings: Vec<(&[u128], &[Buffer])> =
             views.iter().zip(strings).map(|(views, array)| (&views[..], array.data_buffers())).collect();
         let text: usize =
             views.iter().map(|views| views.iter().map(|view| *view as u32 as usize).sum::<usize>()).sum();
         // A length takes one byte, or five before a long string. Padding takes up to seven.
-        let most = rows.len * (self.fixed_bytes + strings.len() + 7) + text + text / 63 + size_of::<u128>();
+        let per_row = self.fixed_bytes + varint::MOST_BYTES * integers.len() + strings.len() + 7;
+        let most = rows.len * per_row + text + text / 63 + size_of::<u128>();
         rows.words.resize(most.div_ceil(8), Word::default());
         rows.bounds.clear();
         rows.bounds.push(0);
         let (bytes, mut at) = (rows.words.as_flattened_mut(), 0);
         for row in 0..rows.len {
             at += self.fixed_bytes;
+            for values in integers {
+                at = varint::write(values[row], bytes, at);
+            }
             for (views, buffers) in &strings {
                 at = write_string(views[row], buffers, bytes, at);
             }
@@ -97,7 +107,20 @@ fn for_each_null(array: &dyn Array, visit: impl FnMut(usize)) {
 }
 
 impl Column {
-    /// The bytes of each value, unless the column has a fixed width.
+    /// Each value, with zero for NULL, if the column is stored in as few bytes as it needs.
+    fn as_varints(&self, array: &ArrayRef) -> Option<Vec<i64>> {
+        let Encoding::Varint(bytes) = self.encoding else { return None };
+        let data = array.to_data();
+        let mut values: Vec<i64> = match bytes {
+            4 => data.buffer::<i32>(0)[..data.len()].iter().map(|value| i64::from(*value)).collect(),
+            8 => data.buffer::<i64>(0)[..data.len()].to_vec(),
+            _ => data.buffer::<i128>(0)[..data.len()].iter().map(|value| *value as i64).collect(),
+        };
+        for_each_null(array, |row| values[row] = 0);
+        Some(values)
+    }
+
+    /// The bytes of each value, if the column is stored as strings.
     fn as_strings(&self, array: &ArrayRef) -> Result<Option<BinaryViewArray>> {
         Ok(match &self.encoding {
             Encoding::String => Some(match array.as_string_view_opt() {
@@ -126,7 +149,7 @@ impl Column {
             Encoding::Plain(4) => self.write_plain::<4>(array, rows),
             Encoding::Plain(8) => self.write_plain::<8>(array, rows),
             Encoding::Plain(_) => self.write_plain::<16>(array, rows),
-            Encoding::Void | Encoding::String | Encoding::Nested(_) => {}
+            Encoding::Void | Encoding::Varint(_) | Encoding::String | Encoding::Nested(_) => {}
         }
     }
 

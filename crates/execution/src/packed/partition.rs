@@ -4,26 +4,16 @@
 //! fall in the same partition, so each partition can be finished alone, by one thread, in a table small enough for
 //! the cache. The price is to write and read each row once more, but in sequence, which is what memory is good at.
 
-use super::{Keys, Rows};
+use super::page::Incoming;
+use super::{Keys, Page, Rows};
 
 const PARTITION_BITS: u32 = 8;
 const PARTITIONS: usize = 1 << PARTITION_BITS;
-
-/// Each page of a partition is twice the size of the one before, up to this many words of keys.
-const PAGE_WORDS: usize = 8192;
 
 /// The partition of a key. Tables use the other end of the hash.
 #[inline]
 pub fn partition_of(hash: u64) -> usize {
     (hash >> (u64::BITS - PARTITION_BITS)) as usize
-}
-
-/// Keys, and the values that go with each. A page never grows, so no row is copied twice.
-pub struct Page<Kind> {
-    /// What the values are.
-    pub kind: Kind,
-    pub keys: Rows,
-    pub values: Rows,
 }
 
 /// The rows that one thread has partitioned.
@@ -54,9 +44,11 @@ impl<Kind: Copy + PartialEq> Partitions<Kind> {
             sorted[*end] = index as u32;
             *end += 1;
         }
-        let mut start = 0;
+        let (incoming, mut start) = (Incoming { kind, keys, values, is_uniform: values.is_uniform() }, 0);
         for (pages, end) in self.pages.iter_mut().zip(ends) {
-            append(pages, kind, keys, values, &sorted[start..end]);
+            if start < end {
+                incoming.append(&sorted[start..end], pages);
+            }
             start = end;
         }
     }
@@ -69,29 +61,4 @@ impl<Kind: Copy + PartialEq> Partitions<Kind> {
         }
         all
     }
-}
-
-fn append<Kind: PartialEq>(
-    pages: &mut Vec<Page<Kind>>,
-    kind: Kind,
-    keys: &Rows,
-    values: &Rows,
-    indices: &[u32],
-) {
-    if indices.is_empty() {
-        return;
-    }
-    let (key_words, value_words) = (keys.words_in(indices), values.words_in(indices));
-    let has_room = |rows: &Rows, words: usize| rows.words.len() + words <= rows.words.capacity();
-    let last = pages.last().filter(|page| page.kind == kind);
-    if !last.is_some_and(|page| has_room(&page.keys, key_words) && has_room(&page.values, value_words)) {
-        let wanted = last.map_or(0, |page| PAGE_WORDS.min(2 * page.keys.words.capacity()));
-        let times = (wanted / key_words.max(value_words / 4).max(1)).max(1);
-        let sized =
-            |rows: &Rows, words| Rows::with_capacity(rows.width, times * indices.len(), times * words);
-        pages.push(Page { kind, keys: sized(keys, key_words), values: sized(values, value_words) });
-    }
-    let page = pages.last_mut().expect("there is a page with room");
-    page.keys.extend_from(keys, indices);
-    page.values.extend_from(values, indices);
 }

@@ -89,15 +89,38 @@ impl Rows {
         self.width.map_or_else(varying, |width| width * indices.len())
     }
 
+    pub(super) fn has_room(&self, words: usize) -> bool {
+        self.words.len() + words <= self.words.capacity()
+    }
+
+    /// Whether the rows have a fixed width and are all the same.
+    pub(super) fn is_uniform(&self) -> bool {
+        self.width
+            .is_some_and(|width| self.words.get(width..).is_some_and(|later| self.words.starts_with(later)))
+    }
+
+    /// The same fixed-width rows, with zeros added to make each `width` words.
+    pub(super) fn widened(&self, width: usize) -> Rows {
+        let mut words = vec![Word::default(); width * self.len];
+        for (index, wide) in words.chunks_exact_mut(width).enumerate() {
+            let row = &self.words[self.span(index)];
+            wide[..row.len()].copy_from_slice(row);
+        }
+        Rows { words, width: Some(width), bounds: Vec::new(), len: self.len }
+    }
+
     /// Appends the rows of `source` at `indices`.
     pub(super) fn extend_from(&mut self, source: &Rows, indices: &[u32]) {
         fn copy<const WIDTH: usize>(target: &mut Rows, source: &Rows, indices: &[u32]) {
-            indices.iter().for_each(|index| target.push::<WIDTH>(source.row::<WIDTH>(*index as usize)));
+            if WIDTH == ANY_WIDTH {
+                return indices
+                    .iter()
+                    .for_each(|index| target.push::<WIDTH>(source.row::<WIDTH>(*index as usize)));
+            }
+            let rows = source.words.as_chunks::<WIDTH>().0;
+            target.words.extend(indices.iter().flat_map(|index| rows[*index as usize]));
+            target.len += indices.len();
         }
-        if self.width == Some(0) {
-            self.len += indices.len();
-        } else {
-            with_width!(source, copy(self, source, indices));
-        }
+        with_width!(source, copy(self, source, indices));
     }
 }

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use arrow_array::types::{BinaryViewType, ByteViewType, StringViewType};
 use arrow_array::{
-    ArrayRef, ArrowPrimitiveType, BooleanArray, Decimal128Array, GenericByteViewArray, NullArray,
-    PrimitiveArray, downcast_primitive,
+    ArrayRef, ArrowPrimitiveType, BooleanArray, GenericByteViewArray, NullArray, PrimitiveArray,
+    downcast_primitive,
 };
-use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, ScalarBuffer};
+use arrow_buffer::{ArrowNativeType, BooleanBuffer, Buffer, NullBuffer, ScalarBuffer};
 use arrow_schema::DataType as Arrow;
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::{DataType, Result};
 
 use super::layout::{Column, Encoding, LONG_STRING};
 use super::pack::INLINE_BYTES;
+use super::varint::{self, load};
 use super::{Layout, Rows};
 
 impl Layout {
@@ -23,35 +24,42 @@ impl Layout {
             return Ok(Vec::new());
         }
         let starts: Vec<usize> = indices.map(|index| 8 * rows.span(index).start).collect();
-        let next_string =
-            starts.iter().filter(|_| self.width.is_none()).map(|start| start + self.fixed_bytes);
-        let mut reader =
-            Reader { bytes: rows.words.as_flattened(), next_string: next_string.collect(), starts };
-        self.columns.iter().map(|column| reader.column(column)).collect()
+        let cursors =
+            starts.iter().filter(|_| rows.width.is_none()).map(|start| start + self.fixed_bytes).collect();
+        let mut reader = Reader { bytes: rows.words.as_flattened(), width: rows.width, cursors, starts };
+        // The integers come before the strings in a row, so they are read first.
+        let mut columns: Vec<_> = self.columns.iter().enumerate().collect();
+        columns.sort_by_key(|(_, column)| !matches!(column.encoding, Encoding::Varint(_)));
+        let arrays = columns.into_iter().map(|(position, column)| Ok((position, reader.column(column)?)));
+        let mut arrays = arrays.collect::<Result<Vec<_>>>()?;
+        arrays.sort_by_key(|(position, _)| *position);
+        Ok(arrays.into_iter().map(|(_, array)| array).collect())
     }
 }
 
 struct Reader<'a> {
     bytes: &'a [u8],
+    width: Option<usize>,
     /// Where each row starts.
     starts: Vec<usize>,
-    /// Where each row's first unread string starts.
-    next_string: Vec<usize>,
+    /// Where each row's first unread integer or string starts.
+    cursors: Vec<usize>,
 }
 
 impl Reader<'_> {
     fn column(&mut self, column: &Column) -> Result<ArrayRef> {
-        let nulls =
-            column.null_flag.map(|(byte, bit)| NullBuffer::new(self.test(byte, |flags| flags & bit == 0)));
+        let flag = column.null_flag.filter(|(byte, _)| self.width.is_none_or(|width| *byte < 8 * width));
+        let nulls = flag.map(|(byte, bit)| NullBuffer::new(self.test(byte, |flags| flags & bit == 0)));
         let nulls = nulls.filter(|nulls| nulls.null_count() > 0);
         let (offset, arrow) = (column.offset, arrow_type(&column.data_type));
         Ok(match &column.encoding {
             Encoding::Void => Arc::new(NullArray::new(self.starts.len())),
             Encoding::Boolean => Arc::new(BooleanArray::new(self.test(offset, |byte| byte != 0), nulls)),
-            Encoding::ShortDecimal => {
-                let values = self.values(offset, |bytes| i128::from(i64::from_ne_bytes(bytes)));
-                Arc::new(Decimal128Array::new(values.into(), nulls).with_data_type(arrow))
-            }
+            Encoding::ShortDecimal => primitive_array(
+                self.values(offset, |bytes| i128::from(i64::from_ne_bytes(bytes))),
+                nulls,
+                arrow,
+            ),
             Encoding::Plain(bytes) => {
                 let values = match bytes {
                     1 => self.values(offset, i8::from_ne_bytes),
@@ -62,6 +70,9 @@ impl Reader<'_> {
                 };
                 primitive_array(values, nulls, arrow)
             }
+            Encoding::Varint(4) => primitive_array(self.varints(|value| value as i32), nulls, arrow),
+            Encoding::Varint(8) => primitive_array(self.varints(|value| value), nulls, arrow),
+            Encoding::Varint(_) => primitive_array(self.varints(i128::from), nulls, arrow),
             Encoding::String if column.data_type == DataType::String => {
                 Arc::new(self.strings::<StringViewType>(nulls)?)
             }
@@ -77,12 +88,16 @@ impl Reader<'_> {
         BooleanBuffer::collect_bool(self.starts.len(), |row| test(self.bytes[self.starts[row] + offset]))
     }
 
-    fn values<const BYTES: usize, T: arrow_buffer::ArrowNativeType>(
+    fn values<const BYTES: usize, T: ArrowNativeType>(
         &self,
         offset: usize,
         decode: impl Fn([u8; BYTES]) -> T,
     ) -> Buffer {
-        Buffer::from_vec(self.starts.iter().map(|start| decode(read(self.bytes, start + offset))).collect())
+        Buffer::from_vec(self.starts.iter().map(|start| decode(load(self.bytes, start + offset))).collect())
+    }
+
+    fn varints<T: ArrowNativeType>(&mut self, convert: impl Fn(i64) -> T) -> Buffer {
+        Buffer::from_vec(self.cursors.iter_mut().map(|at| convert(varint::read(self.bytes, at))).collect())
     }
 
     fn strings<T: ByteViewType>(&mut self, nulls: Option<NullBuffer>) -> Result<GenericByteViewArray<T>> {
@@ -90,7 +105,7 @@ impl Reader<'_> {
         let view = |at: &mut usize| {
             let (mut length, mut start) = (usize::from(bytes[*at]), *at + 1);
             if length == usize::from(LONG_STRING) {
-                (length, start) = (u32::from_le_bytes(read(bytes, start)) as usize, start + 4);
+                (length, start) = (u32::from_le_bytes(load(bytes, start)) as usize, start + 4);
             }
             *at = start + length;
             if length <= INLINE_BYTES {
@@ -99,30 +114,20 @@ impl Reader<'_> {
             if long.len() > i32::MAX as usize / 2 {
                 buffers.push(Buffer::from_vec(std::mem::take(&mut long)));
             }
-            let (prefix, offset) = (u32::from_le_bytes(read(bytes, start)), long.len());
+            let (prefix, offset) = (u32::from_le_bytes(load(bytes, start)), long.len());
             long.extend_from_slice(&bytes[start..*at]);
             length as u128 | u128::from(prefix) << 32 | (buffers.len() as u128) << 64 | (offset as u128) << 96
         };
-        let views: ScalarBuffer<u128> = self.next_string.iter_mut().map(view).collect();
+        let views: ScalarBuffer<u128> = self.cursors.iter_mut().map(view).collect();
         buffers.extend((!long.is_empty()).then(|| Buffer::from_vec(long)));
         Ok(GenericByteViewArray::try_new(views, buffers, nulls)?)
     }
 }
 
-#[inline(always)]
-fn read<const BYTES: usize>(bytes: &[u8], at: usize) -> [u8; BYTES] {
-    bytes[at..at + BYTES].try_into().expect("the slice has that length")
-}
-
 /// Loads a fixed number of bytes and masks off the excess, which beats a call of `memcpy`.
 #[inline(always)]
 fn inline_view(bytes: &[u8], start: usize, length: usize) -> u128 {
-    let loaded = bytes[start..].first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; 16];
-        padded[..length].copy_from_slice(&bytes[start..start + length]);
-        padded
-    });
-    (u128::from_le_bytes(loaded) & ((1 << (8 * length)) - 1)) << 32 | length as u128
+    (u128::from_le_bytes(load(bytes, start)) & ((1 << (8 * length)) - 1)) << 32 | length as u128
 }
 
 fn primitive_array(values: Buffer, nulls: Option<NullBuffer>, arrow: Arrow) -> ArrayRef {

@@ -53,7 +53,13 @@ fn model(rows: &[Row], keys: usize) -> Vec<Row> {
 fn check(seed: u64, key_types: Vec<DataType>, count: usize, variety: usize) {
     let (mut random, keys) = (Random(seed), key_types.len());
     let types = [key_types, vec![DataType::Long]].concat();
-    let (input, rows) = (columns(&types), random.rows(&types, count, variety));
+    let (input, mut rows) = (columns(&types), random.rows(&types, count, variety));
+    if random.below(2) == 0 {
+        // Long stretches with no NULL key, or with one value, are packed in less room.
+        let nulls_first = random.below(2) == 0;
+        rows.sort_by_key(|row| row[..keys].iter().any(Value::is_null) != nulls_first);
+        rows.iter_mut().zip(0i64..).for_each(|(row, index)| row[keys] = (index / 600).into());
+    }
     let n = Expr::from(&input[keys]);
     let quotient = lit(60i64).arithmetic(ArithmeticOp::IntegralDivide, &n, true);
     let steps = [
@@ -92,7 +98,7 @@ fn groups_of_any_keys_match_the_model() {
 
 #[test]
 fn keys_that_repeat_far_apart_survive_bypass_and_compaction() {
-    for seed in 0..6 {
+    for seed in 0..12 {
         check(seed, vec![Random(seed).pick(&[DataType::Long, DataType::String])], 20_000, 700);
     }
 }

@@ -71,10 +71,10 @@ impl Groups {
     /// Adds the rows of a partition.
     pub fn merge_pages(&mut self, pages: Vec<Page<Values>>) -> Result<()> {
         let mut hashes = Vec::new();
-        for Page { kind, keys, values } in pages {
-            hash_rows(&keys, &mut hashes);
-            let columns = self.recipe.layout_of(kind).unpack(&values, 0..keys.len())?;
-            self.add(&keys, &hashes, kind, &Batch::new(columns, keys.len()))?;
+        self.table.expect(&pages);
+        for page in pages {
+            hash_rows(&page.keys, &mut hashes);
+            self.add(&page.keys, &hashes, page.kind, &page.values(self.recipe.layout_of(page.kind))?)?;
         }
         Ok(())
     }

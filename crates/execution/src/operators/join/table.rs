@@ -56,7 +56,7 @@ impl JoinTable {
     }
 
     fn index(&mut self, keys: &Projection) -> Result<()> {
-        let (count, number_layout) = (self.rows.rows, Layout::new([(&DataType::Int, false)])?);
+        let (count, number_layout) = (self.rows.rows, Layout::new([(&DataType::Int, false)].into_iter())?);
         let threads = Threads::for_rows(count as u64);
         let shares =
             (0..threads.count()).map(|n| count * n / threads.count()..count * (n + 1) / threads.count());
@@ -130,10 +130,11 @@ impl Index {
     fn of(pages: Vec<Page<()>>, layout: &Layout, number_layout: &Layout) -> Result<(Index, Vec<u32>)> {
         let (mut keys, mut hashes, mut numbers) = (KeyTable::new(layout), Vec::new(), Vec::new());
         let mut entries: Vec<(u32, i32)> = Vec::new();
+        keys.expect(&pages);
         for page in pages {
             hash_rows(&page.keys, &mut hashes);
             keys.insert(&page.keys, &hashes, &mut numbers);
-            let rows = number_layout.unpack(&page.values, 0..numbers.len())?;
+            let rows = page.values(number_layout)?.columns;
             entries.extend(
                 numbers.iter().copied().zip(rows[0].as_primitive::<Int32Type>().values().iter().copied()),
             );
