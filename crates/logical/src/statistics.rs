@@ -1,8 +1,9 @@
 //! How large a plan's output is likely to be. The planner uses this to choose how to join.
 //!
 //! Nothing is known here about the values in a column, so the estimates are crude on purpose. A filter keeps
-//! every row, a projection scales the size by the width of a row, and a join multiplies the sizes of its sides.
-//! They err on the large side, since broadcasting a large table costs far more than shuffling a small one.
+//! every row, a projection scales the size by the width of a row, and a join multiplies the sizes of its
+//! sides. They err on the large side, since broadcasting a large table costs far more than shuffling a small
+//! one.
 
 use catalyst_tree::{TreeNode, with_stack};
 

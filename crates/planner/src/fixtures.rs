@@ -1,6 +1,6 @@
 //! Small logical plans for tests, and short ways to look at what they are planned as.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use catalyst_expressions::lit;
 use catalyst_expressions::{Attribute, Expr, Function, SortOrder};
@@ -9,6 +9,7 @@ use catalyst_logical::{
 };
 use catalyst_tree::{Trace, join};
 use catalyst_types::{DataType, Dialect, SqlConf};
+use regex::Regex;
 
 use crate::SparkPlan;
 
@@ -100,12 +101,13 @@ pub fn planned(query: &Plan) -> SparkPlan {
 
 /// The plan as it is printed, but with no ids.
 pub fn text(plan: &SparkPlan) -> String {
-    let ids = regex::Regex::new(r"#\d+L?|(, ENSURE_REQUIREMENTS)?, \[plan_id=\d+\]").unwrap();
-    ids.replace_all(&plan.to_string(), "").into()
+    static IDS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"#\d+L?|(, ENSURE_REQUIREMENTS)?, \[plan_id=\d+\]").unwrap());
+    IDS.replace_all(&plan.to_string(), "").into()
 }
 
 /// The names of the operators that `query` is planned as, parents first.
 pub fn shape(query: &Plan) -> String {
-    let name = regex::Regex::new(r"(?m)^[^A-Z]*(\w+)").unwrap();
+    let name = Regex::new(r"(?m)^[^A-Z]*(\w+)").unwrap();
     join(name.captures_iter(&planned(query).to_string()).map(|found| found[1].to_string()), " ")
 }

@@ -1,11 +1,12 @@
 //! Physical plans: *how* a statement is computed.
 //!
-//! [`plan`] turns an optimized logical plan into a [`SparkPlan`] in two steps. *Strategies* choose an algorithm
-//! for each operator, without asking where its input's rows are. *Preparations* are rules that then add the
-//! exchanges and sorts that those algorithms need, take out what is not needed, and mark the compiled stages.
+//! [`plan`] turns an optimized logical plan into a [`SparkPlan`] in two steps. *Strategies* choose an
+//! algorithm for each operator, without asking where its input's rows are. *Preparations* are rules that then
+//! add the exchanges and sorts that those algorithms need, take out what is not needed, and mark the compiled
+//! stages.
 //!
-//! The result is the plan that Spark makes with adaptive execution off, and it is also the plan that runs: each
-//! operator's input has the [distribution](SparkPlan::required_distribution) and the
+//! The result is the plan that Spark makes with adaptive execution off, and it is also the plan that runs:
+//! each operator's input has the [distribution](SparkPlan::required_distribution) and the
 //! [order](SparkPlan::required_ordering) that it requires. The planner opens no file.
 //!
 //! Read `operators/mod.rs` first, then `strategies/aggregation.rs` and `preparations/ensure_requirements.rs`.

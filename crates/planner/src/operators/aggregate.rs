@@ -14,8 +14,9 @@ pub struct Aggregate {
     pub steps: Vec<AggregateStep>,
     /// The output, each item an attribute or an alias. It reads [`Aggregate::group_columns`].
     pub list: Vec<Expr>,
-    /// If set, rows that agree on this many leading keys must be in the same partition, and with zero all rows
-    /// must. If not, this is a first pass that a later aggregate completes, so a group may come out many times.
+    /// If set, rows that agree on this many leading keys must be in the same partition, and with zero all
+    /// rows must. If not, this is a first pass that a later aggregate completes, so a group may come out many
+    /// times.
     pub clustered_keys: Option<usize>,
     pub child: SparkPlan,
 }

@@ -45,8 +45,8 @@ pub enum BuildSide {
 }
 
 impl BuildSide {
-    /// Whether one pass over the other side is enough for such a join. It is not if rows of this side are kept
-    /// or dropped according to whether *any* streamed row matched them.
+    /// Whether one pass over the other side is enough for such a join. It is not if rows of this side are
+    /// kept or dropped according to whether *any* streamed row matched them.
     pub(crate) fn suits(self, join_type: JoinType) -> bool {
         match self {
             BuildSide::Left => !join_type.pads_right() && !join_type.is_semi_or_anti(),
@@ -61,7 +61,8 @@ impl BuildSide {
 }
 
 impl Join {
-    /// The input whose rows come out in the partition and the order that they went in, if one side is broadcast.
+    /// The input whose rows come out in the partition and the order that they went in, if one side is
+    /// broadcast.
     pub(crate) fn streamed(&self) -> Option<&SparkPlan> {
         match self.strategy {
             JoinStrategy::BroadcastHash(build) | JoinStrategy::BroadcastNestedLoop(build) => {

@@ -20,8 +20,8 @@ use crate::{Partitioning, SortedBy};
 
 /// An immutable physical plan. Cloning one is cheap. It displays as `EXPLAIN` shows it.
 ///
-/// Its rows come in *partitions*. Most operators work on each partition alone, and only an exchange moves rows
-/// from one to another. Expressions name their input columns by id: bind them to the child's output.
+/// Its rows come in *partitions*. Most operators work on each partition alone, and only an exchange moves
+/// rows from one to another. Expressions name their input columns by id: bind them to the child's output.
 #[derive(Clone, PartialEq)]
 pub struct SparkPlan(pub(crate) Node<SparkPlanKind, Facts>);
 
@@ -90,7 +90,8 @@ pub enum SparkPlanKind {
         rows: RowRange,
         child: SparkPlan,
     },
-    /// Computes `list` for some rows of the whole input in `order`, without sorting the rest. There is a limit.
+    /// Computes `list` for some rows of the whole input in `order`, without sorting the rest. There is a
+    /// limit.
     TakeOrderedAndProject {
         rows: RowRange,
         order: Vec<SortOrder>,

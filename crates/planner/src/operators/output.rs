@@ -53,8 +53,8 @@ impl SparkPlan {
     }
 }
 
-/// The columns that `condition` tests with `IS NOT NULL`, alone or inside an expression that a NULL would make
-/// NULL.
+/// The columns that `condition` tests with `IS NOT NULL`, alone or inside an expression that a NULL would
+/// make NULL.
 fn never_null(condition: &Expr) -> AttributeSet {
     let terms = condition.conjuncts();
     let passes_nulls_on = |expr: &Expr| expr.nodes().all(Expr::is_null_intolerant);

@@ -1,7 +1,8 @@
 //! Gathers neighbouring operators into stages, each of which is compiled as one piece.
 //!
-//! A plan shows an operator's stage as `*(n)`. A stage ends at any operator that has no generated code, such as an
-//! exchange, or one that holds a `CodegenFallback` expression. `properties/codegen.rs` says which those are.
+//! A plan shows an operator's stage as `*(n)`. A stage ends at any operator that has no generated code, such
+//! as an exchange, or one that holds a `CodegenFallback` expression. `properties/codegen.rs` says which those
+//! are.
 //!
 //! ```text
 //! *(3) Project [k]

@@ -1,7 +1,7 @@
 //! Merges the partial and final passes of an aggregate when no exchange came between them.
 //!
-//! The first pass is there to shrink what is exchanged. If each group is in one partition already, it has found the
-//! whole group, and the second would only build the same table again.
+//! The first pass is there to shrink what is exchanged. If each group is in one partition already, it has
+//! found the whole group, and the second would only build the same table again.
 //!
 //! ```sql
 //! SELECT k, count(*) FROM (SELECT k FROM a EXCEPT ALL SELECT k FROM b) GROUP BY k

@@ -1,7 +1,7 @@
 //! Adds an exchange or a sort wherever an input is not already as its operator requires.
 //!
-//! This is the only rule that moves rows between partitions. The strategies just say what each algorithm needs, and
-//! so an exchange that one operator needed is found to serve the next one too.
+//! This is the only rule that moves rows between partitions. The strategies just say what each algorithm
+//! needs, and so an exchange that one operator needed is found to serve the next one too.
 //!
 //! ```sql
 //! SELECT k, count(*) FROM a JOIN b USING (k) GROUP BY k  -- the merge join's exchanges serve the aggregate
@@ -66,8 +66,8 @@ fn sort(input: &SparkPlan, order: Vec<SortOrder>) -> SparkPlan {
     if input.is_sorted_by(&order) { input.clone() } else { input.sort_locally(order) }
 }
 
-/// It is not enough that each side of a join is clustered: equal keys must be in the partition with the same number
-/// on both. So both are hashed by all the keys, in the same order.
+/// It is not enough that each side of a join is clustered: equal keys must be in the partition with the same
+/// number on both. So both are hashed by all the keys, in the same order.
 fn co_partition(mut join: crate::Join, partitions: usize) -> SparkPlan {
     let is_single = |input: &SparkPlan| input.output_partitioning().layouts == [Shuffle::Single];
     if is_single(&join.left)

@@ -1,7 +1,8 @@
 //! Tells when two plans give the same rows, although their columns have different names and ids.
 //!
-//! Each operator is described with positions in place of ids, and with its inputs' fingerprints in place of its
-//! inputs. Each new description gets the next number. So no operator is looked at twice, and there are no collisions.
+//! Each operator is described with positions in place of ids, and with its inputs' fingerprints in place of
+//! its inputs. Each new description gets the next number. So no operator is looked at twice, and there are no
+//! collisions.
 
 use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
@@ -99,7 +100,8 @@ fn settings(plan: &SparkPlan) -> String {
             format!("{:?}", (directions(order), partitions))
         }
         Exchange { shuffle: Shuffle::Hash { partitions, .. }, .. } => partitions.to_string(),
-        // These have nothing more, or are never below an exchange. A new operator has to be placed here or above.
+        // These have nothing more, or are never below an exchange. A new operator has to be placed here or
+        // above.
         OneRowRelation
         | LocalTableScan { .. }
         | Project { .. }

@@ -1,7 +1,7 @@
 //! Marks where batches of columns become rows.
 //!
-//! Spark's Parquet reader gives batches, a union of such readers passes them on, and every other operator takes
-//! rows. This engine uses batches throughout, so here the marker only shows where Spark would convert.
+//! Spark's Parquet reader gives batches, a union of such readers passes them on, and every other operator
+//! takes rows. This engine uses batches throughout, so here the marker only shows where Spark would convert.
 //!
 //! ```sql
 //! SELECT * FROM parquet.`a` UNION ALL SELECT * FROM parquet.`b`  -- one ColumnarToRow, above the Union

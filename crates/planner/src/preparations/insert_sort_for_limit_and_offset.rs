@@ -1,7 +1,7 @@
 //! Sorts again after sorted rows are gathered for a limit or an offset.
 //!
-//! An exchange delivers partitions in whatever order they arrive, so the order of an `ORDER BY` is lost in it, and
-//! the wrong rows would be kept.
+//! An exchange delivers partitions in whatever order they arrive, so the order of an `ORDER BY` is lost in
+//! it, and the wrong rows would be kept.
 //!
 //! ```sql
 //! SELECT sum(price) FROM (SELECT price FROM orders ORDER BY day OFFSET 10)

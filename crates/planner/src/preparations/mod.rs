@@ -33,3 +33,45 @@ pub(crate) const BATCHES: &[Batch<Planner>] = &[Batch::once(
         &reuse_exchange_and_subquery::ReuseExchangeAndSubquery,
     ],
 )];
+
+#[cfg(test)]
+mod tests {
+    use catalyst_logical::JoinType::*;
+    use catalyst_logical::Plan;
+    use catalyst_tree::TreeNode;
+
+    use crate::fixtures::*;
+    use crate::{Distribution, SparkPlan};
+
+    /// The rules after `EnsureRequirements` remove and replace operators, and must break nothing by it.
+    #[test]
+    fn every_requirement_holds_in_every_stack_of_three_operators() {
+        let operators: [fn(&Plan) -> Plan; 10] = [
+            |plan| grouped(plan, &["k", "v"]),
+            |plan| grouped(plan, &["v", "k"]),
+            |plan| sorted(plan, &["k"], false),
+            |plan| sorted(plan, &["k", "v"], true),
+            |plan| plan.limit(lit(2)),
+            |plan| offset(plan, 1),
+            |plan| union(plan, plan),
+            |plan| joined(plan, &table(), LeftSemi, &["k"]),
+            |plan| joined(plan, &table(), Inner, &["k", "v"]),
+            |plan| joined(plan, &table(), FullOuter, &["k"]),
+        ];
+        let grow = |plans: Vec<Plan>| plans.iter().flat_map(|plan| operators.map(|add| add(plan))).collect();
+        for query in grow(grow(grow(vec![table()]))) {
+            for plan in [planned(&query), planned_with(&query, &[NO_BROADCAST])] {
+                assert!(plan.nodes().all(has_what_it_requires), "{plan}");
+            }
+        }
+    }
+
+    fn has_what_it_requires(plan: &SparkPlan) -> bool {
+        let requirements = plan.required_distribution().into_iter().zip(plan.required_ordering());
+        plan.children().into_iter().zip(requirements).all(|(child, (distribution, order))| match distribution
+        {
+            Distribution::Broadcast(_) => text(child).lines().next().unwrap().contains("BroadcastExchange"),
+            _ => child.output_partitioning().satisfies(&distribution) && child.is_sorted_by(&order),
+        })
+    }
+}

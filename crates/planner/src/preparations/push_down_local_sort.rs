@@ -1,7 +1,7 @@
 //! Makes one sort do the work of two, when the upper one only adds keys to the lower one.
 //!
-//! The wider order moves down through projections, which keep their rows in order. It stops at a filter, below
-//! which there would be more rows to sort.
+//! The wider order moves down through projections, which keep their rows in order. It stops at a filter,
+//! below which there would be more rows to sort.
 //!
 //! ```sql
 //! SELECT k, v, first(s) FROM (SELECT * FROM t SORT BY k) GROUP BY k, v  -- sorts once, by k and v

@@ -1,7 +1,7 @@
 //! Removes the projection over a scan when the scan already gives just those columns.
 //!
-//! A scan gives its columns in the order of its files. Another order matters to a parent that goes by position,
-//! such as a union, but not to one that picks its columns by id, such as an aggregate.
+//! A scan gives its columns in the order of its files. Another order matters to a parent that goes by
+//! position, such as a union, but not to one that picks its columns by id, such as an aggregate.
 //!
 //! ```sql
 //! SELECT item, id FROM orders                        -- stays: the user asked for this order

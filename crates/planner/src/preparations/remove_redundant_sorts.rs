@@ -1,7 +1,8 @@
 //! Removes a sort whose input is in that order already.
 //!
-//! The optimizer cannot see these, since the order comes from an algorithm that only the planner chose. A global
-//! sort has had its exchange added by now if it needs one, so only the order within partitions is left to check.
+//! The optimizer cannot see these, since the order comes from an algorithm that only the planner chose. A
+//! global sort has had its exchange added by now if it needs one, so only the order within partitions is left
+//! to check.
 //!
 //! ```sql
 //! SELECT * FROM range(9) ORDER BY id

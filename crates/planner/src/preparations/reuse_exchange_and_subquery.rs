@@ -1,7 +1,7 @@
 //! Computes an exchange once when a plan has it twice.
 //!
-//! An exchange keeps its rows anyway, so reading them again is nearly free. The two copies have different column
-//! ids, and `fingerprint.rs` is what sees through those.
+//! An exchange keeps its rows anyway, so reading them again is nearly free. The two copies have different
+//! column ids, and `fingerprint.rs` is what sees through those.
 //!
 //! ```sql
 //! SELECT * FROM range(9) a JOIN range(9) b USING (id)  -- as a merge join, both sides are the same exchange

@@ -9,7 +9,8 @@ use catalyst_tree::{join, with_stack};
 use catalyst_types::text::quote_if_needed;
 use catalyst_types::{DataType, Value};
 
-/// The translation of `condition`, if it has one. `nested` says whether the reader can test a field of a struct.
+/// The translation of `condition`, if it has one. `nested` says whether the reader can test a field of a
+/// struct.
 pub(super) fn pushed_filter(condition: &Expr, nested: bool) -> Option<String> {
     let column = |expr: &Expr| column_path(expr, nested);
     let part = |expr: &Expr| with_stack(|| pushed_filter(expr, nested));
@@ -75,8 +76,33 @@ fn constant(literal: &Expr) -> Option<String> {
     let text = literal.as_literal().map(|_| literal.to_string())?;
     Some(match literal.as_literal()? {
         Value::Timestamp(_) if !text.contains('.') => text + ".0",
+        Value::TimestampNtz(micros) if micros % 1_000_000 != 0 => {
+            let (seconds, fraction) = text.split_once('.')?;
+            format!(
+                "{}.{fraction:0<digits$}",
+                seconds.replace(' ', "T"),
+                digits = fraction.len().next_multiple_of(3)
+            )
+        }
         Value::TimestampNtz(_) => text.strip_suffix(":00").unwrap_or(&text).replace(' ', "T"),
         Value::Array(_) => format!("ArraySeq({})", join(text[1..text.len() - 1].split(','), ", ")),
         _ => text,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use catalyst_expressions::{Expr, ExprKind};
+
+    use super::pushed_filter;
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_compound_condition_is_translated_whole_or_not_at_all() {
+        let t = table();
+        let listed = Expr::from(ExprKind::In { value: col(&t, "s"), list: vec![lit("b"), lit("a")] });
+        let pushed = |other: Expr| pushed_filter(&listed.negated().or(&other), false);
+        assert_eq!(pushed(col(&t, "k").test_null()).unwrap(), "Or(Not(In(s, [a,b])),IsNull(k))");
+        assert_eq!(pushed(col(&t, "k").equals(&col(&t, "k"))), None);
+    }
 }

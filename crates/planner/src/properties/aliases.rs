@@ -1,6 +1,7 @@
 //! Restates an expression in other columns that hold the same values.
 //!
-//! Rows that are partitioned by `id` are, after `SELECT id AS a, id AS b`, partitioned by `a` and also by `b`.
+//! Rows that are partitioned by `id` are, after `SELECT id AS a, id AS b`, partitioned by `a` and also by
+//! `b`.
 
 use catalyst_expressions::{AttributeSet, Expr, ExprKind};
 use catalyst_tree::{TreeNode, with_stack};

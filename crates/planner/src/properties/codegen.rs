@@ -39,8 +39,9 @@ impl SparkPlan {
         }
     }
 
-    /// A compiled union runs one input in each task, chosen by the task's number. So it cannot merge inputs that
-    /// are partitioned alike, and nothing below it may depend on that number or read two inputs in one task.
+    /// A compiled union runs one input in each task, chosen by the task's number. So it cannot merge inputs
+    /// that are partitioned alike, and nothing below it may depend on that number or read two inputs in one
+    /// task.
     fn is_fusible_union(&self, inputs: &[SparkPlan]) -> bool {
         let has_own_types = |input: &SparkPlan| {
             input.output().iter().zip(self.output()).all(|(given, own)| given.data_type == own.data_type)

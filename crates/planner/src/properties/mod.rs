@@ -1,5 +1,6 @@
-//! What an operator promises about its output, and what it requires of its inputs: which rows share a partition,
-//! and what order they are in. An exchange or a sort is needed exactly where a promise falls short.
+//! What an operator promises about its output, and what it requires of its inputs: which rows share a
+//! partition, and what order they are in. An exchange or a sort is needed exactly where a promise falls
+//! short.
 
 mod aliases;
 mod codegen;

@@ -31,7 +31,7 @@ impl From<&SortOrder> for SortedBy {
 
 impl SortedBy {
     /// Whether rows that are ordered by this key are ordered by `wanted`.
-    pub(crate) fn satisfies(&self, wanted: &SortOrder) -> bool {
+    fn satisfies(&self, wanted: &SortOrder) -> bool {
         (self.ascending, self.nulls_first) == (wanted.ascending, wanted.nulls_first)
             && self.spellings.iter().any(|spelling| spelling.semantic_eq(&wanted.child))
     }

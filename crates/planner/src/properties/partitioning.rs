@@ -18,8 +18,8 @@ use crate::{JoinStrategy, Shuffle, SparkPlan};
 pub struct Partitioning {
     /// How many partitions there are, if that is known before the plan runs.
     pub partitions: Option<usize>,
-    /// The rows lie as any one of these shuffles would leave them. After an inner join on `a = b`, for example,
-    /// they are hashed by `a` and also by `b`.
+    /// The rows lie as any one of these shuffles would leave them. After an inner join on `a = b`, for
+    /// example, they are hashed by `a` and also by `b`.
     pub layouts: Vec<Shuffle>,
 }
 
@@ -75,8 +75,11 @@ impl Partitioning {
     /// The same partitioning, where each of the columns `from` is called as the one at its position in `to`.
     fn renamed(&self, from: &[Attribute], to: &[Attribute]) -> Partitioning {
         let new: HashMap<_, _> = from.iter().map(|column| column.id).zip(to).collect();
-        let rename = |key: &Expr| key.replace_attributes(|column| Some((*new.get(&column.id)?).into()));
-        self.respelled(|layout| vec![layout.keys().into_iter().map(rename).collect()])
+        let rename = |key: &Expr| {
+            let is_known = key.attributes().all(|column| new.contains_key(&column.id));
+            is_known.then(|| key.replace_attributes(|column| Some(new[&column.id].into())))
+        };
+        self.respelled(|layout| Vec::from_iter(layout.keys().into_iter().map(rename).collect::<Option<_>>()))
     }
 }
 
@@ -138,8 +141,8 @@ fn of_join(join: &crate::Join) -> Partitioning {
 
 /// The layouts that all inputs share. Two range layouts are never alike: each chooses its own boundaries.
 ///
-/// Like Spark, this asks for more than it needs to: a key must be the first input's column down to its qualifier
-/// and nullability. Where it is not, the cost is an exchange.
+/// Like Spark, this asks for more than it needs to: a key must be the first input's column down to its
+/// qualifier and nullability. Where it is not, the cost is an exchange.
 fn of_union(children: &[SparkPlan], output: &[Attribute]) -> Partitioning {
     let first = &children[0];
     let mut shared = first.output_partitioning().clone();

@@ -5,7 +5,7 @@ use catalyst_tree::TreeNode;
 
 use super::ascending;
 use crate::SparkPlanKind::*;
-use crate::{AggregateStrategy, JoinStrategy, Partitioning, Shuffle, SortedBy, SparkPlan};
+use crate::{AggregateStrategy, JoinStrategy, Partitioning, Shuffle, SparkPlan};
 
 /// Which rows of an input must share a partition.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,8 +14,8 @@ pub enum Distribution {
     Unspecified,
     /// There is one partition.
     AllTuples,
-    /// Rows with equal keys are in the same partition. If both inputs of a join are clustered, that holds across
-    /// the two.
+    /// Rows with equal keys are in the same partition. If both inputs of a join are clustered, that holds
+    /// across the two.
     Clustered(Vec<Expr>),
     /// No row of a partition comes after any row of the next.
     Ordered(Vec<SortOrder>),
@@ -77,9 +77,8 @@ impl Partitioning {
             }
             Distribution::Ordered(wanted) => self.layouts.iter().any(|layout| match layout {
                 Shuffle::Single => true,
-                Shuffle::Range { order, .. } => {
-                    order.iter().zip(wanted).all(|(key, wanted)| SortedBy::from(key).satisfies(wanted))
-                }
+                // As in Spark, the keys must be spelled alike: `t.id` is not taken for `id`.
+                Shuffle::Range { order, .. } => order.iter().zip(wanted).all(|(key, wanted)| key == wanted),
                 Shuffle::Hash { .. } => false,
             }),
             Distribution::Broadcast(_) => false,

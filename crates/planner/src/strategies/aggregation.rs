@@ -30,11 +30,11 @@ use crate::{Aggregate, AggregateMode, AggregateStep, AggregateStrategy, SparkPla
 
 pub(super) fn plan(grouping: &[Expr], list: &[Expr], child: SparkPlan) -> Result<SparkPlan> {
     let named_keys: Vec<Expr> = grouping.iter().map(named).collect();
-    let key_columns = columns_of(&named_keys);
-    let (steps, list) = split_off_functions(list, &by_meaning(grouping, &key_columns))?;
+    let (steps, list) = split_off_functions(list, &by_meaning(grouping, &columns_of(&named_keys)))?;
     let (mut distinct, plain): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.call.distinct);
     let normalize = |key: &Expr| normalized(key, |key, column| key.alias_with_id(column.name, column.id));
     let keys: Vec<Expr> = named_keys.iter().map(normalize).collect();
+    let key_columns = columns_of(&keys);
 
     let partial = if distinct.is_empty() {
         pass(keys, plain.clone(), None, None, child)
@@ -87,7 +87,8 @@ fn in_mode(steps: &[AggregateStep], mode: AggregateMode) -> Vec<AggregateStep> {
     steps.iter().map(later).collect()
 }
 
-/// Finds the functions in `list`, each once and as a partial step, and makes `list` read their results and `keys`.
+/// Finds the functions in `list`, each once and as a partial step, and makes `list` read their results and
+/// `keys`.
 fn split_off_functions(list: &[Expr], keys: &HashMap<Expr, Expr>) -> Result<(Vec<AggregateStep>, Vec<Expr>)> {
     let mut steps: IndexMap<Expr, AggregateStep> = IndexMap::new();
     let mut to_column = |expr: &Expr| {
@@ -135,7 +136,8 @@ fn named(expr: &Expr) -> Expr {
     if expr.to_attribute().is_some() { expr.clone() } else { expr.alias(expr.to_string()) }
 }
 
-/// Grouping compares bits, so `-0.0` must become `0.0`, and all NaNs one. `rename` names a key that this changes.
+/// Grouping compares bits, so `-0.0` must become `0.0`, and all NaNs one. `rename` names a key that this
+/// changes.
 fn normalized(key: &Expr, rename: impl Fn(Expr, Attribute) -> Expr) -> Expr {
     match (normalize_floats(key.without_alias()), key.to_attribute()) {
         (normalized, Some(column)) if normalized != *key.without_alias() => rename(normalized, column),

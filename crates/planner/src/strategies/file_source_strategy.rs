@@ -1,7 +1,8 @@
 //! Plans the reading of a data source's files.
 //!
 //! The scan reads only the columns that are used, in the order that the files have them. It is told of the
-//! conditions, so that it can skip blocks of rows that fail them. It may not skip them all, so the `Filter` stays.
+//! conditions, so that it can skip blocks of rows that fail them. It may not skip them all, so the `Filter`
+//! stays.
 
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! Plans the reading of a Hive table.
 //!
-//! A serde knows nothing of conditions, but it can give columns in any order. So if a query only picks columns,
-//! the scan gives exactly those, and the projection above it is redundant.
+//! A serde knows nothing of conditions, but it can give columns in any order. So if a query only picks
+//! columns, the scan gives exactly those, and the projection above it is redundant.
 
 use std::sync::Arc;
 

@@ -5,7 +5,8 @@
 //! | there are equal keys | broadcast hash join | sort-merge join |
 //! | there are none | broadcast nested loops | Cartesian product, or nested loops if it is not an inner join |
 //!
-//! Small means at most `spark.sql.autoBroadcastJoinThreshold`. Broadcasting that side leaves the other where it is.
+//! Small means at most `spark.sql.autoBroadcastJoinThreshold`. Broadcasting that side leaves the other where
+//! it is.
 
 use catalyst_expressions::Expr;
 use catalyst_logical::{EquiJoinKeys, JoinType, Plan};

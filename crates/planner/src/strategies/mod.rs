@@ -1,4 +1,5 @@
-//! Strategies: each chooses physical operators for the logical ones that it knows, and plans their inputs in turn.
+//! Strategies: each chooses physical operators for the logical ones that it knows, and plans their inputs in
+//! turn.
 
 mod aggregation;
 mod basic_operators;

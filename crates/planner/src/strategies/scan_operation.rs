@@ -32,8 +32,8 @@ impl ScanOperation {
         operation
     }
 
-    /// Removes the terms that can be checked in any order. A nondeterministic condition must see just the rows
-    /// that it would have seen, so those after it are left.
+    /// Removes the terms that can be checked in any order. A nondeterministic condition must see just the
+    /// rows that it would have seen, so those after it are left.
     pub fn take_terms(&mut self) -> Vec<Expr> {
         let deterministic =
             self.conditions.iter().take_while(|condition| condition.is_deterministic()).count();

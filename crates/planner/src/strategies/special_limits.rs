@@ -1,8 +1,8 @@
 //! Plans `LIMIT` and `OFFSET`.
 //!
-//! In general, each partition is cut short, and what is left is gathered into one partition and cut again. Two
-//! cases can do better. A limit over a sort keeps only the best rows so far, and never sorts the rest. And a limit
-//! on the user's own result reads one partition after another, and stops when it has enough.
+//! In general, each partition is cut short, and what is left is gathered into one partition and cut again.
+//! Two cases can do better. A limit over a sort keeps only the best rows so far, and never sorts the rest.
+//! And a limit on the user's own result reads one partition after another, and stops when it has enough.
 //!
 //! ```sql
 //! SELECT item FROM orders ORDER BY price LIMIT 3  -- TakeOrderedAndProject
