@@ -40,22 +40,27 @@ impl Fingerprints {
         for (position, column) in readable_columns(plan).into_iter().enumerate() {
             positions.entry(column.id).or_insert(position);
         }
-        let picked = match plan.kind() {
-            HiveTableScan(crate::HiveTableScan { output: columns, .. })
-            | Generate { required: columns, .. } => Expr::columns(columns),
-            _ => Vec::new(),
-        };
-        let expressions = plan.expressions().into_iter().chain(&picked);
         let description = Description {
             operator: discriminant(plan.kind()),
             settings: settings(plan),
-            expressions: expressions.map(|expr| anonymous(expr, &positions)).collect(),
+            expressions: expressions(plan).iter().map(|expr| anonymous(expr, &positions)).collect(),
             types: plan.output().iter().map(|column| column.data_type.clone()).collect(),
             rows: if let LocalTableScan { rows, .. } = plan.kind() { Some(rows.clone()) } else { None },
             inputs,
         };
         let next = Fingerprint(self.0.len());
         *self.0.entry(description).or_insert(next)
+    }
+}
+
+/// What `plan` computes or picks.
+fn expressions(plan: &SparkPlan) -> Vec<Expr> {
+    match plan.kind() {
+        // As one condition, whose canonical form does not depend on the order of its terms.
+        FileScan(scan) => Vec::from_iter(Expr::all_of(scan.data_filters.clone())),
+        HiveTableScan(scan) => Expr::columns(&scan.output),
+        Generate { generator, required, .. } => [vec![generator.clone()], Expr::columns(required)].concat(),
+        _ => plan.expressions().into_iter().cloned().collect(),
     }
 }
 

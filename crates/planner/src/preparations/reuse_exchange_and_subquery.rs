@@ -90,6 +90,15 @@ mod tests {
     }
 
     #[test]
+    fn nor_does_the_order_of_conditions() {
+        let tested = |names: [&str; 2]| {
+            let t = files("csv");
+            grouped(&t.filter_all(names.map(|name| col(&t, name).test_not_null())), &["k"])
+        };
+        assert!(reuses(&tested(["k", "v"]), &tested(["v", "k"])));
+    }
+
+    #[test]
     fn other_rows_columns_conditions_or_orders_do() {
         assert!(!reuses(
             &grouped(&range(9, 2), &["id"]).limit(lit(1)),
