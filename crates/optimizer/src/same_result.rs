@@ -2,7 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::columns::passes_on;
+use catalyst_expressions::ExprId;
+
 use crate::prelude::*;
 
 /// A plan without its names and ids: each operator on its own, parents first, reading columns by position.
@@ -30,10 +31,22 @@ fn operators(plan: &Plan) -> impl Iterator<Item = Option<PlanKind>> {
     plan.nodes().filter(move |node| !only_renames(node)).map(anonymous)
 }
 
+/// Whether a select list gives each column of `input` in order, changing at most its name and id.
+fn passes_on(list: &[Expr], input: &Plan) -> bool {
+    let read = list.iter().map(|item| item.without_alias().as_attribute().map(|column| column.id));
+    read.eq(input.output().iter().map(|column| Some(column.id)))
+}
+
 fn anonymous(node: &Plan) -> Option<PlanKind> {
     let input: Vec<Attribute> = node.input().cloned().collect();
-    let bound = node
-        .try_map_expressions(|expr| expr.without_alias().bind(&input).map(|expr| expr.canonical().clone()));
+    let bound = node.try_map_expressions(|expr| {
+        let value = expr.without_alias().bind(&input)?.canonical().clone();
+        Result::<_>::Ok(if matches!(expr.kind(), ExprKind::Alias { .. }) {
+            value.alias_with_id("", ExprId(0))
+        } else {
+            value
+        })
+    });
     let mut kind = bound.ok()?.map_children(|_| PlanKind::OneRowRelation.into()).kind().clone();
     let defined: &mut [Attribute] = match &mut kind {
         PlanKind::LocalRelation { output, .. }

@@ -38,14 +38,13 @@ fn simplify(expr: &Expr) -> Option<Expr> {
             sides.iter().find(|(side, _)| is_null_literal(side)).map(|(_, other)| other.test_null())
         }
         ExprKind::Coalesce(args) => {
+            let kept: Vec<Expr> = args.iter().filter(|arg| !is_null_literal(arg)).cloned().collect();
             let reachable =
-                args.iter().position(|arg| !arg.is_nullable()).map_or(args.len(), |last| last + 1);
-            let kept: Vec<Expr> =
-                args[..reachable].iter().filter(|arg| !is_null_literal(arg)).cloned().collect();
+                kept.iter().position(|arg| !arg.is_nullable()).map_or(kept.len(), |last| last + 1);
             match &kept[..] {
                 [] => Some(null()),
                 [only] => Some(only.clone()),
-                _ => (kept.len() < args.len()).then(|| ExprKind::Coalesce(kept).into()),
+                _ => (reachable < args.len()).then(|| ExprKind::Coalesce(kept[..reachable].to_vec()).into()),
             }
         }
         ExprKind::In { value, list } if is_null_literal(value) && !list.is_empty() => Some(null()),

@@ -50,7 +50,10 @@ fn null_as_false(condition: &Expr) -> Expr {
             ExprKind::InSet { set, .. } if set.iter().any(is_null_literal) => lit(false),
             _ => condition.clone(),
         },
-        ExprKind::CaseWhen { branches, otherwise: None } => {
+        // The missing `ELSE` is a NULL. Spelling it out only helps beside another constant.
+        ExprKind::CaseWhen { branches, otherwise: None }
+            if branches.iter().any(|(_, then)| then.as_literal().is_some()) =>
+        {
             Expr::from(ExprKind::CaseWhen { branches: branches.clone(), otherwise: Some(lit(false)) })
                 .map_children(null_as_false)
         }

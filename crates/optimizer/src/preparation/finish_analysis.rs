@@ -1,11 +1,13 @@
 //! Removes what only the analyzer needed.
 //!
 //! Aliases of subqueries and views are scopes for names, and every name is an id by now. A function such as
-//! `nvl` kept its own spelling only for the sake of column names and error messages.
+//! `nvl`, or a unary `+`, kept its own spelling only for the sake of column names and error messages.
 //!
 //! ```sql
 //! SELECT nvl(v.a, 0) FROM (SELECT a FROM t) AS v
 //! ```
+
+use catalyst_functions::POSITIVE;
 
 use super::PullOutGroupingExpressions;
 use super::rewrite_with_expression::repeated_operand;
@@ -16,12 +18,14 @@ pub(crate) struct FinishAnalysis;
 impl Rule<Optimizer> for FinishAnalysis {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         let replaced =
-            without_scopes(plan).transform_expressions_up(Pattern::Replaceable, |expr| match expr.kind() {
-                // The others are left for `RewriteWithExpression`.
-                ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
-                    Some(replacement.clone())
+            without_scopes(plan).transform_expressions_up(Pattern::Replaceable | Pattern::Call, |expr| {
+                match expr.kind() {
+                    // The others are left for `RewriteWithExpression`.
+                    ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
+                        Some(replacement.clone())
+                    }
+                    _ => expr.as_call(&POSITIVE)?.first().cloned(),
                 }
-                _ => None,
             });
         PullOutGroupingExpressions.apply(&replaced, optimizer)
     }

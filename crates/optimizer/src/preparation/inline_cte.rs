@@ -12,7 +12,6 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::prelude::*;
 
-#[expect(clippy::upper_case_acronyms, reason = "users exclude a rule by its name in Spark")]
 pub(crate) struct InlineCTE;
 
 impl Rule<Optimizer> for InlineCTE {

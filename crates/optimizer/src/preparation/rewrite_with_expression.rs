@@ -103,6 +103,8 @@ impl Inputs<'_> {
             });
             return with_stack(|| self.share_operands(shared.as_ref().unwrap_or(replacement), every_row));
         }
+        let every_row =
+            every_row && !matches!(expr.kind(), ExprKind::Aggregate(call) if call.filter.is_some());
         let mut is_first = true;
         expr.map_children(|child| {
             self.share_operands(child, every_row && (std::mem::take(&mut is_first) || !is_conditional(expr)))

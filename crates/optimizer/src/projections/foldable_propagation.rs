@@ -32,9 +32,15 @@ fn propagate(plan: &Plan) -> (Plan, Substitution) {
     let mut last = inputs.pop().unwrap_or_default();
     match plan.kind() {
         PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => {
-            let list = last.apply_to_list(list);
-            let constants =
-                Substitution::of_aliases(list.iter().filter(|item| item.without_alias().is_foldable()));
+            // An alias that becomes constant only now is left for the next pass, which is when Spark sees it.
+            let was_constant = |item: &Expr| {
+                item.as_attribute()
+                    .map_or(item.without_alias().is_foldable(), |column| last.get(column).is_some())
+            };
+            let (written, list) = (list, last.apply_to_list(list));
+            let constants = Substitution::of_aliases(
+                list.iter().zip(written).filter(|(_, item)| was_constant(item)).map(|(item, _)| item),
+            );
             let plan = match plan.kind() {
                 _ if last.is_empty() => plan.clone(),
                 PlanKind::Aggregate { grouping, child, .. } => {

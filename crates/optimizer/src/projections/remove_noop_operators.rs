@@ -4,7 +4,7 @@
 //! SELECT * FROM t
 //! ```
 
-use crate::columns::{passes_on, same_output};
+use crate::columns::same_output;
 use crate::prelude::*;
 
 pub(crate) struct RemoveNoopOperators;
@@ -12,8 +12,8 @@ pub(crate) struct RemoveNoopOperators;
 impl Rule<Optimizer> for RemoveNoopOperators {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_up(Pattern::Project, |node| {
-            let PlanKind::Project { list, child } = node.kind() else { return None };
-            if !same_output(node, child) || !passes_on(list, child) {
+            let PlanKind::Project { child, .. } = node.kind() else { return None };
+            if !same_output(node, child) {
                 return None;
             }
             // `SELECT A` may spell a column differently, and the user expects that spelling in the result.

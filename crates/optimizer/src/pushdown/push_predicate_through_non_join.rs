@@ -52,7 +52,7 @@ pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
 
 /// Whether `value` matches a pattern, which costs far more than a comparison or arithmetic.
 fn is_expensive(value: &Expr) -> bool {
-    let takes_pattern = |name: &str| matches!(name, "like" | "rlike" | "split") || name.starts_with("regexp");
+    let takes_pattern = |name: &str| matches!(name, "like" | "rlike") || name.starts_with("regexp");
     value.contains(Pattern::Call)
         && value.nodes().any(
             |part| matches!(part.kind(), ExprKind::Call { function, .. } if takes_pattern(function.name)),

@@ -46,6 +46,12 @@ mod tests {
     use crate::testing::after;
 
     #[test]
+    fn a_column_that_is_listed_twice_is_compared_twice() {
+        after(RewriteExceptAll, "SELECT a, a FROM t EXCEPT ALL SELECT x, y FROM u")
+            .has("Project [1 AS vcol, a, a] Project [a, a AS a]");
+    }
+
+    #[test]
     fn rows_are_weighed_and_replicated() {
         after(RewriteExceptAll, "SELECT a FROM t EXCEPT ALL SELECT x FROM u").has("Generate replicaterows(sum, a), false, [a] Filter (sum > 0) Aggregate [a], [a, sum(vcol) AS sum] Union false, false Project [1 AS vcol, a] Project [a] t Project [-1 AS vcol, x]");
     }
