@@ -131,7 +131,7 @@ impl Listing<'_> {
 
     /// Says how an operator's expressions run, where that is not as vector kernels on its input.
     fn notes(&self, plan: &SparkPlan) -> String {
-        let (mut expressions, mut notes) = (expressions(plan), String::new());
+        let (mut expressions, mut notes) = (plan.expressions(), String::new());
         if !Compiler::new(self.conf).vectorises {
             return if expressions.is_empty() { notes } else { " [interpreted]".into() };
         }
@@ -150,22 +150,6 @@ impl Listing<'_> {
             _ = write!(notes, " [interpreted: {expr}]");
         }
         notes
-    }
-}
-
-/// What an operator computes.
-fn expressions(plan: &SparkPlan) -> Vec<&Expr> {
-    match plan.kind() {
-        Project { list, .. } => list.iter().collect(),
-        Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
-        Aggregate(groups) => {
-            let inputs = groups.steps.iter().flat_map(|step| step.call.args.iter().chain(&step.call.filter));
-            groups.grouping.iter().chain(inputs).chain(&groups.list).collect()
-        }
-        Sort { order, .. } => order.iter().map(|by| &by.child).collect(),
-        TakeOrderedAndProject { order, list, .. } => order.iter().map(|by| &by.child).chain(list).collect(),
-        Join(both) => both.left_keys.iter().chain(&both.right_keys).chain(&both.condition).collect(),
-        _ => Vec::new(),
     }
 }
 

@@ -18,7 +18,8 @@ use super::varint::{self, load};
 use super::{Layout, Rows};
 
 impl Layout {
-    /// The columns of the rows at `indices`. They share no memory with `rows`, which can then be freed.
+    /// The columns of the rows at `indices`, which this layout must have packed. They share no memory with
+    /// `rows`, which can then be freed.
     pub fn unpack(&self, rows: &Rows, indices: impl Iterator<Item = usize>) -> Result<Vec<ArrayRef>> {
         if self.columns.is_empty() {
             return Ok(Vec::new());
@@ -74,11 +75,11 @@ impl Reader<'_> {
             Encoding::Varint(8) => primitive_array(self.varints(|value| value), nulls, arrow),
             Encoding::Varint(_) => primitive_array(self.varints(i128::from), nulls, arrow),
             Encoding::String if column.data_type == DataType::String => {
-                Arc::new(self.strings::<StringViewType>(nulls)?)
+                Arc::new(self.strings::<StringViewType>(nulls))
             }
-            Encoding::String => Arc::new(self.strings::<BinaryViewType>(nulls)?),
+            Encoding::String => Arc::new(self.strings::<BinaryViewType>(nulls)),
             Encoding::Nested(converter) => {
-                let (encoded, parser) = (self.strings::<BinaryViewType>(None)?, converter.parser());
+                let (encoded, parser) = (self.strings::<BinaryViewType>(None), converter.parser());
                 converter.convert_rows(encoded.iter().flatten().map(|bytes| parser.parse(bytes)))?.remove(0)
             }
         })
@@ -100,7 +101,7 @@ impl Reader<'_> {
         Buffer::from_vec(self.cursors.iter_mut().map(|at| convert(varint::read(self.bytes, at))).collect())
     }
 
-    fn strings<T: ByteViewType>(&mut self, nulls: Option<NullBuffer>) -> Result<GenericByteViewArray<T>> {
+    fn strings<T: ByteViewType>(&mut self, nulls: Option<NullBuffer>) -> GenericByteViewArray<T> {
         let (bytes, mut buffers, mut long) = (self.bytes, Vec::new(), Vec::new());
         let view = |at: &mut usize| {
             let (mut length, mut start) = (usize::from(bytes[*at]), *at + 1);
@@ -120,7 +121,13 @@ impl Reader<'_> {
         };
         let views: ScalarBuffer<u128> = self.cursors.iter_mut().map(view).collect();
         buffers.extend((!long.is_empty()).then(|| Buffer::from_vec(long)));
-        Ok(GenericByteViewArray::try_new(views, buffers, nulls)?)
+        // Checking the text again would add a twelfth to a large `INTERSECT ALL`.
+        // SAFETY: each view was made just above from the bytes that it describes. Those bytes are one whole value of
+        // a column of this type, since rows are only ever unpacked by the layout that packed them.
+        #[allow(unsafe_code)]
+        unsafe {
+            GenericByteViewArray::new_unchecked(views, buffers, nulls)
+        }
     }
 }
 

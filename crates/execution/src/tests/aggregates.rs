@@ -85,7 +85,11 @@ fn check(seed: u64, key_types: Vec<DataType>, count: usize, variety: usize) {
         plan = SparkPlanKind::Filter { condition, child: plan }.into();
         expected.retain(|row| row[keys].as_integer() > Some(1));
     }
-    assert_same_rows(run_with(&plan, seed % 5 != 0).unwrap(), expected, &format!("seed {seed}, {types:?}"));
+    assert_same_rows(
+        run_with(&plan, !seed.is_multiple_of(5)).unwrap(),
+        expected,
+        &format!("seed {seed}, {types:?}"),
+    );
 }
 
 #[test]

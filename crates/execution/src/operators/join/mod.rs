@@ -43,6 +43,10 @@ pub fn join(join: &Join, left: Vec<Morsel>, right: Vec<Morsel>, compiler: Compil
     ) = if builds_left { (left, right) } else { (right, left) };
 
     let table = JoinTable::build(build, built_columns, built_keys, compiler)?;
+    let gives_lonely_probing_rows = keeps_probing || (join_type == JoinType::LeftAnti && !builds_left);
+    if table.rows.rows == 0 && !gives_lonely_probing_rows {
+        return Ok(Vec::new());
+    }
     let tracks_matches = keeps_built || (builds_left && join_type.is_semi_or_anti());
     if morsels.is_empty() {
         morsels.push(Morsel::new(0, || Ok(Box::new(std::iter::empty()))));
