@@ -10,7 +10,7 @@ use crate::parser::Parser;
 impl Parser<'_> {
     /// `function`, over the window that follows it if one does.
     pub(super) fn over(&mut self, start: usize, function: Expr) -> Result<Expr> {
-        if !self.sees("OVER") || self.ahead(1).is_any(&["", ",", ")", "FROM"]) {
+        if !self.sees("OVER") || self.sees_name_only() {
             return Ok(function);
         }
         let function = function.at(self.span_from(start));

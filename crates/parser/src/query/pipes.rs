@@ -19,7 +19,7 @@ impl Parser<'_> {
     /// A pipe is `|>`, or a `|` before a word that could be no operand of it.
     pub fn sees_pipe(&self) -> bool {
         let starts_step = || STEPS.split_whitespace().any(|step| self.ahead(1).is(step));
-        self.sees("|>") || (self.sees("|") && starts_step() && !self.ahead(2).is_any(&["", ",", ")", "FROM"]))
+        self.sees("|>") || (self.sees("|") && starts_step() && !self.ahead(2).follows_a_column() && !self.ahead(2).is("FROM"))
     }
 
     /// `plan`, followed by any number of steps.

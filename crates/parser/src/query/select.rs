@@ -1,9 +1,10 @@
 //! `SELECT ... FROM ... WHERE ... GROUP BY ... HAVING ...`
 
-use catalyst_expressions::{Expr, ExprKind};
+use catalyst_expressions::{Expr, ExprKind, SubqueryKind};
+use catalyst_functions::{LIKE, RLIKE};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_types::settings::Setting;
-use catalyst_types::{Result, Value};
+use catalyst_types::{DataType, Result, Value};
 
 use super::hints::hinted;
 use crate::parser::Parser;
@@ -15,7 +16,19 @@ impl Parser<'_> {
         self.expect("SELECT")?;
         let hints = self.hints()?;
         let distinct = self.eat_quantifier() == Some(true);
-        let list = self.list(Self::select_item)?;
+        let mut list = vec![self.select_item()?];
+        while self.sees(",") {
+            let comma = self.advance();
+
+            if from.is_none() && self.sees_from_clause() {
+                return Err(self.error_from(
+                    comma.start,
+                    "TRAILING_COMMA_IN_SELECT",
+                    "The select list ends in a comma.",
+                ));
+            }
+            list.push(self.select_item()?);
+        }
         let mut child = match from {
             Some(from) => from,
             None => self.after("FROM", Self::relations)?.unwrap_or_else(|| PlanKind::OneRowRelation.into()),
@@ -28,7 +41,7 @@ impl Parser<'_> {
             child = Plan::new(PlanKind::Filter { condition: condition.clone(), child }, condition.span());
         }
         let grouping = self.after("GROUP BY", Self::grouping)?;
-        let having = self.after("HAVING", Self::expression)?;
+        let having = self.after("HAVING", Self::having_condition)?;
 
         // HAVING makes all the rows one group if nothing else groups them.
         let kind = match grouping.or(having.as_ref().map(|_| Vec::new())) {
@@ -62,10 +75,29 @@ impl Parser<'_> {
         })
     }
 
+    /// Whether `FROM` is next and cannot be a column, as it is in `from, b`, `from f, b` and `from f FROM t`.
+    fn sees_from_clause(&self) -> bool {
+        let could_be_column = self.sees_name_only()
+            || self.ahead(1).is_any(&["FROM", "LIKE", "NOT"])
+            || self.ahead(2).is_any(&[",", "FROM"]);
+        self.sees("FROM") && self.ahead(1).is_name() && !could_be_column
+    }
+
     fn select_item(&mut self) -> Result<Expr> {
         let item = self.named_expression()?;
         self.refuse(&["USING", "ROW FORMAT"], "transforming rows with a script")?;
         Ok(as_select_item(item))
+    }
+
+    /// Unlike `WHERE`, `HAVING` takes anything that can be cast to a boolean.
+    fn having_condition(&mut self) -> Result<Expr> {
+        use ExprKind::{And, Comparison, In, IsNotNull, IsNull, Not, Or, InSubquery};
+        let condition = self.expression()?;
+        let is_predicate = matches!(
+            condition.kind(),
+            Comparison { .. } | In { .. } | InSubquery { .. } | And(..) | Or(..) | Not(_) | IsNull(_) | IsNotNull(_)
+        ) || condition.as_subquery().is_some_and(|query| query.kind == SubqueryKind::Exists) || condition.as_call(&LIKE).or(condition.as_call(&RLIKE)).is_some();
+        Ok(if is_predicate { condition } else { condition.cast(DataType::Boolean, self.dialect) })
     }
 
     /// A key to group or sort by. An integer is a position in the select list, unless `setting` is off.
@@ -98,10 +130,22 @@ mod tests {
 
     #[test]
     fn clauses_stack_in_the_order_that_they_run() {
-        let expected = "Distinct / UnresolvedHaving 'h / Aggregate [unresolvedordinal(1)], ['a, unresolvedalias('f())] / Filter 'w / [t]";
-        assert_eq!(operators("SELECT DISTINCT a, f() FROM t WHERE w GROUP BY 1 HAVING h"), expected);
-        assert_eq!(operators("FROM t SELECT DISTINCT a, f() WHERE w GROUP BY 1 HAVING h"), expected);
-        assert_eq!(operators("SELECT a HAVING h"), "UnresolvedHaving 'h / Aggregate ['a] / OneRowRelation");
+        let expected = "Distinct / UnresolvedHaving NOT 'h / Aggregate [unresolvedordinal(1)], ['a, unresolvedalias('f())] / Filter 'w / [t]";
+        assert_eq!(operators("SELECT DISTINCT a, f() FROM t WHERE w GROUP BY 1 HAVING NOT h"), expected);
+        assert_eq!(operators("FROM t SELECT DISTINCT a, f() WHERE w GROUP BY 1 HAVING NOT h"), expected);
+        assert_eq!(
+            operators("SELECT a HAVING h"),
+            "UnresolvedHaving cast('h as boolean) / Aggregate ['a] / OneRowRelation"
+        );
+    }
+
+    #[test]
+    fn a_trailing_comma_is_named() {
+        assert_eq!(refusal("SELECT a, FROM t"), "TRAILING_COMMA_IN_SELECT");
+        assert_eq!(
+            operators("SELECT a, from FROM t WHERE like(a, b)"),
+            "Project ['a, 'from] / Filter 'like('a, 'b) / [t]"
+        );
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Computes an exchange once when a plan has it twice.
 //!
-//! An exchange keeps its rows anyway, so reading them again is nearly free. The two copies have different column
-//! ids, and `fingerprint.rs` is what sees through those.
+//! An exchange keeps its rows anyway, so reading them again is nearly free. The two copies have different
+//! column ids, and `fingerprint.rs` is what sees through those.
 //!
 //! ```sql
 //! SELECT * FROM range(9) a JOIN range(9) b USING (id)  -- as a merge join, both sides are the same exchange
@@ -87,6 +87,15 @@ mod tests {
             grouped(&t.project(vec![col(&t, "d").alias(name)]), &[name])
         };
         assert!(reuses(&named("a"), &named("b")));
+    }
+
+    #[test]
+    fn nor_does_the_order_of_conditions() {
+        let tested = |names: [&str; 2]| {
+            let t = files("csv");
+            grouped(&t.filter_all(names.map(|name| col(&t, name).test_not_null())), &["k"])
+        };
+        assert!(reuses(&tested(["k", "v"]), &tested(["v", "k"])));
     }
 
     #[test]
