@@ -24,7 +24,7 @@ use catalyst_tree::{Batch, Phase, Trace};
 use catalyst_types::{Error, Result, SqlConf};
 pub use operators::{
     Aggregate, AggregateMode, AggregateStep, AggregateStrategy, BuildSide, FileScan, HiveTableScan, Join,
-    JoinStrategy, RowRange, Shuffle, SparkPlan, SparkPlanKind,
+    JoinStrategy, RowRange, Shuffle, ShuffleOrigin, SparkPlan, SparkPlanKind, Window, WindowGroupLimit,
 };
 pub use properties::{Distribution, Partitioning, SortedBy};
 

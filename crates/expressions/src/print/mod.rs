@@ -98,6 +98,11 @@ impl Expr {
                     join(subquery.outer.iter().chain(&subquery.join_condition), " && ")
                 )
             }),
+            InSubquery { values, query }
+                if query.as_subquery().is_some_and(|list| list.plan.label(list.id).is_some()) =>
+            {
+                format!("{} IN {query}", tuple(values, Form::Plan))
+            }
             InSubquery { values, query } => format!("{} IN ({query})", tuple(values, Form::Plan)),
             Literal(literal) => literal.plan_text(),
             Attribute(attribute) => attribute.to_string(),

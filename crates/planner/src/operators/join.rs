@@ -1,4 +1,4 @@
-//! The operator that joins two inputs, and the four ways to do so.
+//! The operator that joins two inputs, and the five ways to do so.
 
 use catalyst_expressions::Expr;
 use catalyst_logical::JoinType;
@@ -18,6 +18,9 @@ pub struct Join {
     pub right_keys: Vec<Expr>,
     /// It reads both inputs.
     pub condition: Option<Expr>,
+    /// Set on the anti join for `NOT IN`, which has one key, no condition, and the right side broadcast. There a
+    /// NULL key on either side counts as a match: `x NOT IN (1, NULL)` is never true.
+    pub null_aware: bool,
     /// The estimated sizes of the left and right inputs, in bytes.
     pub input_sizes: [u64; 2],
     pub left: SparkPlan,
@@ -29,6 +32,8 @@ pub struct Join {
 pub enum JoinStrategy {
     /// Looks each row up in a hash table of the whole of one side.
     BroadcastHash(BuildSide),
+    /// Partitions both sides by key, and makes a hash table of each partition of one.
+    ShuffledHash(BuildSide),
     /// Partitions and sorts both sides by key, and reads them in step.
     SortMerge,
     /// Tries each row against the whole of one side.
@@ -49,7 +54,7 @@ impl BuildSide {
     /// kept or dropped according to whether *any* streamed row matched them.
     pub(crate) fn suits(self, join_type: JoinType) -> bool {
         match self {
-            BuildSide::Left => !join_type.pads_right() && !join_type.is_semi_or_anti(),
+            BuildSide::Left => join_type.is_inner() || join_type == JoinType::RightOuter,
             BuildSide::Right => !join_type.pads_left(),
         }
     }
@@ -61,11 +66,17 @@ impl BuildSide {
 }
 
 impl Join {
-    /// The input whose rows come out in the partition and the order that they went in, if one side is
-    /// broadcast.
+    /// Whether both sides are partitioned by their keys.
+    pub(crate) fn is_shuffled(&self) -> bool {
+        matches!(self.strategy, JoinStrategy::SortMerge | JoinStrategy::ShuffledHash(_))
+    }
+
+    /// The input whose rows come out in the partition and the order that they went in, if one does.
     pub(crate) fn streamed(&self) -> Option<&SparkPlan> {
         match self.strategy {
-            JoinStrategy::BroadcastHash(build) | JoinStrategy::BroadcastNestedLoop(build) => {
+            JoinStrategy::BroadcastHash(build)
+            | JoinStrategy::ShuffledHash(build)
+            | JoinStrategy::BroadcastNestedLoop(build) => {
                 build.suits(self.join_type).then(|| build.first(&self.left, &self.right).1)
             }
             JoinStrategy::SortMerge | JoinStrategy::CartesianProduct => None,

@@ -4,17 +4,20 @@ mod aggregate;
 mod join;
 mod output;
 mod scan;
+mod subquery;
 mod traverse;
+mod window;
 
 use std::sync::{Arc, OnceLock};
 
 pub use aggregate::{Aggregate, AggregateMode, AggregateStep, AggregateStrategy};
-use catalyst_expressions::{Attribute, Expr, SortOrder};
-use catalyst_logical::{Command, Range};
+use catalyst_expressions::{Attribute, Expr, ExprId, SortOrder};
+use catalyst_logical::{Command, Plan, Range};
 use catalyst_tree::{Node, TreeNode};
 use catalyst_types::Row;
 pub use join::{BuildSide, Join, JoinStrategy};
 pub use scan::{FileScan, HiveTableScan};
+pub use window::{Window, WindowGroupLimit};
 
 use crate::{Partitioning, SortedBy};
 
@@ -43,6 +46,16 @@ pub enum SparkPlanKind {
     },
     FileScan(FileScan),
     HiveTableScan(HiveTableScan),
+    /// A recursive CTE. `anchor` and `step` stay logical, and are not children: each round plans `step` anew,
+    /// over the rows of the round before. The fields are those of [`catalyst_logical::PlanKind::UnionLoop`].
+    UnionLoop {
+        id: u64,
+        anchor: Plan,
+        step: Plan,
+        output: Vec<Attribute>,
+        limit: Option<i32>,
+        max_level: Option<i32>,
+    },
 
     // Operators that work on each partition alone.
     /// Each item is an attribute or an alias.
@@ -59,8 +72,18 @@ pub enum SparkPlanKind {
         generator: Expr,
         required: Vec<Attribute>,
         generated: Vec<Attribute>,
+        /// Whether an input row that generates nothing is kept, with NULLs.
+        outer: bool,
         child: SparkPlan,
     },
+    /// Gives each input row once for each of `projections`.
+    Expand {
+        projections: Vec<Vec<Expr>>,
+        output: Vec<Attribute>,
+        child: SparkPlan,
+    },
+    Window(Window),
+    WindowGroupLimit(WindowGroupLimit),
     Aggregate(Aggregate),
     /// Orders each partition. If it is `global`, its input is partitioned by ranges of the same order, so the
     /// partitions one after another are in order too.
@@ -102,11 +125,19 @@ pub enum SparkPlanKind {
     // Operators that move rows between partitions.
     Exchange {
         shuffle: Shuffle,
+        origin: ShuffleOrigin,
+        child: SparkPlan,
+    },
+    /// Merges neighbouring partitions, with no shuffle, until there are at most `partitions`.
+    Coalesce {
+        partitions: usize,
         child: SparkPlan,
     },
     /// Gives all of its input to every partition of a join: as a hash table if there are `keys`.
     BroadcastExchange {
         keys: Vec<Expr>,
+        /// Whether the table also records that some key was NULL, for a [null-aware](Join::null_aware) join.
+        null_aware: bool,
         child: SparkPlan,
     },
     /// The rows of `exchange`, under other column ids. That [same](catalyst_tree::TreeNode::is_same) node is
@@ -115,6 +146,17 @@ pub enum SparkPlanKind {
         output: Vec<Attribute>,
         exchange: SparkPlan,
     },
+
+    // The roots of the plans inside expressions. See [`SparkPlan::of`].
+    /// Runs `child` once, before the operator that holds it. It is `scalar`, or else the list of an `IN`.
+    Subquery {
+        id: ExprId,
+        scalar: bool,
+        child: SparkPlan,
+    },
+    /// The result of that [same](catalyst_tree::TreeNode::is_same) `Subquery` elsewhere in the plan, which is
+    /// not a child of this one.
+    ReusedSubquery(SparkPlan),
 
     // Markers, which pass their input on as it is.
     /// Where a scan's batches of columns become rows.
@@ -155,6 +197,21 @@ pub enum Shuffle {
     Hash { keys: Vec<Expr>, partitions: usize },
     /// Every row of a partition comes before every row of the next in `order`.
     Range { order: Vec<SortOrder>, partitions: usize },
+    /// Rows are dealt out in turn, whatever they hold.
+    RoundRobin { partitions: usize },
+}
+
+/// Why there is an exchange.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ShuffleOrigin {
+    /// The operator above needs it.
+    EnsureRequirements,
+    /// The query asks for it, and leaves the number of partitions to the engine.
+    RepartitionByColumn,
+    /// The query asks for it, and for that number of partitions.
+    RepartitionByNumber,
+    /// The query asks for even partitions, and names neither keys nor a number.
+    Rebalance,
 }
 
 /// What follows from an operator's kind and children, worked out at most once.
@@ -186,6 +243,12 @@ impl SparkPlan {
     /// `list` computed from each row of this plan.
     pub(crate) fn project(&self, list: Vec<Expr>) -> SparkPlan {
         SparkPlanKind::Project { list, child: self.clone() }.into()
+    }
+
+    /// This plan's rows, moved as the operator above requires.
+    pub(crate) fn shuffled(&self, shuffle: Shuffle) -> SparkPlan {
+        SparkPlanKind::Exchange { shuffle, origin: ShuffleOrigin::EnsureRequirements, child: self.clone() }
+            .into()
     }
 
     /// This plan with each partition in `order`.

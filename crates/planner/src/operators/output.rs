@@ -24,6 +24,12 @@ impl SparkPlan {
         match self.kind() {
             OneRowRelation => Vec::new(),
             LocalTableScan { output, .. } | ReusedExchange { output, .. } => output.clone(),
+            Expand { output, .. } | UnionLoop { output, .. } => output.clone(),
+            ReusedSubquery(first) => first.output().to_vec(),
+            Window(window) => {
+                let added = window.list.iter().filter_map(Expr::to_attribute);
+                window.child.output().iter().cloned().chain(added).collect()
+            }
             Range { range, .. } => vec![range.output.clone()],
             FileScan(scan) => scan.output.clone(),
             HiveTableScan(scan) => {

@@ -1,11 +1,11 @@
 //! Makes [`SparkPlan`] a tree, and reaches the expressions in its operators.
 
-use catalyst_expressions::Expr;
+use catalyst_expressions::{AggregateCall, Expr, SortOrder};
 use catalyst_tree::{Children, Pattern, Patterns, TreeNode};
 use smallvec::{SmallVec, smallvec};
 
 use crate::SparkPlanKind::*;
-use crate::{Shuffle, SparkPlan, SparkPlanKind};
+use crate::{AggregateStep, Shuffle, SparkPlan, SparkPlanKind};
 
 /// Lists the children of a kind. One list serves both `&` and `&mut`, so the two cannot disagree.
 macro_rules! children {
@@ -14,7 +14,10 @@ macro_rules! children {
             OneRowRelation | LocalTableScan { .. } | Range { .. } | FileScan(_) | HiveTableScan(_) => {
                 smallvec![]
             }
-            ReusedExchange { .. } | ExecutedCommand(_) => smallvec![],
+            ReusedExchange { .. } | ReusedSubquery(_) | UnionLoop { .. } | ExecutedCommand(_) => smallvec![],
+            Expand { child, .. } | Coalesce { child, .. } | Subquery { child, .. } => smallvec![child],
+            Window(crate::Window { child, .. }) => smallvec![child],
+            WindowGroupLimit(crate::WindowGroupLimit { child, .. }) => smallvec![child],
             Project { child, .. } | Filter { child, .. } | Generate { child, .. } => smallvec![child],
             Aggregate(crate::Aggregate { child, .. }) | Sort { child, .. } => smallvec![child],
             LocalLimit { child, .. } | GlobalLimit { child, .. } => smallvec![child],
@@ -28,7 +31,57 @@ macro_rules! children {
     };
 }
 
+/// Lists the expressions of a kind, in the order that a plan shows them, through `&` or `&mut`.
+macro_rules! expressions {
+    ($kind:expr) => {{
+        use std::iter::IntoIterator as Each;
+        macro_rules! keys {
+            ($order:expr) => {
+                Each::into_iter($order).map(|SortOrder { child, .. }| child)
+            };
+        }
+        match $kind {
+            Project { list, .. }
+            | FileScan(crate::FileScan { data_filters: list, .. })
+            | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
+            | BroadcastExchange { keys: list, .. } => Each::into_iter(list).collect(),
+            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
+            Expand { projections, .. } => Each::into_iter(projections).flatten().collect(),
+            Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
+                let inputs = Each::into_iter(steps).flat_map(
+                    |AggregateStep { call: AggregateCall { args, filter, .. }, .. }| {
+                        Each::into_iter(args).chain(filter)
+                    },
+                );
+                Each::into_iter(grouping).chain(inputs).chain(list).collect()
+            }
+            Window(crate::Window { list, partition, order, .. }) => {
+                Each::into_iter(list).chain(partition).chain(keys!(order)).collect()
+            }
+            WindowGroupLimit(crate::WindowGroupLimit { partition, order, .. }) => {
+                Each::into_iter(partition).chain(keys!(order)).collect()
+            }
+            Sort { order, .. } | Exchange { shuffle: Shuffle::Range { order, .. }, .. } => {
+                keys!(order).collect()
+            }
+            TakeOrderedAndProject { order, list, .. } => keys!(order).chain(list).collect(),
+            Join(crate::Join { left_keys, right_keys, condition, .. }) => {
+                Each::into_iter(left_keys).chain(right_keys).chain(condition).collect()
+            }
+            _ => Vec::new(),
+        }
+    }};
+}
+
 impl SparkPlanKind {
+    fn expressions(&self) -> Vec<&Expr> {
+        expressions!(self)
+    }
+
+    fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+        expressions!(self)
+    }
+
     fn children(&self) -> Children<'_, SparkPlan> {
         children!(self)
     }
@@ -37,7 +90,7 @@ impl SparkPlanKind {
         children!(self)
     }
 
-    /// Only operators count here, and not their expressions: the rules for physical plans look for operators.
+    /// Of what is in expressions, only subqueries count here: the rules for physical plans look for operators.
     pub(crate) fn patterns(&self) -> Patterns {
         let own = match self {
             FileScan(_) | HiveTableScan(_) | Range { .. } => Pattern::Relation,
@@ -48,12 +101,17 @@ impl SparkPlanKind {
             Sort { .. } => Pattern::Sort,
             Join(_) => Pattern::Join,
             Union(_) => Pattern::Union,
+            Window(_) | WindowGroupLimit(_) => Pattern::Window,
+            Exchange { .. } | Coalesce { .. } => Pattern::Repartition,
+            UnionLoop { .. } => Pattern::UnionLoop,
             LocalLimit { .. } | GlobalLimit { .. } | CollectLimit { .. } | TakeOrderedAndProject { .. } => {
                 Pattern::Limit
             }
             _ => Pattern::Any,
         };
-        self.children().into_iter().fold(Pattern::Any | own, |all, child| all | child.patterns())
+        let has_subquery = self.expressions().iter().any(|expr| expr.contains(Pattern::Subquery));
+        let inner = if has_subquery { Pattern::Subquery } else { Pattern::Any };
+        self.children().into_iter().fold(Pattern::Any | own | inner, |all, child| all | child.patterns())
     }
 }
 
@@ -82,24 +140,18 @@ impl TreeNode for SparkPlan {
 impl SparkPlan {
     /// The expressions of this operator alone.
     pub fn expressions(&self) -> Vec<&Expr> {
-        match self.kind() {
-            Project { list, .. }
-            | FileScan(crate::FileScan { data_filters: list, .. })
-            | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
-            | BroadcastExchange { keys: list, .. } => list.iter().collect(),
-            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
-            Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
-                let inputs = steps.iter().flat_map(|step| step.call.args.iter().chain(&step.call.filter));
-                grouping.iter().chain(inputs).chain(list).collect()
-            }
-            Sort { order, .. } | Exchange { shuffle: Shuffle::Range { order, .. }, .. } => {
-                order.iter().map(|key| &key.child).collect()
-            }
-            TakeOrderedAndProject { order, list, .. } => {
-                order.iter().map(|key| &key.child).chain(list).collect()
-            }
-            Join(join) => join.left_keys.iter().chain(&join.right_keys).chain(&join.condition).collect(),
-            _ => Vec::new(),
+        self.kind().expressions()
+    }
+
+    /// This operator with each of its own expressions replaced, stopping at the first error.
+    pub fn try_map_expressions<E>(
+        &self,
+        mut replace: impl FnMut(&Expr) -> Result<Expr, E>,
+    ) -> Result<SparkPlan, E> {
+        let mut kind = self.kind().clone();
+        for expr in kind.expressions_mut() {
+            *expr = replace(expr)?;
         }
+        Ok(kind.into())
     }
 }

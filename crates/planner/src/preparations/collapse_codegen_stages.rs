@@ -17,7 +17,7 @@ use catalyst_types::Result;
 use catalyst_types::settings::WHOLE_STAGE_CODEGEN;
 
 use crate::SparkPlanKind::*;
-use crate::{JoinStrategy, Planner, SparkPlan};
+use crate::{Planner, SparkPlan};
 
 pub(super) struct CollapseCodegenStages;
 
@@ -39,8 +39,8 @@ fn outside_stage(plan: &SparkPlan, stages: &mut usize) -> SparkPlan {
 }
 
 fn inside_stage(plan: &SparkPlan, stages: &mut usize) -> SparkPlan {
-    // Compiled code pushes rows up to its parent, but a merge join must pull from each side in turn.
-    let pulls = matches!(plan.kind(), Join(join) if join.strategy == JoinStrategy::SortMerge);
+    // Compiled code pushes rows up to its parent, but a join of two shuffles must pull from each side in turn.
+    let pulls = matches!(plan.kind(), Join(join) if join.is_shuffled());
     plan.map_children(|child| {
         if !pulls && child.supports_codegen() {
             inside_stage(child, stages)

@@ -15,7 +15,7 @@ use hashbrown::HashMap;
 
 use crate::SparkPlanKind::*;
 use crate::properties::same_keys;
-use crate::{Distribution, JoinStrategy, Planner, Shuffle, SparkPlan};
+use crate::{Distribution, Planner, Shuffle, SparkPlan};
 
 /// Two inputs that are each one partition of at most this many bytes are joined where they are.
 const MOST_SINGLE_PARTITION_BYTES: u64 = 128 << 20;
@@ -25,12 +25,20 @@ pub(super) struct EnsureRequirements;
 impl Rule<Planner> for EnsureRequirements {
     fn apply(&self, plan: &SparkPlan, planner: &Planner) -> Result<SparkPlan> {
         let partitions = planner.conf.get(&SHUFFLE_PARTITIONS);
-        let demanding = Pattern::Aggregate | Pattern::Join | Pattern::Sort | Pattern::Limit;
+        let demanding = Pattern::Aggregate
+            | Pattern::Join
+            | Pattern::Sort
+            | Pattern::Limit
+            | Pattern::Window
+            | Pattern::Repartition;
         Ok(plan.transform_up(demanding, |plan| {
             let distributed = match plan.kind() {
-                Join(join) if join.strategy == JoinStrategy::SortMerge => {
-                    co_partition(join.clone(), partitions)
+                Exchange { shuffle: Shuffle::Hash { keys, partitions }, child, .. }
+                    if hashed_partitions(child, keys) == Some(*partitions) =>
+                {
+                    return Some(child.clone());
                 }
+                Join(join) if join.is_shuffled() => co_partition(join.clone(), partitions),
                 _ => meet_each(plan, plan.required_distribution(), |child, required| {
                     distribute(child, required, partitions)
                 }),
@@ -54,12 +62,14 @@ fn distribute(input: &SparkPlan, required: Distribution, partitions: usize) -> S
     let shuffle = match required {
         Distribution::Unspecified => return child,
         _ if input.output_partitioning().satisfies(&required) => return child,
-        Distribution::Broadcast(keys) => return BroadcastExchange { keys, child }.into(),
+        Distribution::Broadcast { keys, null_aware } => {
+            return BroadcastExchange { keys, null_aware, child }.into();
+        }
         Distribution::AllTuples => Shuffle::Single,
         Distribution::Clustered(keys) => Shuffle::Hash { keys, partitions },
         Distribution::Ordered(order) => Shuffle::Range { order, partitions },
     };
-    Exchange { shuffle, child }.into()
+    child.shuffled(shuffle)
 }
 
 fn sort(input: &SparkPlan, order: Vec<SortOrder>) -> SparkPlan {
@@ -82,18 +92,42 @@ fn co_partition(mut join: crate::Join, partitions: usize) -> SparkPlan {
     let existing = sides.into_iter().find_map(|(input, keys)| {
         input.output_partitioning().hash_keys().find_map(|hashed| permutation(keys, hashed))
     });
-    for (input, keys) in [(&mut join.left, &mut join.left_keys), (&mut join.right, &mut join.right_keys)] {
-        if let Some(positions) = &existing {
+    if let Some(positions) = existing {
+        for keys in [&mut join.left_keys, &mut join.right_keys] {
             *keys = positions.iter().map(|position| keys[*position].clone()).collect();
         }
-        let is_hashed = input.output_partitioning().hash_keys().any(|hashed| same_keys(hashed, keys));
-        if !(is_hashed || (partitions == 1 && is_single(input))) {
-            *input =
-                Exchange { shuffle: Shuffle::Hash { keys: keys.clone(), partitions }, child: input.clone() }
-                    .into();
+    }
+    let partitions = shared_partitions(&join, partitions);
+    for (input, keys) in [(&mut join.left, &join.left_keys), (&mut join.right, &join.right_keys)] {
+        if hashed_partitions(input, keys) == Some(partitions) || (partitions == 1 && is_single(input)) {
+            continue;
         }
+        let shuffle = Shuffle::Hash { keys: keys.clone(), partitions };
+        *input = match input.kind() {
+            // Rows that are moved again at once need not be moved the first time.
+            Exchange { origin, child, .. } => {
+                Exchange { shuffle, origin: *origin, child: child.clone() }.into()
+            }
+            _ => input.shuffled(shuffle),
+        };
     }
     Join(join).into()
+}
+
+/// How many partitions both sides get: as many as one has already, if that saves an exchange.
+fn shared_partitions(join: &crate::Join, default: usize) -> usize {
+    let sides = [(&join.left, &join.left_keys), (&join.right, &join.right_keys)];
+    let counts = sides.map(|(input, keys)| hashed_partitions(input, keys));
+    // An exchange costs the same whatever its number, so that is no reason to have fewer than usual.
+    let is_settled = |side: usize| counts[side].is_some() && !matches!(sides[side].0.kind(), Exchange { .. });
+    let least = if is_settled(0) || is_settled(1) { 1 } else { default };
+    counts.into_iter().flatten().max().map_or(default, |most| most.max(least))
+}
+
+/// The number of partitions of `input`, if it is hashed by just these keys.
+fn hashed_partitions(input: &SparkPlan, keys: &[Expr]) -> Option<usize> {
+    let partitioning = input.output_partitioning();
+    partitioning.partitions.filter(|_| partitioning.hash_keys().any(|hashed| same_keys(hashed, keys)))
 }
 
 /// Where in `keys` each of `wanted` is, if they are the same keys.

@@ -8,6 +8,7 @@ use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind, SortOrder};
+use catalyst_logical::JoinType;
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{DataType, Row};
 use hashbrown::HashMap;
@@ -34,16 +35,30 @@ struct Description {
 }
 
 impl Fingerprints {
-    /// The fingerprint of `plan`, given those of its children.
-    pub fn of(&mut self, plan: &SparkPlan, inputs: Vec<Fingerprint>) -> Fingerprint {
+    /// The fingerprint of `plan`, given those of its children and then those of its subqueries.
+    pub fn of(&mut self, plan: &SparkPlan, mut inputs: Vec<Fingerprint>) -> Fingerprint {
         let mut positions = HashMap::new();
         for (position, column) in readable_columns(plan).into_iter().enumerate() {
             positions.entry(column.id).or_insert(position);
         }
+        let subqueries = plan.subqueries().map(|subquery| std::ptr::from_ref(SparkPlan::of(subquery).kind()));
+        let subqueries: HashMap<_, _> = subqueries.zip(inputs.split_off(plan.children().len())).collect();
+        let numbered = |expr: &Expr| {
+            expr.transform_up(Pattern::Subquery, |node| {
+                let Fingerprint(number) =
+                    subqueries[&std::ptr::from_ref(SparkPlan::of(node.as_subquery()?).kind())];
+                // No physical plan has outer references of its own, so one can stand in for the result.
+                let result = Attribute::new("", node.data_type().clone(), true);
+                Some(ExprKind::OuterReference(Attribute { id: ExprId(number as u64), ..result }).into())
+            })
+        };
         let description = Description {
             operator: discriminant(plan.kind()),
             settings: settings(plan),
-            expressions: expressions(plan).iter().map(|expr| anonymous(expr, &positions)).collect(),
+            expressions: expressions(plan)
+                .iter()
+                .map(|expr| anonymous(&numbered(expr), &positions))
+                .collect(),
             types: plan.output().iter().map(|column| column.data_type.clone()).collect(),
             rows: if let LocalTableScan { rows, .. } = plan.kind() { Some(rows.clone()) } else { None },
             inputs,
@@ -97,7 +112,22 @@ fn settings(plan: &SparkPlan) -> String {
             format!("{:?}", (aggregate.strategy, aggregate.grouping.len(), steps.collect::<Vec<_>>()))
         }
         Sort { order, global, .. } => format!("{:?}", (directions(order), global)),
-        Join(join) => format!("{:?}", (join.strategy, join.join_type, join.left_keys.len())),
+        Join(join) => format!(
+            "{:?}",
+            (join.strategy, anonymous_type(join.join_type), join.left_keys.len(), join.null_aware)
+        ),
+        Generate { outer: flag, .. }
+        | BroadcastExchange { null_aware: flag, .. }
+        | Subquery { scalar: flag, .. } => flag.to_string(),
+        Window(window) => format!("{:?}", (window.partition.len(), directions(&window.order))),
+        WindowGroupLimit(top) => {
+            format!("{:?}", (directions(&top.order), top.function, top.limit, top.partial))
+        }
+        // Logical plans are not compared, so a loop equals only its own copies.
+        UnionLoop { id, limit, anchor, step, .. } => format!("{:?}", (id, limit, anchor, step)),
+        Exchange { shuffle: Shuffle::RoundRobin { partitions }, .. } | Coalesce { partitions, .. } => {
+            format!("any {partitions}")
+        }
         LocalLimit { limit, .. } => limit.to_string(),
         GlobalLimit { rows, .. } | CollectLimit { rows, .. } => format!("{rows:?}"),
         TakeOrderedAndProject { rows, order, .. } => format!("{:?}", (rows, directions(order))),
@@ -111,14 +141,21 @@ fn settings(plan: &SparkPlan) -> String {
         | LocalTableScan { .. }
         | Project { .. }
         | Filter { .. }
-        | Generate { .. }
-        | Union(_) => String::new(),
-        Exchange { shuffle: Shuffle::Single, .. } | BroadcastExchange { .. } | ReusedExchange { .. } => {
-            String::new()
-        }
-        ColumnarToRow(_) | WholeStageCodegen { .. } | InputAdapter(_) => String::new(),
-        DataWritingCommand { .. } | ExecutedCommand(_) => String::new(),
+        | Expand { .. }
+        | Union(_)
+        | Exchange { shuffle: Shuffle::Single, .. }
+        | ReusedExchange { .. }
+        | ReusedSubquery(_)
+        | ColumnarToRow(_)
+        | WholeStageCodegen { .. }
+        | InputAdapter(_)
+        | DataWritingCommand { .. }
+        | ExecutedCommand(_) => String::new(),
     }
+}
+
+fn anonymous_type(join_type: JoinType) -> JoinType {
+    if let JoinType::Existence(_) = join_type { JoinType::Existence(ExprId(0)) } else { join_type }
 }
 
 /// The canonical form of `expr`, with each column's position for its id.

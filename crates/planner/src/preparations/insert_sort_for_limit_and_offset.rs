@@ -20,7 +20,7 @@ impl Rule<Planner> for InsertSortForLimitAndOffset {
     fn apply(&self, plan: &SparkPlan, _: &Planner) -> Result<SparkPlan> {
         Ok(plan.transform_down(Pattern::Limit, |limit| {
             let GlobalLimit { child: exchange, .. } = limit.kind() else { return None };
-            let Exchange { shuffle: Shuffle::Single, child } = exchange.kind() else { return None };
+            let Exchange { shuffle: Shuffle::Single, child, .. } = exchange.kind() else { return None };
             let (order, widened) = with_sort_columns(child)?;
             let sorted = exchange.with_child(widened).sort_locally(order.to_vec());
             let has_extra_columns = sorted.output().len() > child.output().len();

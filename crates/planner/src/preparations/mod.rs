@@ -6,9 +6,11 @@ mod ensure_requirements;
 mod fingerprint;
 mod insert_columnar_transitions;
 mod insert_sort_for_limit_and_offset;
+mod plan_subqueries;
 mod push_down_local_sort;
 mod remove_redundant_projects;
 mod remove_redundant_sorts;
+mod remove_redundant_window_group_limits;
 mod replace_hash_with_sort_agg;
 mod reuse_exchange_and_subquery;
 
@@ -16,23 +18,28 @@ use catalyst_tree::Batch;
 
 use crate::Planner;
 
-pub(crate) const BATCHES: &[Batch<Planner>] = &[Batch::once(
+/// Reuse is last, since a rule that rebuilt an exchange would part it from the operators that reuse it.
+pub(crate) const BATCHES: &[Batch<Planner>] =
+    &[PREPARATIONS, Batch::once("Reuse", &[&reuse_exchange_and_subquery::ReuseExchangeAndSubquery])];
+
+/// What a statement goes through, and each of its subqueries too.
+const PREPARATIONS: Batch<Planner> = Batch::once(
     "Preparations",
     &[
+        &plan_subqueries::PlanSubqueries,
         &remove_redundant_projects::RemoveRedundantProjects,
         &ensure_requirements::EnsureRequirements,
-        // These five depend on where the exchanges and sorts turned out to be.
+        // These six depend on where the exchanges and sorts turned out to be.
         &insert_sort_for_limit_and_offset::InsertSortForLimitAndOffset,
         &push_down_local_sort::PushDownLocalSort,
         &combine_adjacent_aggregation::CombineAdjacentAggregation,
         &replace_hash_with_sort_agg::ReplaceHashWithSortAgg,
         &remove_redundant_sorts::RemoveRedundantSorts,
+        &remove_redundant_window_group_limits::RemoveRedundantWindowGroupLimits,
         &insert_columnar_transitions::ApplyColumnarRulesAndInsertTransitions,
         &collapse_codegen_stages::CollapseCodegenStages,
-        // Last, since a rule that rebuilt an exchange would part it from the operators that reuse it.
-        &reuse_exchange_and_subquery::ReuseExchangeAndSubquery,
     ],
-)];
+);
 
 #[cfg(test)]
 mod tests {
@@ -70,7 +77,9 @@ mod tests {
         let requirements = plan.required_distribution().into_iter().zip(plan.required_ordering());
         plan.children().into_iter().zip(requirements).all(|(child, (distribution, order))| match distribution
         {
-            Distribution::Broadcast(_) => text(child).lines().next().unwrap().contains("BroadcastExchange"),
+            Distribution::Broadcast { .. } => {
+                text(child).lines().next().unwrap().contains("BroadcastExchange")
+            }
             _ => child.output_partitioning().satisfies(&distribution) && child.is_sorted_by(&order),
         })
     }

@@ -1,4 +1,4 @@
-//! Computes an exchange once when a plan has it twice.
+//! Computes an exchange or a subquery once when a plan has it twice.
 //!
 //! An exchange keeps its rows anyway, so reading them again is nearly free. The two copies have different
 //! column ids, and `fingerprint.rs` is what sees through those.
@@ -7,25 +7,25 @@
 //! SELECT * FROM range(9) a JOIN range(9) b USING (id)  -- as a merge join, both sides are the same exchange
 //! ```
 
-use catalyst_tree::{Rule, TreeNode};
+use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
 use catalyst_types::settings::EXCHANGE_REUSE;
 use hashbrown::HashMap;
-use hashbrown::hash_map::Entry;
 
 use super::fingerprint::{Fingerprint, Fingerprints};
 use crate::SparkPlanKind::*;
-use crate::{Planner, SparkPlan};
+use crate::{Planner, SparkPlan, SparkPlanKind};
 
 pub(super) struct ReuseExchangeAndSubquery;
 
 impl Rule<Planner> for ReuseExchangeAndSubquery {
     fn apply(&self, plan: &SparkPlan, planner: &Planner) -> Result<SparkPlan> {
-        let has_several = plan.nodes().filter(|plan| is_exchange(plan)).nth(1).is_some();
-        if !has_several || !planner.conf.get(&EXCHANGE_REUSE) {
+        let of_exchanges = planner.conf.get(&EXCHANGE_REUSE);
+        let has_several = of_exchanges && plan.nodes().filter(|plan| is_exchange(plan)).nth(1).is_some();
+        if !has_several && !plan.contains(Pattern::Subquery) {
             return Ok(plan.clone());
         }
-        Ok(reuse(plan, &mut Fingerprints::default(), &mut HashMap::new()).0)
+        Ok(Reuse { of_exchanges, ..Reuse::default() }.visit(plan)?.0)
     }
 }
 
@@ -33,28 +33,45 @@ fn is_exchange(plan: &SparkPlan) -> bool {
     matches!(plan.kind(), Exchange { .. } | BroadcastExchange { .. })
 }
 
-fn reuse(
-    plan: &SparkPlan,
-    fingerprints: &mut Fingerprints,
-    exchanges: &mut HashMap<Fingerprint, SparkPlan>,
-) -> (SparkPlan, Fingerprint) {
-    let mut inputs = Vec::new();
-    let rebuilt = plan.map_children(|child| {
-        let (child, fingerprint) = reuse(child, fingerprints, exchanges);
-        inputs.push(fingerprint);
-        child
-    });
-    let fingerprint = fingerprints.of(plan, inputs);
-    if !is_exchange(plan) {
-        return (rebuilt, fingerprint);
-    }
-    let result = match exchanges.entry(fingerprint) {
-        Entry::Occupied(first) => {
-            ReusedExchange { output: plan.output().to_vec(), exchange: first.get().clone() }.into()
+#[derive(Default)]
+struct Reuse {
+    of_exchanges: bool,
+    fingerprints: Fingerprints,
+    /// The first exchange or subquery with each fingerprint.
+    firsts: HashMap<Fingerprint, SparkPlan>,
+    /// The subqueries so far, by address, so that one that several operators hold is gone through once.
+    subqueries: HashMap<*const SparkPlanKind, Fingerprint>,
+}
+
+impl Reuse {
+    fn visit(&mut self, plan: &SparkPlan) -> Result<(SparkPlan, Fingerprint)> {
+        let address = std::ptr::from_ref(plan.kind());
+        if let Some(known) = self.subqueries.get(&address) {
+            return Ok((ReusedSubquery(self.firsts[known].clone()).into(), *known));
         }
-        Entry::Vacant(slot) => slot.insert(rebuilt).clone(),
-    };
-    (result, fingerprint)
+        let mut inputs = Vec::new();
+        let mut visit_input = |input: &SparkPlan| {
+            let (input, fingerprint) = self.visit(input)?;
+            inputs.push(fingerprint);
+            Ok(input)
+        };
+        let rebuilt = plan.try_map_children(&mut visit_input)?;
+        let rebuilt = rebuilt.replan_subqueries(|subquery| visit_input(SparkPlan::of(subquery)))?;
+        let fingerprint = self.fingerprints.of(plan, inputs);
+
+        let is_subquery = matches!(plan.kind(), Subquery { .. });
+        if is_subquery {
+            self.subqueries.insert(address, fingerprint);
+        } else if !(self.of_exchanges && is_exchange(plan)) {
+            return Ok((rebuilt, fingerprint));
+        }
+        let result = match self.firsts.get(&fingerprint).cloned() {
+            Some(first) if is_subquery => ReusedSubquery(first).into(),
+            Some(exchange) => ReusedExchange { output: plan.output().to_vec(), exchange }.into(),
+            None => self.firsts.entry(fingerprint).or_insert(rebuilt).clone(),
+        };
+        Ok((result, fingerprint))
+    }
 }
 
 #[cfg(test)]

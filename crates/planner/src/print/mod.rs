@@ -6,7 +6,7 @@ mod scan;
 
 use std::fmt::{self, Display};
 
-use catalyst_logical::{Plan, bracketed, truncated};
+use catalyst_logical::{Plan, bracketed, ranking_call, truncated};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
 use hashbrown::HashMap;
@@ -51,12 +51,14 @@ impl Printer<'_> {
             InputAdapter(child) => self.outline(child, None),
             ExecutedCommand(command) => Outline::new(self.line(plan), Vec::new())
                 .with_inner(vec![Plan::from(command.clone()).outline(self.conf)]),
+            UnionLoop { anchor, step, .. } => Outline::new(self.line(plan), Vec::new())
+                .with_inner(vec![anchor.outline(self.conf), step.outline(self.conf)]),
             _ => {
                 let line = join(stage.map(|stage| format!("*({stage}) ")), "") + &self.line(plan);
-                Outline::new(
-                    line,
-                    plan.children().into_iter().map(|child| self.outline(child, stage)).collect(),
-                )
+                let inner =
+                    plan.subqueries().map(|subquery| self.outline(SparkPlan::of(subquery), None)).collect();
+                let children = plan.children().into_iter().map(|child| self.outline(child, stage)).collect();
+                Outline::new(line, children).with_inner(inner)
             }
         })
     }
@@ -76,15 +78,35 @@ impl Printer<'_> {
             HiveTableScan(scan) => scan::hive_table_scan(scan, conf),
             Project { list, .. } => line("Project", [bracketed(list, conf)]),
             Filter { condition, .. } => format!("Filter {condition}"),
-            Generate { generator, required, generated, .. } => line(
+            Generate { generator, required, generated, outer, .. } => line(
                 "Generate",
                 [
                     generator.to_string(),
                     bracketed(required, conf),
-                    "false".into(),
+                    outer.to_string(),
                     bracketed(generated, conf),
                 ],
             ),
+            Expand { projections, output, .. } => {
+                let projections = projections.iter().map(|list| bracketed(list, conf));
+                line("Expand", [bracketed(projections, conf), bracketed(output, conf)])
+            }
+            Window(crate::Window { list, partition, order, .. }) => {
+                line("Window", [bracketed(list, conf), bracketed(partition, conf), bracketed(order, conf)])
+            }
+            WindowGroupLimit(crate::WindowGroupLimit {
+                partition, order, function, limit, partial, ..
+            }) => {
+                let mode = if *partial { "Partial" } else { "Final" };
+                let ranking = format!("{}, {limit}, {mode}", ranking_call(*function, order));
+                line("WindowGroupLimit", [bracketed(partition, conf), bracketed(order, conf), ranking])
+            }
+            UnionLoop { id, output, limit, max_level, .. } => {
+                let bounds = limit.iter().chain(max_level).map(ToString::to_string);
+                line("UnionLoop", [id.to_string(), bracketed(output, conf)].into_iter().chain(bounds))
+            }
+            Coalesce { partitions, .. } => format!("Coalesce {partitions}"),
+            Subquery { .. } | ReusedSubquery(_) => subquery_line(plan),
             Aggregate(aggregate) => aggregate_line(aggregate, plan, conf),
             Sort { order, global, .. } => line("Sort", [bracketed(order, conf), format!("{global}, 0")]),
             Join(join) => join_line(join, conf),
@@ -102,17 +124,18 @@ impl Printer<'_> {
                 truncated(order, ",", conf),
                 truncated(plan.output(), ",", conf)
             ),
-            Exchange { shuffle, .. } => {
+            Exchange { shuffle, origin, .. } => {
                 format!(
-                    "Exchange {}, ENSURE_REQUIREMENTS, {}",
+                    "Exchange {}, {}, {}",
                     exchange::shuffle(shuffle, conf),
+                    exchange::origin(*origin),
                     self.plan_id(plan)
                 )
             }
-            BroadcastExchange { keys, child } => {
+            BroadcastExchange { keys, null_aware, child } => {
                 format!(
                     "BroadcastExchange {}, {}",
-                    exchange::broadcast_mode(keys, child.output()),
+                    exchange::broadcast_mode(keys, *null_aware, child.output()),
                     self.plan_id(plan)
                 )
             }
@@ -142,6 +165,23 @@ fn line(name: &str, arguments: impl IntoIterator<Item = String>) -> String {
         .into()
 }
 
+/// How an expression names the subquery `plan`.
+pub(crate) fn subquery_label(plan: &SparkPlan) -> String {
+    match plan.original().kind() {
+        Subquery { id, scalar: false, .. } => format!("subquery#{}", id.0),
+        _ => subquery_line(plan),
+    }
+}
+
+fn subquery_line(plan: &SparkPlan) -> String {
+    let Subquery { id, scalar, .. } = plan.original().kind() else {
+        return plan.describe(&SqlConf::default());
+    };
+    let reused = if plan.is_same(plan.original()) { "" } else { "ReusedSubquery " };
+    let (kind, id) = (if *scalar { "scalar-subquery" } else { "subquery" }, id.0);
+    format!("{reused}Subquery {kind}#{id}, [id=#{id}]")
+}
+
 fn limit(rows: &RowRange) -> String {
     rows.limit.map_or("-1".into(), |limit| limit.to_string())
 }
@@ -167,7 +207,13 @@ fn join_line(join: &crate::Join, conf: &SqlConf) -> String {
     let condition = join.condition.as_ref().map_or(String::new(), |condition| format!(", {condition}"));
     match join.strategy {
         JoinStrategy::BroadcastHash(side) => {
-            format!("BroadcastHashJoin {keys}, {join_type:?}, Build{side:?}{condition}, false, false")
+            format!(
+                "BroadcastHashJoin {keys}, {join_type:?}, Build{side:?}{condition}, {}, false",
+                join.null_aware
+            )
+        }
+        JoinStrategy::ShuffledHash(side) => {
+            format!("ShuffledHashJoin {keys}, {join_type:?}, Build{side:?}{condition}")
         }
         JoinStrategy::SortMerge => format!("SortMergeJoin {keys}, {join_type:?}{condition}"),
         JoinStrategy::BroadcastNestedLoop(side) => {

@@ -5,7 +5,7 @@ use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::DataType;
 
 use crate::SparkPlanKind::*;
-use crate::{AggregateStrategy, JoinStrategy, SparkPlan};
+use crate::{AggregateStrategy, SparkPlan};
 
 /// Generated code keeps each value of a row in its own variable, so it takes only rows up to this wide.
 const MOST_FIELDS: usize = 100;
@@ -18,10 +18,10 @@ impl SparkPlan {
     pub(crate) fn supports_codegen(&self) -> bool {
         let has_code = match self.kind() {
             OneRowRelation | LocalTableScan { .. } | Range { .. } | ColumnarToRow(_) => true,
-            Project { .. } | Filter { .. } | Generate { .. } | Sort { .. } => true,
+            Project { .. } | Filter { .. } | Generate { .. } | Expand { .. } | Sort { .. } => true,
             LocalLimit { .. } | GlobalLimit { .. } => true,
             Aggregate(aggregate) => AggregateStrategy::for_steps(&aggregate.steps) == AggregateStrategy::Hash,
-            Join(join) => join.strategy == JoinStrategy::SortMerge || join.streamed().is_some(),
+            Join(join) => join.is_shuffled() || join.streamed().is_some(),
             Union(inputs) => self.is_fusible_union(inputs),
             _ => false,
         };
@@ -47,7 +47,7 @@ impl SparkPlan {
             input.output().iter().zip(self.output()).all(|(given, own)| given.data_type == own.data_type)
         };
         let is_obstacle = |plan: &SparkPlan| {
-            matches!(plan.kind(), Join(join) if join.strategy == JoinStrategy::SortMerge)
+            matches!(plan.kind(), Join(join) if join.is_shuffled())
                 || !plan.expressions().iter().all(|expr| expr.is_deterministic())
         };
         inputs.len() <= MOST_UNION_INPUTS

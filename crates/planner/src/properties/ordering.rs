@@ -66,6 +66,9 @@ impl SparkPlan {
             Filter { child, .. } | LocalLimit { child, .. } | GlobalLimit { child, .. } => {
                 child.output_ordering().to_vec()
             }
+            Window(crate::Window { child, .. }) | WindowGroupLimit(crate::WindowGroupLimit { child, .. }) => {
+                child.output_ordering().to_vec()
+            }
             ColumnarToRow(child) | WholeStageCodegen { child, .. } | InputAdapter(child) => {
                 child.output_ordering().to_vec()
             }

@@ -27,6 +27,7 @@ impl From<Shuffle> for Partitioning {
     fn from(shuffle: Shuffle) -> Partitioning {
         let partitions = match shuffle {
             Shuffle::Single => 1,
+            Shuffle::RoundRobin { partitions } => return Partitioning::scattered(partitions),
             Shuffle::Hash { partitions, .. } | Shuffle::Range { partitions, .. } => partitions,
         };
         Partitioning { partitions: Some(partitions), layouts: vec![shuffle] }
@@ -37,7 +38,7 @@ impl Shuffle {
     /// The expressions that decide a row's partition.
     pub(crate) fn keys(&self) -> Vec<&Expr> {
         match self {
-            Shuffle::Single => Vec::new(),
+            Shuffle::Single | Shuffle::RoundRobin { .. } => Vec::new(),
             Shuffle::Hash { keys, .. } => keys.iter().collect(),
             Shuffle::Range { order, .. } => order.iter().map(|key| &key.child).collect(),
         }
@@ -45,7 +46,7 @@ impl Shuffle {
 
     fn with_keys(&self, keys: Vec<Expr>) -> Shuffle {
         match self {
-            Shuffle::Single => Shuffle::Single,
+            Shuffle::Single | Shuffle::RoundRobin { .. } => self.clone(),
             Shuffle::Hash { partitions, .. } => Shuffle::Hash { keys, partitions: *partitions },
             Shuffle::Range { order, partitions } => Shuffle::Range {
                 order: order.iter().zip(keys).map(|(old, new)| old.with_child(new)).collect(),
@@ -56,6 +57,11 @@ impl Shuffle {
 }
 
 impl Partitioning {
+    /// Any row may be in any of `partitions`.
+    fn scattered(partitions: usize) -> Partitioning {
+        Partitioning { partitions: Some(partitions), layouts: Vec::new() }
+    }
+
     /// The keys of each layout that is a hash.
     pub(crate) fn hash_keys(&self) -> impl Iterator<Item = &[Expr]> {
         self.layouts.iter().filter_map(|layout| match layout {
@@ -95,9 +101,10 @@ impl SparkPlan {
     fn compute_partitioning(&self) -> Partitioning {
         match self.kind() {
             Range { range, .. } if range.count() == 0 => Partitioning::default(),
-            Range { slices: 1, .. } | CollectLimit { .. } | TakeOrderedAndProject { .. } => {
-                Shuffle::Single.into()
-            }
+            Range { slices: 1, .. }
+            | Coalesce { partitions: 1, .. }
+            | CollectLimit { .. }
+            | TakeOrderedAndProject { .. } => Shuffle::Single.into(),
             Range { range, slices } => {
                 Shuffle::Range { order: vec![range_order(range)], partitions: *slices }.into()
             }
@@ -109,9 +116,10 @@ impl SparkPlan {
                 let aliases = LazyCell::new(|| Aliases::of_list(list));
                 child.output_partitioning().respelled(|layout| aliases.combinations(layout.keys()))
             }
+            Coalesce { partitions, .. } => Partitioning::scattered(*partitions),
             Join(join) => of_join(join),
             Union(children) => of_union(children, self.output()),
-            BroadcastExchange { .. } | DataWritingCommand { .. } => Partitioning::default(),
+            BroadcastExchange { .. } | Expand { .. } | DataWritingCommand { .. } => Partitioning::default(),
             _ => self.children().first().map(|child| child.output_partitioning().clone()).unwrap_or_default(),
         }
     }
@@ -121,7 +129,7 @@ fn of_join(join: &crate::Join) -> Partitioning {
     let (left, right) = (join.left.output_partitioning(), join.right.output_partitioning());
     match join.strategy {
         // The NULLs that pad a side are in whichever partition the other side's row was.
-        JoinStrategy::SortMerge => {
+        JoinStrategy::SortMerge | JoinStrategy::ShuffledHash(_) => {
             let layouts = match join.join_type {
                 JoinType::Inner | JoinType::Cross => [&left.layouts[..], &right.layouts].concat(),
                 JoinType::LeftOuter

@@ -20,7 +20,7 @@ pub enum Distribution {
     /// No row of a partition comes after any row of the next.
     Ordered(Vec<SortOrder>),
     /// Every partition sees every row: in a hash table of these keys, if there are any.
-    Broadcast(Vec<Expr>),
+    Broadcast { keys: Vec<Expr>, null_aware: bool },
 }
 
 impl SparkPlan {
@@ -34,15 +34,20 @@ impl SparkPlan {
             Aggregate(crate::Aggregate { clustered_keys: Some(count), grouping, .. }) => {
                 vec![Clustered(grouping[..*count].to_vec())]
             }
+            Window(crate::Window { partition, .. })
+            | WindowGroupLimit(crate::WindowGroupLimit { partition, partial: false, .. }) => {
+                vec![if partition.is_empty() { AllTuples } else { Clustered(partition.clone()) }]
+            }
             Sort { order, global: true, .. } => vec![Ordered(order.clone())],
             Join(join) => match join.strategy {
-                JoinStrategy::SortMerge => {
+                JoinStrategy::SortMerge | JoinStrategy::ShuffledHash(_) => {
                     vec![Clustered(join.left_keys.clone()), Clustered(join.right_keys.clone())]
                 }
                 JoinStrategy::BroadcastHash(build) | JoinStrategy::BroadcastNestedLoop(build) => {
-                    let keys = build.first(&join.left_keys, &join.right_keys).0;
+                    let keys = build.first(&join.left_keys, &join.right_keys).0.clone();
+                    let broadcast = Broadcast { keys, null_aware: join.null_aware };
                     // Swapping again puts the pair back in the order (left, right).
-                    <[_; 2]>::from(build.first(Broadcast(keys.clone()), Unspecified)).into()
+                    <[_; 2]>::from(build.first(broadcast, Unspecified)).into()
                 }
                 JoinStrategy::CartesianProduct => vec![Unspecified; 2],
             },
@@ -58,6 +63,10 @@ impl SparkPlan {
             }
             Join(join) if join.strategy == JoinStrategy::SortMerge => {
                 vec![ascending(&join.left_keys), ascending(&join.right_keys)]
+            }
+            Window(crate::Window { partition, order, .. })
+            | WindowGroupLimit(crate::WindowGroupLimit { partition, order, .. }) => {
+                vec![[ascending(partition), order.clone()].concat()]
             }
             _ => vec![Vec::new(); self.children().len()],
         }
@@ -79,9 +88,9 @@ impl Partitioning {
                 Shuffle::Single => true,
                 // As in Spark, the keys must be spelled alike: `t.id` is not taken for `id`.
                 Shuffle::Range { order, .. } => order.iter().zip(wanted).all(|(key, wanted)| key == wanted),
-                Shuffle::Hash { .. } => false,
+                Shuffle::Hash { .. } | Shuffle::RoundRobin { .. } => false,
             }),
-            Distribution::Broadcast(_) => false,
+            Distribution::Broadcast { .. } => false,
         }
     }
 }

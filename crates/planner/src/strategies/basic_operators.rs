@@ -1,12 +1,13 @@
 //! The logical operators for which there is nothing to choose: each has one physical counterpart.
 
+use catalyst_expressions::Expr;
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_types::settings::LEAF_NODE_PARALLELISM;
+use catalyst_types::settings::{LEAF_NODE_PARALLELISM, SHUFFLE_PARTITIONS};
 use catalyst_types::{Error, Result};
 
 use super::special_limits::row_count;
 use crate::SparkPlanKind::*;
-use crate::{Planner, SparkPlan};
+use crate::{Planner, Shuffle, ShuffleOrigin, SparkPlan, SparkPlanKind};
 
 pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
     let kind = match plan.kind() {
@@ -28,7 +29,48 @@ pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
             generator: generate.generator.clone(),
             required: generate.required().cloned().collect(),
             generated: generate.generated.clone(),
+            outer: generate.outer,
             child: planner.plan(&generate.child)?,
+        },
+        PlanKind::Expand { projections, output, child } => {
+            Expand { projections: projections.clone(), output: output.clone(), child: planner.plan(child)? }
+        }
+        PlanKind::Window { list, partition, order, child } => Window(crate::Window {
+            list: list.clone(),
+            partition: partition.clone(),
+            order: order.clone(),
+            child: planner.plan(child)?,
+        }),
+        PlanKind::WindowGroupLimit { partition, order, function, limit, child } => {
+            let pass = |partial, child| {
+                let (partition, order) = (partition.clone(), order.clone());
+                WindowGroupLimit(crate::WindowGroupLimit {
+                    partition,
+                    order,
+                    function: *function,
+                    limit: *limit,
+                    partial,
+                    child,
+                })
+            };
+            pass(false, pass(true, planner.plan(child)?).into())
+        }
+        PlanKind::Repartition { partitions, shuffle: false, child } => {
+            Coalesce { partitions: *partitions, child: planner.plan(child)? }
+        }
+        PlanKind::Repartition { partitions, child, .. } => {
+            repartition(planner, &[], Some(*partitions), child)?
+        }
+        PlanKind::RepartitionByExpression { keys, partitions, child } => {
+            repartition(planner, keys, *partitions, child)?
+        }
+        PlanKind::UnionLoop { id, anchor, step, limit, max_level, .. } => UnionLoop {
+            id: *id,
+            anchor: anchor.clone(),
+            step: step.clone(),
+            output: plan.output().to_vec(),
+            limit: *limit,
+            max_level: *max_level,
         },
         PlanKind::Union(inputs) => {
             Union(inputs.iter().map(|input| planner.plan(input)).collect::<Result<_>>()?)
@@ -45,6 +87,26 @@ pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
         }
     };
     Ok(kind.into())
+}
+
+/// The exchange that a query asks for itself.
+fn repartition(
+    planner: &Planner,
+    keys: &[Expr],
+    wanted: Option<usize>,
+    input: &Plan,
+) -> Result<SparkPlanKind> {
+    let shuffle = match wanted.unwrap_or_else(|| planner.conf.get(&SHUFFLE_PARTITIONS)) {
+        1 => Shuffle::Single,
+        partitions if keys.is_empty() => Shuffle::RoundRobin { partitions },
+        partitions => Shuffle::Hash { keys: keys.to_vec(), partitions },
+    };
+    let origin = match wanted {
+        Some(_) => ShuffleOrigin::RepartitionByNumber,
+        None if keys.is_empty() => ShuffleOrigin::Rebalance,
+        None => ShuffleOrigin::RepartitionByColumn,
+    };
+    Ok(Exchange { shuffle, origin, child: planner.plan(input)? })
 }
 
 #[cfg(test)]

@@ -7,13 +7,16 @@
 //!
 //! Small means at most `spark.sql.autoBroadcastJoinThreshold`. Broadcasting that side leaves the other where
 //! it is.
+//!
+//! A hint comes before the sizes, if the join can be done as it asks. `NOT IN` has a hash join of its own.
 
-use catalyst_expressions::Expr;
-use catalyst_logical::{EquiJoinKeys, JoinType, Plan};
+use catalyst_expressions::{ComparisonOp, Expr, ExprKind};
+use catalyst_logical::{EquiJoinKeys, JoinHint, JoinStrategyHint, JoinType, Plan};
 use catalyst_types::Result;
 use catalyst_types::settings::AUTO_BROADCAST_JOIN_THRESHOLD;
 
 use crate::BuildSide::{Left, Right};
+use crate::JoinStrategy::*;
 use crate::{BuildSide, Join, JoinStrategy, Planner, SparkPlan, SparkPlanKind};
 
 pub(super) fn plan(
@@ -22,17 +25,33 @@ pub(super) fn plan(
     right: &Plan,
     join_type: JoinType,
     condition: Option<&Expr>,
+    hint: JoinHint,
 ) -> Result<SparkPlan> {
-    let keys = EquiJoinKeys::extract(left, right, condition, planner.conf.dialect().zone);
+    let extract = |condition| EquiJoinKeys::extract(left, right, condition, planner.conf.dialect().zone);
+    let not_in = condition.filter(|_| join_type == JoinType::LeftAnti).and_then(equal_or_unknown);
+    let not_in = not_in.map(|equality| extract(Some(equality))).filter(|keys| keys.left.len() == 1);
+    let null_aware = not_in.is_some();
+    let mut keys = not_in.unwrap_or_else(|| extract(condition));
+
     let sizes = [left.size_in_bytes(), right.size_in_bytes()];
     let threshold = planner.conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD).0 as f64;
     let has_keys = !keys.left.is_empty();
+    let strategy = if null_aware {
+        BroadcastHash(Right)
+    } else {
+        follow(hint, join_type, has_keys, sizes)
+            .unwrap_or_else(|| choose(join_type, has_keys, sizes, threshold))
+    };
+    if matches!(strategy, BroadcastNestedLoop(_) | CartesianProduct) {
+        keys = EquiJoinKeys { left: Vec::new(), right: Vec::new(), rest: condition.cloned() };
+    }
     let join = Join {
-        strategy: choose(join_type, has_keys, sizes, threshold),
+        strategy,
         join_type,
         left_keys: keys.left,
         right_keys: keys.right,
-        condition: if has_keys { keys.rest } else { condition.cloned() },
+        condition: keys.rest,
+        null_aware,
         input_sizes: sizes.map(|size| size as u64),
         left: planner.plan(left)?,
         right: planner.plan(right)?,
@@ -40,22 +59,63 @@ pub(super) fn plan(
     Ok(SparkPlanKind::Join(join).into())
 }
 
-fn choose(join_type: JoinType, has_keys: bool, [left, right]: [f64; 2], threshold: f64) -> JoinStrategy {
-    let smaller_first = if right <= left { [Right, Left] } else { [Left, Right] };
-    let is_small = |side: &BuildSide| side.first(left, right).0 <= threshold;
-    let suits = |side: &BuildSide| side.suits(join_type);
-    let small = || smaller_first.into_iter().filter(is_small);
+/// The `a = b` of `a = b OR isnull(a = b)`, which is what `a NOT IN (SELECT b ...)` is joined on.
+fn equal_or_unknown(condition: &Expr) -> Option<&Expr> {
+    let ExprKind::Or(equality, unknown) = condition.kind() else { return None };
+    let is_comparison = matches!(equality.kind(), ExprKind::Comparison { op: ComparisonOp::Equal, .. });
+    (is_comparison && unknown.semantic_eq(&equality.test_null())).then_some(equality)
+}
+
+/// The sides that could be held in memory, the smaller first.
+fn smaller_first(join_type: JoinType, [left, right]: [f64; 2]) -> Vec<BuildSide> {
+    match join_type {
+        // A second match can only be noticed while the left row is at hand.
+        JoinType::LeftSingle => vec![Right],
+        _ if right <= left => vec![Right, Left],
+        _ => vec![Left, Right],
+    }
+}
+
+/// Nested loops can hold either side, at the price of a second pass if it does not suit the join.
+fn nested_loops(join_type: JoinType, sides: &[BuildSide]) -> Option<JoinStrategy> {
+    sides.iter().find(|side| side.suits(join_type)).or(sides.first()).copied().map(BroadcastNestedLoop)
+}
+
+/// What `hint` asks for, if that is possible.
+fn follow(hint: JoinHint, join_type: JoinType, has_keys: bool, sizes: [f64; 2]) -> Option<JoinStrategy> {
+    let asking = |strategy| {
+        let mut sides = smaller_first(join_type, sizes);
+        sides.retain(|side| side.first(hint.left, hint.right).0 == Some(strategy));
+        sides
+    };
+    let is_asked = |strategy| !asking(strategy).is_empty();
+    let broadcast = asking(JoinStrategyHint::Broadcast);
+    let preferred = if has_keys {
+        let can_merge = is_asked(JoinStrategyHint::ShuffleMerge) && join_type != JoinType::LeftSingle;
+        // Within one partition, a hash table can remember which of its rows were matched.
+        let can_hash =
+            |side: &BuildSide| side.suits(join_type) || join_type.pads_left() || join_type.pads_right();
+        (broadcast.into_iter().find(|side| side.suits(join_type)).map(BroadcastHash))
+            .or(can_merge.then_some(SortMerge))
+            .or(asking(JoinStrategyHint::ShuffleHash).into_iter().find(can_hash).map(ShuffledHash))
+    } else {
+        nested_loops(join_type, &broadcast)
+    };
+    let can_replicate = is_asked(JoinStrategyHint::ShuffleReplicateNestedLoop) && join_type.is_inner();
+    preferred.or(can_replicate.then_some(CartesianProduct))
+}
+
+fn choose(join_type: JoinType, has_keys: bool, sizes: [f64; 2], threshold: f64) -> JoinStrategy {
+    let sides = smaller_first(join_type, sizes);
+    let mut small = sides.clone();
+    small.retain(|side| side.first(sizes[0], sizes[1]).0 <= threshold);
     if has_keys {
-        return small().find(suits).map_or(JoinStrategy::SortMerge, JoinStrategy::BroadcastHash);
+        // Spark has no merge join for a single join, and tries every pair of rows. This hashes instead.
+        let shuffled = if join_type == JoinType::LeftSingle { ShuffledHash(Right) } else { SortMerge };
+        return small.into_iter().find(|side| side.suits(join_type)).map_or(shuffled, BroadcastHash);
     }
-    // Nested loops can hold either side, at the price of a second pass if it does not suit the join.
-    match small().find(suits).or_else(|| small().next()) {
-        Some(side) => JoinStrategy::BroadcastNestedLoop(side),
-        None if join_type.is_inner() => JoinStrategy::CartesianProduct,
-        None => JoinStrategy::BroadcastNestedLoop(
-            smaller_first.into_iter().find(suits).unwrap_or(smaller_first[0]),
-        ),
-    }
+    let large = if join_type.is_inner() { None } else { nested_loops(join_type, &sides) };
+    nested_loops(join_type, &small).or(large).unwrap_or(CartesianProduct)
 }
 
 #[cfg(test)]

@@ -31,8 +31,8 @@ impl Planner {
             PlanKind::Aggregate { grouping, list, child } => {
                 aggregation::plan(grouping, list, self.plan(child)?)
             }
-            PlanKind::Join { left, right, join_type, condition, .. } => {
-                join_selection::plan(self, left, right, *join_type, condition.as_ref())
+            PlanKind::Join { left, right, join_type, condition, hint } => {
+                join_selection::plan(self, left, right, *join_type, condition.as_ref(), *hint)
             }
             _ => basic_operators::plan(self, plan),
         })
