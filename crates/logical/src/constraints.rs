@@ -146,11 +146,17 @@ fn across_equalities(facts: &ExprSet) -> Vec<Expr> {
     let is_column = |expr: &Expr| expr.as_attribute().is_some();
     let is_cast_column =
         |expr: &Expr| matches!(expr.kind(), ExprKind::Cast(Cast { child, .. }) if is_column(child));
+    let is_equality = |fact: &Expr| {
+        matches!(
+            fact.kind(),
+            ExprKind::Comparison { op: ComparisonOp::Equal | ComparisonOp::NullSafeEqual, .. }
+        )
+    };
     let (mut index, mut found) = (None, Vec::new());
     for equality in facts.iter() {
         let ExprKind::Comparison { op: ComparisonOp::Equal, left, right } = equality.kind() else { continue };
         for (from, to) in [(left, right), (right, left)] {
-            if !is_column(from) || !(is_column(to) || is_cast_column(to)) {
+            if !is_column(from) || !(is_column(to) || is_cast_column(to) || to.as_literal().is_some()) {
                 continue;
             }
             let index = index.get_or_insert_with(|| {
@@ -159,6 +165,8 @@ fn across_equalities(facts: &ExprSet) -> Vec<Expr> {
             let weaker = left.compare(ComparisonOp::NullSafeEqual, right);
             let others =
                 index.reading(from).filter(|fact| !fact.is_same(equality) && !fact.semantic_eq(&weaker));
+            // Two equalities with a constant in common are already joined up through their columns.
+            let others = others.filter(|fact| to.as_literal().is_none() || !is_equality(fact));
             let restated =
                 others.filter(|fact| !fact.can_tell_zeros_apart()).map(|fact| replaced(fact, from, to));
             found.extend(restated.filter(Expr::is_resolved));

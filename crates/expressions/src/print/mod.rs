@@ -11,6 +11,9 @@ use catalyst_types::{DataType, Dialect};
 use crate::ExprKind::*;
 use crate::{AggregateCall, CastMode, Expr, Function, Name};
 
+/// A generator can have an argument for each column of a wide table.
+const MOST_ARGUMENTS_SHOWN: usize = 25;
+
 /// Which spelling is wanted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
@@ -162,6 +165,10 @@ impl Expr {
                 (function.show)(&shown(function, args, form, *dialect))
             }
             Aggregate(call) => call.spell(form),
+            Generator { generator, args } if args.len() > MOST_ARGUMENTS_SHOWN => {
+                let (shown, hidden) = args.split_at(MOST_ARGUMENTS_SHOWN);
+                format!("{}({}, ... {} more fields)", generator.name(), list(shown), hidden.len())
+            }
             Generator { generator, args } => format!("{}({})", generator.name(), list(args)),
             _ => unreachable!("each form spells the other kinds itself"),
         }

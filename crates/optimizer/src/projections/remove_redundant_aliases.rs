@@ -50,12 +50,18 @@ fn remove_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
         child
     });
     let mut given = AttributeSet::default();
-    let is_projection = matches!(plan.kind(), PlanKind::Project { .. });
+    // The keys of an aggregate come before its select list, and give no column.
+    let mut keys_left =
+        if let PlanKind::Aggregate { grouping, .. } = plan.kind() { grouping.len() } else { 0 };
     follow_inputs(&rewritten, plan).map_expressions(|item| {
+        if keys_left > 0 {
+            keys_left -= 1;
+            return item.clone();
+        }
         let (Some(column), Some(own)) = (item.without_alias().as_attribute(), item.to_attribute()) else {
             return item.clone();
         };
-        let tells_copies_apart = is_projection && outer.is_some() && given.contains(column);
+        let tells_copies_apart = outer.is_some() && given.contains(column);
         if column.name != own.name || tells_copies_apart || is_pinned(outer, column) || is_pinned(outer, &own)
         {
             return item.clone();
