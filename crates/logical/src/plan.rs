@@ -14,6 +14,7 @@ pub struct Plan(pub(crate) Node<PlanKind, Facts>);
 
 /// What an operator is.
 #[derive(Clone, PartialEq)]
+#[allow(clippy::large_enum_variant)] // it is only ever held behind the pointer in a `Plan`
 pub enum PlanKind {
     // What the parser leaves for the analyzer to resolve.
     /// The name of a table, a view or a CTE, or a format and a path.

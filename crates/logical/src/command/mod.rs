@@ -15,6 +15,7 @@ use crate::Plan;
 
 /// A statement that runs as soon as it is given. The `execution` crate says how.
 #[derive(Clone, PartialEq)]
+#[allow(clippy::large_enum_variant)] // it is only ever held behind the pointer in a `Plan`
 pub enum Command {
     // Writes, as the parser gives them.
     InsertIntoDir(InsertIntoDir),
