@@ -8,7 +8,6 @@ mod builder;
 mod codec;
 mod column;
 mod layout;
-mod pattern;
 mod reader;
 mod rows;
 mod spelling;

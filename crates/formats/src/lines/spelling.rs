@@ -6,12 +6,11 @@ use std::str::FromStr;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use catalyst_types::settings::SESSION_TIME_ZONE;
 use catalyst_types::text::{write_decimal, write_integer};
-use catalyst_types::time::{ParsedTimestamp, parse_date, parse_timestamp, split_day};
+use catalyst_types::time::{DatetimePattern, ParsedTimestamp, parse_date, parse_timestamp, split_day};
 use catalyst_types::{
     DataType, Decimal, DecimalType, IntervalField, IntervalRange, Result, SqlConf, TimeZone,
 };
 
-use super::pattern::Pattern;
 use super::{Cells, Column, Scalars};
 use crate::options::Options;
 
@@ -30,7 +29,7 @@ pub(crate) struct Spelling {
 /// read.
 #[derive(Clone, Debug)]
 struct Format {
-    pattern: Pattern,
+    pattern: DatetimePattern,
     chosen: bool,
 }
 
@@ -45,7 +44,7 @@ impl Spelling {
         options.refuse(&[("locale", Some("en-US")), ("enableDateTimeParsingFallback", None)])?;
         let format = |key, default| -> Result<Format> {
             Ok(Format {
-                pattern: Pattern::new(options.get(key).unwrap_or(default))?,
+                pattern: DatetimePattern::new(options.get(key).unwrap_or(default))?,
                 chosen: options.get(key).is_some(),
             })
         };
