@@ -90,6 +90,29 @@ impl IntervalRange {
         format!("{whole}.{fraction:0<9}")
     }
 
+    /// Reads `1-2` or `-1 02:03:04.5`, which has one number for each unit, as months or microseconds.
+    pub fn parse(self, text: &str) -> Option<i128> {
+        let number =
+            |digits: &str| digits.parse::<u64>().ok().filter(|_| !digits.starts_with('+')).map(i128::from);
+        let mut rest = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let mut sum = 0;
+        if let Some((whole, fraction)) = rest.split_once('.').filter(|_| self.end == Second) {
+            number(fraction).filter(|_| fraction.len() <= 9)?;
+            (rest, sum) = (whole, number(&format!("{fraction:0<6.6}"))?);
+        }
+        for (field, separator, limit) in
+            [(Second, ':', 60), (Minute, ':', 60), (Hour, ' ', 24), (Month, '-', 12)]
+        {
+            if self.start < field && field <= self.end {
+                let digits;
+                (rest, digits) = rest.rsplit_once(separator)?;
+                sum += number(digits).filter(|count| *count < limit)? * i128::from(field.size());
+            }
+        }
+        sum += number(rest)? * i128::from(self.start.size());
+        Some(if text.starts_with('-') { -sum } else { sum })
+    }
+
     fn digits(self, amount: i64) -> String {
         let mut text = String::from(if amount < 0 { "-" } else { "" });
         let mut rest = amount.unsigned_abs();

@@ -4,6 +4,7 @@ use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{Error, Result, Value};
 use smallvec::SmallVec;
 
+use crate::operators::is_computed;
 use crate::{Attribute, Expr, ExprId, ExprKind};
 
 const TRUE: Value = Value::Boolean(true);
@@ -67,6 +68,7 @@ impl Scope<'_> {
                 .map(|arg| self.eval(arg))
                 .find(|result| !matches!(result, Ok(Value::Null)))
                 .unwrap_or(Ok(Value::Null)),
+            ExprKind::In { value, list } if is_computed(list) => self.search(&self.eval(value)?, list),
             ExprKind::Transform { array, element, body } => {
                 let Value::Array(items) = self.eval(array)? else { return Ok(Value::Null) };
                 let apply =
@@ -88,14 +90,31 @@ impl Scope<'_> {
         Ok(if right == decisive || !left.is_null() { right } else { Value::Null })
     }
 
+    /// `IN`. It stops at the first match, so a later item cannot fail.
+    fn search(&self, wanted: &Value, list: &[Expr]) -> Result<Value> {
+        if wanted.is_null() {
+            return Ok(Value::Null);
+        }
+        let mut otherwise = Value::Boolean(false);
+        for item in list {
+            match self.eval(item)? {
+                Value::Null => otherwise = Value::Null,
+                item if item.compare(wanted).is_eq() => return Ok(TRUE),
+                _ => {}
+            }
+        }
+        Ok(otherwise)
+    }
+
     /// Everything else computes its children and hands them to its kernel.
     fn call(&self, expr: &Expr) -> Result<Value> {
         let kernel = expr.kernel()?;
         let mut args = SmallVec::<[Value; 4]>::new();
         for child in expr.children() {
-            match self.eval(child)? {
-                Value::Null if kernel.is_strict() => return Ok(Value::Null),
-                value => args.push(value),
+            match self.eval(child) {
+                Ok(Value::Null) if kernel.is_strict() => return Ok(Value::Null),
+                Ok(value) => args.push(value),
+                Err(error) => return kernel.recovery().unwrap_or(Err)(error),
             }
         }
         kernel.call(&args).map_err(|error| error.at(expr.span()))

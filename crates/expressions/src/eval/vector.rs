@@ -10,7 +10,7 @@ use catalyst_types::columnar::{array_of, rename_fields, value_at};
 use catalyst_types::{BATCH_ROWS, Batch, DataType, Result, Span, Value};
 
 use crate::kernel::{Kernel, Selection};
-use crate::operators::present;
+use crate::operators::{is_computed, present};
 use crate::{Attribute, Expr, ExprKind};
 
 /// Computes an expression for a whole batch. One evaluator can serve many threads.
@@ -30,6 +30,8 @@ enum Step {
     /// Conditions and their values in turn, and last the value for the remaining rows.
     Case(Vec<Evaluator>),
     Coalesce(Vec<Evaluator>),
+    /// `IN` with a list that must be computed: the kernel of `=`, the value, and then the items.
+    Search(Arc<dyn Kernel>, Vec<Evaluator>),
     /// Runs the row interpreter on the columns at these positions.
     Interpreted(Expr, Vec<usize>),
 }
@@ -86,6 +88,13 @@ impl Evaluator {
             ExprKind::And(..) => Step::Logic(children()?, false),
             ExprKind::Or(..) => Step::Logic(children()?, true),
             ExprKind::Coalesce(_) => Step::Coalesce(children()?),
+            ExprKind::In { value, list } if is_computed(list) => {
+                Step::Search(value.equals(value).kernel()?.clone(), children()?)
+            }
+            // A column fails as a whole, so only the interpreter can tell which rows to recover.
+            ExprKind::Call { .. } if expr.kernel()?.recovery().is_some() => {
+                return Ok(Evaluator::interpret(expr));
+            }
             ExprKind::If { .. } | ExprKind::CaseWhen { .. } => {
                 let mut parts = children()?;
                 if parts.len() % 2 == 0 {
@@ -97,7 +106,7 @@ impl Evaluator {
         };
         let can_fail = match &step {
             Step::Call(kernel, parts, _) => kernel.can_fail() || parts.iter().any(Evaluator::can_fail),
-            Step::Logic(parts, _) | Step::Case(parts) | Step::Coalesce(parts) => {
+            Step::Logic(parts, _) | Step::Search(_, parts) | Step::Case(parts) | Step::Coalesce(parts) => {
                 parts.iter().any(Evaluator::can_fail)
             }
             _ => false,
@@ -129,6 +138,7 @@ impl Evaluator {
                 kernel.call_batch(&columns, rows).map_err(|error| error.at(*span))
             }
             Step::Logic(sides, decisive) => logic(&sides[0], &sides[1], *decisive, batch, rows),
+            Step::Search(equals, parts) => search(equals.as_ref(), &parts[0], &parts[1..], batch, rows),
             Step::Case(parts) => self.first_taken(parts.chunks(2), batch, rows),
             Step::Coalesce(args) => self.first_taken(args.chunks(1), batch, rows),
             Step::Interpreted(expr, ordinals) => {
@@ -208,6 +218,27 @@ fn logic(
     Ok(Arc::new(BooleanArray::new(if decisive { settled } else { !&settled }, nulls)))
 }
 
+/// No item is computed for a row whose value is NULL, or that an earlier item matched.
+fn search(
+    equals: &dyn Kernel,
+    value: &Evaluator,
+    list: &[Evaluator],
+    batch: &Batch,
+    rows: &Selection,
+) -> Result<ArrayRef> {
+    let wanted = value.run(batch, rows)?;
+    let (mut found, mut known) = (BooleanBuffer::new_unset(rows.len), present(&wanted));
+    let rows = rows.narrowed(wanted.logical_nulls().as_ref());
+    for item in list {
+        let remaining = rows.narrowed(Some(&(!&found).into()));
+        let item = item.run(batch, &remaining)?;
+        known = &known & &present(&item);
+        found = &found | &rows_equal_to(true, &equals.call_batch(&[wanted.clone(), item], &remaining)?);
+    }
+    let known = &known | &found;
+    Ok(Arc::new(BooleanArray::new(found, Some(known.into()))))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -234,6 +265,14 @@ mod tests {
             Ok([3i64.into(), (-1i64).into(), Value::Null])
         );
         assert_eq!(results(is_zero.or(&quotient.equals(&n))), Ok([false.into(), true.into(), Value::Null]));
+        let among = |value: &Expr, list: &[&Expr]| {
+            results(
+                ExprKind::In { value: value.clone(), list: list.iter().copied().cloned().collect() }.into(),
+            )
+        };
+        assert_eq!(among(&lit(0i64), &[&n, &quotient]), Ok([false.into(), true.into(), Value::Null]));
+        assert_eq!(among(&Expr::null(DataType::Long), &[&quotient]), Ok([const { Value::Null }; 3]));
+        assert_eq!(among(&lit(4i64), &[&n, &quotient]), Err("DIVIDE_BY_ZERO"));
         assert_eq!(
             results(ExprKind::Coalesce(vec![n, quotient.clone()]).into()),
             Ok([4i64.into(), 0i64.into(), Value::Null])

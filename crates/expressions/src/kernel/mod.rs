@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use arguments::{Arguments, Bytes, Text};
 use arrow_array::ArrayRef;
 use arrow_buffer::NullBuffer;
-use catalyst_types::{DataType, Dialect, Result, Value};
+use catalyst_types::{DataType, Dialect, Error, Result, Value};
 pub use results::{Native, Outcome};
 
 use crate::Expr;
@@ -36,6 +36,11 @@ pub trait Kernel: Send + Sync {
 
     /// Whether it can return an error.
     fn can_fail(&self) -> bool;
+
+    /// What it makes of an error in one of its arguments, if it does not simply pass it on.
+    fn recovery(&self) -> Option<fn(Error) -> Result<Value>> {
+        None
+    }
 }
 
 /// The rows of a batch whose results are wanted.

@@ -13,7 +13,7 @@ use super::{Cast, CastMode};
 use crate::kernel::{Arguments, Binding, Bytes, Kernel, Native, Selection, Text};
 use crate::{Expr, ExprKind, with_float_type, with_integer_type};
 
-type Chosen = Result<Arc<dyn Kernel>>;
+pub(super) type Chosen = Result<Arc<dyn Kernel>>;
 
 impl Cast {
     pub(super) fn kernel(&self) -> Chosen {
@@ -33,9 +33,8 @@ impl Cast {
                 let unit = to.end.size();
                 with_integer_type!(from, T => call.kernel::<T, _>(move |amount| amount - amount % unit as T))
             }
-            (from, to) if from.is_interval() || to.is_interval() => {
-                Err(Error::not_implemented(format!("casting {} to {}", from.sql(), to.sql())))
-            }
+            (_, YearMonthInterval(to) | DayTimeInterval(to)) => conversion.interval(*to),
+            (YearMonthInterval(from) | DayTimeInterval(from), _) => conversion.count_units(*from),
             (Date, to) if !to.is_datetime() => call.kernel::<i32, _>(|_| Value::Null),
             (_, Boolean) => conversion.boolean(),
             (_, Byte | Short | Int | Long) => conversion.integer(),
@@ -100,17 +99,17 @@ impl Kernel for Relabel {
     }
 }
 
-struct Conversion<'a> {
-    call: &'a Binding<'a>,
-    from: &'a DataType,
-    mode: CastMode,
-    zone: TimeZone,
+pub(super) struct Conversion<'a> {
+    pub call: &'a Binding<'a>,
+    pub from: &'a DataType,
+    pub mode: CastMode,
+    pub zone: TimeZone,
 }
 
 impl Conversion<'_> {
     /// A kernel for a conversion that gives `None` for a value that does not convert. The mode decides what
     /// becomes of such a value.
-    fn checked<A: Arguments, T: Native>(
+    pub fn checked<A: Arguments, T: Native>(
         &self,
         convert: impl Fn(A::Values<'_>) -> Option<T> + Send + Sync + 'static,
     ) -> Chosen {
@@ -279,6 +278,7 @@ impl Kernel for NullIsError {
             (from, DataType::Decimal(to)) if *from != String || to.parse(text::trim(&text)).is_some() => {
                 ("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "is out of range")
             }
+            (String, to) if to.is_interval() => ("INVALID_INTERVAL_FORMAT", "is malformed or out of range"),
             (from, to) if *from == String || (*to == Timestamp && !is_finite) => {
                 ("CAST_INVALID_INPUT", "is malformed")
             }

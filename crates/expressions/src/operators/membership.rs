@@ -1,26 +1,24 @@
 //! `IN`: true if the value is in the list, else NULL if the list holds a NULL, else false.
+//!
+//! This is the look-up in a list of literals. The evaluators walk any other list themselves, so that they
+//! compute no item past a match.
 
 use std::sync::Arc;
 
-use catalyst_types::{DataType, Result, Value};
+use catalyst_types::{DataType, Error, Result, Value};
 use hashbrown::HashSet;
 
 use crate::kernel::{Arguments, Binding, Bytes, Kernel, Selection};
 use crate::{Expr, with_integer_type};
 
+/// Whether a list has an item that must be computed.
+pub(crate) fn is_computed(list: &[Expr]) -> bool {
+    list.iter().any(|item| item.as_literal().is_none())
+}
+
 pub(super) fn kernel(call: &Binding, list: &[Expr]) -> Result<Arc<dyn Kernel>> {
     let literals: Option<Vec<Value>> = list.iter().map(|item| item.as_literal().cloned()).collect();
-    let Some(mut items) = literals else {
-        return call.row_kernel(|args| {
-            let matches = |item: &Value| item.compare(&args[0]).is_eq();
-            Ok(if args[0].is_null() {
-                None
-            } else {
-                answer(args[1..].iter().any(matches), args.contains(&Value::Null))
-            }
-            .into())
-        });
-    };
+    let mut items = literals.ok_or_else(|| Error::internal("Only a list of literals can be looked up."))?;
     let has_null = items.contains(&Value::Null);
     items.retain(|item| !item.is_null());
     let lookup = match call.input(0) {

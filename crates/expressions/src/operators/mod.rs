@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod cast;
+mod cast_intervals;
 mod cast_kernels;
 mod comparison;
 mod membership;
@@ -14,6 +15,7 @@ pub use cast::{Cast, CastMode};
 use catalyst_tree::TreeNode;
 use catalyst_types::{Dialect, Error, Result};
 pub use comparison::ComparisonOp;
+pub(crate) use membership::is_computed;
 pub(crate) use structural::present;
 
 use crate::{Binding, Body, Expr, ExprKind, Function, Kernel};
