@@ -65,6 +65,10 @@ settings! {
     WHOLE_STAGE_CODEGEN: bool = "spark.sql.codegen.wholeStage", "true";
     /// Whether identical exchanges in a plan are computed once.
     EXCHANGE_REUSE: bool = "spark.sql.exchange.reuse", "true";
+    /// How many rounds a recursive CTE may take, or -1 for any number.
+    CTE_RECURSION_LEVEL_LIMIT: i32 = "spark.sql.cteRecursionLevelLimit", "100";
+    /// The number of rows at which a recursive CTE with no `LIMIT` fails, or -1 for none.
+    CTE_RECURSION_ROW_LIMIT: i32 = "spark.sql.cteRecursionRowLimit", "1000000";
     /// Where a scan's details are cut off in a plan.
     MAX_METADATA_STRING_LENGTH: usize = "spark.sql.maxMetadataStringLength", "100";
     /// How many items of a list a plan shows.

@@ -115,6 +115,14 @@ impl SettingValue for usize {
     }
 }
 
+impl SettingValue for i32 {
+    const EXPECTED: &str = "a whole number";
+
+    fn parse(text: &str) -> Option<i32> {
+        text.trim().parse().ok()
+    }
+}
+
 impl SettingValue for String {
     const EXPECTED: &str = "text";
 
