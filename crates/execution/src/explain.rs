@@ -56,7 +56,7 @@ struct Listing<'a> {
     lowering: Lowering,
     rules: IndexSet<&'static str>,
     pipelines: Vec<Vec<String>>,
-    /// Each shared exchange, and the number of the pipeline that computes it.
+    /// Each shared exchange or subquery, and the number of the pipeline that computes it.
     shared: Vec<(SparkPlan, usize)>,
 }
 
@@ -78,11 +78,16 @@ impl Listing<'_> {
 
     /// The lines, so far, of the pipeline that `plan` is in.
     fn lines(&mut self, plan: &SparkPlan) -> Result<Vec<String>> {
+        for subquery in plan.subqueries() {
+            self.shared(SparkPlan::of(subquery).original(), "the result of a subquery")?;
+        }
         let inputs = plan.children().into_iter();
         let mut inputs = with_stack(|| inputs.map(|child| self.lines(child)).collect::<Result<Vec<_>>>())?;
         let operator = format!("{}{}", plan.describe(self.conf), self.notes(plan));
         let source = match plan.kind() {
-            Project { .. } | Filter { .. } | Generate { .. } => return Ok(then(inputs.remove(0), operator)),
+            Project { .. } | Filter { .. } | Generate { .. } | Expand { .. } => {
+                return Ok(then(inputs.remove(0), operator));
+            }
             Join(both) => match fixed_build_side(both) {
                 Some(side) => {
                     let built = self.end(inputs.remove(side as usize), "a join table");
@@ -111,7 +116,9 @@ impl Listing<'_> {
                 "pipelines {}",
                 join(inputs.into_iter().map(|lines| self.end(lines, "a union")), ", ")
             ),
-            ReusedExchange { exchange, .. } => format!("pipeline {}", self.shared(exchange)?),
+            ReusedExchange { exchange, .. } => {
+                format!("pipeline {}", self.shared(exchange, "memory, to be read more than once")?)
+            }
             _ => match inputs.pop() {
                 Some(lines) => format!("pipeline {}", self.end(lines, &operator)),
                 None => operator,
@@ -120,12 +127,12 @@ impl Listing<'_> {
         Ok(vec![format!("from  {source}")])
     }
 
-    fn shared(&mut self, exchange: &SparkPlan) -> Result<usize> {
-        if let Some((_, number)) = self.shared.iter().find(|(listed, _)| listed.is_same(exchange)) {
+    fn shared(&mut self, root: &SparkPlan, sink: &str) -> Result<usize> {
+        if let Some((_, number)) = self.shared.iter().find(|(listed, _)| listed.is_same(root)) {
             return Ok(*number);
         }
-        let number = self.query(exchange.children()[0], "memory, to be read more than once")?;
-        self.shared.push((exchange.clone(), number));
+        let number = with_stack(|| self.query(root.children()[0], sink))?;
+        self.shared.push((root.clone(), number));
         Ok(number)
     }
 

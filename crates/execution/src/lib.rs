@@ -18,12 +18,15 @@ mod operators;
 mod packed;
 mod pipelines;
 mod query;
+mod recursion;
 mod schedule;
 mod sources;
+mod subqueries;
 #[cfg(test)]
 mod tests;
 
 pub use commands::{CommandContext, Workspace, run_command};
 pub use explain::explain_codegen;
+pub use pipelines::PlanQuery;
 pub use query::run_query;
 pub(crate) use query::write_files;

@@ -6,36 +6,48 @@
 use std::sync::Arc;
 
 use catalyst_expressions::{Attribute, Expr, ExprKind, Generator, ReplicateRows};
+use catalyst_logical::Plan;
 use catalyst_planner::SparkPlanKind::*;
 use catalyst_planner::{Aggregate, RowRange, SparkPlan};
 use catalyst_tree::{Trace, TreeNode, with_stack};
-use catalyst_types::{Batch, Error, Result, SqlConf};
+use catalyst_types::{Batch, Error, Result, Row, SqlConf};
 
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
 use crate::operators::aggregate::{Recipe, aggregate};
 use crate::operators::sort::Sorter;
-use crate::operators::{generate, join, limit, replicate, scan, select, top_n, values};
-use crate::schedule::{Morsel, Operator, collect};
+use crate::operators::{expand, generate, join, limit, replicate, scan, select, top_n, values, window};
+use crate::recursion::Recursion;
+use crate::schedule::{Morsel, Operator, Order, collect};
+
+/// Optimizes and plans a query that is only known while another runs, such as a round of a recursion.
+pub type PlanQuery<'a> = &'a dyn Fn(&Plan) -> Result<SparkPlan>;
 
 /// The state of one query while it runs.
 pub struct Pipelines<'a> {
-    conf: &'a SqlConf,
+    pub conf: &'a SqlConf,
+    plan_query: PlanQuery<'a>,
     compiler: Compiler,
     lowering: Lowering,
     /// The shared exchanges that have run, and their rows.
     shared: Vec<(SparkPlan, Vec<Batch>)>,
+    /// The subqueries that have run, and their rows.
+    pub subqueries: Vec<(SparkPlan, Vec<Row>)>,
 }
 
 impl Pipelines<'_> {
     /// The morsels of the last pipeline of `plan`.
-    pub fn of(plan: &SparkPlan, conf: &SqlConf) -> Result<Vec<Morsel>> {
-        Pipelines { conf, compiler: Compiler::new(conf), lowering: Lowering::new(plan), shared: Vec::new() }
+    pub fn of(plan: &SparkPlan, conf: &SqlConf, plan_query: PlanQuery) -> Result<Vec<Morsel>> {
+        let (compiler, lowering) = (Compiler::new(conf), Lowering::new(plan));
+        Pipelines { conf, plan_query, compiler, lowering, shared: Vec::new(), subqueries: Vec::new() }
             .lower_and_start(plan)
     }
 
-    fn lower_and_start(&mut self, plan: &SparkPlan) -> Result<Vec<Morsel>> {
-        self.start(&self.lowering.lower(plan, &mut Trace::default())?)
+    /// The morsels of the last pipeline of the query, or of a part of it that runs apart.
+    pub fn lower_and_start(&mut self, plan: &SparkPlan) -> Result<Vec<Morsel>> {
+        let lowered = self.lowering.lower(plan, &mut Trace::default())?;
+        let plan = self.without_subqueries(&lowered)?;
+        self.start(&plan)
     }
 
     fn start(&mut self, plan: &SparkPlan) -> Result<Vec<Morsel>> {
@@ -51,6 +63,11 @@ impl Pipelines<'_> {
             FileScan(files) => scan::files(files, self.conf),
             HiveTableScan(table) => scan::hive_table(table, self.conf),
             ReusedExchange { exchange, .. } => self.shared(exchange),
+            UnionLoop { id, anchor, step, output, limit, max_level } => {
+                let recursion = Recursion { id: *id, anchor, step, limit: *limit, max_level: *max_level };
+                let rows = Morsel::of_batches(&recursion.run(self.conf, self.plan_query)?);
+                Ok(through(rows, select::RenameFields(output.clone())))
+            }
 
             Project { list, child } => Ok(through(self.start(child)?, compiler.list(list, child.output())?)),
             Filter { condition, child } => match as_early_filter(plan) {
@@ -60,13 +77,17 @@ impl Pipelines<'_> {
                     select::Filter(compiler.expression(condition, child.output())?),
                 )),
             },
-            Generate { generator, required, generated, child } => {
-                self.generate(generator, required, generated, child)
+            Generate { generator, required, generated, outer, child } => {
+                self.generate(generator, required, generated, *outer, child)
             }
+            Expand { .. } => self.start_for(plan, Order::Kept),
             Union(children) => self.union(children, plan.output()),
             Join(both) => join::join(both, self.start(&both.left)?, self.start(&both.right)?, compiler),
 
             Aggregate(groups) => self.aggregate(groups, None),
+            Window(catalyst_planner::Window { list, partition, order, child }) => {
+                window::Window::new(list, partition, order, child.output(), compiler)?.run(self.start(child)?)
+            }
             Sort { order, child, .. } => {
                 Sorter::new(order, child.output(), compiler)?.sort(self.start(child)?)
             }
@@ -84,15 +105,27 @@ impl Pipelines<'_> {
 
             Exchange { .. }
             | BroadcastExchange { .. }
+            | Coalesce { .. }
+            | WindowGroupLimit(_)
+            | Subquery { .. }
+            | ReusedSubquery(_)
             | ColumnarToRow(_)
             | WholeStageCodegen { .. }
             | InputAdapter(_) => {
-                Err(Error::internal("Lowering left an exchange or a stage marker in the plan."))
+                Err(Error::internal(format!("Lowering left `{}` in the plan.", plan.describe(self.conf))))
             }
             DataWritingCommand { .. } | ExecutedCommand(_) => {
                 Err(Error::internal("A command is not a query."))
             }
         }
+    }
+
+    /// Starts `plan` for a reader that may not mind the order of its rows, which saves an `Expand` some work.
+    fn start_for(&mut self, plan: &SparkPlan, order: Order) -> Result<Vec<Morsel>> {
+        let Expand { projections, output, child } = plan.kind() else { return self.start(plan) };
+        let projections = projections.iter().map(|list| self.compiler.list(list, child.output()));
+        let (projections, keeps_order) = (projections.collect::<Result<_>>()?, order == Order::Kept);
+        Ok(through(self.start(child)?, expand::Expand { projections, output: output.clone(), keeps_order }))
     }
 
     fn shared(&mut self, exchange: &SparkPlan) -> Result<Vec<Morsel>> {
@@ -119,7 +152,7 @@ impl Pipelines<'_> {
     fn aggregate(&mut self, groups: &Aggregate, having: Option<&Expr>) -> Result<Vec<Morsel>> {
         let recipe = Recipe::new(groups, having, self.compiler)?;
         let list = self.compiler.list(&groups.list, &groups.group_columns())?;
-        Ok(through(aggregate(self.start(&groups.child)?, recipe)?, list))
+        Ok(through(aggregate(self.start_for(&groups.child, recipe.order)?, recipe)?, list))
     }
 
     fn generate(
@@ -127,17 +160,18 @@ impl Pipelines<'_> {
         generator: &Expr,
         required: &[Attribute],
         generated: &[Attribute],
+        outer: bool,
         child: &SparkPlan,
     ) -> Result<Vec<Morsel>> {
         let (compiler, input, mut columns) = (self.compiler, child.output(), Expr::columns(required));
         let morsels = self.start(child)?;
-        if let Some([count, copied @ ..]) = replicated(generator).filter(|_| compiler.vectorises) {
+        if let Some([count, copied @ ..]) = replicated(generator).filter(|_| compiler.vectorises && !outer) {
             columns.extend_from_slice(copied);
             let (count, columns) = (compiler.expression(count, input)?, compiler.list(&columns, input)?);
             return Ok(through(morsels, replicate::Replicate { count, columns }));
         }
         let (generator, required) = (generator.bind(input)?, compiler.list(&columns, input)?);
-        Ok(through(morsels, generate::Generate { generator, required, generated: generated.to_vec() }))
+        Ok(through(morsels, generate::Generate { generator, required, generated: generated.to_vec(), outer }))
     }
 }
 

@@ -8,7 +8,7 @@ use catalyst_storage::Staging;
 use catalyst_types::{Batch, Result, Schema, SqlConf};
 
 use crate::operators::limit::stream_range;
-use crate::pipelines::Pipelines;
+use crate::pipelines::{Pipelines, PlanQuery};
 use crate::schedule::{Threads, expected_rows, fold_runs, stream};
 
 /// Another file is written only if each would have about this many rows.
@@ -22,13 +22,14 @@ const FILES_PER_THREAD: usize = 4;
 pub fn run_query(
     plan: &SparkPlan,
     conf: &SqlConf,
+    plan_query: PlanQuery,
     consume: &mut dyn FnMut(Batch) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     match plan.kind() {
         SparkPlanKind::CollectLimit { rows, child } => {
-            stream_range(Pipelines::of(child, conf)?, *rows, consume)
+            stream_range(Pipelines::of(child, conf, plan_query)?, *rows, consume)
         }
-        _ => stream(Pipelines::of(plan, conf)?, consume),
+        _ => stream(Pipelines::of(plan, conf, plan_query)?, consume),
     }
 }
 
@@ -36,11 +37,12 @@ pub fn run_query(
 pub(crate) fn write_files(
     plan: &SparkPlan,
     conf: &SqlConf,
+    plan_query: PlanQuery,
     format: &dyn FileFormat,
     schema: &Schema,
     staging: &Staging,
 ) -> Result<()> {
-    let morsels = Pipelines::of(plan, conf)?;
+    let morsels = Pipelines::of(plan, conf, plan_query)?;
     let most = FILES_PER_THREAD * Threads::for_morsels(&morsels).count();
     let files = (expected_rows(&morsels) / ROWS_PER_FILE).clamp(1, most as u64) as usize;
     let written = fold_runs(morsels, files, |part, batches| {

@@ -88,20 +88,22 @@ impl QueryExecution {
 
     /// Runs a query, and hands over its rows in order.
     pub(crate) fn run_query(&self, consume: &mut dyn FnMut(Batch) -> Result<ControlFlow<()>>) -> Result<()> {
-        run_query(self.physical()?, &self.conf, consume)
+        run_query(self.physical()?, &self.conf, &|query| self.plan_query(query), consume)
+    }
+
+    /// Plans a query that comes up while this statement runs.
+    fn plan_query(&self, query: &Plan) -> Result<SparkPlan> {
+        let optimized = optimize(query, &self.conf, &mut Trace::default())?;
+        catalyst_planner::plan(&optimized, &self.conf, &mut Trace::default())
     }
 
     /// Runs a command, and gives the rows that it answers with.
     pub(crate) fn run_command(&self) -> Result<Vec<Row>> {
-        let plan_query = |query: &Plan| {
-            let optimized = optimize(query, &self.conf, &mut Trace::default())?;
-            catalyst_planner::plan(&optimized, &self.conf, &mut Trace::default())
-        };
         let cx = CommandContext {
             workspace: &self.session.workspace,
             conf: &self.conf,
             analyzed: self.analyzed(),
-            plan_query: &plan_query,
+            plan_query: &|query| self.plan_query(query),
         };
         run_command(self.physical()?, &cx)
     }
@@ -126,6 +128,13 @@ impl QueryExecution {
         match mode {
             ExplainMode::Simple => Ok(physical),
             ExplainMode::Codegen => explain_codegen(self.physical()?, conf),
+            ExplainMode::Formatted => {
+                Ok(format!("== Physical Plan ==\n{}", self.physical()?.formatted(conf)))
+            }
+            ExplainMode::Cost => {
+                let optimized = self.optimized()?.outline_with_statistics(conf);
+                Ok(format!("== Optimized Logical Plan ==\n{optimized}\n{physical}"))
+            }
             ExplainMode::Extended => {
                 let columns = self
                     .analyzed()

@@ -4,7 +4,6 @@ use catalyst_catalog::{TempView, Warehouse};
 use catalyst_expressions::Name;
 use catalyst_logical::command::{CreateTempViewUsing, CreateView};
 use catalyst_logical::{CatalogTable, Plan, PlanKind, Properties, Storage, TableType, ViewDefinition};
-use catalyst_tree::TreeNode;
 use catalyst_types::settings::{
     ANSI_ENABLED, GROUP_BY_ALIASES, GROUP_BY_ORDINAL, LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL,
     SESSION_TIME_ZONE,
@@ -123,7 +122,7 @@ fn store(
 
 fn views_in(query: &Plan) -> impl Iterator<Item = &[Name]> {
     query
-        .nodes()
+        .nodes_with_subqueries()
         .filter_map(|node| if let PlanKind::View { name, .. } = node.kind() { Some(&name[..]) } else { None })
 }
 

@@ -44,7 +44,7 @@ pub(super) fn run(command: &InsertIntoHiveDirCommand, query: &SparkPlan, cx: &Co
     let write_and_publish = || {
         // The temporary directory is deleted when it is dropped, however this ends. Missing parents are created.
         let temporary = cx.stage(&target, command.overwrite)?;
-        write_files(query, cx.conf, &*format, &table.schema, &temporary)?;
+        write_files(query, cx.conf, cx.plan_query, &*format, &table.schema, &temporary)?;
         temporary.publish().map_err(storage_error)
     };
     write_and_publish().map_err(failed_inserting(location))

@@ -19,6 +19,8 @@ use catalyst_planner::{SparkPlan, SparkPlanKind};
 use catalyst_types::{Error, Result, Row, SqlConf};
 pub use workspace::Workspace;
 
+use crate::PlanQuery;
+
 /// What a command can use.
 pub struct CommandContext<'a> {
     pub workspace: &'a Workspace,
@@ -26,7 +28,7 @@ pub struct CommandContext<'a> {
     /// The statement before it was optimized, which still names every input that the user did.
     pub analyzed: &'a Plan,
     /// Optimizes and plans a query that a command holds.
-    pub plan_query: &'a dyn Fn(&Plan) -> Result<SparkPlan>,
+    pub plan_query: PlanQuery<'a>,
 }
 
 impl CommandContext<'_> {

@@ -4,7 +4,6 @@ use catalyst_formats::{FileFormat, storage_error};
 use catalyst_logical::PlanKind;
 use catalyst_planner::SparkPlan;
 use catalyst_storage::{Location, Protected, Staging, check_overwrite, expand};
-use catalyst_tree::TreeNode;
 use catalyst_types::{Error, Result, Schema, bail};
 
 use super::CommandContext;
@@ -50,14 +49,14 @@ impl CommandContext<'_> {
     ) -> Result<()> {
         format.check_schema(schema)?;
         let staging = self.stage(target, overwrite)?;
-        write_files(query, self.conf, format, schema, &staging)?;
+        write_files(query, self.conf, self.plan_query, format, schema, &staging)?;
         staging.publish().map_err(storage_error)
     }
 
     /// The files and directories that the statement reads.
     fn inputs(&self) -> Result<Vec<Location>> {
         let mut inputs = Vec::new();
-        for node in self.analyzed.nodes() {
+        for node in self.analyzed.nodes_with_subqueries() {
             let path = match node.kind() {
                 PlanKind::Relation { source, .. } => Some(&source.location),
                 PlanKind::HiveTableRelation { table, .. } => table.storage.location.as_ref(),

@@ -11,6 +11,7 @@ mod remove_exchanges;
 mod remove_stage_markers;
 mod share_exchanges;
 mod sort_aggregate_to_hash;
+mod sort_inside_windows;
 mod sort_merge_to_hash_join;
 mod sorted_input;
 
@@ -37,6 +38,7 @@ static RULES: &[Batch<Lowering>] = &[Batch::once(
         &remove_stage_markers::RemoveStageMarkers,
         &sort_merge_to_hash_join::SortMergeToHashJoin,
         &sort_aggregate_to_hash::SortAggregateToHash,
+        &sort_inside_windows::SortInsideWindows,
         &remove_exchanges::RemoveExchanges,
         &fuse_aggregates::FuseAggregates,
         &filter_groups_early::FilterGroupsEarly,
@@ -45,14 +47,19 @@ static RULES: &[Batch<Lowering>] = &[Batch::once(
 
 impl Lowering {
     pub fn new(query: &SparkPlan) -> Lowering {
-        let reused = query.nodes().filter_map(|node| match node.kind() {
-            SparkPlanKind::ReusedExchange { exchange, .. } => Some(exchange.clone()),
-            _ => None,
-        });
-        Lowering { shared: reused.collect() }
+        let (mut shared, mut plans) = (Vec::new(), vec![query]);
+        while let Some(plan) = plans.pop() {
+            for node in plan.nodes() {
+                plans.extend(node.subqueries().map(SparkPlan::of));
+                if let SparkPlanKind::ReusedExchange { exchange, .. } = node.kind() {
+                    shared.push(exchange.clone());
+                }
+            }
+        }
+        Lowering { shared }
     }
 
-    /// Lowers the query, or the input of one of its shared exchanges.
+    /// Lowers the query, one of its subqueries, or the input of one of its shared exchanges.
     pub fn lower(&self, plan: &SparkPlan, trace: &mut Trace<SparkPlan>) -> Result<SparkPlan> {
         Batch::run_all(RULES, plan, self, trace)
     }

@@ -1,4 +1,4 @@
-//! What the two rules that replace sorting with hashing have in common.
+//! What the rules that drop a sort have in common.
 
 use catalyst_expressions::{Expr, SortOrder};
 use catalyst_planner::SparkPlanKind::*;
@@ -26,7 +26,9 @@ pub fn is_scattered(plan: &SparkPlan) -> bool {
     with_stack(|| match plan.kind() {
         Exchange { shuffle, .. } => matches!(shuffle, Shuffle::Hash { partitions: 2.., .. }),
         ReusedExchange { exchange, .. } => is_scattered(exchange),
-        BroadcastExchange { .. } | TakeOrderedAndProject { .. } | CollectLimit { .. } => false,
+        BroadcastExchange { .. } | Coalesce { .. } | TakeOrderedAndProject { .. } | CollectLimit { .. } => {
+            false
+        }
         _ => plan.children().into_iter().any(is_scattered),
     })
 }

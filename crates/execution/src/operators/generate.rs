@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use arrow_array::UInt32Array;
-use catalyst_expressions::{Attribute, Expr};
-use catalyst_types::{BATCH_ROWS, Batch, Result, Row};
+use catalyst_expressions::{Attribute, Expr, GeneratedRows};
+use catalyst_types::{BATCH_ROWS, Batch, Result, Row, Value};
 
 use crate::compile::Projection;
 use crate::gather::take;
@@ -16,12 +16,25 @@ pub struct Generate {
     pub generator: Expr,
     pub required: Projection,
     pub generated: Vec<Attribute>,
+    /// Whether a row that generates nothing is kept, with NULLs.
+    pub outer: bool,
+}
+
+impl Generate {
+    fn rows_for(&self, row: &[Value]) -> Result<GeneratedRows> {
+        let mut rows = self.generator.generate(row)?;
+        if !self.outer {
+            return Ok(rows);
+        }
+        let first = rows.next().unwrap_or_else(|| vec![Value::Null; self.generated.len()]);
+        Ok(Box::new(std::iter::once(first).chain(rows)))
+    }
 }
 
 impl Operator for Generate {
     fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
         let required = self.required.evaluate(&batch)?;
-        let outputs = batch.to_rows().map(|row| self.generator.generate(&row)).collect::<Result<Vec<_>>>()?;
+        let outputs = batch.to_rows().map(|row| self.rows_for(&row)).collect::<Result<Vec<_>>>()?;
         let mut rows = (0u32..).zip(outputs).flat_map(|(origin, rows)| rows.map(move |row| (origin, row)));
         Ok(Box::new(std::iter::from_fn(move || {
             let (origins, rows): (Vec<u32>, Vec<Row>) = rows.by_ref().take(BATCH_ROWS).unzip();

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use catalyst_planner::RowRange;
-use catalyst_types::Result;
+use catalyst_types::{Batch, Result};
 
 use crate::schedule::{Consumer, Morsel, stream};
 
@@ -23,10 +23,15 @@ pub fn stream_range(input: Vec<Morsel>, rows: RowRange, consume: Consumer) -> Re
 
 /// The rows of `input` that are in `rows`, for another operator to read.
 pub fn limit(input: Vec<Morsel>, rows: RowRange) -> Result<Vec<Morsel>> {
+    Ok(Morsel::of_batches(&batches_in(input, rows)?))
+}
+
+/// The rows of `input` that are in `rows`. No batch is empty.
+pub fn batches_in(input: Vec<Morsel>, rows: RowRange) -> Result<Vec<Batch>> {
     let mut batches = Vec::new();
     stream_range(input, rows, &mut |batch| {
         batches.push(batch);
         Ok(ControlFlow::Continue(()))
     })?;
-    Ok(Morsel::of_batches(&batches))
+    Ok(batches)
 }

@@ -5,6 +5,7 @@
 //! operator for the other.
 
 pub mod aggregate;
+pub mod expand;
 pub mod generate;
 pub mod join;
 pub mod limit;
@@ -14,3 +15,4 @@ pub mod select;
 pub mod sort;
 pub mod top_n;
 pub mod values;
+pub mod window;

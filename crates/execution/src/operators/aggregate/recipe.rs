@@ -32,7 +32,7 @@ pub struct Recipe {
     pub(super) functions: Vec<Function>,
     /// A condition on the functions' outputs that a group must pass.
     pub(super) having: Option<Evaluator>,
-    pub(super) order: Order,
+    pub order: Order,
 }
 
 /// One aggregate function, and which columns are its own.

@@ -1,5 +1,8 @@
-//! Semi and anti joins, which ask only whether a row has a match, and so stop at its first.
+//! Semi, anti and existence joins, which ask only whether a row has a match, and so stop at its first.
 
+use std::sync::Arc;
+
+use arrow_array::BooleanArray;
 use arrow_buffer::BooleanBuffer;
 use catalyst_logical::JoinType;
 use catalyst_types::{BATCH_ROWS, Batch, Result};
@@ -26,6 +29,10 @@ impl Probe {
             Some(condition) => self.search(batch, candidates, condition)?,
             None => candidates.iter().map(|candidates| !candidates.is_empty()).collect(),
         };
+        if let JoinType::Existence(_) = self.join_type {
+            let exists = Batch::new(vec![Arc::new(BooleanArray::from(has_match))], batch.rows);
+            return Ok(self.side_by_side(batch.clone(), exists));
+        }
         let wanted = self.join_type == JoinType::LeftSemi;
         filter(batch, BooleanBuffer::collect_bool(batch.rows, |row| has_match[row] == wanted))
     }

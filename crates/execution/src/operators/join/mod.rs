@@ -43,8 +43,10 @@ pub fn join(join: &Join, left: Vec<Morsel>, right: Vec<Morsel>, compiler: Compil
     ) = if builds_left { (left, right) } else { (right, left) };
 
     let table = JoinTable::build(build, built_columns, built_keys, compiler)?;
-    let gives_lonely_probing_rows = keeps_probing || (join_type == JoinType::LeftAnti && !builds_left);
-    if table.rows.rows == 0 && !gives_lonely_probing_rows {
+    let gives_lonely_probing_rows =
+        keeps_probing || (matches!(join_type, JoinType::LeftAnti | JoinType::Existence(_)) && !builds_left);
+    let is_empty = table.rows.rows == 0;
+    if (is_empty && !gives_lonely_probing_rows) || (join.null_aware && table.has_null_key()) {
         return Ok(Vec::new());
     }
     let tracks_matches = keeps_built || (builds_left && join_type.is_semi_or_anti());
@@ -59,6 +61,7 @@ pub fn join(join: &Join, left: Vec<Morsel>, right: Vec<Morsel>, compiler: Compil
         join_type,
         builds_left,
         keeps_probing,
+        null_key_matches: join.null_aware && !is_empty,
         keys: compiler.keys(probe_keys, probe_columns)?,
         condition: condition.transpose()?,
         columns: probe_columns.to_vec(),
@@ -79,8 +82,14 @@ pub fn fixed_build_side(join: &Join) -> Option<BuildSide> {
     match join.strategy {
         // Only a probing row can stop at its first match.
         _ if join.join_type.is_semi_or_anti() && join.condition.is_some() => Some(BuildSide::Right),
+        // Each left row gives one row, which is settled when that row probes.
+        _ if matches!(join.join_type, JoinType::LeftSingle | JoinType::Existence(_)) => {
+            Some(BuildSide::Right)
+        }
         // The plan may rely on the order of the other side.
-        JoinStrategy::BroadcastHash(side) | JoinStrategy::BroadcastNestedLoop(side) => Some(side),
+        JoinStrategy::BroadcastHash(side)
+        | JoinStrategy::ShuffledHash(side)
+        | JoinStrategy::BroadcastNestedLoop(side) => Some(side),
         _ => None,
     }
 }
@@ -92,6 +101,8 @@ struct Probe {
     builds_left: bool,
     /// Whether a probing row with no match comes out, padded with NULLs.
     keeps_probing: bool,
+    /// Whether a probing row whose key is NULL counts as having a match, as it does for `NOT IN`.
+    null_key_matches: bool,
     keys: Projection,
     condition: Option<Condition>,
     /// The probing side's.
@@ -133,8 +144,14 @@ impl Probe {
 
 impl Operator for Probe {
     fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
-        let candidates = self.table.candidates(&self.keys.evaluate(&batch)?)?;
-        if self.join_type.is_semi_or_anti() {
+        let keys = self.keys.evaluate(&batch)?;
+        let mut candidates = self.table.candidates(&keys)?;
+        if self.null_key_matches
+            && let Some(present) = keys.columns[0].logical_nulls()
+        {
+            (!present.inner()).set_indices().for_each(|row| candidates[row] = 0..1);
+        }
+        if self.join_type.is_semi_or_anti() || matches!(self.join_type, JoinType::Existence(_)) {
             return self.test_existence(&batch, candidates).map(one_batch);
         }
         Ok(Box::new(Pairs::new(self, batch, candidates)))

@@ -6,11 +6,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::UInt32Array;
+use catalyst_logical::JoinType;
 use catalyst_types::{BATCH_ROWS, Batch, Result};
 
 use super::Probe;
 use super::table::Candidates;
 use crate::gather::take;
+use crate::subqueries::too_many_rows;
 
 pub struct Pairs {
     probe: Arc<Probe>,
@@ -72,6 +74,16 @@ impl Pairs {
                 passes => passes?,
             };
             (probing, built) = passes.set_indices().map(|pair| (probing[pair], built[pair])).unzip();
+        }
+        if self.probe.join_type == JoinType::LeftSingle
+            && !self.last_matched.iter().chain(&probing).is_sorted_by(|a, b| a < b)
+        {
+            if self.pairs_at_once == 1 {
+                return Err(too_many_rows());
+            }
+            // Here too, the rows before the bad one come out first.
+            self.pairs_at_once /= 2;
+            return self.step();
         }
         let finished = self.next.row as u32..after.row as u32;
         self.next = after;

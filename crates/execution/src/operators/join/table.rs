@@ -105,6 +105,10 @@ impl JoinTable {
         Ok(present.valid_indices().collect())
     }
 
+    pub fn has_null_key(&self) -> bool {
+        self.by_key.len() < self.rows.rows
+    }
+
     /// For each row of `keys`, the rows that have the same.
     pub fn candidates(&self, keys: &Batch) -> Result<Vec<Candidates>> {
         if self.indexes.is_empty() {
