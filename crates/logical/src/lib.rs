@@ -22,6 +22,7 @@ mod statistics;
 mod subquery;
 mod table;
 mod traverse;
+mod uniqueness;
 
 pub use command::Command;
 pub use equi_join::EquiJoinKeys;

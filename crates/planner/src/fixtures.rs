@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 pub use catalyst_expressions::lit;
-use catalyst_expressions::{Attribute, Expr, Function, SortOrder};
+use catalyst_expressions::{Attribute, Expr, Function, SortOrder, Subquery, SubqueryKind};
 use catalyst_logical::{
     CatalogTable, FileSource, JoinType, Plan, PlanKind, Range, Storage, TableName, TableType,
 };
@@ -78,6 +78,11 @@ pub fn union(first: &Plan, second: &Plan) -> Plan {
     PlanKind::Union(vec![first.clone(), second.clone()]).into()
 }
 
+/// The one value of `plan`.
+pub fn scalar(plan: &Plan) -> Expr {
+    Subquery::new(SubqueryKind::SCALAR, plan.clone()).into()
+}
+
 pub fn offset(plan: &Plan, rows: i32) -> Plan {
     PlanKind::Offset { offset: lit(rows), child: plan.clone() }.into()
 }
@@ -100,7 +105,7 @@ pub fn planned(query: &Plan) -> SparkPlan {
 }
 
 /// The plan as it is printed, but with no ids.
-pub fn text(plan: &SparkPlan) -> String {
+pub fn text(plan: &impl ToString) -> String {
     static IDS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"#\d+L?|(, ENSURE_REQUIREMENTS)?, \[plan_id=\d+\]").unwrap());
     IDS.replace_all(&plan.to_string(), "").into()

@@ -86,6 +86,10 @@ pub enum ExplainMode {
     Extended,
     /// Each compiled stage, and the pipelines that the plan is lowered to.
     Codegen,
+    /// The optimized plan with its size estimates, and the physical plan.
+    Cost,
+    /// The physical plan as a tree of names, and then each operator's details.
+    Formatted,
 }
 
 /// Finds a command's query, through `&` or `&mut`.

@@ -81,10 +81,15 @@ impl Parser<'_> {
     }
 
     fn explain(&mut self) -> Result<Command> {
-        if self.sees_any(&["FORMATTED", "COST", "LOGICAL"]) {
+        if self.sees_any(&["LOGICAL"]) {
             return Err(self.not_implemented(format!("EXPLAIN {}", self.peek().text.to_ascii_uppercase())));
         }
-        let modes = [("EXTENDED", ExplainMode::Extended), ("CODEGEN", ExplainMode::Codegen)];
+        let modes = [
+            ("EXTENDED", ExplainMode::Extended),
+            ("CODEGEN", ExplainMode::Codegen),
+            ("COST", ExplainMode::Cost),
+            ("FORMATTED", ExplainMode::Formatted),
+        ];
         let mode =
             modes.into_iter().find(|(word, _)| self.eat(word)).map_or(ExplainMode::Simple, |(_, mode)| mode);
         Ok(Command::Explain { statement: self.nested(Self::statement)?, mode })
@@ -98,7 +103,7 @@ mod tests {
     #[test]
     fn a_statement_that_is_not_built_is_told_from_a_misspelled_one() {
         for sql in
-            ["ALTER TABLE t RENAME TO u", "CREATE FUNCTION f AS 'F'", "EXPLAIN COST TABLE t", "SHOW VIEWS"]
+            ["ALTER TABLE t RENAME TO u", "CREATE FUNCTION f AS 'F'", "EXPLAIN LOGICAL TABLE t", "SHOW VIEWS"]
         {
             assert_eq!(refusal(sql), "NOT_IMPLEMENTED", "{sql}");
         }

@@ -13,7 +13,8 @@ pub struct Join {
     pub strategy: JoinStrategy,
     pub join_type: JoinType,
     /// Each reads the left input, and is compared with the right key at the same position. Nested loops and
-    /// Cartesian products have none.
+    /// Cartesian products have their whole `condition`. Any keys there only repeat some of it and are not shown,
+    /// but they spare this engine from trying every pair of rows.
     pub left_keys: Vec<Expr>,
     pub right_keys: Vec<Expr>,
     /// It reads both inputs.

@@ -104,8 +104,10 @@ fn co_partition(mut join: crate::Join, partitions: usize) -> SparkPlan {
         }
         let shuffle = Shuffle::Hash { keys: keys.clone(), partitions };
         *input = match input.kind() {
-            // Rows that are moved again at once need not be moved the first time.
-            Exchange { origin, child, .. } => {
+            // An exchange that clusters the rows well enough is adjusted, rather than followed by another.
+            Exchange { origin, child, .. }
+                if input.output_partitioning().satisfies(&Distribution::Clustered(keys.clone())) =>
+            {
                 Exchange { shuffle, origin: *origin, child: child.clone() }.into()
             }
             _ => input.shuffled(shuffle),

@@ -1,6 +1,6 @@
 //! Makes one sort do the work of two, when the upper one only adds keys to the lower one.
 //!
-//! The wider order moves down through projections, which keep their rows in order. It stops at a filter,
+//! The wider order moves down through projections and windows, which keep their rows in order. It stops at a filter,
 //! below which there would be more rows to sort.
 //!
 //! ```sql
@@ -30,6 +30,12 @@ fn widen_sort(plan: &SparkPlan, wider: Vec<SortOrder>) -> Option<SparkPlan> {
     match plan.kind() {
         Sort { order, global: false, child } if order.len() < wider.len() => {
             Some(child.sort_locally(wider)).filter(|widened| widened.is_sorted_by(order))
+        }
+        Window(window)
+            if wider.iter().all(|key| key.child.reads_only(&window.child.output().iter().collect())) =>
+        {
+            let child = with_stack(|| widen_sort(&window.child, wider))?;
+            Some(plan.with_child(child))
         }
         Project { list, child } if list.iter().all(Expr::is_deterministic) => {
             let below = |key: &SortOrder| {

@@ -1,6 +1,7 @@
 //! Physical plans as `EXPLAIN` shows them.
 
 mod exchange;
+mod formatted;
 mod pushed_filter;
 mod scan;
 
@@ -192,13 +193,16 @@ fn aggregate_line(aggregate: &crate::Aggregate, plan: &SparkPlan, conf: &SqlConf
         AggregateStrategy::ObjectHash => "ObjectHashAggregate(keys",
         AggregateStrategy::Sort => "SortAggregate(key",
     };
-    let functions = aggregate.steps.iter().map(|step| match step.mode {
+    let (keys, output) = (bracketed(&aggregate.grouping, conf), bracketed(plan.output(), conf));
+    format!("{opening}={keys}, functions={}, output={output})", bracketed(functions(aggregate), conf))
+}
+
+fn functions(aggregate: &crate::Aggregate) -> impl Iterator<Item = String> {
+    aggregate.steps.iter().map(|step| match step.mode {
         AggregateMode::Partial => format!("partial_{}", step.call),
         AggregateMode::PartialMerge => format!("merge_{}", step.call),
         AggregateMode::Final | AggregateMode::Complete => step.call.to_string(),
-    });
-    let (keys, output) = (bracketed(&aggregate.grouping, conf), bracketed(plan.output(), conf));
-    format!("{opening}={keys}, functions={}, output={output})", bracketed(functions, conf))
+    })
 }
 
 fn join_line(join: &crate::Join, conf: &SqlConf) -> String {

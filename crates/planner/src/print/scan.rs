@@ -15,19 +15,14 @@ pub(super) fn file_scan(scan: &FileScan, conf: &SqlConf) -> String {
         "text" => "Text".into(),
         acronym => acronym.to_uppercase(),
     };
-    let pushed =
-        scan.data_filters.iter().filter_map(|filter| pushed_filter(filter, source.provider == "parquet"));
     let details = [
         ("Batched", scan.batched.to_string()),
         ("DataFilters", format!("[{}]", join(&scan.data_filters, ", "))),
         ("Format", format),
         ("Location", format!("InMemoryFileIndex(1 paths)[file:{}]", source.location)),
         ("PartitionFilters", "[]".into()),
-        ("PushedFilters", format!("[{}]", join(pushed, ", "))),
-        (
-            "ReadSchema",
-            DataType::Struct(scan.output.iter().map(|column| column.field()).collect()).to_string(),
-        ),
+        ("PushedFilters", pushed_filters(scan)),
+        ("ReadSchema", read_schema(scan)),
     ];
     let details = join(details.map(|(label, text)| format!("{label}: {}", abbreviate(text, conf))), ", ");
     format!(
@@ -36,6 +31,15 @@ pub(super) fn file_scan(scan: &FileScan, conf: &SqlConf) -> String {
         join(&source.table, ""),
         truncated(&scan.output, ",", conf)
     )
+}
+
+pub(super) fn pushed_filters(scan: &FileScan) -> String {
+    let nested = scan.source.provider == "parquet";
+    format!("[{}]", join(scan.data_filters.iter().filter_map(|filter| pushed_filter(filter, nested)), ", "))
+}
+
+pub(super) fn read_schema(scan: &FileScan) -> String {
+    DataType::Struct(scan.output.iter().map(|column| column.field()).collect()).to_string()
 }
 
 pub(super) fn hive_table_scan(scan: &HiveTableScan, conf: &SqlConf) -> String {

@@ -44,7 +44,12 @@ impl SparkPlan {
                     vec![Clustered(join.left_keys.clone()), Clustered(join.right_keys.clone())]
                 }
                 JoinStrategy::BroadcastHash(build) | JoinStrategy::BroadcastNestedLoop(build) => {
-                    let keys = build.first(&join.left_keys, &join.right_keys).0.clone();
+                    let is_hashed = join.strategy == JoinStrategy::BroadcastHash(build);
+                    let keys = if is_hashed {
+                        build.first(&join.left_keys, &join.right_keys).0.clone()
+                    } else {
+                        Vec::new()
+                    };
                     let broadcast = Broadcast { keys, null_aware: join.null_aware };
                     // Swapping again puts the pair back in the order (left, right).
                     <[_; 2]>::from(build.first(broadcast, Unspecified)).into()

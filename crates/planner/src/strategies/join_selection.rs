@@ -12,6 +12,7 @@
 
 use catalyst_expressions::{ComparisonOp, Expr, ExprKind};
 use catalyst_logical::{EquiJoinKeys, JoinHint, JoinStrategyHint, JoinType, Plan};
+use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::Result;
 use catalyst_types::settings::AUTO_BROADCAST_JOIN_THRESHOLD;
 
@@ -43,7 +44,12 @@ pub(super) fn plan(
             .unwrap_or_else(|| choose(join_type, has_keys, sizes, threshold))
     };
     if matches!(strategy, BroadcastNestedLoop(_) | CartesianProduct) {
-        keys = EquiJoinKeys { left: Vec::new(), right: Vec::new(), rest: condition.cloned() };
+        keys.rest = condition.cloned();
+        if condition
+            .is_some_and(|condition| condition.contains(Pattern::Subquery | Pattern::Nondeterministic))
+        {
+            (keys.left, keys.right) = (Vec::new(), Vec::new());
+        }
     }
     let join = Join {
         strategy,
@@ -110,8 +116,8 @@ fn choose(join_type: JoinType, has_keys: bool, sizes: [f64; 2], threshold: f64) 
     let mut small = sides.clone();
     small.retain(|side| side.first(sizes[0], sizes[1]).0 <= threshold);
     if has_keys {
-        // Spark has no merge join for a single join, and tries every pair of rows. This hashes instead.
-        let shuffled = if join_type == JoinType::LeftSingle { ShuffledHash(Right) } else { SortMerge };
+        // A merge join cannot check that there is a single match.
+        let shuffled = if join_type == JoinType::LeftSingle { BroadcastNestedLoop(Right) } else { SortMerge };
         return small.into_iter().find(|side| side.suits(join_type)).map_or(shuffled, BroadcastHash);
     }
     let large = if join_type.is_inner() { None } else { nested_loops(join_type, &sides) };
