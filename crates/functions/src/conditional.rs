@@ -2,15 +2,25 @@
 
 use std::cmp::Ordering;
 
-use catalyst_expressions::{Binding, Body, Expr, ExprKind, Function, Input, Nulls, widening};
+use catalyst_expressions::{Binding, Body, Expr, ExprKind, Function, Input, Nulls, lit, widening};
 use catalyst_types::{DataType, Value};
 
 use crate::coerce::cast_all;
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(crate) const FUNCTIONS: Family =
-    &[&IF, &COALESCE, &NVL, &NVL.synonym("ifnull"), &NVL2, &NULLIF, &GREATEST, &LEAST];
+pub(crate) const FUNCTIONS: Family = &[
+    &IF,
+    &COALESCE,
+    &NVL,
+    &NVL.synonym("ifnull"),
+    &NVL2,
+    &NULLIF,
+    &NULL_IF_ZERO,
+    &ZERO_IF_NULL,
+    &GREATEST,
+    &LEAST,
+];
 
 static IF: Function = Function::new(
     "if",
@@ -54,6 +64,22 @@ static NULLIF: Function = Function::new(
     }),
 )
 .doc("The first argument, or NULL if it equals the second.", "nullif('n/a', 'n/a')", "NULL");
+
+static NULL_IF_ZERO: Function = Function::new(
+    "nullifzero",
+    &[Input::Any],
+    decided_later,
+    Body::Replaced(|args, dialect| NULLIF.call(vec![args[0].clone(), lit(0)], dialect)),
+)
+.doc("The argument, or NULL if it is zero.", "nullifzero(0.0)", "NULL");
+
+static ZERO_IF_NULL: Function = Function::new(
+    "zeroifnull",
+    &[Input::Any],
+    decided_later,
+    Body::Replaced(|args, _| ExprKind::Coalesce(vec![args[0].clone(), lit(0)]).into()),
+)
+.doc("The argument, or zero if it is NULL.", "zeroifnull(double(NULL))", "0.0");
 
 static GREATEST: Function = extreme("greatest", Body::Scalar(|call| pick(call, Ordering::Greater))).doc(
     "The greatest argument that is not NULL.",

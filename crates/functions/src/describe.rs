@@ -15,10 +15,10 @@ pub(crate) const DOUBLE: Input = Input::Exact(DataType::Double);
 pub(crate) const STRING: Input = Input::Exact(DataType::String);
 pub(crate) const BINARY: Input = Input::Exact(DataType::Binary);
 pub(crate) const DATE: Input = Input::Exact(DataType::Date);
+pub(crate) const TIMESTAMP: Input = Input::Exact(DataType::Timestamp);
 pub(crate) const STRING_OR_BINARY: Input = Input::OneOf(&[STRING, BINARY]);
 pub(crate) const NUMBER_OR_INTERVAL: Input = Input::OneOf(&[Input::Numeric, Input::Interval]);
-pub(crate) const ANY_TIMESTAMP: Input =
-    Input::OneOf(&[Input::Exact(DataType::Timestamp), Input::Exact(DataType::TimestampNtz)]);
+pub(crate) const ANY_TIMESTAMP: Input = Input::OneOf(&[TIMESTAMP, Input::Exact(DataType::TimestampNtz)]);
 
 pub(crate) const NEVER_NULL: Nulls = Nulls::Handle(|_, _| false);
 
@@ -58,6 +58,11 @@ pub(crate) fn with_settings(settings: impl std::fmt::Display, call: &Shown) -> S
         Form::Plan => format!("{}({}, {settings})", call.name, call.args.join(", ")),
         Form::ColumnName => call.plain(),
     }
+}
+
+/// [`with_settings`], for a function that reads the session's clocks.
+pub(crate) fn with_zone(call: &Shown) -> String {
+    with_settings(format!("Some({})", call.dialect.zone), call)
 }
 
 /// The value of an argument that must be the same for every row.

@@ -21,6 +21,7 @@ mod describe;
 mod generator;
 mod math;
 mod normalize;
+mod pattern_cache;
 mod predicate;
 mod registry;
 mod string;

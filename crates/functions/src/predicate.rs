@@ -5,7 +5,7 @@ use catalyst_expressions::{Body, ComparisonOp, Function, Input};
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(crate) const FUNCTIONS: Family = &[&BETWEEN, &IS_NULL, &IS_NOT_NULL];
+pub(crate) const FUNCTIONS: Family = &[&BETWEEN, &EQUAL_NULL, &IS_NULL, &IS_NOT_NULL];
 
 /// `value BETWEEN low AND high`.
 pub static BETWEEN: Function = Function::new(
@@ -18,6 +18,14 @@ pub static BETWEEN: Function = Function::new(
     }),
 )
 .doc("Whether a value lies between two others, inclusive.", "7 BETWEEN 1 AND 7", "true");
+
+static EQUAL_NULL: Function = Function::new(
+    "equal_null",
+    &[Input::Any, Input::Any],
+    decided_later,
+    Body::Replaced(|args, _| args[0].compare(ComparisonOp::NullSafeEqual, &args[1])),
+)
+.doc("Whether two values are equal, or both NULL.", "equal_null(3, NULL)", "false");
 
 static IS_NULL: Function =
     Function::new("isnull", &[Input::Any], decided_later, Body::Syntax(|args, _| args[0].test_null())).doc(

@@ -113,6 +113,20 @@ tuple_buffer!(A 0);
 tuple_buffer!(A 0, B 1);
 tuple_buffer!(A 0, B 1, C 2);
 
+/// Doubles that are never NULL.
+impl<const N: usize> Buffer for [f64; N] {
+    fn reader(columns: &[ArrayRef]) -> impl Fn(usize) -> Self {
+        let columns: [&[f64]; N] = std::array::from_fn(|index| f64::columns(&columns[index..]));
+        move |row| columns.map(|column| column[row])
+    }
+
+    fn write(rows: impl ExactSizeIterator<Item = Self>, _: &[Field]) -> Vec<ArrayRef> {
+        let rows: Vec<Self> = rows.collect();
+        let column = |index: usize| rows.iter().map(|row| row[index]).collect();
+        (0..N).map(|index| f64::into_array(column(index), None, &DataType::Double)).collect()
+    }
+}
+
 #[inline]
 fn is_valid(nulls: Option<&NullBuffer>, row: usize) -> bool {
     nulls.is_none_or(|nulls| nulls.is_valid(row))

@@ -3,11 +3,17 @@
 pub(crate) mod average;
 mod collect;
 pub(crate) mod count;
+mod covariance;
 pub(crate) mod extreme;
+mod extreme_by;
 pub(crate) mod first_last;
 mod fold;
 mod grouping;
+mod histogram;
 pub(crate) mod pivot_first;
+mod regression;
+mod shape;
+mod statistic;
 pub(crate) mod sum;
 mod variance;
 
@@ -17,9 +23,14 @@ pub(crate) const FAMILIES: &[Family] = &[
     average::FUNCTIONS,
     collect::FUNCTIONS,
     count::FUNCTIONS,
+    covariance::FUNCTIONS,
     extreme::FUNCTIONS,
+    extreme_by::FUNCTIONS,
     first_last::FUNCTIONS,
     grouping::FUNCTIONS,
+    histogram::FUNCTIONS,
+    regression::FUNCTIONS,
+    shape::FUNCTIONS,
     sum::FUNCTIONS,
     variance::FUNCTIONS,
 ];

@@ -3,10 +3,9 @@
 //! The state is a count, a mean, and the sum of squared distances from that mean (Welford's method). Summing
 //! the squares themselves would cancel away most digits when the values are large and close together.
 
-use catalyst_expressions::{Accumulator, Binding, Body, Function, Nulls};
-use catalyst_types::{DataType, Field, Result};
+use catalyst_expressions::Function;
 
-use super::fold::Fold;
+use super::statistic::{Summary, statistic, summarize};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -21,93 +20,74 @@ pub(super) const FUNCTIONS: Family = &[
 ];
 
 static VAR_SAMP: Function =
-    spread("var_samp", |call| Spread { is_sample: true, is_root: false }.accumulator(call)).doc(
+    statistic("var_samp", &[DOUBLE], |call| summarize(call, |moments: &Moments| moments.variance(1.0))).doc(
         "The variance of a sample. It takes two values.",
         "var_samp(5)",
         "NULL",
     );
 
 static VAR_POP: Function =
-    spread("var_pop", |call| Spread { is_sample: false, is_root: false }.accumulator(call)).doc(
+    statistic("var_pop", &[DOUBLE], |call| summarize(call, |moments: &Moments| moments.variance(0.0))).doc(
         "The variance of a whole population.",
         "var_pop(5)",
         "0.0",
     );
 
-static STDDEV_SAMP: Function =
-    spread("stddev_samp", |call| Spread { is_sample: true, is_root: true }.accumulator(call)).doc(
-        "The standard deviation of a sample. It takes two values.",
-        "stddev_samp(5)",
-        "NULL",
-    );
+static STDDEV_SAMP: Function = statistic("stddev_samp", &[DOUBLE], |call| {
+    summarize(call, |moments: &Moments| moments.variance(1.0).map(f64::sqrt))
+})
+.doc("The standard deviation of a sample. It takes two values.", "stddev_samp(5)", "NULL");
 
-static STDDEV_POP: Function =
-    spread("stddev_pop", |call| Spread { is_sample: false, is_root: true }.accumulator(call)).doc(
-        "The standard deviation of a whole population.",
-        "stddev_pop(5)",
-        "0.0",
-    );
+static STDDEV_POP: Function = statistic("stddev_pop", &[DOUBLE], |call| {
+    summarize(call, |moments: &Moments| moments.variance(0.0).map(f64::sqrt))
+})
+.doc("The standard deviation of a whole population.", "stddev_pop(5)", "0.0");
 
-const fn spread(name: &'static str, bind: fn(&Binding) -> Result<Box<dyn Accumulator>>) -> Function {
-    Function::new(name, &[DOUBLE], same_as_first, Body::Aggregate(bind)).with_nulls(Nulls::PropagateOrProduce)
+#[derive(Clone, Copy, Default)]
+pub(super) struct Moments {
+    pub count: f64,
+    pub mean: f64,
+    pub squares: f64,
 }
 
-struct Spread {
-    is_sample: bool,
-    is_root: bool,
-}
-
-#[derive(Default)]
-struct Moments {
-    count: f64,
-    mean: f64,
-    squares: f64,
-}
-
-impl Fold for Spread {
-    type Input = f64;
-    type State = Moments;
-    type Buffer = (Option<f64>, Option<f64>, Option<f64>);
-    type Output = f64;
-
-    fn fields(&self, _: &Binding) -> Vec<Field> {
-        ["n", "avg", "m2"].map(|name| Field::new(name, DataType::Double, false)).into()
+impl Moments {
+    /// How far `rows` more rows around `mean` are from this mean, and how far each of them would move it.
+    #[inline]
+    pub fn step(&self, mean: f64, rows: f64) -> (f64, f64) {
+        let distance = mean - self.mean;
+        (distance, distance / (self.count + rows))
     }
+
+    /// A sample `spends` one of its values on estimating the mean.
+    fn variance(&self, spends: f64) -> Option<f64> {
+        (self.count > spends).then(|| self.squares / (self.count - spends))
+    }
+}
+
+impl Summary<3> for Moments {
+    type Input = f64;
+    const NAMES: [&'static str; 3] = ["n", "avg", "m2"];
 
     #[inline]
-    fn add(&self, moments: &mut Moments, value: f64) -> Result<()> {
-        moments.count += 1.0;
-        let distance = value - moments.mean;
-        let shift = distance / moments.count;
-        moments.mean += shift;
-        moments.squares += distance * (distance - shift);
-        Ok(())
+    fn add(&mut self, value: f64) {
+        let (distance, shift) = self.step(value, 1.0);
+        self.count += 1.0;
+        self.mean += shift;
+        self.squares += distance * (distance - shift);
     }
 
-    fn save(&self, moments: &Moments) -> Self::Buffer {
-        (Some(moments.count), Some(moments.mean), Some(moments.squares))
+    fn merge(&mut self, other: Moments) {
+        let (distance, shift) = self.step(other.mean, other.count);
+        self.squares = self.squares + other.squares + distance * shift * self.count * other.count;
+        self.mean += shift * other.count;
+        self.count += other.count;
     }
 
-    fn merge(&self, moments: &mut Moments, other: Self::Buffer) -> Result<()> {
-        match other {
-            (Some(count), Some(mean), Some(squares)) if moments.count == 0.0 => {
-                *moments = Moments { count, mean, squares }
-            }
-            (Some(count), Some(mean), Some(squares)) if count > 0.0 => {
-                let distance = mean - moments.mean;
-                let shift = distance / (moments.count + count);
-                moments.squares = moments.squares + squares + distance * shift * moments.count * count;
-                moments.mean += shift * count;
-                moments.count += count;
-            }
-            _ => {}
-        }
-        Ok(())
+    fn save(&self) -> [f64; 3] {
+        [self.count, self.mean, self.squares]
     }
 
-    fn finish(&self, moments: &Moments) -> Result<Option<f64>> {
-        let freedom = moments.count - f64::from(self.is_sample);
-        let variance = (freedom > 0.0).then(|| moments.squares / freedom);
-        Ok(if self.is_root { variance.map(f64::sqrt) } else { variance })
+    fn load([count, mean, squares]: [f64; 3]) -> Moments {
+        Moments { count, mean, squares }
     }
 }

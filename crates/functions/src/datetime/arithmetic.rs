@@ -9,6 +9,7 @@ use catalyst_types::time::{CivilDate, MICROS_PER_DAY, split_day};
 use catalyst_types::{Dialect, Error, IntervalField, IntervalRange, TimeZone};
 
 use super::days::{ADD_MONTHS, DATE_ADD, DATE_SUB};
+use super::extract::interval_field;
 use super::interval::{DIVIDE_INTERVAL, MULTIPLY_INTERVAL};
 use super::{clock_zone, out_of_range};
 use crate::NEGATIVE;
@@ -81,13 +82,7 @@ fn subtract(left: &Expr, right: &Expr, dialect: Dialect) -> Option<Expr> {
 }
 
 fn days_in(interval: &Expr, dialect: Dialect) -> Expr {
-    static DAYS_IN: Function = Function::new(
-        "extractansiintervaldays",
-        &[Input::Interval],
-        |_| Ok(Int),
-        Body::Scalar(|call| call.kernel::<i64, _>(|micros| (micros / MICROS_PER_DAY) as i32)),
-    );
-    DAYS_IN.call(vec![interval.clone()], dialect)
+    interval_field(IntervalField::Day).call(vec![interval.clone()], dialect)
 }
 
 fn show_sum(call: &Shown) -> std::string::String {

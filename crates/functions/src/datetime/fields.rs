@@ -8,49 +8,84 @@ use super::clock_zone;
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family =
-    &[&YEAR, &QUARTER, &MONTH, &DAY, &DAY.synonym("day"), &DAY_OF_WEEK, &HOUR, &MINUTE, &SECOND, &MAKE_DATE];
+pub(super) const FUNCTIONS: Family = &[
+    &YEAR,
+    &QUARTER,
+    &MONTH,
+    &DAY,
+    &DAY.synonym("day"),
+    &DAY_OF_WEEK,
+    &WEEKDAY,
+    &DAY_OF_YEAR,
+    &WEEK_OF_YEAR,
+    &HOUR,
+    &MINUTE,
+    &SECOND,
+    &MAKE_DATE,
+];
 
-static YEAR: Function = of_date("year", |call| calendar(call, |date| date.year)).doc(
+pub(super) static YEAR: Function = of_date("year", |call| calendar(call, |date| date.year)).doc(
     "A date's year.",
     "year(DATE'2024-08-09')",
     "2024",
 );
 
-static QUARTER: Function = of_date("quarter", |call| calendar(call, |date| date.month.div_ceil(3) as i32))
-    .doc("A date's quarter, from 1 to 4.", "quarter(DATE'2024-08-09')", "3");
+pub(super) static QUARTER: Function =
+    of_date("quarter", |call| calendar(call, |date| date.month.div_ceil(3) as i32)).doc(
+        "A date's quarter, from 1 to 4.",
+        "quarter(DATE'2024-08-09')",
+        "3",
+    );
 
-static MONTH: Function = of_date("month", |call| calendar(call, |date| date.month as i32)).doc(
+pub(super) static MONTH: Function = of_date("month", |call| calendar(call, |date| date.month as i32)).doc(
     "A date's month, from 1 to 12.",
     "month(DATE'2024-08-09')",
     "8",
 );
 
-static DAY: Function = of_date("dayofmonth", |call| calendar(call, |date| date.day as i32)).doc(
+pub(super) static DAY: Function = of_date("dayofmonth", |call| calendar(call, |date| date.day as i32)).doc(
     "A date's day of the month.",
     "dayofmonth(DATE'2024-08-09')",
     "9",
 );
 
-/// Day zero, 1970-01-01, was a Thursday.
-static DAY_OF_WEEK: Function =
-    of_date("dayofweek", |call| call.kernel::<i32, _>(|days| (days.rem_euclid(7) + 4) % 7 + 1)).doc(
+pub(super) static DAY_OF_WEEK: Function =
+    of_date("dayofweek", |call| call.kernel::<i32, _>(|days| (weekday(days) + 1) % 7 + 1)).doc(
         "A date's day of the week, from 1 for Sunday to 7.",
         "dayofweek(DATE'2024-08-09')",
         "6",
     );
 
-static HOUR: Function = of_timestamp("hour", |call| clock(call, |seconds| seconds / 3600)).doc(
+pub(super) static WEEKDAY: Function = of_date("weekday", |call| call.kernel::<i32, _>(weekday)).doc(
+    "A date's day of the week, from 0 for Monday to 6.",
+    "weekday(DATE'2024-08-09')",
+    "4",
+);
+
+pub(super) static DAY_OF_YEAR: Function = of_date("dayofyear", |call| calendar(call, day_of_year)).doc(
+    "A date's day of the year, from 1.",
+    "dayofyear(DATE'2024-03-01')",
+    "61",
+);
+
+pub(super) static WEEK_OF_YEAR: Function =
+    of_date("weekofyear", |call| call.kernel::<i32, _>(|days| (day_of_year(thursday(days)) + 6) / 7)).doc(
+        "A date's ISO week. Weeks start on Monday, and the first has the year's first Thursday.",
+        "weekofyear(DATE'2024-12-30')",
+        "1",
+    );
+
+pub(super) static YEAR_OF_WEEK: Function =
+    of_date("yearofweek", |call| call.kernel::<i32, _>(|days| thursday(days).year));
+
+pub(super) static HOUR: Function = of_timestamp("hour", |call| clock(call, |seconds| seconds / 3600)).doc(
     "A timestamp's hour.",
     "hour('2024-08-09 17:05:42')",
     "17",
 );
 
-static MINUTE: Function = of_timestamp("minute", |call| clock(call, |seconds| seconds / 60 % 60)).doc(
-    "A timestamp's minute.",
-    "minute('2024-08-09 17:05:42')",
-    "5",
-);
+pub(super) static MINUTE: Function = of_timestamp("minute", |call| clock(call, |seconds| seconds / 60 % 60))
+    .doc("A timestamp's minute.", "minute('2024-08-09 17:05:42')", "5");
 
 static SECOND: Function = of_timestamp("second", |call| clock(call, |seconds| seconds % 60)).doc(
     "A timestamp's whole seconds.",
@@ -63,12 +98,28 @@ const fn of_date(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
 }
 
 const fn of_timestamp(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
-    Function::new(name, &[ANY_TIMESTAMP], |_| Ok(DataType::Int), Body::Scalar(bind))
-        .shown_as(|call| with_settings(format!("Some({})", call.dialect.zone), call))
+    Function::new(name, &[ANY_TIMESTAMP], |_| Ok(DataType::Int), Body::Scalar(bind)).shown_as(with_zone)
 }
 
 fn calendar(call: &Binding, field: impl Fn(CivilDate) -> i32 + Send + Sync + 'static) -> Bound {
     call.kernel::<i32, _>(move |days| field(CivilDate::from_days(days)))
+}
+
+/// From 0 for Monday. Day zero, 1970-01-01, was a Thursday.
+fn weekday(days: i32) -> i32 {
+    (days.rem_euclid(7) + 3) % 7
+}
+
+/// The Thursday of a date's week, which decides what year that week belongs to.
+fn thursday(days: i32) -> CivilDate {
+    CivilDate::from_days(days.saturating_add(3 - weekday(days)))
+}
+
+fn day_of_year(date: CivilDate) -> i32 {
+    // The calendar repeats every 400 years, and the earliest year's first day is no `DATE`.
+    let date = CivilDate { year: date.year % 400, ..date };
+    let [day, first] = [date, CivilDate { month: 1, day: 1, ..date }].map(|date| date.to_days().unwrap_or(0));
+    day - first + 1
 }
 
 /// `field` is given the seconds since midnight.

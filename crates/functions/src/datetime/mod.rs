@@ -2,14 +2,18 @@
 
 pub(crate) mod arithmetic;
 mod days;
+mod extract;
 mod fields;
+mod instants;
 pub(crate) mod interval;
+mod text;
 
 use catalyst_types::{DataType, Dialect, Error, TimeZone};
 
 use crate::registry::Family;
 
-pub(crate) const FAMILIES: &[Family] = &[days::FUNCTIONS, fields::FUNCTIONS];
+pub(crate) const FAMILIES: &[Family] =
+    &[days::FUNCTIONS, extract::FUNCTIONS, fields::FUNCTIONS, instants::FUNCTIONS, text::FUNCTIONS];
 
 /// The zone whose clocks a timestamp of this type is read on. A `TIMESTAMP_NTZ` is a reading already.
 fn clock_zone(timestamp: &DataType, dialect: Dialect) -> TimeZone {

@@ -5,10 +5,10 @@ use catalyst_expressions::{Binding, Body, Expr, Form, Function, Shown};
 use catalyst_types::{DataType, Error, Result, bail};
 use regex::Regex;
 
-use super::pattern_cache::Pattern;
 use crate::LOWER;
 use crate::coerce::as_string;
 use crate::describe::*;
+use crate::pattern_cache::Pattern;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&LIKE, &ILIKE];

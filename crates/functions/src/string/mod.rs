@@ -6,7 +6,6 @@ pub(crate) mod concat;
 mod java_regex;
 pub(crate) mod like;
 mod pad;
-mod pattern_cache;
 pub(crate) mod regexp;
 pub(crate) mod search;
 pub(crate) mod substring;

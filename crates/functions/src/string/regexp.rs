@@ -7,8 +7,8 @@ use regex::{Captures, Regex};
 
 use super::check_length;
 use super::java_regex::JavaRegex;
-use super::pattern_cache::Pattern;
 use crate::describe::*;
+use crate::pattern_cache::Pattern;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[

@@ -88,20 +88,28 @@ fn coerced(call: Expr) -> Expr {
 fn scalar_functions() {
     for function in all().chain([&GET_ARRAY_ITEM, &GET_MAP_VALUE]) {
         let (name, mut samples) = (function.name, samples());
-        if matches!(function.body, Body::Aggregate(_) | Body::Window(_) | Body::Generator { .. })
-            || name.starts_with("grouping")
-        {
+        if matches!(function.body, Body::Aggregate(_) | Body::Window(_) | Body::Generator { .. }) {
             continue;
         }
         // These would really make gigabytes.
         if ["repeat", "lpad", "rpad"].contains(&name) {
             samples.iter_mut().for_each(|(_, values)| values.retain(|value| *value != Value::Int(i32::MAX)));
         }
+        if name == "sequence" {
+            let is_small = |value: &Value| value.as_integer().is_none_or(|bound| bound.unsigned_abs() < 200);
+            samples.iter_mut().for_each(|(_, values)| values.retain(is_small));
+        }
         let build = |args, dialect| {
             Some(coerced(function.call(function.signature.complete(name, args).ok()?, dialect)))
         };
-        let aggregates = |call: &Expr| call.contains(Pattern::AggregateCall);
-        if !build(vec![Expr::null(DataType::Boolean)], Dialect::default()).as_ref().is_some_and(aggregates) {
+        let is_special = |call: Expr| {
+            call.contains(Pattern::AggregateCall)
+                || !call.is_deterministic()
+                || matches!(call.kind(), ExprKind::Grouping { .. })
+        };
+        if !build(vec![Expr::null(DataType::Int); function.signature.required], Dialect::default())
+            .is_some_and(is_special)
+        {
             compare_calls(name, &samples, &[0, 1, 1, 2, 2, 3, 4], function.signature.expected(), build);
         }
     }

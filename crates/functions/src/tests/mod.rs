@@ -2,6 +2,8 @@
 
 mod accumulators;
 mod evaluators;
+mod generators;
+mod merging;
 mod samples;
 
 use crate::{all, is_known_to_spark, lookup};

@@ -34,8 +34,22 @@ pub fn samples() -> Vec<Sample> {
     };
     let (ints, longs) = ([0, 1, 2, -1, -3, 40, i32::MIN, i32::MAX], [0, 1, -7, 1 << 50, i64::MIN, i64::MAX]);
     let floats = [0.0, -0.0, 2.5, -0.285, 1e300, 5e-324, f64::NAN, f64::NEG_INFINITY];
-    let texts =
-        ["", " a ", "a", "%a_", "(a)|é", "$1", "é😀é, more than twelve bytes", "0F", "12", "a\n", "\\"];
+    let texts = [
+        "",
+        " a ",
+        "a",
+        "%a_",
+        "(a)|é",
+        "$1",
+        "é😀é, more than twelve bytes",
+        "0F",
+        "12",
+        "a\n",
+        "d",
+        "y-MM h a X",
+        "+1",
+        "\\",
+    ];
     let flat = vec![
         (DataType::Null, vec![Value::Null]),
         of(DataType::Boolean, [true, false], Value::Boolean),

@@ -8,7 +8,7 @@ use catalyst_types::{Result, Value};
 type Compile<P> = Box<dyn Fn(&str) -> Result<P> + Send + Sync>;
 
 /// The pattern of a call, which is its second argument.
-pub(super) enum Pattern<P> {
+pub(crate) enum Pattern<P> {
     /// Compiled once. If that failed, it is an error only for a row that needs it.
     Constant(Result<P>),
     /// Read from each row. The last one is kept, since neighbouring rows tend to share it.
