@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 pub use catalyst_expressions::lit;
-use catalyst_expressions::{Attribute, Expr, Function, SortOrder, Subquery, SubqueryKind};
+use catalyst_expressions::{Attribute, Expr, Function, SortOrder, Subquery, SubqueryKind, WindowFunction};
 use catalyst_logical::{
     CatalogTable, FileSource, JoinType, Plan, PlanKind, Range, Storage, TableName, TableType,
 };
@@ -81,6 +81,30 @@ pub fn union(first: &Plan, second: &Plan) -> Plan {
 /// The one value of `plan`.
 pub fn scalar(plan: &Plan) -> Expr {
     Subquery::new(SubqueryKind::SCALAR, plan.clone()).into()
+}
+
+/// The rows that rank first by `v` among those with the same `k`.
+pub fn top_ranked(plan: &Plan) -> Plan {
+    let (partition, order) = (vec![col(plan, "k")], vec![SortOrder::ascending(col(plan, "v"))]);
+    PlanKind::WindowGroupLimit {
+        partition,
+        order,
+        function: WindowFunction::Rank,
+        limit: 1,
+        child: plan.clone(),
+    }
+    .into()
+}
+
+/// A window operator that adds no column.
+pub fn windowed(plan: &Plan, keys: &[&str]) -> Plan {
+    let partition = keys.iter().map(|key| col(plan, key)).collect();
+    PlanKind::Window { list: Vec::new(), partition, order: Vec::new(), child: plan.clone() }.into()
+}
+
+pub fn distributed(plan: &Plan, keys: &[&str], partitions: usize) -> Plan {
+    let keys = keys.iter().map(|key| col(plan, key)).collect();
+    PlanKind::RepartitionByExpression { keys, partitions: Some(partitions), child: plan.clone() }.into()
 }
 
 pub fn offset(plan: &Plan, rows: i32) -> Plan {

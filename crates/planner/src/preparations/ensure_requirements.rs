@@ -200,4 +200,24 @@ mod tests {
         assert_eq!(exchanges(&joined(&range(9, 1), &range(5, 1), Inner, &["id"])), 0);
         assert_eq!(exchanges(&joined(&range(1 << 40, 1), &range(5, 1), Inner, &["id"])), 2);
     }
+
+    #[test]
+    fn dealing_rows_out_in_turn_clusters_nothing() {
+        assert_eq!(exchanges(&grouped(&distributed(&table(), &[], 4), &["k"])), 2);
+    }
+
+    #[test]
+    fn a_repartition_goes_only_if_the_rows_already_lie_that_way() {
+        let again = |partitions| exchanges(&distributed(&grouped(&table(), &["k"]), &["k"], partitions));
+        assert_eq!([again(4), again(5)], [1, 2]);
+    }
+
+    #[test]
+    fn both_sides_of_a_join_get_the_larger_number_of_partitions() {
+        for (asked, given) in [(7, "(k, 7)"), (3, "(k, 4)")] {
+            let query = joined(&distributed(&table(), &["k"], asked), &table(), Inner, &["k"]);
+            let plan = text(&planned_with(&query, &[NO_BROADCAST, NO_REUSE]));
+            assert_eq!((plan.matches(given).count(), exchanges(&query)), (2, 2));
+        }
+    }
 }

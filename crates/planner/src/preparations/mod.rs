@@ -53,7 +53,11 @@ mod tests {
     /// The rules after `EnsureRequirements` remove and replace operators, and must break nothing by it.
     #[test]
     fn every_requirement_holds_in_every_stack_of_three_operators() {
-        let operators: [fn(&Plan) -> Plan; 10] = [
+        let operators: [fn(&Plan) -> Plan; 14] = [
+            top_ranked,
+            |plan| windowed(plan, &["k", "v"]),
+            |plan| distributed(plan, &["k"], 3),
+            |plan| distributed(plan, &[], 4),
             |plan| grouped(plan, &["k", "v"]),
             |plan| grouped(plan, &["v", "k"]),
             |plan| sorted(plan, &["k"], false),
@@ -69,6 +73,7 @@ mod tests {
         for query in grow(grow(grow(vec![table()]))) {
             for plan in [planned(&query), planned_with(&query, &[NO_BROADCAST])] {
                 assert!(plan.nodes().all(has_what_it_requires), "{plan}");
+                assert!(plan.nodes().all(has_sides_alike), "{plan}");
             }
         }
     }
@@ -82,5 +87,11 @@ mod tests {
             }
             _ => child.output_partitioning().satisfies(&distribution) && child.is_sorted_by(&order),
         })
+    }
+
+    fn has_sides_alike(plan: &SparkPlan) -> bool {
+        let crate::SparkPlanKind::Join(join) = plan.kind() else { return true };
+        !join.is_shuffled()
+            || join.left.output_partitioning().partitions == join.right.output_partitioning().partitions
     }
 }

@@ -44,3 +44,33 @@ fn plan_subquery(subquery: &Subquery, planner: &Planner) -> Result<SparkPlan> {
     let child = Batch::run_all(&[super::PREPARATIONS], &chosen, planner, &mut Trace::default())?;
     Ok(SparkPlanKind::Subquery { id: subquery.id, scalar, child }.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn a_subquery_has_its_own_stages() {
+        let query =
+            range(9, 2).project(vec![scalar(&grouped(&range(5, 2), &["id"]).limit(lit(1))).alias("x")]);
+        let expected = "\
+*(1) Project [Subquery scalar-subquery, [id=] AS x]
+:  +- Subquery scalar-subquery, [id=]
+:     +- CollectLimit 1
+:        +- *(1) SortAggregate(key=[id], functions=[], output=[id])
+:           +- *(1) Range (0, 5, step=1, splits=2)
++- *(1) Range (0, 9, step=1, splits=2)
+";
+        assert_eq!(text(&planned(&query)), expected);
+    }
+
+    #[test]
+    fn nested_subqueries_that_a_scan_repeats_are_planned_once() {
+        let nest = |inner, _| {
+            let t = files("csv");
+            t.filter(col(&t, "v").equals(&scalar(&inner))).project(vec![col(&t, "v")])
+        };
+        let plan = text(&planned(&(0..8).fold(range(1, 1), nest)));
+        assert_eq!(plan.matches("+- Subquery ").count(), 8);
+    }
+}

@@ -75,4 +75,10 @@ mod tests {
         );
         assert_eq!(shape(&sorted(&narrow, &["v", "k"], false)), "Sort Sort LocalTableScan");
     }
+
+    #[test]
+    fn one_sort_serves_two_windows() {
+        let query = windowed(&windowed(&table(), &["k"]), &["k", "v"]);
+        assert_eq!(shape(&query), "Window Window Sort Exchange LocalTableScan");
+    }
 }

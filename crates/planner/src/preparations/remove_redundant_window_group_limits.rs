@@ -23,3 +23,20 @@ impl Rule<Planner> for RemoveRedundantWindowGroupLimits {
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::fixtures::*;
+
+    #[test]
+    fn the_first_pass_stays_only_below_an_exchange() {
+        assert_eq!(
+            shape(&top_ranked(&table())),
+            "WindowGroupLimit Sort Exchange WindowGroupLimit Sort LocalTableScan"
+        );
+        assert_eq!(
+            shape(&top_ranked(&distributed(&table(), &["k"], 3))),
+            "WindowGroupLimit Sort Exchange LocalTableScan"
+        );
+    }
+}

@@ -128,4 +128,23 @@ mod tests {
         let emptied = || Plan::local(table().output(), Vec::new());
         assert!(!reuses(&grouped(&table(), &["k"]), &grouped(&emptied(), &["k"])));
     }
+
+    #[test]
+    fn only_a_subquery_with_the_same_rows_is_reused() {
+        let both = |end| {
+            range(9, 2).project(vec![scalar(&range(1, 1)).alias("a"), scalar(&range(end, 1)).alias("b")])
+        };
+        assert!(text(&planned(&both(1))).contains("ReusedSubquery"));
+        assert!(!text(&planned(&both(0))).contains("ReusedSubquery"));
+    }
+
+    #[test]
+    fn exchanges_are_alike_only_if_their_subqueries_are() {
+        let filtered = |end| {
+            let t = table();
+            grouped(&t.filter(col(&t, "v").equals(&scalar(&range(end, 1)))), &["k"])
+        };
+        assert!(reuses(&filtered(1), &filtered(1)));
+        assert!(!reuses(&filtered(1), &filtered(0)));
+    }
 }

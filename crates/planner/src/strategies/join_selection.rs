@@ -129,7 +129,7 @@ mod tests {
     use catalyst_expressions::ComparisonOp::NullSafeEqual;
     use catalyst_logical::JoinType::*;
 
-    use super::{Left, Right, choose};
+    use super::{JoinHint, JoinStrategyHint, Left, Right, choose, follow};
     use crate::JoinStrategy::*;
     use crate::fixtures::*;
 
@@ -163,5 +163,33 @@ mod tests {
    +- LocalTableScan [k, v, s, d]
 ";
         assert_eq!(text(&planned(&a.join(&b, LeftAnti, Some(condition)))), expected);
+    }
+
+    #[test]
+    fn a_hint_is_followed_only_where_it_can_be() {
+        let on_left =
+            |hint, join_type| follow(JoinHint { left: Some(hint), right: None }, join_type, true, [9.0, 1.0]);
+        assert_eq!(on_left(JoinStrategyHint::Broadcast, Inner), Some(BroadcastHash(Left)));
+        assert_eq!(on_left(JoinStrategyHint::Broadcast, LeftOuter), None);
+        assert_eq!(on_left(JoinStrategyHint::ShuffleHash, LeftOuter), Some(ShuffledHash(Left)));
+        assert_eq!(on_left(JoinStrategyHint::ShuffleHash, LeftSemi), None);
+        assert_eq!(on_left(JoinStrategyHint::ShuffleMerge, LeftSingle), None);
+        assert_eq!(on_left(JoinStrategyHint::ShuffleReplicateNestedLoop, FullOuter), None);
+    }
+
+    #[test]
+    fn not_in_is_a_null_aware_hash_join_and_its_look_alikes_are_not() {
+        let (a, b) = (table(), table());
+        let equal = |name| col(&a, name).equals(&col(&b, name));
+        let first_line = |join_type, unknown| {
+            let query = a.join(&b, join_type, Some(equal("k").or(&equal(unknown).test_null())));
+            text(&planned_with(&query, &[NO_BROADCAST])).lines().next().unwrap().to_string()
+        };
+        assert_eq!(
+            first_line(LeftAnti, "k"),
+            "*(1) BroadcastHashJoin [k], [k], LeftAnti, BuildRight, true, false"
+        );
+        assert!(first_line(LeftAnti, "v").contains("NestedLoop"));
+        assert!(first_line(LeftSemi, "k").contains("NestedLoop"));
     }
 }
