@@ -78,7 +78,12 @@ fn check(seed: u64, key_types: Vec<DataType>, count: usize, variety: usize) {
         // This keeps the phases from being fused.
         plan = SparkPlanKind::Union(vec![plan]).into();
     }
-    plan = SparkPlanKind::Exchange { shuffle: Shuffle::Single, child: plan }.into();
+    plan = SparkPlanKind::Exchange {
+        origin: catalyst_planner::ShuffleOrigin::EnsureRequirements,
+        shuffle: Shuffle::Single,
+        child: plan,
+    }
+    .into();
     plan = aggregate(plan, &input[..keys], steps, AggregateMode::Final);
     if let Some(count) = steps.first().filter(|_| random.below(2) == 0) {
         let condition = Expr::from(&count.result).compare(ComparisonOp::Greater, &lit(1i64));

@@ -9,7 +9,8 @@ fn replicate(types: &[DataType], rows: &[Row]) -> SparkPlan {
     let input = columns(types);
     let generator = ReplicateRows::of((&input[0]).into(), Expr::columns(&input[1..]));
     let (required, generated) = (input[1..].to_vec(), columns(&types[1..]));
-    SparkPlanKind::Generate { generator, required, generated, child: table(&input, rows, 70) }.into()
+    SparkPlanKind::Generate { generator, required, generated, outer: false, child: table(&input, rows, 70) }
+        .into()
 }
 
 fn first(limit: usize, child: &SparkPlan) -> SparkPlan {
@@ -45,4 +46,28 @@ fn a_huge_count_is_lazy_and_a_null_one_is_an_error() {
         );
         assert_eq!(run_with(&counted(1), vectorised).unwrap_err().condition(), "NOT_NULL_ASSERT_VIOLATION");
     }
+}
+
+#[test]
+fn an_outer_generator_keeps_a_row_that_makes_none() {
+    let input = columns(&[DataType::Long, DataType::Int]);
+    let plan = SparkPlanKind::Generate {
+        generator: ReplicateRows::of((&input[0]).into(), Expr::columns(&input[1..])),
+        required: input[1..].to_vec(),
+        generated: columns(&[DataType::Int]),
+        outer: true,
+        child: table(&input, &[vec![0i64.into(), 4.into()], vec![2i64.into(), 5.into()]], 2),
+    };
+    assert_eq!(run(plan).unwrap(), [[4.into(), Value::Null], [5.into(), 5.into()], [5.into(), 5.into()]]);
+}
+
+#[test]
+fn an_expansion_keeps_the_copies_of_a_row_together() {
+    let types = Random(1).types(3);
+    let (input, rows) =
+        (columns(&[&types[..], &types].concat()), Random(2).rows(&[&types[..], &types].concat(), 5000, 9));
+    let projections = input.chunks(3).map(Expr::columns).collect();
+    let plan =
+        SparkPlanKind::Expand { projections, output: columns(&types), child: table(&input, &rows, 4500) };
+    assert!(run(plan).unwrap().iter().map(Vec::as_slice).eq(rows.iter().flat_map(|row| row.chunks(3))));
 }

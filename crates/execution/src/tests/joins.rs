@@ -1,4 +1,4 @@
-use catalyst_expressions::{ComparisonOp, Expr, SortOrder};
+use catalyst_expressions::{ComparisonOp, Expr, ExprId, SortOrder};
 use catalyst_logical::JoinType::{self, *};
 use catalyst_planner::{BuildSide, Join, JoinStrategy};
 
@@ -19,7 +19,8 @@ fn model(join_type: JoinType, left: &[Row], right: &[Row], keys: usize, has_cond
             LeftSemi | LeftAnti => {
                 rows.extend((pairs.is_empty() == (join_type == LeftAnti)).then(|| a.clone()))
             }
-            LeftOuter | FullOuter if pairs.is_empty() => rows.push([&a[..], &nulls].concat()),
+            Existence(_) => rows.push([&a[..], &[(!pairs.is_empty()).into()]].concat()),
+            LeftOuter | FullOuter | LeftSingle if pairs.is_empty() => rows.push([&a[..], &nulls].concat()),
             _ => rows.extend(pairs),
         }
     }
@@ -30,14 +31,20 @@ fn model(join_type: JoinType, left: &[Row], right: &[Row], keys: usize, has_cond
 
 #[test]
 fn every_join_type_matches_a_nested_loop() {
-    for seed in 0..360 {
+    for seed in 0..480 {
         let mut random = Random(seed);
-        let join_type = [Inner, LeftOuter, RightOuter, FullOuter, LeftSemi, LeftAnti][seed as usize % 6];
+        let existence = Existence(ExprId::fresh());
+        let join_type = [Inner, LeftOuter, RightOuter, FullOuter, LeftSemi, LeftAnti, LeftSingle, existence]
+            [seed as usize % 8];
         let (keys, has_condition, variety) = (random.below(3), random.below(2) == 0, random.pick(&[4, 40]));
         let side = random.pick(&[BuildSide::Left, BuildSide::Right]);
         let strategy = match keys {
             0 => JoinStrategy::BroadcastNestedLoop(side),
-            _ => random.pick(&[JoinStrategy::BroadcastHash(side), JoinStrategy::SortMerge]),
+            _ => random.pick(&[
+                JoinStrategy::BroadcastHash(side),
+                JoinStrategy::ShuffledHash(side),
+                JoinStrategy::SortMerge,
+            ]),
         };
         let types = [random.types(keys), vec![DataType::Int]].concat();
         let [(left, left_rows), (right, right_rows)] = [220, 70].map(|most| {
@@ -51,13 +58,18 @@ fn every_join_type_matches_a_nested_loop() {
             right_keys: Expr::columns(&right[..keys]),
             condition: has_condition
                 .then(|| Expr::from(&left[keys]).compare(ComparisonOp::Less, &Expr::from(&right[keys]))),
+            null_aware: false,
             input_sizes: [0; 2],
             left: table(&left, &left_rows, 100),
             right: table(&right, &right_rows, 30),
         });
-        let (actual, expected) =
-            (run(join).unwrap(), model(join_type, &left_rows, &right_rows, keys, has_condition));
+        let (actual, expected) = (run(join), model(join_type, &left_rows, &right_rows, keys, has_condition));
         let case = format!("seed {seed}, {join_type:?}, {strategy:?}, {types:?}");
+        if join_type == LeftSingle && expected.len() > left_rows.len() {
+            assert_eq!(actual.unwrap_err().condition(), "SCALAR_SUBQUERY_TOO_MANY_ROWS", "{case}");
+            continue;
+        }
+        let actual = actual.unwrap();
         if strategy == JoinStrategy::SortMerge && join_type != FullOuter {
             let first = if join_type == RightOuter { keys + 1 } else { 0 };
             assert!(
@@ -72,13 +84,45 @@ fn every_join_type_matches_a_nested_loop() {
 }
 
 #[test]
+fn not_in_keeps_the_rows_that_certainly_differ_from_every_item() {
+    for seed in 0..120 {
+        let mut random = Random(seed);
+        let (types, items) = (random.types(1), random.pick(&[0, 1, 3, 20]));
+        let [(left, values), (right, items)] =
+            [220, items].map(|count| (columns(&types), random.rows(&types, count, 9)));
+        let join = Join {
+            strategy: JoinStrategy::BroadcastHash(BuildSide::Right),
+            join_type: LeftAnti,
+            left_keys: Expr::columns(&left),
+            right_keys: Expr::columns(&right),
+            condition: None,
+            null_aware: true,
+            input_sizes: [0; 2],
+            left: table(&left, &values, 100),
+            right: table(&right, &items, 7),
+        };
+        let differ = |a: &Value, b: &Value| !a.is_null() && !b.is_null() && a.compare(b).is_ne();
+        let expected =
+            values.into_iter().filter(|value| items.iter().all(|item| differ(&value[0], &item[0])));
+        assert_same_rows(
+            run(SparkPlanKind::Join(join)).unwrap(),
+            expected.collect(),
+            &format!("seed {seed}"),
+        );
+    }
+}
+
+#[test]
 fn a_shuffled_merge_join_sorts_nothing() {
     let sides = [0, 1].map(|_| columns(&[DataType::Int]));
     let [left, right] = sides.each_ref().map(|side| {
         let shuffle = catalyst_planner::Shuffle::Hash { keys: Expr::columns(side), partitions: 200 };
-        let child =
-            SparkPlanKind::Exchange { shuffle, child: table(side, &[vec![2.into()], vec![1.into()]], 2) }
-                .into();
+        let child = SparkPlanKind::Exchange {
+            origin: catalyst_planner::ShuffleOrigin::EnsureRequirements,
+            shuffle,
+            child: table(side, &[vec![2.into()], vec![1.into()]], 2),
+        }
+        .into();
         SparkPlanKind::Sort { order: vec![SortOrder::ascending((&side[0]).into())], global: false, child }
             .into()
     });
@@ -90,6 +134,7 @@ fn a_shuffled_merge_join_sorts_nothing() {
         left_keys,
         right_keys,
         condition: None,
+        null_aware: false,
         input_sizes: [0; 2],
         left,
         right,

@@ -7,6 +7,8 @@ mod packing;
 mod random;
 mod scheduling;
 mod sorting;
+mod subqueries;
+mod windows;
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
@@ -32,7 +34,8 @@ fn table(columns: &[Attribute], rows: &[Row], morsel_rows: usize) -> SparkPlan {
 fn run_with(plan: &SparkPlan, vectorised: bool) -> Result<Vec<Row>> {
     let (mut conf, mut rows) = (SqlConf::default(), Vec::new());
     conf.set(WHOLE_STAGE_CODEGEN.key, &vectorised.to_string())?;
-    run_query(plan, &conf, &mut |batch| {
+    let plan_query = |query: &_| catalyst_planner::plan(query, &conf, &mut Default::default());
+    run_query(plan, &conf, &plan_query, &mut |batch| {
         assert!((1..=2 * BATCH_ROWS).contains(&batch.rows), "a batch has {} rows", batch.rows);
         rows.extend(batch.to_rows());
         Ok(ControlFlow::Continue(()))

@@ -39,8 +39,11 @@ fn a_limit_hides_exactly_the_errors_after_it() {
 
 #[test]
 fn a_reused_exchange_is_one_pipeline() {
-    let exchange =
-        SparkPlan::from(SparkPlanKind::Exchange { shuffle: Shuffle::Single, child: range(0, 2, 1) });
+    let exchange = SparkPlan::from(SparkPlanKind::Exchange {
+        origin: catalyst_planner::ShuffleOrigin::EnsureRequirements,
+        shuffle: Shuffle::Single,
+        child: range(0, 2, 1),
+    });
     let reused =
         SparkPlanKind::ReusedExchange { output: columns(&[DataType::Long]), exchange: exchange.clone() };
     let union = SparkPlan::from(SparkPlanKind::Union(vec![exchange, reused.into()]));
