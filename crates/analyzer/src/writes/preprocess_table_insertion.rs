@@ -13,7 +13,7 @@ use catalyst_catalog::Catalog;
 use catalyst_expressions::{Attribute, Cast, CastMode, Expr, ExprKind, Name};
 use catalyst_logical::command::{InsertIntoStatement, InsertIntoTable};
 use catalyst_logical::{CatalogTable, Command, Plan, PlanKind};
-use catalyst_tree::{Rule, TreeNode};
+use catalyst_tree::Rule;
 use catalyst_types::{Dialect, Error, Field, Result, bail};
 
 use crate::Analyzer;
