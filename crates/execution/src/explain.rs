@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
+use crate::operators::explode::exploded;
 use crate::operators::join::fixed_build_side;
 use crate::pipelines::replicated;
 
@@ -145,6 +146,10 @@ impl Listing<'_> {
         if let Some(args) = expressions.first().and_then(|first| replicated(first)) {
             expressions = args.iter().collect();
             notes.push_str(" [copies gathered by index]");
+        }
+        if let Some((_, collection)) = expressions.first().and_then(|first| exploded(first)) {
+            expressions = vec![collection];
+            notes.push_str(" [elements gathered by index]");
         }
         if as_early_filter(plan).is_some() {
             notes.push_str(" [before the keys are unpacked]");

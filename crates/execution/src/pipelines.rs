@@ -16,7 +16,9 @@ use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
 use crate::operators::aggregate::{Recipe, aggregate};
 use crate::operators::sort::Sorter;
-use crate::operators::{expand, generate, join, limit, replicate, scan, select, top_n, values, window};
+use crate::operators::{
+    expand, explode, generate, join, limit, replicate, scan, select, top_n, values, window,
+};
 use crate::recursion::Recursion;
 use crate::schedule::{Morsel, Operator, Order, collect};
 
@@ -170,7 +172,12 @@ impl Pipelines<'_> {
             let (count, columns) = (compiler.expression(count, input)?, compiler.list(&columns, input)?);
             return Ok(through(morsels, replicate::Replicate { count, columns }));
         }
-        let (generator, required) = (generator.bind(input)?, compiler.list(&columns, input)?);
+        let required = compiler.list(&columns, input)?;
+        if let Some((shape, collection)) = explode::exploded(generator).filter(|_| compiler.vectorises) {
+            let collection = compiler.expression(collection, input)?;
+            return Ok(through(morsels, explode::Explode { shape, collection, required, outer }));
+        }
+        let generator = generator.bind(input)?;
         Ok(through(morsels, generate::Generate { generator, required, generated: generated.to_vec(), outer }))
     }
 }

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use catalyst_formats::FileFormat;
-use catalyst_planner::{SparkPlan, SparkPlanKind};
+use catalyst_planner::{ShuffleOrigin, SparkPlan, SparkPlanKind};
 use catalyst_storage::Staging;
+use catalyst_tree::TreeNode;
 use catalyst_types::{Batch, Result, Schema, SqlConf};
 
 use crate::operators::limit::stream_range;
@@ -44,6 +45,7 @@ pub(crate) fn write_files(
 ) -> Result<()> {
     let morsels = Pipelines::of(plan, conf, plan_query)?;
     let most = FILES_PER_THREAD * Threads::for_morsels(&morsels).count();
+    let most = most.min(partitions_asked_for(plan).unwrap_or(most));
     let files = (expected_rows(&morsels) / ROWS_PER_FILE).clamp(1, most as u64) as usize;
     let written = fold_runs(morsels, files, |part, batches| {
         let Some(first) = batches.next() else { return Ok(false) };
@@ -53,4 +55,20 @@ pub(crate) fn write_files(
     })?;
     // Even an empty result has a file, from which a reader may learn the schema.
     if written.contains(&true) { Ok(()) } else { format.writer(staging, 0, schema)?.finish() }
+}
+
+/// How many partitions the rows end up in, if the query names the number, as `COALESCE(1)` does to get one file.
+fn partitions_asked_for(plan: &SparkPlan) -> Option<usize> {
+    let mut node = plan;
+    loop {
+        match (node.kind(), &node.children()[..]) {
+            (
+                SparkPlanKind::Coalesce { .. }
+                | SparkPlanKind::Exchange { origin: ShuffleOrigin::RepartitionByNumber, .. },
+                _,
+            ) => return plan.output_partitioning().partitions.filter(|count| *count > 0),
+            (_, [child]) => node = *child,
+            _ => return None,
+        }
+    }
 }

@@ -1,5 +1,6 @@
-use catalyst_expressions::{Expr, ReplicateRows};
+use catalyst_expressions::{Body, Expr, ExprKind, ReplicateRows};
 use catalyst_planner::RowRange;
+use catalyst_types::Field;
 
 use super::random::Random;
 use super::*;
@@ -70,4 +71,42 @@ fn an_expansion_keeps_the_copies_of_a_row_together() {
     let plan =
         SparkPlanKind::Expand { projections, output: columns(&types), child: table(&input, &rows, 4500) };
     assert!(run(plan).unwrap().iter().map(Vec::as_slice).eq(rows.iter().flat_map(|row| row.chunks(3))));
+}
+
+#[test]
+fn gathered_elements_equal_interpreted_ones() {
+    for seed in 0..120 {
+        let mut random = Random(seed);
+        let name = ["explode", "posexplode", "inline"][seed as usize % 3];
+        let Body::Generator { generator, .. } = catalyst_functions::lookup(name).unwrap().body else {
+            unreachable!()
+        };
+        let mut elements = random.types(2);
+        let collection = match name {
+            "inline" => {
+                let fields = elements.into_iter().map(|field| Field::new("f", field, true));
+                DataType::array(DataType::Struct(fields.collect()), true)
+            }
+            _ if seed % 2 == 0 => DataType::map(DataType::Int, elements.remove(0), true),
+            _ => DataType::array(elements.remove(0), true),
+        };
+        let types = [collection, DataType::Int];
+        let (input, rows) = (columns(&types), random.rows(&types, 250, 20));
+        let args = Expr::columns(&input[..1]);
+        let fields = generator.element_schema(&args).unwrap();
+        let plan = SparkPlan::from(SparkPlanKind::Generate {
+            generator: ExprKind::Generator { generator, args }.into(),
+            required: input[1..].to_vec(),
+            generated: columns(&fields.iter().map(|field| field.data_type.clone()).collect::<Vec<_>>()),
+            outer: random.below(2) == 0,
+            // The offset makes the operator meet a slice of a column.
+            child: SparkPlanKind::GlobalLimit {
+                rows: RowRange { limit: None, offset: 9 },
+                child: table(&input, &rows, 70),
+            }
+            .into(),
+        });
+        let [gathered, interpreted] = [true, false].map(|vectorised| run_with(&plan, vectorised).unwrap());
+        assert!(gathered == interpreted && !gathered.is_empty(), "seed {seed}");
+    }
 }
