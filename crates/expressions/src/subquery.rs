@@ -92,8 +92,14 @@ impl Subquery {
         !self.outer.is_empty()
     }
 
+    /// The first `count` columns if the rest are there only for `join_condition` to read, and otherwise all.
+    fn selected(&self, count: usize) -> &[Attribute] {
+        let columns = self.plan.columns();
+        if self.join_condition.is_empty() { columns } else { &columns[..count.min(columns.len())] }
+    }
+
     pub(crate) fn data_type(&self) -> Result<DataType> {
-        match (self.kind, self.plan.columns()) {
+        match (self.kind, self.selected(1)) {
             (SubqueryKind::Scalar { .. }, [column]) => Ok(column.data_type.clone()),
             (SubqueryKind::Scalar { .. }, columns) => bail!(
                 "INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
@@ -116,7 +122,7 @@ impl Subquery {
 
 /// Checks that `values IN (query)` compares like with like.
 pub(crate) fn check_in_subquery(values: &[Expr], query: &Expr) -> Result<DataType> {
-    let columns = query.as_subquery().map_or(&[][..], |query| query.plan.columns());
+    let columns = query.as_subquery().map_or(&[][..], |query| query.selected(values.len()));
     if values.len() != columns.len() {
         let (left, right) = (values.len(), columns.len());
         bail!(
@@ -156,6 +162,11 @@ impl Expr {
             .into_iter()
             .flatten()
             .filter_map(Expr::as_subquery)
+    }
+
+    /// Whether any subquery in this expression reads the row that it is computed for.
+    pub fn has_correlated_subquery(&self) -> bool {
+        self.subqueries().any(Subquery::is_correlated)
     }
 
     /// Turns each outer reference into a plain one, for use in the query that it refers to.

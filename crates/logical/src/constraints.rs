@@ -52,7 +52,7 @@ impl Plan {
     fn stated_constraints(&self) -> ExprSet {
         match self.kind() {
             Filter { condition, child } => {
-                child.constraints().iter().cloned().chain(condition.conjuncts()).collect()
+                child.constraints().iter().cloned().chain(terms(condition)).collect()
             }
             Project { list, child } => through_aliases(child.constraints().clone(), list),
             Aggregate { list, child, .. } => through_aliases(after_grouping(child).collect(), list),
@@ -67,29 +67,31 @@ impl Plan {
             }
             Join { left, right, join_type, condition, .. } => match join_type {
                 JoinType::Inner | JoinType::Cross => matched(left, right, condition.as_ref()),
-                JoinType::LeftSemi => left
-                    .constraints()
-                    .iter()
-                    .cloned()
-                    .chain(condition.iter().flat_map(Expr::conjuncts))
-                    .collect(),
+                JoinType::LeftSemi => {
+                    left.constraints().iter().cloned().chain(condition.iter().flat_map(terms)).collect()
+                }
                 JoinType::LeftOuter | JoinType::LeftAnti | JoinType::LeftSingle | JoinType::Existence(_) => {
                     left.constraints().clone()
                 }
                 JoinType::RightOuter => right.constraints().clone(),
                 JoinType::FullOuter => ExprSet::default(),
             },
-            // Neither passes on the rows of an input as they are.
-            Expand { .. } | UnionLoop { .. } => ExprSet::default(),
+            // These need not pass on the rows of an input as they are.
+            Expand { .. } | UnionLoop { .. } | DomainJoin { .. } => ExprSet::default(),
             _ => self.children().last().map(|child| child.constraints().clone()).unwrap_or_default(),
         }
     }
 }
 
+/// The terms of a condition, except those with a correlated subquery: a copy of one would cost another join.
+fn terms(condition: &Expr) -> impl Iterator<Item = Expr> + use<> {
+    condition.conjuncts().into_iter().filter(|term| !term.has_correlated_subquery())
+}
+
 /// What holds for a pair of rows that a join matches.
 fn matched(left: &Plan, right: &Plan, condition: Option<&Expr>) -> ExprSet {
     let inherited = left.constraints().iter().chain(right.constraints().iter()).cloned();
-    inherited.chain(condition.into_iter().flat_map(Expr::conjuncts)).collect()
+    inherited.chain(condition.into_iter().flat_map(terms)).collect()
 }
 
 /// The constraints that outlast a grouping, which turns `-0.0` into `0.0`.
@@ -124,7 +126,9 @@ fn either(a: ExprSet, b: ExprSet) -> ExprSet {
 /// Adds what `facts` say about the aliases in a select list: `a > 5` with `a AS b` gives `b > 5` and `a <=> b`.
 fn through_aliases(mut facts: ExprSet, list: &[Expr]) -> ExprSet {
     let mut index = Mentions::of(facts.iter());
-    for item in list.iter().filter(|item| !item.contains(Pattern::AggregateCall)) {
+    for item in
+        list.iter().filter(|item| !item.contains(Pattern::AggregateCall) && !item.has_correlated_subquery())
+    {
         let (ExprKind::Alias { child: value, .. }, Some(column)) = (item.kind(), item.to_attribute()) else {
             continue;
         };

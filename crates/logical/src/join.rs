@@ -66,7 +66,7 @@ impl JoinType {
 
     /// Whether a row with no match leaves no trace in the result, for the left side and for the right.
     pub fn drops_unmatched(self) -> [bool; 2] {
-        [!self.pads_right() && self != LeftAnti, !self.pads_left()]
+        [!self.pads_right() && !matches!(self, LeftAnti | Existence(_)), !self.pads_left()]
     }
 
     /// The columns of such a join.

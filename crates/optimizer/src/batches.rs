@@ -13,19 +13,21 @@ use crate::optimizer::Optimizer;
 use crate::preparation::*;
 use crate::projections::*;
 use crate::pushdown::*;
+use crate::repartitions::*;
 use crate::set_operations::*;
 use crate::small_inputs::*;
 use crate::sorts::*;
 use crate::subqueries::*;
+use crate::windows::*;
 
 type Rules = &'static [&'static dyn Rule<Optimizer>];
 
 pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
     // First the plan is restated in the few operators that can run.
-    Batch::once("Finish Analysis", &[&FinishAnalysis]),
+    Batch::once("Finish Analysis", &[&FinishAnalysis, &RewriteNonCorrelatedExists]),
     Batch::fixed_point("Rewrite With expression", &[&RewriteWithExpression]),
     Batch::once("Eliminate Distinct", &[&EliminateDistinct]),
-    Batch::once("Inline CTE", &[&InlineCTE]),
+    Batch::once("Inline CTE", &[&InlineCTE, &EliminateResolvedHint]),
     Batch::fixed_point("Union", &[&RemoveNoopOperators, &CombineUnions, &RemoveNoopUnion]),
     Batch::fixed_point("LocalRelation early", LOCAL_RELATION),
     Batch::once(
@@ -50,7 +52,7 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
     ),
     // Then comes the main work. Filters are inferred only once: in a loop, that could go on for ever.
     Batch::fixed_point("Operator Optimization before Inferring Filters", OPERATOR_OPTIMIZATION),
-    Batch::once("Infer Filters", &[&InferFiltersFromConstraints]),
+    Batch::once("Infer Filters", &[&InferFiltersFromGenerate, &InferFiltersFromConstraints]),
     Batch::fixed_point("Operator Optimization after Inferring Filters", OPERATOR_OPTIMIZATION),
     Batch::fixed_point(
         "Push extra predicate through join",
@@ -58,10 +60,11 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
     ),
     Batch::once("Eliminate Sorts", &[&EliminateSorts, &RemoveRedundantSorts]),
     Batch::fixed_point("Decimal Optimizations", &[&DecimalAggregates]),
+    Batch::once("Distinct Aggregate Rewrite", &[&RewriteDistinctAggregates]),
     Batch::fixed_point("LocalRelation", LOCAL_RELATION),
     Batch::fixed_point("Optimize One Row Plan", &[&OptimizeOneRowPlan]),
-    // The rest tidy up. Spark named these batches for rewrites that come first in them, and that are not built
-    // here, but their second run of the general rules shapes every plan.
+    // The last rewrites each leave some tidying up. Spark named a few of these batches for rewrites that are not
+    // built here, but their second run of the general rules shapes every plan.
     Batch::once(
         "RewriteSubquery",
         &[
@@ -89,7 +92,16 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
             &RemoveNoopOperators,
         ],
     ),
-    Batch::once("Infer window group limit", &[&LimitPushDown, &ConstantFolding, &EliminateLimits]),
+    Batch::once(
+        "Infer window group limit",
+        &[
+            &InferWindowGroupLimit,
+            &LimitPushDown,
+            &LimitPushDownThroughWindow,
+            &ConstantFolding,
+            &EliminateLimits,
+        ],
+    ),
 ];
 
 const LOCAL_RELATION: Rules =
@@ -106,13 +118,20 @@ const OPERATOR_OPTIMIZATION: Rules = &[
     &PushLeftSemiLeftAntiThroughJoin,
     &OptimizeJoinCondition,
     &LimitPushDown,
+    &LimitPushDownThroughWindow,
     &ColumnPruning,
     // Merge operators.
+    &CollapseRepartition,
     &CollapseProject,
+    &OptimizeWindowFunctions,
+    &CollapseWindow,
     &EliminateOffsets,
     &EliminateLimits,
     &CombineUnions,
     // Simplify expressions, and remove what that leaves idle.
+    &OptimizeRepartition,
+    &EliminateWindowPartitions,
+    &TransposeWindow,
     &NullPropagation,
     &RewriteNonCorrelatedExists,
     &NullDownPropagation,
@@ -146,6 +165,7 @@ pub(crate) const REQUIRED_RULES: &[&str] = &[
     "FinishAnalysis",
     "RewriteWithExpression",
     "InlineCTE",
+    "EliminateResolvedHint",
     "RewriteExceptAll",
     "RewriteIntersectAll",
     "ReplaceIntersectWithSemiJoin",
@@ -156,5 +176,6 @@ pub(crate) const REQUIRED_RULES: &[&str] = &[
     "RewriteCorrelatedScalarSubquery",
     "RewriteLateralSubquery",
     "RewritePredicateSubquery",
+    "RewriteDistinctAggregates",
     "NormalizeFloatingNumbers",
 ];

@@ -2,6 +2,7 @@
 
 use catalyst_expressions::ExprId;
 use catalyst_functions::{GET_ARRAY_ITEM, GET_MAP_VALUE};
+use catalyst_logical::Generate;
 use hashbrown::HashMap;
 
 use crate::prelude::*;
@@ -51,22 +52,31 @@ pub(crate) fn only_those_in(list: &[Expr], columns: &AttributeSet) -> Vec<Expr> 
 pub(crate) fn is_cheap(expr: &Expr) -> bool {
     let takes_a_part = matches!(expr.kind(), ExprKind::GetStructField { .. })
         || expr.as_call(&GET_ARRAY_ITEM).or(expr.as_call(&GET_MAP_VALUE)).is_some();
-    expr.as_attribute().is_some()
+    matches!(expr.kind(), ExprKind::Attribute(_) | ExprKind::OuterReference(_))
         || expr.is_foldable()
         || (takes_a_part && expr.children().into_iter().all(is_cheap))
 }
 
-/// Replaces the columns that one operator mentions, including those that a generator passes on.
+/// Replaces the columns that one operator mentions, including those that a generator or an expansion gives.
 pub(crate) fn map_columns(plan: &Plan, replace: impl Fn(&Attribute) -> Option<Attribute>) -> Plan {
     let changed = |old: &Attribute| replace(old).filter(|new| new != old);
     let plan = plan.map_expressions(|expr| expr.replace_attributes(|old| changed(old).map(Expr::from)));
-    let PlanKind::Generate(generate) = plan.kind() else { return plan };
-    let generated: Vec<_> =
-        generate.generated.iter().map(|old| changed(old).unwrap_or_else(|| old.clone())).collect();
-    if generated == generate.generated {
+    let given = match plan.kind() {
+        PlanKind::Generate(Generate { generated: given, .. }) | PlanKind::Expand { output: given, .. } => {
+            given
+        }
+        _ => return plan,
+    };
+    if given.iter().all(|old| changed(old).is_none()) {
         return plan;
     }
-    plan.replaced_by(PlanKind::Generate(catalyst_logical::Generate { generated, ..generate.clone() }))
+    let mut kind = plan.kind().clone();
+    if let PlanKind::Generate(Generate { generated: given, .. }) | PlanKind::Expand { output: given, .. } =
+        &mut kind
+    {
+        *given = given.iter().map(|old| changed(old).unwrap_or_else(|| old.clone())).collect();
+    }
+    plan.replaced_by(kind)
 }
 
 /// What some columns stand for. Applying it moves an expression below the operator that defines them.

@@ -2,44 +2,8 @@
 
 use catalyst_expressions::AggregateCall;
 use catalyst_functions::{FIRST, LAST, MAX, MIN};
-use catalyst_logical::EquiJoinKeys;
-use catalyst_types::TimeZone;
 
 use crate::prelude::*;
-
-/// Whether no two rows of `plan` agree on all of `exprs`.
-pub(crate) fn is_unique_on(plan: &Plan, exprs: &[Expr]) -> bool {
-    let columns: AttributeSet = exprs.iter().filter_map(Expr::as_attribute).collect();
-    with_stack(|| match plan.kind() {
-        PlanKind::Distinct(_)
-        | PlanKind::Except { all: false, .. }
-        | PlanKind::Intersect { all: false, .. } => plan.output_set().is_subset(&columns),
-        PlanKind::Project { list, child } => is_unique_on(child, &values_of(list, &columns)),
-        PlanKind::Aggregate { grouping, list, child } => {
-            let values = values_of(list, &columns);
-            let known: ExprSet = values.iter().cloned().collect();
-            grouping.iter().all(|key| known.contains(key)) || is_unique_on(child, &values)
-        }
-        PlanKind::GlobalLimit { child, .. } | PlanKind::Offset { child, .. } => {
-            (has_at_most_one_row(plan) && !columns.is_disjoint(plan.output_set()))
-                || is_unique_on(child, exprs)
-        }
-        PlanKind::Filter { child, .. }
-        | PlanKind::LocalLimit { child, .. }
-        | PlanKind::Sort { child, .. } => is_unique_on(child, exprs),
-        PlanKind::Join { left, join_type, .. } if join_type.is_semi_or_anti() => is_unique_on(left, exprs),
-        PlanKind::Join { left, right, .. } => {
-            (keeps_rows_once(plan, Side::Left) && is_unique_on(left, exprs))
-                || (keeps_rows_once(plan, Side::Right) && is_unique_on(right, exprs))
-        }
-        _ => false,
-    })
-}
-
-/// The expressions that a select list gives as `columns`.
-fn values_of(list: &[Expr], columns: &AttributeSet) -> Vec<Expr> {
-    crate::columns::only_those_in(list, columns).iter().map(|item| item.without_alias().clone()).collect()
-}
 
 /// One of the two inputs of a join.
 #[derive(Clone, Copy)]
@@ -50,12 +14,11 @@ pub(crate) enum Side {
 
 /// Whether each row of a join is a different row of one input, because the other's keys are unique.
 pub(crate) fn keeps_rows_once(join: &Plan, side: Side) -> bool {
-    let PlanKind::Join { left, right, join_type, condition, .. } = join.kind() else { return false };
-    let keys = EquiJoinKeys::extract(left, right, condition.as_ref(), TimeZone::UTC);
+    let PlanKind::Join { left, right, join_type, .. } = join.kind() else { return false };
+    let Some(keys) = join.join_keys() else { return false };
     match (side, join_type) {
-        _ if keys.left.is_empty() => false,
-        (Side::Left, JoinType::Inner | JoinType::LeftOuter) => is_unique_on(right, &keys.right),
-        (Side::Right, JoinType::Inner | JoinType::RightOuter) => is_unique_on(left, &keys.left),
+        (Side::Left, JoinType::Inner | JoinType::LeftOuter) => right.is_unique_on(&keys.right),
+        (Side::Right, JoinType::Inner | JoinType::RightOuter) => left.is_unique_on(&keys.left),
         _ => false,
     }
 }

@@ -21,6 +21,7 @@ mod prelude;
 mod preparation;
 mod projections;
 mod pushdown;
+mod repartitions;
 mod same_result;
 mod set_operations;
 mod small_inputs;
@@ -28,5 +29,6 @@ mod sorts;
 mod subqueries;
 #[cfg(test)]
 mod testing;
+mod windows;
 
 pub use optimizer::optimize;

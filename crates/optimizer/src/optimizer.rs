@@ -1,6 +1,6 @@
 //! The entry point, and the context that every rule is given.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use catalyst_expressions::ExprSet;
 use catalyst_logical::Plan;
@@ -33,6 +33,8 @@ pub(crate) struct Optimizer {
     pub failing_constants: RefCell<ExprSet>,
     /// The join conditions that `PushExtraPredicateThroughJoin` has already taken filters from.
     pub mined_conditions: RefCell<ExprSet>,
+    /// Whether the plan being optimized is that of a subquery, whose columns the query around it refers to.
+    pub is_in_subquery: Cell<bool>,
     max_passes: usize,
     excluded: Vec<String>,
 }
@@ -46,6 +48,7 @@ impl Optimizer {
             broadcast_threshold: conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD).0 as f64,
             failing_constants: RefCell::default(),
             mined_conditions: RefCell::default(),
+            is_in_subquery: Cell::new(false),
             // With no pass at all, not even the required rules would run.
             max_passes: conf.get(&OPTIMIZER_MAX_ITERATIONS).max(1),
             excluded: excluded.split(',').map(without_package).collect(),

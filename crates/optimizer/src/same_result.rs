@@ -22,7 +22,9 @@ impl Fingerprint {
 
 /// Whether two plans always give the same rows. It stops at the first operators that differ.
 pub(crate) fn same_result(a: &Plan, b: &Plan) -> bool {
-    !a.contains(Pattern::Nondeterministic) && operators(a).eq(operators(b))
+    !a.contains(Pattern::Nondeterministic)
+        && operators(a).eq(operators(b))
+        && operators(a).all(|operator| operator.is_some())
 }
 
 fn operators(plan: &Plan) -> impl Iterator<Item = Option<PlanKind>> {

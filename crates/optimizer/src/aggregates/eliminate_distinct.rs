@@ -4,7 +4,7 @@
 //! SELECT max(DISTINCT a) FROM t
 //! ```
 
-use crate::duplicates::{drop_distinct, ignores_repeats, is_unique_on};
+use crate::duplicates::{drop_distinct, ignores_repeats};
 use crate::prelude::*;
 
 pub(crate) struct EliminateDistinct;
@@ -13,7 +13,7 @@ impl Rule<Optimizer> for EliminateDistinct {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_down(Pattern::AggregateCall, |node| {
             let PlanKind::Aggregate { child, .. } = node.kind() else { return None };
-            Some(drop_distinct(node, |call| ignores_repeats(call) || is_unique_on(child, &call.args)))
+            Some(drop_distinct(node, |call| ignores_repeats(call) || child.is_unique_on(&call.args)))
         }))
     }
 }

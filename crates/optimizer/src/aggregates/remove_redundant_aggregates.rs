@@ -7,7 +7,7 @@
 //! SELECT a, max(b) FROM (SELECT DISTINCT a, b FROM t) GROUP BY a
 //! ```
 
-use crate::duplicates::{aggregate_calls, as_group_only, ignores_repeats, is_unique_on};
+use crate::duplicates::{aggregate_calls, as_group_only, ignores_repeats};
 use crate::prelude::*;
 
 pub(crate) struct RemoveRedundantAggregates;
@@ -21,7 +21,7 @@ impl Rule<Optimizer> for RemoveRedundantAggregates {
             {
                 return Some(node.with_child(ungrouped));
             }
-            (as_group_only(node).is_some() && is_unique_on(child, grouping))
+            (as_group_only(node).is_some() && child.is_unique_on(grouping))
                 .then(|| child.project(list.clone()))
         }))
     }

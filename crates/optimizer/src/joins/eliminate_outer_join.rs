@@ -40,7 +40,7 @@ impl Rule<Optimizer> for EliminateOuterJoin {
 }
 
 fn without_padding(filter: &Plan, condition: &Expr, join: &Plan) -> Option<Plan> {
-    let PlanKind::Join { left, right, join_type, condition: on, .. } = join.kind() else { return None };
+    let PlanKind::Join { left, right, join_type, condition: on, hint } = join.kind() else { return None };
     let needs_real_rows = |side: &Plan| {
         let terms = condition.conjuncts();
         terms
@@ -52,17 +52,27 @@ fn without_padding(filter: &Plan, condition: &Expr, join: &Plan) -> Option<Plan>
         [join_type.pads_left() && !needs_real_rows(left), join_type.pads_right() && !needs_real_rows(right)];
     let weaker = match pads {
         _ if pads == [join_type.pads_left(), join_type.pads_right()] => return None,
+        // An inner join would not report a second match.
+        _ if *join_type == JoinType::LeftSingle => return None,
         [true, _] => JoinType::RightOuter,
         [_, true] => JoinType::LeftOuter,
         _ => JoinType::Inner,
     };
-    Some(left.join(right, weaker, on.clone()))
+    let (left, right) = (left.clone(), right.clone());
+    Some(join.replaced_by(PlanKind::Join {
+        left,
+        right,
+        join_type: weaker,
+        condition: on.clone(),
+        hint: *hint,
+    }))
 }
 
 /// Whether a row whose columns are all NULL fails `condition`. The way to find out is to try one.
 fn rejects_nulls(condition: &Expr) -> bool {
     let on_nulls = condition.replace_attributes(|column| Some(Expr::null(column.data_type.clone())));
-    condition.is_deterministic() && matches!(on_nulls.eval(&[]), Ok(Value::Null | Value::Boolean(false)))
+    !condition.contains(Pattern::Nondeterministic | Pattern::Subquery)
+        && matches!(on_nulls.eval(&[]), Ok(Value::Null | Value::Boolean(false)))
 }
 
 /// The side whose rows a one-sided outer join all keeps, if `reader` reads nothing else.

@@ -6,6 +6,7 @@
 //! SELECT * FROM t, range(9), u WHERE a = x AND y = id
 //! ```
 
+use super::can_join_on;
 use crate::columns::same_output;
 use crate::prelude::*;
 
@@ -43,10 +44,10 @@ struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     fn add(&mut self, plan: &'a Plan, joined_by: JoinType) {
-        let is_inner_join =
-            |plan: &Plan| matches!(plan.kind(), PlanKind::Join { join_type, .. } if join_type.is_inner());
+        // A hint is about one particular pair of inputs, so such a join stays whole.
+        let is_inner_join = |plan: &Plan| matches!(plan.kind(), PlanKind::Join { join_type, hint, .. } if join_type.is_inner() && *hint == Default::default());
         with_stack(|| match plan.kind() {
-            PlanKind::Join { left, right, join_type, condition, .. } if join_type.is_inner() => {
+            PlanKind::Join { left, right, join_type, condition, .. } if is_inner_join(plan) => {
                 self.add(left, *join_type);
                 self.inputs.push((right, *join_type));
                 self.conditions.extend(condition.iter().flat_map(Expr::conjuncts));
@@ -73,7 +74,7 @@ impl<'a> Chain<'a> {
             let linked =
                 self.inputs.iter().position(|(next, _)| self.conditions.iter().any(|term| links(next, term)));
             let (next, join_type) = self.inputs.remove(linked.unwrap_or(0));
-            let ready = self.conditions.extract_if(.., |term| term.is_deterministic() && covers(next, term));
+            let ready = self.conditions.extract_if(.., |term| can_join_on(term) && covers(next, term));
             let condition = Expr::all_of(ready);
             joined = joined.join(&with_stack(|| reorder(next)), join_type, condition);
         }

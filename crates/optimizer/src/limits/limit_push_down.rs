@@ -9,6 +9,7 @@
 
 use super::row_count::{as_limit, row_count, total_count};
 use crate::duplicates::{as_group_only, has_at_most_one_row};
+use crate::joins::rejoin;
 use crate::prelude::*;
 
 pub(crate) struct LimitPushDown;
@@ -20,6 +21,12 @@ impl Rule<Optimizer> for LimitPushDown {
                 PlanKind::Union(_) => Some(node.with_child(child.map_children(|input| cut(input, limit)))),
                 PlanKind::Offset { offset, child: input } => {
                     Some(child.with_child(local_limit(input, total_count(limit, offset)?)))
+                }
+                PlanKind::UnionLoop { .. } => stop_early(child, limit),
+                PlanKind::Project { child: input, .. }
+                    if matches!(input.kind(), PlanKind::UnionLoop { .. }) =>
+                {
+                    Some(child.with_child(stop_early(input, limit)?))
                 }
                 PlanKind::Project { child: join, .. } => {
                     Some(node.with_child(child.with_child(cut_join(join, limit)?)))
@@ -34,7 +41,7 @@ impl Rule<Optimizer> for LimitPushDown {
             PlanKind::Join { left, right, join_type, condition: None, .. }
                 if join_type.is_semi_or_anti() && !has_at_most_one_row(right) =>
             {
-                Some(left.join(&cut(right, &lit(1)), *join_type, None))
+                Some(rejoin(node, left, &cut(right, &lit(1)), None))
             }
             _ => None,
         }))
@@ -56,16 +63,27 @@ fn cut(plan: &Plan, limit: &Expr) -> Plan {
     }
 }
 
+/// A recursive CTE that stops once it has `wanted` rows. It might never stop otherwise.
+fn stop_early(recursion: &Plan, wanted: &Expr) -> Option<Plan> {
+    let wanted = i32::try_from(row_count(wanted)?).ok()?;
+    let mut kind = recursion.kind().clone();
+    if let PlanKind::UnionLoop { limit, .. } = &mut kind {
+        *limit = Some(limit.filter(|own| (0..wanted).contains(own)).unwrap_or(wanted));
+    }
+    Some(recursion.replaced_by(kind))
+}
+
 fn cut_join(join: &Plan, limit: &Expr) -> Option<Plan> {
     let PlanKind::Join { left, right, join_type, condition, .. } = join.kind() else { return None };
     let (left, right) = match (join_type, condition) {
         (JoinType::LeftSemi | JoinType::LeftAnti, None) => (cut(left, limit), cut(right, &lit(1))),
+        (JoinType::LeftSingle | JoinType::Existence(_), _) => return None,
         (_, None) => (cut(left, limit), cut(right, limit)),
         (JoinType::LeftOuter, _) => (cut(left, limit), right.clone()),
         (JoinType::RightOuter, _) => (left.clone(), cut(right, limit)),
         _ => return None,
     };
-    Some(left.join(&right, *join_type, condition.clone()))
+    Some(rejoin(join, &left, &right, condition.clone()))
 }
 
 /// Any one distinct row of an input is simply its first row.

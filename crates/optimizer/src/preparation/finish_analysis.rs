@@ -17,23 +17,27 @@ pub(crate) struct FinishAnalysis;
 
 impl Rule<Optimizer> for FinishAnalysis {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
-        let replaced =
-            without_scopes(plan).transform_expressions_up(Pattern::Replaceable | Pattern::Call, |expr| {
-                match expr.kind() {
-                    // The others are left for `RewriteWithExpression`.
-                    ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
-                        Some(replacement.clone())
-                    }
-                    _ => expr.as_call(&POSITIVE)?.first().cloned(),
+        let plan = without_scopes(plan).try_transform_up(Pattern::Subquery, |node| {
+            node.try_map_subqueries(|inner| self.apply(inner, optimizer)).map(Some)
+        })?;
+        let replaced = plan.transform_expressions_up(Pattern::Replaceable | Pattern::Call, |expr| {
+            match expr.kind() {
+                // The others are left for `RewriteWithExpression`.
+                ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
+                    Some(replacement.clone())
                 }
-            });
+                _ => expr.as_call(&POSITIVE)?.first().cloned(),
+            }
+        });
         PullOutGroupingExpressions.apply(&replaced, optimizer)
     }
 }
 
 pub(crate) fn without_scopes(plan: &Plan) -> Plan {
     plan.transform_up(Pattern::SubqueryAlias | Pattern::View, |node| match node.kind() {
-        PlanKind::SubqueryAlias { child, .. } | PlanKind::View { child, .. } => Some(child.clone()),
+        PlanKind::SubqueryAlias { child, .. }
+        | PlanKind::View { child, .. }
+        | PlanKind::PipeOperator(child) => Some(child.clone()),
         _ => None,
     })
 }

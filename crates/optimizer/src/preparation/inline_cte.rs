@@ -16,34 +16,44 @@ pub(crate) struct InlineCTE;
 
 impl Rule<Optimizer> for InlineCTE {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        let definitions = plan.nodes().filter_map(|node| match node.kind() {
-            PlanKind::CteRelationDef { id, child, .. } => Some((*id, child)),
-            _ => None,
-        });
-        Inliner { definitions: definitions.collect(), used: HashSet::new() }.inline(plan)
+        Inliner::default().inline(plan)
     }
 }
 
-struct Inliner<'a> {
-    definitions: HashMap<u64, &'a Plan>,
+#[derive(Default)]
+struct Inliner {
+    definitions: HashMap<u64, Plan>,
     used: HashSet<u64>,
 }
 
-impl Inliner<'_> {
+impl Inliner {
     fn inline(&mut self, plan: &Plan) -> Result<Plan> {
         match plan.kind() {
             _ if !plan.contains(Pattern::Cte) => Ok(plan.clone()),
-            PlanKind::WithCte { child, .. } => with_stack(|| self.inline(child)),
-            PlanKind::CteRelationRef { id, .. } => with_stack(|| self.copy_for(plan, *id)),
-            _ => plan.try_map_children(|child| self.inline(child)),
+            PlanKind::WithCte { definitions, child } => {
+                for definition in definitions {
+                    if let PlanKind::CteRelationDef { id, child, .. } = definition.kind() {
+                        self.definitions.insert(*id, child.clone());
+                        self.used.remove(id);
+                    }
+                }
+                with_stack(|| self.inline(child))
+            }
+            PlanKind::CteRelationRef { id, unlimited, .. } => {
+                let copy = with_stack(|| self.copy_for(plan, *id))?;
+                Ok(if *unlimited { without_row_limit(&copy, *id) } else { copy })
+            }
+            _ => plan
+                .try_map_children(|child| self.inline(child))?
+                .try_map_subqueries(|inner| self.inline(inner)),
         }
     }
 
     /// The definition `id`, giving the columns of `reference`.
     fn copy_for(&mut self, reference: &Plan, id: u64) -> Result<Plan> {
-        let definition = self.definitions.get(&id);
-        let definition = *definition.ok_or_else(|| Error::internal(format!("CTE {id} is not defined.")))?;
-        let body = self.inline(definition)?;
+        let definition = self.definitions.get(&id).cloned();
+        let definition = definition.ok_or_else(|| Error::internal(format!("CTE {id} is not defined.")))?;
+        let body = self.inline(&definition)?;
         if !self.used.insert(id) && body.contains(Pattern::Nondeterministic) {
             return Err(Error::not_implemented("Using a nondeterministic CTE more than once"));
         }
@@ -56,6 +66,16 @@ impl Inliner<'_> {
             pairs.map(|(own, used)| Expr::from(own).alias_with_id(used.name.clone(), used.id)).collect(),
         ))
     }
+}
+
+/// `plan`, in which the recursive CTE `cte` may give any number of rows.
+fn without_row_limit(plan: &Plan, cte: u64) -> Plan {
+    plan.transform_down(Pattern::UnionLoop, |node| {
+        let mut kind = node.kind().clone();
+        let PlanKind::UnionLoop { id, limit, .. } = &mut kind else { return None };
+        *limit = Some(-1);
+        (*id == cte).then(|| node.replaced_by(kind))
+    })
 }
 
 #[cfg(test)]

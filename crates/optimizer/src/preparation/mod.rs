@@ -1,11 +1,13 @@
 //! Rules that turn an analyzed plan into one that the other rules can work on.
 
+mod eliminate_resolved_hint;
 pub(crate) mod finish_analysis;
 mod inline_cte;
 mod pull_out_grouping_expressions;
 mod rewrite_with_expression;
 mod update_attribute_nullability;
 
+pub(crate) use eliminate_resolved_hint::EliminateResolvedHint;
 pub(crate) use finish_analysis::FinishAnalysis;
 pub(crate) use inline_cte::InlineCTE;
 pub(crate) use pull_out_grouping_expressions::PullOutGroupingExpressions;

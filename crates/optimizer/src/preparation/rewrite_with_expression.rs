@@ -19,9 +19,9 @@ pub(crate) struct RewriteWithExpression;
 impl Rule<Optimizer> for RewriteWithExpression {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         let mut made = 0;
-        Ok(plan.transform_up(Pattern::Replaceable, split_aggregate).transform_up(
-            Pattern::Replaceable,
-            |node| {
+        Ok(plan
+            .transform_up_with_subqueries(Pattern::Replaceable, split_aggregate)
+            .transform_up_with_subqueries(Pattern::Replaceable, |node| {
                 let mut inputs =
                     Inputs { columns: vec![Vec::new(); node.children().len()], node, made: &mut made };
                 let rewritten = node.map_expressions(|expr| inputs.share_operands(expr, true));
@@ -37,8 +37,7 @@ impl Rule<Optimizer> for RewriteWithExpression {
                 });
                 let is_wider = widened.output().len() > node.output().len();
                 Some(if is_wider { widened.project(Expr::columns(node.output())) } else { widened })
-            },
-        ))
+            }))
     }
 }
 
@@ -50,6 +49,7 @@ fn split_aggregate(node: &Plan) -> Option<Plan> {
     let mut operands = list.iter().flat_map(Expr::nodes).filter_map(repeated_operand);
     if !operands.any(|operand| operand.contains(Pattern::AggregateCall))
         || !calls.iter().all(Expr::is_deterministic)
+        || list.iter().any(Expr::has_correlated_subquery)
     {
         return None;
     }
@@ -113,7 +113,7 @@ impl Inputs<'_> {
 
     /// Makes `operand` a column of the input that can compute it, if there is one.
     fn add(&mut self, operand: &Expr) -> Option<Expr> {
-        let is_per_row = !operand.contains(Pattern::AggregateCall);
+        let is_per_row = !operand.contains(Pattern::AggregateCall | Pattern::WindowCall);
         let input = self
             .node
             .children()

@@ -21,6 +21,8 @@ impl Rule<Optimizer> for CollapseProject {
         Ok(plan.transform_up(Pattern::Project, |node| {
             let PlanKind::Project { list: upper, child } = node.kind() else { return None };
             match child.kind() {
+                // A correlated subquery becomes a join below its operator, where the groups are not made yet.
+                PlanKind::Aggregate { .. } if upper.iter().any(Expr::has_correlated_subquery) => None,
                 PlanKind::Aggregate { grouping, list, child } => {
                     Some(child.aggregate(grouping.clone(), merge(upper, list)?))
                 }

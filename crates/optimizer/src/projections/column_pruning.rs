@@ -11,23 +11,28 @@ use catalyst_logical::Generate;
 
 use super::nested_column_aliasing::extract_fields_early;
 use crate::columns::only_those_in;
+use crate::joins::rejoin;
 use crate::prelude::*;
 
 pub(crate) struct ColumnPruning;
 
 impl Rule<Optimizer> for ColumnPruning {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        let readers = Pattern::Project | Pattern::Aggregate | Pattern::Join;
+        let readers = Pattern::Project | Pattern::Aggregate | Pattern::Expand | Pattern::Join;
         let pruned = plan.transform_down(readers, |node| match node.kind() {
             PlanKind::Project { child, .. } => {
                 let pruned = prune(child, &node.references()).filter(|pruned| pruned != child);
                 pruned.map(|pruned| node.with_child(pruned)).or_else(|| extract_fields_early(node))
             }
-            PlanKind::Aggregate { child, .. } => narrowed(child, &node.references())
-                .map(|child| node.with_child(child))
-                .or_else(|| extract_fields_early(node)),
-            PlanKind::Join { left, right, join_type, condition, .. } if join_type.is_semi_or_anti() => {
-                Some(left.join(&narrowed(right, &node.references())?, *join_type, condition.clone()))
+            PlanKind::Aggregate { child, .. } | PlanKind::Expand { child, .. } => {
+                narrowed(child, &node.references())
+                    .map(|child| node.with_child(child))
+                    .or_else(|| extract_fields_early(node))
+            }
+            PlanKind::Join { left, right, join_type, condition, .. }
+                if join_type.is_semi_or_anti() || matches!(join_type, JoinType::Existence(_)) =>
+            {
+                Some(rejoin(node, left, &narrowed(right, &node.references())?, condition.clone()))
             }
             _ => None,
         });
@@ -59,6 +64,31 @@ fn prune(plan: &Plan, needed: &AttributeSet) -> Option<Plan> {
                 (0..child.output().len()).filter(|&index| !needed.contains(&child.output()[index])).collect();
             Some(PlanKind::Generate(Generate { unrequired, child, ..generate.clone() }).into())
         }
+        PlanKind::Expand { projections, output, child } => {
+            let kept = |list: &Vec<Expr>| {
+                list.iter()
+                    .zip(output)
+                    .filter(|(_, column)| needed.contains(column))
+                    .map(|(value, _)| value.clone())
+                    .collect()
+            };
+            let projections = projections.iter().map(kept).collect();
+            let output = output.iter().filter(|column| needed.contains(column)).cloned().collect();
+            Some(PlanKind::Expand { projections, output, child: child.clone() }.into())
+        }
+        PlanKind::Window { list, partition, order, child }
+            if only_those_in(list, needed).len() < list.len() =>
+        {
+            let (list, partition, order) = (only_those_in(list, needed), partition.clone(), order.clone());
+            let child = child.clone();
+            Some(if list.is_empty() {
+                child
+            } else {
+                PlanKind::Window { list, partition, order, child }.into()
+            })
+        }
+        // Each round reads the columns of the last by position.
+        PlanKind::UnionLoop { .. } => None,
         PlanKind::Union(_) => Some(plan.map_children(|input| {
             let pairs = input.output().iter().zip(plan.output());
             input.project(

@@ -65,6 +65,11 @@ fn propagate(plan: &Plan) -> (Plan, Substitution) {
         PlanKind::Filter { .. }
         | PlanKind::Sort { .. }
         | PlanKind::Distinct(_)
+        | PlanKind::Window { .. }
+        | PlanKind::Expand { .. }
+        | PlanKind::Generate(_)
+        | PlanKind::Repartition { .. }
+        | PlanKind::RepartitionByExpression { .. }
         | PlanKind::GlobalLimit { .. }
         | PlanKind::LocalLimit { .. }
         | PlanKind::Offset { .. } => (use_constants(&plan, &last), std::mem::take(&mut last)),

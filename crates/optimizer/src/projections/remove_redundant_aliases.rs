@@ -1,6 +1,7 @@
 //! Removes an alias that gives a column the name that it already has, and points its readers at that column.
 //!
 //! Such an alias stays where its new id matters: to tell the two sides of a join apart, or the columns of a union.
+//! So does one that a subquery reads, or gives to the query around it.
 //!
 //! ```sql
 //! SELECT a AS a FROM t
@@ -15,8 +16,9 @@ use crate::prelude::*;
 pub(crate) struct RemoveRedundantAliases;
 
 impl Rule<Optimizer> for RemoveRedundantAliases {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        Ok(remove_aliases(plan, None))
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        let result = Scope { columns: plan.output_set(), pinned: true, outer: None };
+        Ok(remove_aliases(plan, optimizer.is_in_subquery.get().then_some(&result)))
     }
 }
 
@@ -36,6 +38,11 @@ fn remove_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
     if !plan.contains(Pattern::Alias) {
         return plan.clone();
     }
+    let read = plan.subqueries().flat_map(|subquery| subquery.outer.iter().flat_map(Expr::attributes));
+    let joined: AttributeSet =
+        read.chain(plan.subqueries().flat_map(|subquery| subquery.plan.columns())).collect();
+    let of_subqueries = Scope { columns: &joined, pinned: true, outer };
+    let around = if joined.is_empty() { outer } else { Some(&of_subqueries) };
     let mut first: Option<Plan> = None;
     let rewritten = plan.map_children(|child| {
         let scope = match (plan.kind(), &first) {
@@ -44,8 +51,8 @@ fn remove_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
             (PlanKind::Union(_), first) => Some((plan.output_set(), first.is_none())),
             _ => None,
         };
-        let scope = scope.map(|(columns, pinned)| Scope { columns, pinned, outer });
-        let child = remove_aliases(child, scope.as_ref().or(outer));
+        let scope = scope.map(|(columns, pinned)| Scope { columns, pinned, outer: around });
+        let child = remove_aliases(child, scope.as_ref().or(around));
         first.get_or_insert_with(|| child.clone());
         child
     });
@@ -53,7 +60,11 @@ fn remove_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
     // The keys of an aggregate come before its select list, and give no column.
     let mut keys_left =
         if let PlanKind::Aggregate { grouping, .. } = plan.kind() { grouping.len() } else { 0 };
-    follow_inputs(&rewritten, plan).map_expressions(|item| {
+    let followed = follow_inputs(&rewritten, plan);
+    if !followed.is_select_list() {
+        return followed;
+    }
+    followed.map_expressions(|item| {
         if keys_left > 0 {
             keys_left -= 1;
             return item.clone();

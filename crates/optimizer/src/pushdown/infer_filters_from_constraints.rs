@@ -19,6 +19,7 @@ impl Rule<Optimizer> for InferFiltersFromConstraints {
                 let inferred = news(node.constraints(), child).filter(|fact| !stated.contains(fact));
                 Some(child.filter(Expr::all_of(inferred)?.and(condition)))
             }
+            PlanKind::Join { join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => None,
             PlanKind::Join { left, right, join_type, condition, .. } => {
                 let mut open = join_type.drops_unmatched().into_iter();
                 Some(node.map_children(|side| match open.next() {

@@ -1,6 +1,7 @@
 //! Rules that move filters, projections and semi joins towards the data.
 
 mod infer_filters_from_constraints;
+mod infer_filters_from_generate;
 mod passage;
 mod prune_filters;
 mod push_down_left_semi_anti_join;
@@ -13,6 +14,7 @@ mod push_projection_through_limit_and_offset;
 mod push_projection_through_union;
 
 pub(crate) use infer_filters_from_constraints::InferFiltersFromConstraints;
+pub(crate) use infer_filters_from_generate::InferFiltersFromGenerate;
 pub(crate) use prune_filters::PruneFilters;
 pub(crate) use push_down_left_semi_anti_join::PushDownLeftSemiAntiJoin;
 pub(crate) use push_down_predicates::PushDownPredicates;

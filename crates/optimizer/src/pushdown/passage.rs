@@ -1,4 +1,4 @@
-//! Which conditions can move below an aggregate, a sort or a generator. Filters and semi joins both ask.
+//! Which conditions can move below an operator with one input. Filters and semi joins both ask.
 
 use crate::columns::Substitution;
 use crate::prelude::*;
@@ -7,19 +7,30 @@ use crate::prelude::*;
 pub(super) struct Passage<'a> {
     pub input: &'a Plan,
     keys: Substitution,
+    /// Whether the operator takes rows together, so that a condition must keep or drop whole groups.
     groups: bool,
+    /// The only columns that a condition may read, if not all of the input's.
+    partition: Option<AttributeSet>,
 }
 
 impl Passage<'_> {
     /// `None` if no condition can pass `operator`.
     pub fn through(operator: &Plan) -> Option<Passage<'_>> {
+        let mut partition = None;
         let (input, keys, groups) = match operator.kind() {
             // Without keys there is a row even if the filter leaves none.
             PlanKind::Aggregate { grouping, list, child } if !grouping.is_empty() => {
                 (child, Substitution::of_aliases(list), true)
             }
             PlanKind::Distinct(child) => (child, Substitution::default(), true),
-            PlanKind::Sort { child, .. } => (child, Substitution::default(), false),
+            PlanKind::Window { partition: keys, child, .. } => {
+                partition = Some(keys.iter().map(Expr::as_attribute).collect::<Option<_>>()?);
+                (child, Substitution::default(), true)
+            }
+            PlanKind::Sort { child, .. }
+            | PlanKind::Expand { child, .. }
+            | PlanKind::Repartition { child, .. }
+            | PlanKind::RepartitionByExpression { child, .. } => (child, Substitution::default(), false),
             PlanKind::Generate(generate) => (&generate.child, Substitution::default(), false),
             _ => return None,
         };
@@ -27,6 +38,7 @@ impl Passage<'_> {
             input,
             keys,
             groups,
+            partition,
         })
     }
 
@@ -39,7 +51,8 @@ impl Passage<'_> {
                 && !below.contains(Pattern::AggregateCall)
                 && !below.can_tell_zeros_apart()
         };
-        below.attributes().all(|column| self.input.output_set().contains(column) || other.contains(column))
+        let readable = self.partition.as_ref().unwrap_or(self.input.output_set());
+        below.attributes().all(|column| readable.contains(column) || other.contains(column))
             && (!self.groups || keeps_groups_whole())
     }
 

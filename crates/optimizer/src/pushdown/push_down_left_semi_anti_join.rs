@@ -11,6 +11,7 @@ use catalyst_logical::EquiJoinKeys;
 
 use super::passage::Passage;
 use crate::columns::Substitution;
+use crate::joins::rejoin;
 use crate::prelude::*;
 
 pub(crate) struct PushDownLeftSemiAntiJoin;
@@ -24,11 +25,12 @@ impl Rule<Optimizer> for PushDownLeftSemiAntiJoin {
             if !join_type.is_semi_or_anti()
                 || left.children().into_iter().any(clashes)
                 || !condition.iter().all(Expr::is_deterministic)
+                || left.expressions().into_iter().any(Expr::has_correlated_subquery)
             {
                 return None;
             }
             let join_below = |input: &Plan, columns: &Substitution| {
-                input.join(right, *join_type, condition.as_ref().map(|condition| columns.apply(condition)))
+                rejoin(node, input, right, condition.as_ref().map(|condition| columns.apply(condition)))
             };
             let is_broadcast = || {
                 let keys = EquiJoinKeys::extract(left, right, condition.as_ref(), optimizer.dialect.zone);
@@ -46,24 +48,25 @@ impl Rule<Optimizer> for PushDownLeftSemiAntiJoin {
                     left.map_children(|input| join_below(input, &Substitution::by_position(left, input))),
                 ),
                 PlanKind::Aggregate { .. } if !is_broadcast() => None,
-                _ => push_terms(left, right, *join_type, condition.as_ref()),
+                _ => push_terms(node),
             }
         }))
     }
 }
 
-fn push_terms(left: &Plan, right: &Plan, join_type: JoinType, condition: Option<&Expr>) -> Option<Plan> {
+fn push_terms(join: &Plan) -> Option<Plan> {
+    let PlanKind::Join { left, right, join_type, condition, .. } = join.kind() else { return None };
     let passage = Passage::through(left)?;
-    let terms = condition.into_iter().flat_map(Expr::conjuncts);
+    let terms = condition.iter().flat_map(Expr::conjuncts);
     let (passing, staying): (Vec<Expr>, Vec<Expr>) =
         terms.partition(|term| passage.admits(term, right.output_set()));
     // A term of a semi join that reads only the left is a plain filter. Of an anti join, it is not.
-    let can_stay = |term: &Expr| join_type == JoinType::LeftSemi && term.reads_only(left.output_set());
+    let can_stay = |term: &Expr| *join_type == JoinType::LeftSemi && term.reads_only(left.output_set());
     if (passing.is_empty() && condition.is_some()) || !staying.iter().all(can_stay) {
         return None;
     }
     let condition = Expr::all_of(passing).map(|passing| passage.restate(&passing));
-    Some(left.with_child(passage.input.join(right, join_type, condition)).filter_all(staying))
+    Some(left.with_child(rejoin(join, passage.input, right, condition)).filter_all(staying))
 }
 
 #[cfg(test)]

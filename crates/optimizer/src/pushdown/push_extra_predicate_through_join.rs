@@ -19,6 +19,9 @@ impl Rule<Optimizer> for PushExtraPredicateThroughJoin {
             else {
                 return None;
             };
+            if *join_type == JoinType::LeftSingle {
+                return None;
+            }
             let mut terms = condition.conjuncts();
             terms.retain(|term| {
                 let spans_both = !term.reads_only(left.output_set()) && !term.reads_only(right.output_set());

@@ -4,6 +4,7 @@
 //! SELECT * FROM t JOIN u ON a = x LEFT SEMI JOIN range(5) ON b = id
 //! ```
 
+use crate::joins::rejoin;
 use crate::prelude::*;
 
 pub(crate) struct PushLeftSemiLeftAntiThroughJoin;
@@ -20,7 +21,8 @@ impl Rule<Optimizer> for PushLeftSemiLeftAntiThroughJoin {
                 return None;
             };
             if !join_type.is_semi_or_anti()
-                || lower_type.is_semi_or_anti()
+                || !(lower_type.is_inner()
+                    || matches!(lower_type, JoinType::LeftOuter | JoinType::RightOuter))
                 || !condition.iter().all(Expr::is_deterministic)
             {
                 return None;
@@ -28,13 +30,13 @@ impl Rule<Optimizer> for PushLeftSemiLeftAntiThroughJoin {
             let terms: Vec<Expr> = condition.iter().flat_map(Expr::conjuncts).collect();
             let reads =
                 |term: &Expr, side: &Plan| term.attributes().any(|column| side.output_set().contains(column));
-            let filtered = |side: &Plan| side.join(probed, *join_type, condition.clone());
+            let filtered = |side: &Plan| rejoin(node, side, probed, condition.clone());
             if !lower_type.pads_left() && !terms.iter().any(|term| reads(term, right)) {
-                Some(filtered(left).join(right, *lower_type, lower_condition.clone()))
+                Some(rejoin(below, &filtered(left), right, lower_condition.clone()))
             } else if !lower_type.pads_right()
                 && terms.iter().all(|term| reads(term, right) && !reads(term, left))
             {
-                Some(left.join(&filtered(right), *lower_type, lower_condition.clone()))
+                Some(rejoin(below, left, &filtered(right), lower_condition.clone()))
             } else {
                 None
             }

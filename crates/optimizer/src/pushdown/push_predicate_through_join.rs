@@ -8,6 +8,7 @@
 //! SELECT * FROM t, u WHERE a = x AND b > 5
 //! ```
 
+use crate::joins::{can_join_on, rejoin};
 use crate::prelude::*;
 
 pub(crate) struct PushPredicateThroughJoin;
@@ -35,20 +36,20 @@ fn push_where(filter: &Expr, join: &Plan) -> Option<Plan> {
         [left, right],
         [!join_type.pads_left(), join_type.is_inner() || join_type.pads_left()],
     );
-    let joining = rest.extract_if(.., |term| join_type.is_inner() && term.is_deterministic());
+    let joining = rest.extract_if(.., |term| join_type.is_inner() && can_join_on(term));
     let condition = Expr::all_of(joining.chain(condition.clone()));
-    Some(left.join(&right, *join_type, condition).filter_all(rest))
+    Some(rejoin(join, &left, &right, condition).filter_all(rest))
 }
 
 fn push_on(join: &Plan) -> Option<Plan> {
     let PlanKind::Join { left, right, join_type, condition: Some(condition), .. } = join.kind() else {
         return None;
     };
-    if *join_type == JoinType::FullOuter {
+    if matches!(join_type, JoinType::FullOuter | JoinType::LeftSingle) {
         return None;
     }
     let (left, right, rest) = distribute(condition, [left, right], join_type.drops_unmatched());
-    let rewritten = left.join(&right, *join_type, Expr::all_of(rest));
+    let rewritten = rejoin(join, &left, &right, Expr::all_of(rest));
     (rewritten != *join).then_some(rewritten)
 }
 

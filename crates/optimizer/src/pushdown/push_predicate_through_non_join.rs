@@ -1,4 +1,4 @@
-//! Moves a filter below the projection, aggregate, sort, generator or union that it reads.
+//! Moves a filter below the projection, aggregate, window, sort, generator or union that it reads.
 //!
 //! That is right when the condition gives the same answer for a row before the operator as after it. It never
 //! is below a limit, which would then pick other rows.
@@ -21,6 +21,11 @@ impl Rule<Optimizer> for PushPredicateThroughNonJoin {
 
 pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
     let PlanKind::Filter { condition, child: operator } = node.kind() else { return None };
+    // A column that is both below and in a subquery would become ambiguous when that turns into a join.
+    let is_below = |column| operator.children().iter().any(|input| input.output_set().contains(column));
+    if condition.subqueries().flat_map(|subquery| subquery.plan.columns()).any(is_below) {
+        return None;
+    }
     let split = |can_pass: &dyn Fn(&Expr) -> bool| {
         let (passing, staying): (Vec<Expr>, Vec<Expr>) =
             condition.conjuncts().into_iter().partition(|term| can_pass(term));

@@ -23,7 +23,9 @@ pub(crate) fn project_each_input(list: &[Expr], union: &Plan) -> Option<Vec<Plan
     let PlanKind::Union(inputs) = union.kind() else { return None };
     // The union takes its ids from the first input, and they must all differ.
     let first = inputs[0].project(list.to_vec());
-    if first.repeats_a_column() || !list.iter().all(Expr::is_deterministic) {
+    if first.repeats_a_column()
+        || list.iter().any(|item| !item.is_deterministic() || item.has_correlated_subquery())
+    {
         return None;
     }
     let copy_for = |input: &Plan| {

@@ -53,6 +53,8 @@ fn parts(input: &Plan, distinct: bool) -> Option<Vec<Plan>> {
             Some(union) if union.is_same(child) || !list.iter().any(Expr::can_tell_zeros_apart) => {
                 project_each_input(list, &union)
             }
+            // The plan of a correlated subquery still names the outer columns, so they must stay as they are.
+            _ if list.iter().any(Expr::has_correlated_subquery) => None,
             _ => collapse_projections(input).map(|collapsed| vec![collapsed]),
         },
         _ => Some(as_union(input)?.children().into_iter().cloned().collect()),

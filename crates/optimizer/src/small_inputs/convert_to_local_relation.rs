@@ -16,6 +16,13 @@ pub(crate) struct ConvertToLocalRelation;
 impl Rule<Optimizer> for ConvertToLocalRelation {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         plan.try_transform_down(Pattern::LocalRelation, |node| {
+            if node
+                .expressions()
+                .iter()
+                .any(|expr| expr.contains(Pattern::Subquery | Pattern::OuterReference))
+            {
+                return Ok(None);
+            }
             let rows = if let Some((limit, child)) = as_limit(node).or_else(|| as_local_limit(node))
                 && let (Some(limit), Some(rows)) =
                     (limit.as_literal().and(row_count(limit)), known_rows(child))

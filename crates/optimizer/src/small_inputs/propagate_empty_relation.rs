@@ -7,6 +7,8 @@
 //! SELECT * FROM t JOIN (SELECT * FROM u WHERE false) ON a = x
 //! ```
 
+use catalyst_logical::Generate;
+
 use crate::columns::{empty_like, same_output, standing_in, with_distinct_ids};
 use crate::prelude::*;
 
@@ -14,19 +16,32 @@ pub(crate) struct PropagateEmptyRelation;
 
 impl Rule<Optimizer> for PropagateEmptyRelation {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+        let mut top = plan;
+        while let PlanKind::Project { child, .. } | PlanKind::Filter { child, .. } = top.kind() {
+            top = child;
+        }
         Ok(plan.transform_up(Pattern::LocalRelation | Pattern::Join, |node| match node.kind() {
             PlanKind::Union(inputs) if inputs.iter().any(is_empty) => {
                 Some(without_empty_inputs(node, inputs))
             }
-            PlanKind::Join { .. } => simplify_join(node),
+            PlanKind::Join { join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => None,
+PlanKind::Join { .. } => simplify_join(node),
             PlanKind::Aggregate { grouping, .. } if grouping.is_empty() => None,
             PlanKind::Project { child, .. }
             | PlanKind::Filter { child, .. }
             | PlanKind::Aggregate { child, .. }
-            | PlanKind::Sort { child, .. }
+            | PlanKind::Sort { child, .. } | PlanKind::Window { child, .. } | PlanKind::Expand { child, .. }
             | PlanKind::GlobalLimit { child, .. }
             | PlanKind::LocalLimit { child, .. }
             | PlanKind::Offset { child, .. } => is_empty(child).then(|| empty_like(node)),
+PlanKind::Generate(Generate { generator, child, .. }) => {
+ let explodes = matches!(generator.kind(), ExprKind::Generator { generator, .. } if generator.name() == "explode");
+ (explodes && is_empty(child)).then(|| empty_like(node))
+}
+// The last repartition says how many files to write, even of no rows.
+PlanKind::Repartition { child, .. } | PlanKind::RepartitionByExpression { child, .. } => {
+ (is_empty(child) && !node.is_same(top)).then(|| empty_like(node))
+}
             _ => None,
         }))
     }

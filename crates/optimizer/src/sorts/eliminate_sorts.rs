@@ -51,6 +51,11 @@ fn unsorted(plan: &Plan, even_global: bool) -> Plan {
         {
             plan.map_children(|child| unsorted(child, even_global))
         }
+        PlanKind::Repartition { .. } | PlanKind::RepartitionByExpression { .. }
+            if plan.expressions().into_iter().all(Expr::is_deterministic) =>
+        {
+            plan.map_children(|child| unsorted(child, true))
+        }
         _ => plan.clone(),
     }
 }
