@@ -44,9 +44,20 @@ impl Expr {
         if let ExprKind::Alias { child, .. } = self.kind() { child.without_alias() } else { self }
     }
 
-    /// Each reference to a column, from left to right, repeats included.
+    /// Each reference to a column, from left to right, repeats included. A subquery reads only its `outer` list:
+    /// the other columns of its join condition are its own.
     pub fn attributes(&self) -> impl Iterator<Item = &Attribute> {
-        self.nodes().filter_map(Expr::as_attribute)
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            loop {
+                let expr = pending.pop()?;
+                match expr.kind() {
+                    ExprKind::Attribute(attribute) => return Some(attribute),
+                    ExprKind::Subquery(subquery) => pending.extend(subquery.outer.iter().rev()),
+                    _ => pending.extend(expr.children().into_iter().rev()),
+                }
+            }
+        })
     }
 
     /// The columns that it reads.

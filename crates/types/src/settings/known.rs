@@ -54,6 +54,12 @@ settings! {
     OPTIMIZER_EXCLUDED_RULES: String = "spark.sql.optimizer.excludedRules", "";
     /// How many passes the optimizer's batches may take.
     OPTIMIZER_MAX_ITERATIONS: usize = "spark.sql.optimizer.maxIterations", "100";
+    /// Whether a correlated `EXISTS` or `IN` loses the row that an aggregate gives for no input, as it once did.
+    LEGACY_EXISTS_COUNT_BUG: bool =
+        "spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", "false";
+    /// Whether a correlated scalar subquery counts 0 for no rows even with a `GROUP BY`, as it once did.
+    LEGACY_SCALAR_COUNT_BUG: bool =
+        "spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled", "false";
     /// The estimated size up to which a side of a join is broadcast.
     AUTO_BROADCAST_JOIN_THRESHOLD: Bytes = "spark.sql.autoBroadcastJoinThreshold", "10485760b";
     /// How many partitions a planned shuffle has.
