@@ -1,9 +1,90 @@
+//! Runs the whole optimizer on the plan of each subquery, since no other rule looks inside one.
+//!
+//! That also turns the subqueries of a subquery into joins, before it becomes one itself.
+//!
+//! ```sql
+//! SELECT (SELECT max(x) FROM u WHERE y > 1 + 1) FROM t
+//! ```
+
+use catalyst_expressions::{Subquery, SubqueryKind};
+use catalyst_tree::{Batch, Trace};
+
+use super::replace_subqueries;
+use crate::batches::BATCHES;
+use crate::columns::{same_output, standing_in};
 use crate::prelude::*;
 
 pub(crate) struct OptimizeSubqueries;
 
 impl Rule<Optimizer> for OptimizeSubqueries {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        Ok(plan.clone())
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        plan.try_transform_up(Pattern::Subquery, |node| {
+            replace_subqueries(node, |subquery| {
+                Ok(Some(subquery.with_plan(optimize(subquery, optimizer)?).into()))
+            })
+            .map(Some)
+        })
+    }
+}
+
+fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
+    let plan = Plan::of(subquery);
+    match (subquery.kind, plan.kind()) {
+        // The aggregate must survive, even over an empty table: it says what a row with no match is to get.
+        (SubqueryKind::Scalar { may_have_count_bug: true, .. }, PlanKind::Aggregate { child, .. }) => {
+            let read = plan.references();
+            let mut columns: Vec<_> = child.output().iter().filter(|column| read.contains(column)).collect();
+            columns.sort_by_key(|column| (column.name.clone(), column.id));
+            columns.dedup_by_key(|column| column.id);
+            let input = run_batches(&child.project(Expr::columns(columns)), optimizer)?;
+            // Its own subqueries have missed the rules that ran before this one.
+            let aggregate = super::PullupCorrelatedPredicates.apply(&plan.with_child(input), optimizer)?;
+            replace_subqueries(&aggregate, |inner| {
+                Ok(Some(inner.with_plan(optimize(inner, optimizer)?).into()))
+            })
+        }
+        _ => Ok(without_top_sort(&run_batches(plan, optimizer)?)),
+    }
+}
+
+/// The optimized `plan`, with the same ids for its columns, which the query outside refers to.
+fn run_batches(plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+    let was_in_subquery = optimizer.is_in_subquery.replace(true);
+    let optimized = with_stack(|| Batch::run_all(BATCHES, plan, optimizer, &mut Trace::default()))?;
+    optimizer.is_in_subquery.set(was_in_subquery);
+    if same_output(plan, &optimized) {
+        return Ok(optimized);
+    }
+    let restore = |(new, old): (&Attribute, &Attribute)| {
+        if new.id == old.id { new.into() } else { standing_in(&new.into(), old) }
+    };
+    Ok(optimized.project(optimized.output().iter().zip(plan.output()).map(restore).collect()))
+}
+
+/// The order of a subquery's rows means nothing to its reader.
+fn without_top_sort(plan: &Plan) -> Plan {
+    match plan.kind() {
+        PlanKind::Sort { child, .. } => child.clone(),
+        PlanKind::Project { .. } => plan.map_children(without_top_sort),
+        _ => plan.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use catalyst_types::SqlConf;
+
+    use crate::testing::optimized;
+
+    #[test]
+    fn a_sort_at_the_top_goes() {
+        optimized("SELECT * FROM t WHERE a IN (SELECT x FROM u ORDER BY x)", &SqlConf::default())
+            .has("Join LeftSemi, (a = x) t Project [x] u");
+    }
+
+    #[test]
+    fn a_sort_below_a_limit_stays() {
+        optimized("SELECT * FROM t WHERE a IN (SELECT x FROM u ORDER BY x LIMIT 1)", &SqlConf::default())
+            .has("LocalLimit 1 Sort [x ASC NULLS FIRST]");
     }
 }

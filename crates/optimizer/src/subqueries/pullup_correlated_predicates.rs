@@ -1,9 +1,163 @@
+//! Moves everything that reads an outer column out of a subquery's plan, and into conditions to join it on.
+//!
+//! The subquery stays an expression for now, so that the filter or projection that holds it can still move. For
+//! a scalar subquery, this also notes what its join must guard against, while the plan still shows it.
+//!
+//! ```sql
+//! SELECT * FROM t WHERE EXISTS (SELECT * FROM u WHERE x = a)
+//! ```
+
+use catalyst_expressions::{Subquery, SubqueryKind};
+
+use super::decorrelate::{decorrelate, has_outer_references, inner_equal_to_outer};
+use super::empty_input::value_on_no_rows;
+use super::joining::RightSide;
+use super::{replace_subqueries, with_columns_of};
+use crate::duplicates::{aggregate_calls, has_at_most_one_row};
+use crate::expressions::BooleanSimplification;
 use crate::prelude::*;
 
 pub(crate) struct PullupCorrelatedPredicates;
 
 impl Rule<Optimizer> for PullupCorrelatedPredicates {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        Ok(plan.clone())
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+        plan.try_transform_up(Pattern::Subquery, |node| {
+            let rewritten = replace_subqueries(node, |subquery| {
+                let is_pending = subquery.is_correlated() && subquery.join_condition.is_empty();
+                is_pending.then(|| pull_up(subquery, node, optimizer).map(Expr::from)).transpose()
+            })?;
+            // A lateral join would otherwise show the columns that only its condition needs.
+            Ok(Some(with_columns_of(node, rewritten)))
+        })
+    }
+}
+
+fn pull_up(subquery: &Subquery, holder: &Plan, optimizer: &Optimizer) -> Result<Subquery> {
+    let original = Plan::of(subquery);
+    let (kind, keeps_empty_groups) = match subquery.kind {
+        SubqueryKind::Scalar { .. } => {
+            let join_mends_it = only_top_can_lose_a_row(original)?;
+            let may_have_count_bug = join_mends_it && is_ungrouped(original);
+            (
+                SubqueryKind::Scalar { may_have_count_bug, needs_single_join: !gives_one_row(original) },
+                !join_mends_it,
+            )
+        }
+        kind => (kind, true),
+    };
+    // This finds the `x = a` in `(x = a AND p) OR (x = a AND q)`.
+    let simplified = BooleanSimplification.apply(original, optimizer)?;
+    let (plan, conditions) =
+        decorrelate(&simplified, &subquery.outer, keeps_empty_groups, optimizer.dialect)?;
+    // Once the outer references are plain columns, only their ids tell the two sides apart.
+    let right = RightSide { plan, conditions }.apart_from(&holder.input().collect());
+    let join_condition = right.conditions.iter().map(Expr::without_outer_references).collect();
+    Ok(Subquery { kind, join_condition, ..subquery.with_plan(right.plan) })
+}
+
+fn is_ungrouped(plan: &Plan) -> bool {
+    matches!(plan.kind(), PlanKind::Aggregate { grouping, .. } if grouping.is_empty())
+}
+
+/// Whether the count bug can strike only at the top of a scalar subquery. The subquery's own left join can mend
+/// it there, with no need for a domain.
+fn only_top_can_lose_a_row(plan: &Plan) -> Result<bool> {
+    let PlanKind::Aggregate { list, child, .. } = plan.kind() else { return Ok(false) };
+    if list.iter().any(|item| item.contains(Pattern::OuterReference)) {
+        return Ok(false);
+    }
+    let skips_nulls = aggregate_calls(list).all(|call| {
+        matches!(call.args.as_slice(), [arg] if arg.as_attribute().is_some())
+            && ["count", "sum", "avg", "min", "max"].contains(&call.function.name)
+    });
+    loses_nothing(child, skips_nulls && is_ungrouped(plan))
+}
+
+/// Whether no aggregate in `plan` can lose a row that matters. One that is all NULL does not, if `skips_nulls`.
+fn loses_nothing(plan: &Plan, skips_nulls: bool) -> Result<bool> {
+    if !has_outer_references(plan) {
+        return Ok(true);
+    }
+    let keeps_nulls = match plan.kind() {
+        PlanKind::Aggregate { grouping, list, .. } if grouping.is_empty() => {
+            let values = list.iter().map(value_on_no_rows).collect::<Result<Vec<_>>>()?;
+            if !skips_nulls || values.iter().any(Option::is_some) {
+                return Ok(false);
+            }
+            false
+        }
+        PlanKind::Project { list, .. } => {
+            list.iter().all(|item| item.without_alias().nodes().all(Expr::is_null_intolerant))
+        }
+        PlanKind::Union(_) | PlanKind::Distinct(_) | PlanKind::Filter { .. } => true,
+        PlanKind::Except { .. } | PlanKind::Intersect { .. } => plan.output().len() == 1,
+        _ => false,
+    };
+    plan.children().into_iter().try_fold(true, |so_far, child| {
+        Ok(so_far && with_stack(|| loses_nothing(child, skips_nulls && keeps_nulls))?)
+    })
+}
+
+/// Whether a subquery is sure to give at most one row for each outer row.
+fn gives_one_row(plan: &Plan) -> bool {
+    let top = match plan.kind() {
+        PlanKind::Filter { child, .. } | PlanKind::Project { child, .. } => child,
+        _ => plan,
+    };
+    let has_one_group = match top.kind() {
+        PlanKind::Aggregate { grouping, list, child } if aggregate_calls(list).next().is_some() => {
+            let fixed = fixed_by_outer_row(child);
+            grouping
+                .iter()
+                .all(|key| key.is_deterministic() && key.attributes().next().is_none() || fixed.contains(key))
+        }
+        _ => false,
+    };
+    has_one_group || has_at_most_one_row(plan)
+}
+
+/// The expressions that have one value in all the rows that `plan` gives for an outer row.
+fn fixed_by_outer_row(plan: &Plan) -> ExprSet {
+    let (mut fixed, mut pending) = (ExprSet::default(), vec![plan]);
+    while let Some(node) = pending.pop() {
+        match node.kind() {
+            PlanKind::Filter { condition, child } => {
+                for term in condition.conjuncts().iter().filter(|term| term.contains(Pattern::OuterReference))
+                {
+                    if let Some((inner, _)) = inner_equal_to_outer(term).filter(|_| term.is_deterministic()) {
+                        fixed.insert(inner.clone());
+                    }
+                }
+                pending.push(child);
+            }
+            PlanKind::Join { left, right, join_type, .. } => {
+                pending.extend((!join_type.pads_left()).then_some(left));
+                pending.extend((!join_type.pads_right()).then_some(right));
+            }
+            PlanKind::Union(_) | PlanKind::Expand { .. } => {}
+            _ => pending.extend(node.children().first()),
+        }
+    }
+    fixed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::after;
+
+    #[test]
+    fn a_predicate_on_an_outer_column_becomes_the_join_condition() {
+        after(
+            PullupCorrelatedPredicates,
+            "SELECT * FROM t WHERE EXISTS (SELECT * FROM u WHERE x = a AND y > 0)",
+        )
+        .has("Filter exists [a && (x = a)]");
+    }
+
+    #[test]
+    fn an_uncorrelated_subquery_is_left_alone() {
+        after(PullupCorrelatedPredicates, "SELECT * FROM t WHERE a IN (SELECT x FROM u WHERE y > 0)")
+            .is_unchanged();
     }
 }
