@@ -30,6 +30,6 @@ pub use hint::{JoinHint, JoinStrategyHint};
 pub use join::{JoinType, JoinUsing};
 pub use output::union_output;
 pub use plan::{Generate, Plan, PlanKind};
-pub use print::{abbreviate, bracketed, ranking_call, truncated};
+pub use print::{abbreviate, bracketed, ranking_call, shown_condition, truncated};
 pub use relation::{FileSource, Range};
 pub use table::{CatalogTable, HiveFormat, Properties, Storage, TableName, TableType, ViewDefinition};

@@ -19,9 +19,13 @@ mod print;
 mod properties;
 mod strategies;
 
+use std::cell::RefCell;
+
+use catalyst_expressions::{AggregateCall, Attribute};
 use catalyst_logical::Plan;
 use catalyst_tree::{Batch, Phase, Trace};
 use catalyst_types::{Error, Result, SqlConf};
+use hashbrown::HashMap;
 pub use operators::{
     Aggregate, AggregateMode, AggregateStep, AggregateStrategy, BuildSide, FileScan, HiveTableScan, Join,
     JoinStrategy, RowRange, Shuffle, ShuffleOrigin, SparkPlan, SparkPlanKind, Window, WindowGroupLimit,
@@ -30,13 +34,15 @@ pub use properties::{Distribution, Partitioning, SortedBy};
 
 /// Plans an optimized statement, recording in `trace` each change that a preparation makes.
 pub fn plan(optimized: &Plan, conf: &SqlConf, trace: &mut Trace<SparkPlan>) -> Result<SparkPlan> {
-    let planner = Planner { conf: conf.clone() };
+    let planner = Planner { conf: conf.clone(), buffers: RefCell::default() };
     Batch::run_all(preparations::BATCHES, &planner.plan_root(optimized)?, &planner, trace)
 }
 
 /// What strategies and preparations consult.
 struct Planner {
     conf: SqlConf,
+    /// The state columns of each aggregate call so far, by its address in the optimized plan.
+    buffers: RefCell<HashMap<*const AggregateCall, Vec<Attribute>>>,
 }
 
 impl Phase for Planner {

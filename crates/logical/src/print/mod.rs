@@ -5,7 +5,7 @@ mod storage;
 
 use std::fmt::{self, Display};
 
-use catalyst_expressions::{Form, SortOrder, WindowFunction};
+use catalyst_expressions::{Expr, Form, SortOrder, WindowFunction};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
 use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS};
@@ -37,6 +37,14 @@ pub fn abbreviate(text: String, conf: &SqlConf) -> String {
         text
     } else {
         text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect()
+    }
+}
+
+/// An operator's condition. One that is just a column is shown with its type.
+pub fn shown_condition(condition: &Expr) -> String {
+    match condition.as_attribute() {
+        Some(column) => format!("{column}: {}", column.data_type),
+        None => condition.to_string(),
     }
 }
 
@@ -164,7 +172,7 @@ impl Plan {
                 )
             }
             Project { list, .. } => line("Project", &[bracketed(list, conf)]),
-            Filter { condition, .. } => format!("Filter {condition}"),
+            Filter { condition, .. } => format!("Filter {}", shown_condition(condition)),
             Aggregate { grouping, list, .. } => {
                 line("Aggregate", &[bracketed(grouping, conf), bracketed(list, conf)])
             }
@@ -189,7 +197,11 @@ impl Plan {
                     .map(|(side, hint)| Some(format!("{side}Hint={}", hint?)));
                 line(
                     "Join",
-                    &[format!("{join_type:?}"), join(condition, ""), join(hints.iter().flatten(), ", ")],
+                    &[
+                        format!("{join_type:?}"),
+                        join(condition.iter().map(shown_condition), ""),
+                        join(hints.iter().flatten(), ", "),
+                    ],
                 )
             }
             LateralJoin { right, join_type, condition, .. } => {

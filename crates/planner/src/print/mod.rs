@@ -7,7 +7,7 @@ mod scan;
 
 use std::fmt::{self, Display};
 
-use catalyst_logical::{Plan, bracketed, ranking_call, truncated};
+use catalyst_logical::{Plan, bracketed, ranking_call, shown_condition, truncated};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
 use hashbrown::HashMap;
@@ -78,7 +78,7 @@ impl Printer<'_> {
             FileScan(scan) => scan::file_scan(scan, conf),
             HiveTableScan(scan) => scan::hive_table_scan(scan, conf),
             Project { list, .. } => line("Project", [bracketed(list, conf)]),
-            Filter { condition, .. } => format!("Filter {condition}"),
+            Filter { condition, .. } => format!("Filter {}", shown_condition(condition)),
             Generate { generator, required, generated, outer, .. } => line(
                 "Generate",
                 [
@@ -208,7 +208,10 @@ fn functions(aggregate: &crate::Aggregate) -> impl Iterator<Item = String> {
 fn join_line(join: &crate::Join, conf: &SqlConf) -> String {
     let keys = format!("{}, {}", bracketed(&join.left_keys, conf), bracketed(&join.right_keys, conf));
     let join_type = join.join_type;
-    let condition = join.condition.as_ref().map_or(String::new(), |condition| format!(", {condition}"));
+    let condition = join
+        .condition
+        .as_ref()
+        .map_or(String::new(), |condition| format!(", {}", shown_condition(condition)));
     match join.strategy {
         JoinStrategy::BroadcastHash(side) => {
             format!(
@@ -224,7 +227,7 @@ fn join_line(join: &crate::Join, conf: &SqlConf) -> String {
             format!("BroadcastNestedLoopJoin Build{side:?}, {join_type:?}{condition}")
         }
         JoinStrategy::CartesianProduct => {
-            line("CartesianProduct", join.condition.iter().map(ToString::to_string))
+            line("CartesianProduct", join.condition.iter().map(shown_condition))
         }
     }
 }

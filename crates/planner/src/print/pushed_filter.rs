@@ -73,6 +73,10 @@ fn column_path(expr: &Expr, nested: bool) -> Option<String> {
 
 /// A literal as the Java object that a reader is given would print itself.
 fn constant(literal: &Expr) -> Option<String> {
+    // Its value is known by the time that the files are opened.
+    if let Some(subquery) = literal.as_subquery() {
+        return Some(format!("ScalarSubquery#{}", subquery.id.0));
+    }
     let text = literal.as_literal().map(|_| literal.to_string())?;
     Some(match literal.as_literal()? {
         Value::Timestamp(_) if !text.contains('.') => text + ".0",

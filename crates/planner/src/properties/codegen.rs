@@ -1,11 +1,12 @@
 //! Which operators Spark can compile into a stage.
 
 use catalyst_expressions::Attribute;
+use catalyst_logical::JoinType;
 use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::DataType;
 
 use crate::SparkPlanKind::*;
-use crate::{AggregateStrategy, SparkPlan};
+use crate::{AggregateStrategy, JoinStrategy, SparkPlan};
 
 /// Generated code keeps each value of a row in its own variable, so it takes only rows up to this wide.
 const MOST_FIELDS: usize = 100;
@@ -20,7 +21,15 @@ impl SparkPlan {
             OneRowRelation | LocalTableScan { .. } | Range { .. } | ColumnarToRow(_) => true,
             Project { .. } | Filter { .. } | Generate { .. } | Expand { .. } | Sort { .. } => true,
             LocalLimit { .. } | GlobalLimit { .. } => true,
-            Aggregate(aggregate) => AggregateStrategy::for_steps(&aggregate.steps) == AggregateStrategy::Hash,
+            Aggregate(crate::Aggregate { steps, .. }) => {
+                AggregateStrategy::for_steps(steps) == AggregateStrategy::Hash
+                    && steps.iter().all(|step| step.call.function.fallback.is_none())
+            }
+            Join(crate::Join {
+                strategy: JoinStrategy::BroadcastNestedLoop(_),
+                join_type: JoinType::Existence(_),
+                ..
+            }) => false,
             Join(join) => join.is_shuffled() || join.streamed().is_some(),
             Union(inputs) => self.is_fusible_union(inputs),
             _ => false,

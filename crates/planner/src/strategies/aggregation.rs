@@ -26,11 +26,16 @@ use hashbrown::HashMap;
 use indexmap::IndexMap;
 
 use crate::AggregateMode::{Final, Partial, PartialMerge};
-use crate::{Aggregate, AggregateMode, AggregateStep, AggregateStrategy, SparkPlan, SparkPlanKind};
+use crate::{Aggregate, AggregateMode, AggregateStep, AggregateStrategy, Planner, SparkPlan, SparkPlanKind};
 
-pub(super) fn plan(grouping: &[Expr], list: &[Expr], child: SparkPlan) -> Result<SparkPlan> {
+pub(super) fn plan(
+    planner: &Planner,
+    grouping: &[Expr],
+    list: &[Expr],
+    child: SparkPlan,
+) -> Result<SparkPlan> {
     let named_keys: Vec<Expr> = grouping.iter().map(named).collect();
-    let (steps, list) = split_off_functions(list, &by_meaning(grouping, &columns_of(&named_keys)))?;
+    let (steps, list) = split_off_functions(planner, list, &by_meaning(grouping, &columns_of(&named_keys)))?;
     let (mut distinct, plain): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.call.distinct);
     let normalize = |key: &Expr| normalized(key, |key, column| key.alias_with_id(column.name, column.id));
     let keys: Vec<Expr> = named_keys.iter().map(normalize).collect();
@@ -89,7 +94,11 @@ fn in_mode(steps: &[AggregateStep], mode: AggregateMode) -> Vec<AggregateStep> {
 
 /// Finds the functions in `list`, each once and as a partial step, and makes `list` read their results and
 /// `keys`.
-fn split_off_functions(list: &[Expr], keys: &HashMap<Expr, Expr>) -> Result<(Vec<AggregateStep>, Vec<Expr>)> {
+fn split_off_functions(
+    planner: &Planner,
+    list: &[Expr],
+    keys: &HashMap<Expr, Expr>,
+) -> Result<(Vec<AggregateStep>, Vec<Expr>)> {
     let mut steps: IndexMap<Expr, AggregateStep> = IndexMap::new();
     let mut to_column = |expr: &Expr| {
         let ExprKind::Aggregate(call) = expr.kind() else {
@@ -100,7 +109,7 @@ fn split_off_functions(list: &[Expr], keys: &HashMap<Expr, Expr>) -> Result<(Vec
         let step = AggregateStep {
             call: call.clone(),
             mode: Partial,
-            buffer: Attribute::from_fields(&call.accumulator()?.buffer_fields()),
+            buffer: buffer_of(planner, call)?,
             result: Attribute::new(expr.to_string(), expr.data_type().clone(), expr.is_nullable()),
         };
         Ok(Some(Expr::from(&steps.entry(meaning).or_insert(step).result)))
@@ -110,6 +119,12 @@ fn split_off_functions(list: &[Expr], keys: &HashMap<Expr, Expr>) -> Result<(Vec
         .map(|item| item.try_transform_down(Pattern::Any, &mut to_column))
         .collect::<Result<_>>()?;
     Ok((steps.into_values().collect(), list))
+}
+
+/// The columns for the state of `call`. Where the optimizer has copied a call to two places, both have the same.
+fn buffer_of(planner: &Planner, call: &AggregateCall) -> Result<Vec<Attribute>> {
+    let fresh = Attribute::from_fields(&call.accumulator()?.buffer_fields());
+    Ok(planner.buffers.borrow_mut().entry(std::ptr::from_ref(call)).or_insert(fresh).clone())
 }
 
 /// The arguments that all the `DISTINCT` functions share.

@@ -29,7 +29,7 @@ impl Planner {
             | PlanKind::HiveTableRelation { .. } => scan_operation::plan(self, plan),
             PlanKind::GlobalLimit { .. } | PlanKind::Offset { .. } => special_limits::plan(self, plan),
             PlanKind::Aggregate { grouping, list, child } => {
-                aggregation::plan(grouping, list, self.plan(child)?)
+                aggregation::plan(self, grouping, list, self.plan(child)?)
             }
             PlanKind::Join { left, right, join_type, condition, hint } => {
                 join_selection::plan(self, left, right, *join_type, condition.as_ref(), *hint)
