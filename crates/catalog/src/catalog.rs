@@ -28,7 +28,8 @@ pub struct Catalog {
 
 struct SessionNames {
     current_database: String,
-    temp_views: BTreeMap<String, TempView>,
+    /// By name in lower case, with the name as it was declared.
+ temp_views: BTreeMap<String, (String, TempView)>,
 }
 
 impl Catalog {
@@ -79,8 +80,9 @@ impl Catalog {
         Ok(TableName { database: database.to_lowercase(), table: table.to_lowercase() })
     }
 
-    /// The temporary view with this name. Only a name of one part can be one, and it hides any table.
-    pub fn temp_view(&self, parts: &[Arc<str>]) -> Option<TempView> {
+    /// The temporary view with this name, and the name as it was declared. Only a name of one part can be one, and
+    /// it hides any table.
+    pub fn temp_view(&self, parts: &[Arc<str>]) -> Option<(String, TempView)> {
         let [name] = parts else { return None };
         self.session().temp_views.get(&name.to_lowercase()).cloned()
     }
@@ -97,7 +99,7 @@ impl Catalog {
                 "The temporary view `{name}` already exists. Use CREATE OR REPLACE to replace it."
             );
         }
-        temp_views.insert(name.to_lowercase(), view);
+        temp_views.insert(name.to_lowercase(), (name.into(), view));
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use catalyst_types::{Error, Result, bail};
 
 pub(super) fn check(operator: &Plan) -> Result<()> {
     operator.subqueries().try_for_each(|subquery| {
-        check_place(subquery, operator)?;
+        check_place(subquery, operator)?; check_lateral(subquery, operator)?;
         check_outer_references(Plan::of(subquery), true)
     })
 }
@@ -35,6 +35,19 @@ fn check_place(subquery: &Subquery, operator: &Plan) -> Result<()> {
         ),
         _ => Ok(()),
     }
+}
+
+/// As a join, a lateral subquery runs once for all outer rows, which would show if it gave new answers each time.
+fn check_lateral(subquery: &Subquery, operator: &Plan) -> Result<()> {
+    let PlanKind::LateralJoin { left, condition, .. } = operator.kind() else { return Ok(()) };
+    let is_random = |node: &Plan| !node.expressions().into_iter().all(Expr::is_deterministic);
+    if left.max_rows().is_none_or(|rows| rows > 1) && Plan::of(subquery).nodes().any(is_random) {
+        bail!("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES", "A lateral subquery must be deterministic, unless it is joined to at most one row.");
+    }
+    if !condition.iter().all(Expr::is_deterministic) {
+        bail!("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.LATERAL_JOIN_CONDITION_NON_DETERMINISTIC", "The condition of a lateral join must be deterministic.");
+    }
+    Ok(())
 }
 
 /// An outer column becomes a join key, which cannot be carried up from the side of a join that may be missing.

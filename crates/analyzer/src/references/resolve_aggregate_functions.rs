@@ -15,7 +15,7 @@ use catalyst_types::Result;
 use hashbrown::HashMap;
 
 use super::missing_columns::supply_missing_columns;
-use super::resolve_references::resolve_in;
+use super::resolve_references::{resolve_if_clear, resolve_in, waits_for_positions};
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
 use crate::reshaping::GroupingColumns;
@@ -26,16 +26,23 @@ pub(crate) struct ResolveAggregateFunctions;
 impl Rule<Analyzer> for ResolveAggregateFunctions {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::Aggregate | Pattern::UnresolvedHaving, |operator| {
-            // `HAVING` must reach the aggregate before the aliases in its select list split it.
-            let is_before_split = matches!(operator.kind(), PlanKind::UnresolvedHaving { child, .. }
-                if child.expressions_are_resolved() && child.expressions().iter().any(|item| item.contains(Pattern::LateralAlias)));
+            // A clause must reach the aggregate before the aliases in its select list split it.
+            let will_split = |aggregate: &Plan| aggregate.expressions_are_resolved() && aggregate.expressions().iter().any(|item| item.contains(Pattern::LateralAlias));
+            let is_before_split = match operator.kind() {
+                PlanKind::UnresolvedHaving { child, .. } => will_split(child),
+                PlanKind::Sort { child, .. } => child.expressions_are_resolved() && aggregate_below(child).is_some_and(will_split),
+                _ => false,
+            };
             if operator.is_resolved() || !(operator.children_are_resolved() || is_before_split) {
                 return Ok(None);
             }
             let operator = match operator.kind() {
                 PlanKind::UnresolvedHaving { condition, child } => operator
                     .replaced_by(PlanKind::Filter { condition: condition.clone(), child: child.clone() }),
-                PlanKind::Sort { .. } | PlanKind::Filter { .. } => operator.clone(),
+                PlanKind::Sort { .. } if waits_for_positions(operator, analyzer) => return Ok(None),
+ // Unlike `HAVING`, it prefers the names in the select list.
+ PlanKind::Sort { child, .. } => operator.map_expressions(|key| resolve_if_clear(key, child, analyzer.dialect)),
+ PlanKind::Filter { .. } => operator.clone(),
                 _ => return Ok(None),
             };
             Ok(Some(push_into_aggregate(&operator, analyzer)?.unwrap_or(operator)))
@@ -59,8 +66,7 @@ fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Pl
     }
     let mut computed =
         Computed { grouping, list: list.clone(), rows: child, sets: GroupingColumns::of(child), analyzer };
-    let operator = operator
-        .try_map_expressions(|expr| resolve_in(&computed.refer_to(expr)?, &[aggregate], analyzer.dialect))?;
+    let operator = operator.try_map_expressions(|expr| computed.refer_to(expr).map(|expr| resolve_if_clear(&expr, aggregate, analyzer.dialect)))?;
     if computed.list.len() == list.len() {
         return Ok(Some(operator));
     }
@@ -69,6 +75,14 @@ fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Pl
     let widened = supply_missing_columns(&aggregate.replaced_by(widened));
     let input = if input.is_same(aggregate) { widened } else { input.with_child(widened) };
     Ok(Some(operator.with_child(input).project(Expr::columns(aggregate.output()))))
+}
+
+/// Whether `expr` calls an aggregate function, or a function that stands for one.
+fn is_aggregate_call(expr: &Expr) -> bool {
+    match expr.kind() {
+        ExprKind::Replaceable { replacement, written, .. } => replacement.contains(Pattern::AggregateCall) && !written.iter().any(|arg| arg.contains(Pattern::AggregateCall)),
+        kind => matches!(kind, ExprKind::Aggregate(_)),
+    }
 }
 
 /// What an aggregate computes, and could be made to.
@@ -99,15 +113,16 @@ impl Computed<'_> {
                 return self.refer_to(&part);
             }
         }
-        if let Some(column) =
-            self.list.iter().find(|item| item.without_alias().semantic_eq(&part)).and_then(Expr::to_attribute)
-        {
+        let listed = || self.list.iter().filter(|item| item.without_alias().semantic_eq(&part));
+        let item = listed().find(|item| item.as_attribute().is_some()).or_else(|| listed().next());
+        if let Some(column) = item.and_then(Expr::to_attribute) {
             return Ok(column.into());
         }
-        if !matches!(part.kind(), ExprKind::Aggregate(_))
-            && !self.grouping.iter().any(|key| key.semantic_eq(&part))
-        {
-            return self.refer_to_parts(expr);
+        if !is_aggregate_call(&part) && !self.grouping.iter().any(|key| key.semantic_eq(&part)) {
+            // A name such as `address.city` has parts only once it is resolved.
+            let is_field_of_key = matches!(expr.kind(), ExprKind::UnresolvedAttribute(_))
+                && part.nodes().any(|node| self.grouping.iter().any(|key| key.semantic_eq(node)));
+            return self.refer_to_parts(if is_field_of_key { &part } else { expr });
         }
         let item = if part.as_attribute().is_some() { part } else { part.alias(part.column_name()) };
         self.list.push(item.clone());

@@ -10,8 +10,8 @@
 
 use catalyst_expressions::{Attribute, Expr, ExprKind, SortOrder};
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_tree::{Pattern, Rule, TreeNode};
-use catalyst_types::settings::GROUP_BY_ALIASES;
+use catalyst_tree::{Pattern, Rule, TreeNode, with_stack};
+use catalyst_types::settings::{GROUP_BY_ALIASES, ORDINALS_FIRST_IN_SORT};
 use catalyst_types::{Dialect, Error, Result, bail};
 
 use super::aggregate_below;
@@ -37,7 +37,10 @@ impl Rule<Analyzer> for ResolveReferences {
                     child: child.clone(),
                 }),
                 PlanKind::Aggregate { grouping, list, child } => {
-                    let list = resolve_select_list(list, child, dialect)?;
+ if list.iter().any(|item| matches!(item.kind(), ExprKind::Star(_))) && grouping.iter().any(|key| key.contains(Pattern::UnresolvedOrdinal)) {
+ bail!("STAR_GROUP_BY_POS", "A select list with a * has no fixed positions for GROUP BY to count.");
+ }
+ let list = resolve_select_list(list, child, dialect)?;
                     let grouping = resolve_grouping(grouping, &list, child, analyzer)?;
                     operator.replaced_by(PlanKind::Aggregate { grouping, list, child: child.clone() })
                 }
@@ -51,11 +54,14 @@ impl Rule<Analyzer> for ResolveReferences {
                         .collect::<Vec<SortOrder>>();
                     operator.replaced_by(PlanKind::Sort { order, global: *global, child: child.clone() })
                 }
-                PlanKind::Sort { child, .. }
-                | PlanKind::Filter { child, .. }
-                | PlanKind::RepartitionByExpression { child, .. } => {
-                    operator.try_map_expressions(|expr| resolve_downwards(expr, child, dialect))?
-                }
+                PlanKind::Sort { .. } if waits_for_positions(operator, analyzer) => return Ok(None),
+ // A key that makes no sense of the select list, as when it is ambiguous there, may still make sense below it.
+ PlanKind::Sort { child, .. } => operator.try_map_expressions(|key| {
+   resolve_downwards(key, child, dialect, |key, level| Ok(resolve_if_clear(key, level, dialect)))
+ })?,
+ PlanKind::Filter { child, .. } | PlanKind::RepartitionByExpression { child, .. } => operator.try_map_expressions(|expr| {
+   resolve_downwards(expr, child, dialect, |expr, level| resolve_in(expr, &[level], dialect))
+ })?,
                 PlanKind::LateralJoin { left, right, .. } => match right.as_subquery().map(Plan::of) {
                     Some(right) if right.is_resolved() => {
                         operator.try_map_expressions(|expr| resolve_in(expr, &[left, right], dialect))?
@@ -97,11 +103,21 @@ pub(crate) fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Res
     Scope { columns: hidden.iter().collect(), dialect }.resolve(&expr)
 }
 
+/// `expr` with its names resolved against `input`, or as it was if that would be a mistake.
+pub(super) fn resolve_if_clear(expr: &Expr, input: &Plan, dialect: Dialect) -> Expr {
+    resolve_in(expr, &[input], dialect).unwrap_or_else(|_| expr.clone())
+}
+
+/// Positions count the select list as it was written, so they go before any name that would add to it.
+pub(super) fn waits_for_positions(sort: &Plan, analyzer: &Analyzer) -> bool {
+    sort.expressions().iter().any(|key| key.contains(Pattern::UnresolvedOrdinal)) && analyzer.conf.get(&ORDINALS_FIRST_IN_SORT)
+}
+
 /// Resolves names against the columns of `input`, and then against those that the operators below it dropped.
-fn resolve_downwards(expr: &Expr, input: &Plan, dialect: Dialect) -> Result<Expr> {
+fn resolve_downwards(expr: &Expr, input: &Plan, dialect: Dialect, resolve: impl Fn(&Expr, &Plan) -> Result<Expr>) -> Result<Expr> {
     let mut expr = expr.clone();
     for level in std::iter::successors(Some(input), |level| reachable_input(level)) {
-        expr = resolve_in(&expr, &[level], dialect)?;
+        expr = resolve(&expr, level)?;
         // Directly above an aggregate, `ResolveAggregateFunctions` finds more than its keys.
         if aggregate_below(input).is_none() {
             expr = Scope { columns: key_columns(level).iter().collect(), dialect }.resolve(&expr)?;
@@ -168,8 +184,20 @@ fn resolve_grouping(
     if is_all(&keys, input) {
         let plain_items = list.iter().filter(|item| !item.contains(Pattern::AggregateCall));
         keys = plain_items.map(|item| item.without_alias().clone()).collect();
+ if keys.is_empty() && list.iter().any(reads_single_rows) {
+   bail!("UNRESOLVED_ALL_IN_GROUP_BY", "GROUP BY ALL cannot tell the keys of an item that mixes columns with aggregates. List them.");
+ }
     }
     Ok(keys)
+}
+
+/// Whether `expr` reads a column outside any aggregate function.
+fn reads_single_rows(expr: &Expr) -> bool {
+    match expr.kind() {
+        ExprKind::Aggregate(_) => false,
+        ExprKind::Attribute(_) => true,
+        _ => with_stack(|| expr.children().into_iter().any(reads_single_rows)),
+    }
 }
 
 /// The expression that the select list calls `name`.

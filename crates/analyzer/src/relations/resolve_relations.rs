@@ -26,7 +26,7 @@ impl Rule<Analyzer> for ResolveRelations {
         resolve_operators(plan, Pattern::UnresolvedRelation, |relation| {
             let PlanKind::UnresolvedRelation(name) = relation.kind() else { return Ok(None) };
             match analyzer.catalog.temp_view(name).filter(|_| analyzer.sees_temp_views) {
-                Some(view) => temp_view(name[0].to_lowercase().into(), view, analyzer).map(Some),
+                Some((name, view)) => temp_view(&name, view, analyzer).map(Some),
                 None => analyzer.find_table(name)?.map(|found| table(found, analyzer)).transpose(),
             }
         })
@@ -45,17 +45,14 @@ pub(super) fn file_relation(source: FileSource) -> Plan {
     PlanKind::Relation { output: Attribute::from_fields(&source.schema), source: Arc::new(source) }.into()
 }
 
-fn temp_view(name: Name, view: TempView, analyzer: &Analyzer) -> Result<Plan> {
-    let name = vec![name];
+fn temp_view(declared: &str, view: TempView, analyzer: &Analyzer) -> Result<Plan> { let name = vec![Name::from(declared)];
     let child = match view {
         TempView::Query(schema, definition) => expand_view(&name, &schema, &definition, analyzer)?,
         TempView::Files(source) => file_relation(FileSource {
             size_in_bytes: analyzer.environment.size_of(&source.location)?,
             ..source
         }),
-        TempView::Plan(plan) => plan,
-    };
-    Ok(Plan::from(PlanKind::View { name: name.clone(), child }).aliased(name))
+        TempView::Plan(plan) => plan, }; Ok(Plan::from(PlanKind::View { name, child }).aliased(vec![declared.to_lowercase().into()]))
 }
 
 fn table(table: CatalogTable, analyzer: &Analyzer) -> Result<Plan> {

@@ -28,7 +28,7 @@ pub(super) fn tables(
 }
 
 pub(super) fn columns(name: &[Name], cx: &CommandContext) -> Result<Vec<Row>> {
-    let (schema, comments) = match cx.catalog().temp_view(name) {
+    let (schema, comments) = match cx.catalog().temp_view(name).map(|(_, view)| view) {
         Some(TempView::Query(schema, _)) => (schema, Properties::new()),
         Some(TempView::Files(source)) => (source.schema, Properties::new()),
         Some(TempView::Plan(plan)) => (plan.schema(), Properties::new()),

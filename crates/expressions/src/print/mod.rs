@@ -121,7 +121,11 @@ impl Expr {
             Not(child) => format!("NOT {child}"),
             IsNull(child) => format!("isnull({child})"),
             IsNotNull(child) => format!("isnotnull({child})"),
-            In { value, list } => format!("{value} IN ({})", join(list, ",")),
+            In { value, list } if list.len() > MOST_ARGUMENTS_SHOWN => {
+ let (shown, hidden) = list.split_at(MOST_ARGUMENTS_SHOWN);
+ format!("{value} IN ({},... {} more fields)", join(shown, ","), hidden.len())
+ }
+ In { value, list } => format!("{value} IN ({})", join(list, ",")),
             InSet { value, set } => {
                 let mut items: Vec<String> = set.iter().map(Expr::to_string).collect();
                 items.sort();
@@ -230,6 +234,13 @@ impl Expr {
             }
             Coalesce(args) => format!("coalesce({})", list(args)),
             GetStructField { child, name, .. } => format!("{}.{name}", child.spell(form)),
+            // `DISTINCT` and `FILTER` are kept on the aggregate that a function stands for.
+            Replaceable { function, replacement, written, .. }
+                if matches!(replacement.kind(), Aggregate(_)) && !written.contains(replacement) =>
+            {
+                let Aggregate(call) = replacement.kind() else { unreachable!("the guard has matched") };
+                AggregateCall { function, args: written.clone(), ..call.clone() }.spell(form)
+            }
             Call { function, args, dialect } | Replaceable { function, written: args, dialect, .. } => {
                 (function.show)(&shown(function, args, form, *dialect))
             }

@@ -35,7 +35,7 @@ impl Parser<'_> {
         let ignores_nulls = ignores_nulls || (!self.eat("RESPECT NULLS") && self.eat("IGNORE NULLS"));
 
         match &args[..] {
-            [value] if has_own_syntax && !distinct && filter.is_none() => {
+            [value] if has_own_syntax && !distinct && filter.is_none() && !self.sees("OVER") => {
                 return self.built_in(start, &lowered, vec![value.clone(), lit(ignores_nulls)]);
             }
 

@@ -86,8 +86,7 @@ impl Parser<'_> {
         {
             return Ok(reshaped);
         }
-        let start = self.start();
-        let sorted = self.order_and_distribution(input.clone())?;
+        let (start, input) = (self.start(), Plan::from(PlanKind::PipeOperator(input))); let sorted = self.order_and_distribution(input.clone())?;
         let limited = self.limit_and_offset(sorted.clone())?;
         match (sorted.is_same(&input), limited.is_same(&sorted)) {
             (true, true) => Err(self.expected("a pipe operator")),
@@ -106,11 +105,8 @@ impl Parser<'_> {
         let mark =
             |child: &Expr| Expr::new(ExprKind::PipeItem { child: child.clone(), clause }, child.span());
         Ok(match item.kind() {
-            ExprKind::Star(_) | ExprKind::StarExcept { .. } | ExprKind::UnresolvedAttribute(_)
-                if clause != "AGGREGATE" =>
-            {
-                item
-            }
+            ExprKind::Star(_) | ExprKind::StarExcept { .. } if clause == "SELECT" => item,
+ ExprKind::UnresolvedAttribute(_) if clause != "AGGREGATE" => item,
             ExprKind::Alias { .. } | ExprKind::MultiAlias { .. } => item.map_children(mark),
             _ => as_select_item(mark(&item)),
         })
@@ -166,7 +162,7 @@ mod tests {
 
     #[test]
     fn steps_stack_in_the_order_that_they_are_written() {
-        let expected = "GlobalLimit 1 / LocalLimit 1 / Aggregate ['k], ['k, unresolvedalias(pipeexpression('f(), true, AGGREGATE))] / Filter 'w / PipeOperator / [t]";
+        let expected = "GlobalLimit 1 / LocalLimit 1 / PipeOperator / Aggregate ['k], ['k, unresolvedalias(pipeexpression('f(), true, AGGREGATE))] / Filter 'w / PipeOperator / [t]";
         assert_eq!(operators("FROM t |> WHERE w |> AGGREGATE f() GROUP BY k | LIMIT 1"), expected);
         assert_eq!(
             refusal("FROM t |> ORDER BY a LIMIT 1"),

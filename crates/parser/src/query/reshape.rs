@@ -69,15 +69,14 @@ impl Parser<'_> {
             parser.list(|parser| Ok((parser.one_or_several(Self::column)?, parser.column_alias()?)))
         })?;
         let (values, aliases) = sources.into_iter().unzip();
-        let any_value = ExprKind::Coalesce(
-            value_columns
-                .iter()
-                .map(|name| ExprKind::UnresolvedAttribute(vec![Name::clone(name)]).into())
-                .collect(),
-        );
+        let columns: Vec<Expr> = value_columns.iter().map(|name| ExprKind::UnresolvedAttribute(vec![Name::clone(name)]).into()).collect();
+        let has_value = match &columns[..] {
+            [first, rest @ ..] if !rest.is_empty() => rest.iter().fold(first.test_not_null(), |any, column| ExprKind::Or(any, column.test_not_null()).into()),
+            _ => Expr::from(ExprKind::Coalesce(columns)).test_not_null(),
+        };
         let plan =
             self.plan_from(start, PlanKind::Unpivot { values, aliases, name_column, value_columns, child });
-        Ok(if keeps_nulls { plan } else { plan.filter(Expr::from(any_value).test_not_null()) })
+        Ok(if keeps_nulls { plan } else { plan.filter(has_value) })
     }
 
     fn one_or_several<T>(&mut self, rule: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {

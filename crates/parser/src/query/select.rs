@@ -3,7 +3,7 @@
 use catalyst_expressions::{Expr, ExprKind, SubqueryKind};
 use catalyst_functions::{LIKE, RLIKE};
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_types::settings::Setting;
+use catalyst_types::settings::{LEGACY_HAVING_AS_WHERE, Setting};
 use catalyst_types::{DataType, Result, Value};
 
 use super::hints::hinted;
@@ -44,16 +44,16 @@ impl Parser<'_> {
         let having = self.after("HAVING", Self::having_condition)?;
 
         // HAVING makes all the rows one group if nothing else groups them.
-        let kind = match grouping.or(having.as_ref().map(|_| Vec::new())) {
+        let is_where = grouping.is_none() && self.conf.get(&LEGACY_HAVING_AS_WHERE);
+        let kind = match grouping.or((having.is_some() && !is_where).then(Vec::new)) {
             Some(grouping) => PlanKind::Aggregate { grouping, list, child },
             None => PlanKind::Project { list, child },
         };
         let mut plan = self.plan_from(start, kind);
         if let Some(condition) = having {
-            plan = Plan::new(
-                PlanKind::UnresolvedHaving { condition: condition.clone(), child: plan },
-                condition.span(),
-            );
+            let (span, child) = (condition.span(), plan);
+ let kind = if is_where { PlanKind::Filter { condition, child } } else { PlanKind::UnresolvedHaving { condition, child } };
+ plan = Plan::new(kind, span);
         }
         let plan = if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan };
         let plan = self.window_clause(plan, false)?;

@@ -12,7 +12,7 @@ use catalyst_types::Result;
 use crate::parser::Parser;
 
 impl Parser<'_> {
-    /// What can follow `WITH`. Hive lets the `FROM` clause come first, even before `INSERT`.
+    /// What can follow `WITH`. Hive lets the `FROM` clause come first, even before one or more `INSERT`s.
     pub(super) fn query_or_insert(&mut self) -> Result<Plan> {
         let start = self.start();
         self.refuse_keywords(&["DELETE", "UPDATE", "MERGE"])?;
@@ -23,9 +23,11 @@ impl Parser<'_> {
             let first = self.selects_after_from(from)?;
             return self.rest_of_query(start, first);
         }
-        let insert = self
-            .insert(|parser| parser.select(Some(from)).and_then(|select| parser.order_and_limit(select)))?;
-        self.refuse(&["INSERT"], "several inserts in one statement").map(|()| insert)
+        let mut inserts = Vec::new();
+        while self.sees("INSERT") {
+            inserts.push(self.insert(|parser| parser.select(Some(from.clone())).and_then(|select| parser.order_and_limit(select)))?);
+        }
+        Ok(if inserts.len() == 1 { inserts.remove(0) } else { self.plan_from(start, PlanKind::Union(inserts)) })
     }
 
     fn insert(&mut self, query: impl FnOnce(&mut Self) -> Result<Plan>) -> Result<Plan> {

@@ -47,6 +47,10 @@ settings! {
     GROUP_BY_ORDINAL: bool = "spark.sql.groupByOrdinal", "true";
     /// Whether a number in `ORDER BY` is a position in the select list.
     ORDER_BY_ORDINAL: bool = "spark.sql.orderByOrdinal", "true";
+    /// Whether a position in `ORDER BY` is counted before other keys have added their columns to the select list.
+    ORDINALS_FIRST_IN_SORT: bool = "spark.sql.prioritizeOrdinalResolutionInSort.enabled", "true";
+    /// Whether `HAVING` with no `GROUP BY` is a `WHERE`.
+    LEGACY_HAVING_AS_WHERE: bool = "spark.sql.legacy.parser.havingWithoutGroupByAsWhere", "false";
     /// Whether `GROUP BY` can name an alias from the select list.
     GROUP_BY_ALIASES: bool = "spark.sql.groupByAliases", "true";
 
