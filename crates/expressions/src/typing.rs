@@ -123,7 +123,7 @@ impl ExprKind {
             Call { function, args, dialect }
             | Window(WindowCall { call: crate::AggregateCall { function, args, dialect, .. }, .. })
             | Aggregate(crate::AggregateCall { function, args, dialect, .. }) => match function.nulls {
-                Nulls::Propagate => any_child(),
+                Nulls::Propagate => args.iter().any(Expr::is_nullable),
                 Nulls::PropagateOrProduce => true,
                 Nulls::Handle(nullable) => nullable(args, *dialect),
             },

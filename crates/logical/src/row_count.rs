@@ -42,6 +42,7 @@ impl Plan {
             }
             RepartitionByExpression { child, .. } => child.max_rows(),
             Join { left, join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => left.max_rows(),
+            Expand { projections, child, .. } => child.max_rows()?.checked_mul(projections.len() as u64),
             GlobalLimit { limit, .. } => count(limit),
             Offset { offset, child } => Some(child.max_rows()?.saturating_sub(count(offset)?)),
             Union(children) => {

@@ -173,6 +173,7 @@ pub(crate) const REQUIRED_RULES: &[&str] = &[
     "ReplaceExceptWithAntiJoin",
     "ReplaceDistinctWithAggregate",
     "PullupCorrelatedPredicates",
+    "OptimizeSubqueries",
     "RewriteCorrelatedScalarSubquery",
     "RewriteLateralSubquery",
     "RewritePredicateSubquery",

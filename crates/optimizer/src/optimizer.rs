@@ -6,7 +6,8 @@ use catalyst_expressions::ExprSet;
 use catalyst_logical::Plan;
 use catalyst_tree::{Batch, Phase, Trace, TreeNode};
 use catalyst_types::settings::{
-    AUTO_BROADCAST_JOIN_THRESHOLD, OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS,
+    AUTO_BROADCAST_JOIN_THRESHOLD, LEGACY_EXISTS_COUNT_BUG, LEGACY_SCALAR_COUNT_BUG,
+    OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS,
 };
 use catalyst_types::{Dialect, Error, Result, SqlConf};
 
@@ -29,6 +30,10 @@ pub(crate) struct Optimizer {
     pub dialect: Dialect,
     /// The estimated size in bytes up to which the planner broadcasts a side of a join.
     pub broadcast_threshold: f64,
+    /// Whether `EXISTS` and `IN` miss the row that an aggregate gives for no input, as they did in older Sparks.
+    pub legacy_exists_count_bug: bool,
+    /// Whether a scalar subquery with `GROUP BY` counts 0, not NULL, for no input, as it did in older Sparks.
+    pub legacy_scalar_count_bug: bool,
     /// The constants that `ConstantFolding` found to fail inside a conditional branch.
     pub failing_constants: RefCell<ExprSet>,
     /// The join conditions that `PushExtraPredicateThroughJoin` has already taken filters from.
@@ -46,6 +51,8 @@ impl Optimizer {
         Optimizer {
             dialect: conf.dialect(),
             broadcast_threshold: conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD).0 as f64,
+            legacy_exists_count_bug: conf.get(&LEGACY_EXISTS_COUNT_BUG),
+            legacy_scalar_count_bug: conf.get(&LEGACY_SCALAR_COUNT_BUG),
             failing_constants: RefCell::default(),
             mined_conditions: RefCell::default(),
             is_in_subquery: Cell::new(false),

@@ -60,7 +60,10 @@ impl Inliner {
         if body.output_set() == reference.output_set() {
             return Ok(body);
         }
-        let copy = body.fresh_copy();
+        // The projection hides the columns of a loop, which keep their ids as they do in Spark.
+        let copy = body.transform_up_with_new_output(Pattern::Any, |node| {
+            (!matches!(node.kind(), PlanKind::UnionLoop { .. })).then(|| node.with_fresh_ids())
+        });
         let pairs = copy.output().iter().zip(reference.output());
         Ok(copy.project(
             pairs.map(|(own, used)| Expr::from(own).alias_with_id(used.name.clone(), used.id)).collect(),

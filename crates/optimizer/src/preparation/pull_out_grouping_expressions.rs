@@ -16,10 +16,11 @@ impl Rule<Optimizer> for PullOutGroupingExpressions {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_down(Pattern::Aggregate, |node| {
             let PlanKind::Aggregate { grouping, child, .. } = node.kind() else { return None };
+            let node = &sharing_subqueries(node, grouping);
             let is_complex = |key: &&Expr| !key.is_foldable() && !key.children().is_empty();
             let complex: ExprSet = grouping.iter().filter(is_complex).cloned().collect();
             if complex.is_empty() {
-                return None;
+                return Some(node.clone());
             }
             let (definitions, columns): (Vec<Expr>, Vec<Expr>) =
                 complex.iter().map(|key| named("_groupingexpression", key.clone())).unzip();
@@ -27,6 +28,15 @@ impl Rule<Optimizer> for PullOutGroupingExpressions {
             Some(node.map_expressions(|expr| use_columns(expr, &complex, &columns)).with_child(input))
         }))
     }
+}
+
+/// A subquery that is both a key and in the select list has two copies of its plan. With one, they compare equal.
+fn sharing_subqueries(aggregate: &Plan, grouping: &[Expr]) -> Plan {
+    let key_like = |part: &Expr| {
+        let id = part.as_subquery()?.id;
+        grouping.iter().flat_map(Expr::subqueries).find(|key| key.id == id).map(|key| key.clone().into())
+    };
+    aggregate.map_expressions(|expr| expr.transform_down(Pattern::Subquery, key_like))
 }
 
 fn use_columns(expr: &Expr, keys: &ExprSet, columns: &[Expr]) -> Expr {

@@ -21,6 +21,9 @@ impl Rule<Optimizer> for InferWindowGroupLimit {
             let PlanKind::Filter { condition, child } = node.kind() else { return None };
             let window = Window::of(child)
                 .filter(|window| !window.order.is_empty() && window.all_calls(looks_only_back))?;
+            if matches!(window.input.kind(), PlanKind::WindowGroupLimit { .. }) {
+                return None;
+            }
             let limits = window.list.iter().filter_map(|item| {
                 let function = function_of(call_of(item)?).filter(|function| is_ranking(*function))?;
                 Some((function, highest_kept(condition, &item.to_attribute()?)?))
