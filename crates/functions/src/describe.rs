@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use catalyst_expressions::{Expr, Form, Input, Kernel, Nulls, Shown};
-use catalyst_types::{DataType, Result, Value, bail};
+use catalyst_expressions::{Expr, ExprKind, Form, Function, Input, Kernel, Nulls, Shown};
+use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
 /// What binding a scalar function gives.
 pub(crate) type Bound = Result<Arc<dyn Kernel>>;
@@ -86,4 +86,9 @@ pub(crate) fn positive(parameter: &str, arg: &Expr) -> Result<()> {
         bail!("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "`{parameter}` must be above zero, but is {found}.");
     }
     Ok(())
+}
+
+/// What a replaced function stands for if its own signature refuses `args`: a call that fails its type check.
+pub(crate) fn refused(function: &'static Function, args: &[Expr], dialect: Dialect) -> Expr {
+    ExprKind::Call { function, args: args.to_vec(), dialect }.into()
 }

@@ -82,6 +82,8 @@ impl IntervalRange {
 
     /// An amount as Hive prints it: `1-2`, or `1 02:03:04.500000000`.
     pub fn hive_text(self, amount: i64) -> String {
+        // A cast from a decimal can leave a part of the last unit, which only seconds show.
+        let amount = if self.end == Second { amount } else { amount - amount % self.end.size() };
         if self.end <= Month {
             return IntervalRange::YEAR_TO_MONTH.digits(amount);
         }

@@ -9,7 +9,7 @@ use catalyst_expressions::{
 use catalyst_types::{DataType, Decimal, DecimalType, Field, Result};
 
 use super::fold::{Cell, Fold};
-use super::sum::{Adder, DecimalTotal, Summable, total_type};
+use super::sum::{Adder, DecimalTotal, Summable, as_numbers, total_type};
 use crate::datetime::interval::{divide_rounding, widest_interval};
 use crate::describe::*;
 use crate::registry::Family;
@@ -43,6 +43,7 @@ pub static AVG: Function = Function::new(
         }),
     }),
 )
+.coerced_by(as_numbers)
 .with_nulls(Nulls::PropagateOrProduce)
 .doc("The mean of the values that are not NULL.", "avg(3)", "3.0");
 

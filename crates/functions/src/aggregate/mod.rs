@@ -9,7 +9,6 @@ mod extreme_by;
 pub(crate) mod first_last;
 mod fold;
 mod grouping;
-mod histogram;
 pub(crate) mod pivot_first;
 mod regression;
 mod shape;
@@ -28,7 +27,6 @@ pub(crate) const FAMILIES: &[Family] = &[
     extreme_by::FUNCTIONS,
     first_last::FUNCTIONS,
     grouping::FUNCTIONS,
-    histogram::FUNCTIONS,
     regression::FUNCTIONS,
     shape::FUNCTIONS,
     sum::FUNCTIONS,

@@ -21,35 +21,38 @@ macro_rules! on_a_line {
     };
 }
 
-static COUNTED: Function = of_numbers("regr_count", |args, dialect| COUNT.call(args.to_vec(), dialect)).doc(
-    "How many points there are.",
-    on_a_line!("regr_count"),
-    "2",
-);
+static COUNTED: Function = of_numbers("regr_count", |args, dialect| {
+    if_accepted(&COUNTED, args, dialect, COUNT.call(args.to_vec(), dialect))
+})
+.doc("How many points there are.", on_a_line!("regr_count"), "2");
 
-static AVG_X: Function = of_numbers("regr_avgx", |args, dialect| mean(args, 1, dialect)).doc(
-    "The mean of the points' x.",
-    on_a_line!("regr_avgx"),
-    "2.0",
-);
+static AVG_X: Function =
+    of_numbers("regr_avgx", |args, dialect| if_accepted(&AVG_X, args, dialect, mean(args, 1, dialect))).doc(
+        "The mean of the points' x.",
+        on_a_line!("regr_avgx"),
+        "2.0",
+    );
 
-static AVG_Y: Function = of_numbers("regr_avgy", |args, dialect| mean(args, 0, dialect)).doc(
-    "The mean of the points' y.",
-    on_a_line!("regr_avgy"),
-    "7.0",
-);
+static AVG_Y: Function =
+    of_numbers("regr_avgy", |args, dialect| if_accepted(&AVG_Y, args, dialect, mean(args, 0, dialect))).doc(
+        "The mean of the points' y.",
+        on_a_line!("regr_avgy"),
+        "7.0",
+    );
 
-static SXX: Function = of_doubles("regr_sxx", |args, dialect| squares(args, 1, dialect)).doc(
-    "The sum of the squared distances of x from its mean.",
-    on_a_line!("regr_sxx"),
-    "2.0",
-);
+static SXX: Function =
+    of_doubles("regr_sxx", |args, dialect| if_accepted(&SXX, args, dialect, squares(args, 1, dialect))).doc(
+        "The sum of the squared distances of x from its mean.",
+        on_a_line!("regr_sxx"),
+        "2.0",
+    );
 
-static SYY: Function = of_doubles("regr_syy", |args, dialect| squares(args, 0, dialect)).doc(
-    "The sum of the squared distances of y from its mean.",
-    on_a_line!("regr_syy"),
-    "18.0",
-);
+static SYY: Function =
+    of_doubles("regr_syy", |args, dialect| if_accepted(&SYY, args, dialect, squares(args, 0, dialect))).doc(
+        "The sum of the squared distances of y from its mean.",
+        on_a_line!("regr_syy"),
+        "18.0",
+    );
 
 static SXY: Function =
     statistic("regr_sxy", &[DOUBLE, DOUBLE], |call| summarize(call, |pairs: &Pairs| Some(pairs.products)))
@@ -91,6 +94,10 @@ const fn of_doubles(name: &'static str, build: fn(&[Expr], Dialect) -> Expr) -> 
             args.iter().map(|arg| read_as(&DataType::Double, DataType::is_numeric, arg, dialect)).collect()
         },
     )
+}
+
+fn if_accepted(function: &'static Function, args: &[Expr], dialect: Dialect, replacement: Expr) -> Expr {
+    if function.signature.check(args).is_ok() { replacement } else { refused(function, args, dialect) }
 }
 
 fn mean(args: &[Expr], side: usize, dialect: Dialect) -> Expr {

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 
 use catalyst_expressions::{Binding, Body, Expr, Function, Nulls, with_float_type, with_integer_type};
-use catalyst_types::{DataType, DecimalType, Error, Field, Result};
+use catalyst_types::{DataType, DecimalType, Dialect, Error, Field, Result};
 
 use super::fold::{Cell, Fold};
+use crate::coerce::read_as;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -23,8 +24,14 @@ pub static SUM: Function = Function::new(
         _ => with_integer_type!(call.input(0), T => Sum::<T, i64>::new(call).accumulator(call)),
     }),
 )
+.coerced_by(as_numbers)
 .with_nulls(Nulls::PropagateOrProduce)
 .doc("Adds up the values that are not NULL.", "sum(1.25)", "1.25");
+
+/// A string is read as a double, and a `TIMESTAMP` as its seconds since 1970.
+pub(super) fn as_numbers(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    vec![read_as(&DataType::Double, |from| *from == DataType::Timestamp, &args[0], dialect)]
+}
 
 pub(super) fn total_type(args: &[Expr]) -> Result<DataType> {
     Ok(match args[0].data_type() {

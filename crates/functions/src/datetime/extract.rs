@@ -15,21 +15,13 @@ pub(super) const FUNCTIONS: Family =
 static EXTRACT: Function = Function::new(
     "extract",
     &[Input::Any, Input::Any],
-    decided_later,
+    |args| field_of(args, Dialect::default()).map(|field| field.data_type().clone()),
     Body::Replaced(|args, dialect| {
-        field_of(args, dialect).unwrap_or_else(|_| REFUSED.call(args.to_vec(), dialect))
+        field_of(args, dialect).unwrap_or_else(|_| refused(&EXTRACT, args, dialect))
     }),
 )
 .shown_as(show)
 .doc("One field of a date, a timestamp or an interval.", "extract(DOY FROM DATE'2024-02-09')", "40");
-
-/// A replacement cannot fail, so a call that has none becomes this, which fails its type check.
-static REFUSED: Function = Function::new(
-    "extract",
-    &[Input::Any, Input::Any],
-    |args| field_of(args, Dialect::default()).map(|field| field.data_type().clone()),
-    Body::Scalar(|_| Err(Error::internal("This call of `extract` was refused."))),
-);
 
 fn show(call: &Shown) -> String {
     match call.form {

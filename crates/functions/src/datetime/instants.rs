@@ -6,7 +6,7 @@ use catalyst_types::time::MICROS_PER_SECOND;
 use catalyst_types::{DataType, Decimal, DecimalType, Error, Result, TimeZone, bail};
 
 use super::out_of_range;
-use crate::coerce::widened;
+use crate::coerce::{type_nulls, widened};
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
 use crate::registry::Family;
@@ -15,7 +15,7 @@ pub(super) const FUNCTIONS: Family =
     &[&TIMESTAMP_SECONDS, &TIMESTAMP_MILLIS, &TIMESTAMP_MICROS, &FROM_UTC_TIMESTAMP, &TO_UTC_TIMESTAMP];
 
 static TIMESTAMP_SECONDS: Function =
-    instant("timestamp_seconds", &[Input::Numeric], |call| match call.input(0) {
+    since_1970("timestamp_seconds", &[Input::Numeric], |call| match call.input(0) {
         DataType::Decimal(DecimalType { scale, .. }) => {
             let scale = *scale;
             call.kernel::<i128, _>(move |unscaled| exact_micros(Decimal { unscaled, scale }))
@@ -33,10 +33,14 @@ static TIMESTAMP_SECONDS: Function =
         "0 00:01:30.500000000",
     );
 
-static TIMESTAMP_MILLIS: Function = instant("timestamp_millis", &[Input::Integral], |call| count(call, 1000))
-    .doc("The instant some milliseconds after 1970.", "double(timestamp_millis(1500))", "1.5");
+static TIMESTAMP_MILLIS: Function =
+    since_1970("timestamp_millis", &[Input::Integral], |call| count(call, 1000)).doc(
+        "The instant some milliseconds after 1970.",
+        "double(timestamp_millis(1500))",
+        "1.5",
+    );
 
-static TIMESTAMP_MICROS: Function = instant("timestamp_micros", &[Input::Integral], |call| count(call, 1))
+static TIMESTAMP_MICROS: Function = since_1970("timestamp_micros", &[Input::Integral], |call| count(call, 1))
     .doc("The instant some microseconds after 1970.", "double(timestamp_micros(250000))", "0.25");
 
 static FROM_UTC_TIMESTAMP: Function = instant("from_utc_timestamp", &[TIMESTAMP, STRING], |call| {
@@ -57,6 +61,11 @@ static TO_UTC_TIMESTAMP: Function =
 
 const fn instant(name: &'static str, inputs: &'static [Input], bind: fn(&Binding) -> Bound) -> Function {
     Function::new(name, inputs, |_| Ok(DataType::Timestamp), Body::Scalar(bind))
+}
+
+/// Not even a string is cast to a number.
+const fn since_1970(name: &'static str, inputs: &'static [Input], bind: fn(&Binding) -> Bound) -> Function {
+    instant(name, inputs, bind).coerced_by(|args, dialect| type_nulls(&[DataType::Long], args, dialect))
 }
 
 fn count(call: &Binding, unit: i64) -> Bound {

@@ -43,7 +43,7 @@ fn every_aggregate_merges() {
     let mut calls =
         vec![pivot_first(x.clone(), y.clone(), vec![lit(2.0), Expr::null(DataType::Double)], dialect)];
     for function in all().filter(|function| matches!(function.body, Body::Aggregate(_))) {
-        let choices = [vec![y.clone()], vec![y.clone(), x.clone()], vec![y.clone(), lit(10)]];
+        let choices = [vec![y.clone()], vec![y.clone(), x.clone()]];
         let complete =
             choices.into_iter().filter_map(|args| function.signature.complete(function.name, args).ok());
         calls.push(
