@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, UInt32Array};
 use catalyst_expressions::{Attribute, Body, Expr, ExprKind, SortOrder, WindowCall, WindowFunction};
+use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{Batch, Error, Result};
 
 use self::sorted_rows::{SortedRows, runs};
@@ -30,6 +31,8 @@ const MORSEL_ROWS: usize = if cfg!(test) { 50 } else { Morsel::ROWS };
 /// Adds a column for each of some calls that share a partitioning and an order.
 pub struct Window {
     calls: Vec<WindowCall>,
+    /// Reads the input's columns and then the calls' results. An item may be an expression around its call.
+    output: Projection,
     partition_keys: Projection,
     order_keys: Projection,
     order: Vec<SortOrder>,
@@ -47,16 +50,24 @@ impl Window {
         columns: &[Attribute],
         compiler: Compiler,
     ) -> Result<Window> {
-        let call = |item: &Expr| match item.without_alias().kind() {
-            ExprKind::Window(call) => Ok(call.clone()),
-            _ => Err(Error::internal(format!("{item} is not a window call."))),
-        };
+        let (mut calls, mut with_results, mut output) =
+            (Vec::new(), columns.to_vec(), Expr::columns(columns));
+        for item in list {
+            output.push(item.transform_down(Pattern::WindowCall, |expr| {
+                let ExprKind::Window(call) = expr.kind() else { return None };
+                let result = Attribute::new(call.call.function.name, expr.data_type().clone(), true);
+                calls.push(call.clone());
+                with_results.push(result.clone());
+                Some(result.into())
+            }));
+        }
         let order_keys: Vec<Expr> = order.iter().map(|key| key.child.clone()).collect();
         let whole_order: Vec<SortOrder> =
             partition.iter().cloned().map(SortOrder::ascending).chain(order.iter().cloned()).collect();
         let sorter = (!whole_order.is_empty()).then(|| Sorter::new(&whole_order, columns, compiler));
         Ok(Window {
-            calls: list.iter().map(call).collect::<Result<_>>()?,
+            calls,
+            output: compiler.list(&output, &with_results)?,
             partition_keys: compiler.keys(partition, columns)?,
             order_keys: compiler.keys(&order_keys, columns)?,
             order: order.to_vec(),
@@ -113,7 +124,7 @@ impl Window {
         let peers = runs(partitions.iter().cloned(), &self.order_keys.evaluate(&batch)?)?;
         let rows = SortedRows { window: self, batch, partitions, peers };
         let added = self.calls.iter().map(|call| compute(call, &rows)).collect::<Result<Vec<_>>>()?;
-        Ok(Batch::new([rows.batch.columns, added].concat(), rows.batch.rows))
+        self.output.evaluate(&Batch::new([rows.batch.columns, added].concat(), rows.batch.rows))
     }
 }
 
