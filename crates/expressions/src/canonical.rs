@@ -41,7 +41,9 @@ impl Expr {
         match expr.kind() {
             Attribute(column) => anonymous(column).into(),
             OuterReference(column) => OuterReference(anonymous(column)).into(),
-            Subquery(subquery) => crate::Subquery { id: crate::ExprId(0), ..subquery.clone() }.into(),
+            Subquery(subquery) => {
+                crate::Subquery { id: crate::ExprId(0), ..subquery.plan.renumbered(subquery) }.into()
+            }
             Alias { child, id, .. } => child.alias_with_id("", *id),
             Replaceable { replacement, .. } => replacement.clone(),
             Cast(cast) => Cast(crate::Cast { written: false, ..cast.clone() }).into(),

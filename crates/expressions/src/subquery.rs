@@ -20,6 +20,11 @@ pub trait SubqueryPlan: Any + Send + Sync {
     fn patterns_inside(&self) -> Patterns;
     fn equals(&self, other: &dyn SubqueryPlan) -> bool;
 
+    /// `subquery`, which is over this plan, with ids that depend only on the plan's shape.
+    fn renumbered(&self, subquery: &Subquery) -> Subquery {
+        subquery.clone()
+    }
+
     /// How a scalar subquery over this plan is shown.
     fn label(&self, _id: ExprId) -> Option<String> {
         None

@@ -54,10 +54,7 @@ impl Plan {
             LateralJoin { left, right, join_type, .. } => {
                 join_type.output(left.output(), right.as_subquery().map_or(&[], |right| right.plan.columns()))
             }
-            DomainJoin { domain, join_type, child, .. } if *join_type == JoinType::LeftOuter => {
-                join_type.output(domain, child.output())
-            }
-            DomainJoin { domain, child, .. } => [child.output(), domain].concat(),
+            DomainJoin { domain, join_type, child, .. } => join_type.output(domain, child.output()),
             UnionLoop { anchor, step, output_ids, .. } => {
                 let merged = union_output([anchor.output(), step.output()].into_iter());
                 merged

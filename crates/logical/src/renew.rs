@@ -95,6 +95,10 @@ impl Plan {
 
     /// This operator, with fresh ids for the columns that it [defines](Self::defined_ids).
     pub fn with_fresh_ids(&self) -> Plan {
+        self.with_ids_from(ExprId::fresh)
+    }
+
+    pub(crate) fn with_ids_from(&self, mut next: impl FnMut() -> ExprId) -> Plan {
         let mut kind = self.kind().clone();
         match &mut kind {
             PlanKind::LocalRelation { output, .. }
@@ -107,22 +111,22 @@ impl Plan {
                 let mut fresh = HashMap::new();
                 output
                     .iter_mut()
-                    .for_each(|column| column.id = *fresh.entry(column.id).or_insert_with(ExprId::fresh));
+                    .for_each(|column| column.id = *fresh.entry(column.id).or_insert_with(&mut next));
             }
             PlanKind::Expand { output, child, .. } => {
                 output
                     .iter_mut()
                     .filter(|column| !child.output_set().contains(column))
-                    .for_each(|column| column.id = ExprId::fresh());
+                    .for_each(|column| column.id = next());
             }
-            PlanKind::UnionLoop { output_ids, .. } => output_ids.fill_with(ExprId::fresh),
-            PlanKind::Range(range) => range.output.id = ExprId::fresh(),
+            PlanKind::UnionLoop { output_ids, .. } => output_ids.fill_with(&mut next),
+            PlanKind::Range(range) => range.output.id = next(),
             PlanKind::Project { list, .. }
             | PlanKind::Aggregate { list, .. }
             | PlanKind::Window { list, .. } => {
                 for item in list {
                     if let ExprKind::Alias { child, name, .. } = item.kind() {
-                        *item = Expr::alias(child, name.clone());
+                        *item = child.alias_with_id(name.clone(), next());
                     }
                 }
             }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::convert::Infallible;
 
-use catalyst_expressions::{Attribute, Expr, ExprKind, Subquery, SubqueryPlan};
+use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind, Subquery, SubqueryPlan};
 use catalyst_tree::{Pattern, Patterns, TreeNode, with_stack};
 
 use crate::Plan;
@@ -23,6 +23,30 @@ impl SubqueryPlan for Plan {
 
     fn equals(&self, other: &dyn SubqueryPlan) -> bool {
         (other as &dyn Any).downcast_ref() == Some(self)
+    }
+
+    fn renumbered(&self, subquery: &Subquery) -> Subquery {
+        // Counting down from the top keeps clear of the ids of real columns.
+        let mut last = u64::MAX;
+        let mut next = || {
+            last -= 1;
+            ExprId(last)
+        };
+        let plan = self.transform_up_with_new_output(Pattern::Any, |node| {
+            let without_id =
+                |expr: &Expr| Some(Subquery { id: ExprId(0), ..expr.as_subquery()?.clone() }.into());
+            Some(
+                node.map_expressions(|expr| expr.transform_up(Pattern::Subquery, without_id))
+                    .with_ids_from(&mut next),
+            )
+        });
+        let renumber = |old: &Attribute| {
+            let position = self.output().iter().position(|column| column.id == old.id)?;
+            Some(Attribute { id: plan.output()[position].id, ..old.clone() }.into())
+        };
+        let conditions =
+            subquery.join_condition.iter().map(|term| term.replace_attributes(renumber).canonical().clone());
+        Subquery { join_condition: conditions.collect(), ..subquery.with_plan(plan.clone()) }
     }
 }
 
