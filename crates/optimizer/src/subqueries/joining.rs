@@ -15,8 +15,7 @@ pub(super) struct RightSide {
 impl RightSide {
     /// `subquery`, to be joined to `outer`.
     pub fn of(subquery: &Subquery, outer: &Plan) -> RightSide {
-        let filled = fill_domains(subquery, outer);
-        let plan = super::with_columns_of(Plan::of(subquery), filled);
+        let plan = fill_domains(subquery, outer);
         RightSide { plan, conditions: subquery.join_condition.clone() }.apart_from(outer.output_set())
     }
 

@@ -7,7 +7,7 @@
 //! SELECT (SELECT min(x) FROM u WHERE y > 0), (SELECT max(x) FROM u WHERE y > 0)
 //! ```
 
-use catalyst_expressions::{ExprId, Subquery};
+use catalyst_expressions::{ExprId, Subquery, SubqueryKind};
 use catalyst_functions::NAMED_STRUCT;
 use hashbrown::HashMap;
 
@@ -25,7 +25,8 @@ impl Rule<Optimizer> for MergeSubplans {
         // For each subquery: which of the `shared` plans computes it, and as which column.
         let mut places: HashMap<ExprId, (usize, Attribute)> = HashMap::new();
         let mut shared: Vec<Plan> = Vec::new();
-        for subquery in plan.nodes().flat_map(Plan::subqueries) {
+        let is_scalar = |subquery: &&Subquery| matches!(subquery.kind, SubqueryKind::Scalar { .. });
+        for subquery in plan.nodes().flat_map(Plan::subqueries).filter(is_scalar) {
             places.entry(subquery.id).or_insert_with(|| share(Plan::of(subquery), &mut shared));
         }
         let packed: Vec<_> = shared.iter().map(|plan| packed(plan, optimizer)).collect();

@@ -9,7 +9,8 @@
 //! 3. [`RewriteCorrelatedScalarSubquery`], [`RewriteLateralSubquery`] and [`RewritePredicateSubquery`] make the
 //!    join, with the help of [`joining`].
 //!
-//! Only uncorrelated scalar subqueries are left after that. Each runs once, before its query does.
+//! What is left after that reads no column of its query, and runs once before it: uncorrelated scalar subqueries,
+//! and the rare `1 IN (...)` in a join condition.
 
 mod decorrelate;
 mod empty_input;

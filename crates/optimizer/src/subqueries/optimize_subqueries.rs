@@ -32,19 +32,36 @@ fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
     match (subquery.kind, plan.kind()) {
         // The aggregate must survive, even over an empty table: it says what a row with no match is to get.
         (SubqueryKind::Scalar { may_have_count_bug: true, .. }, PlanKind::Aggregate { child, .. }) => {
-            let read = plan.references();
-            let mut columns: Vec<_> = child.output().iter().filter(|column| read.contains(column)).collect();
-            columns.sort_by_key(|column| (column.name.clone(), column.id));
-            columns.dedup_by_key(|column| column.id);
-            let input = run_batches(&child.project(Expr::columns(columns)), optimizer)?;
+            let input = run_batches(&narrowed(child, &plan.references()), optimizer)?;
+            let input = match input.kind() {
+                PlanKind::Project { list, child }
+                    if list.iter().all(|item| item.as_attribute().is_some()) =>
+                {
+                    child.clone()
+                }
+                _ => input,
+            };
             // Its own subqueries have missed the rules that ran before this one.
             let aggregate = super::PullupCorrelatedPredicates.apply(&plan.with_child(input), optimizer)?;
             replace_subqueries(&aggregate, |inner| {
                 Ok(Some(inner.with_plan(optimize(inner, optimizer)?).into()))
             })
         }
+        // `EXISTS` asks for no values, so only the columns to join on are needed.
+        (SubqueryKind::Exists, _) => {
+            let read = subquery.join_condition.iter().flat_map(Expr::attributes).collect();
+            Ok(without_top_sort(&run_batches(&narrowed(plan, &read), optimizer)?))
+        }
         _ => Ok(without_top_sort(&run_batches(plan, optimizer)?)),
     }
+}
+
+/// `plan`, with only the `wanted` columns.
+fn narrowed(plan: &Plan, wanted: &AttributeSet) -> Plan {
+    let mut columns: Vec<_> = plan.output().iter().filter(|column| wanted.contains(column)).collect();
+    columns.sort_by_key(|column| (column.name.clone(), column.id));
+    columns.dedup_by_key(|column| column.id);
+    plan.project(Expr::columns(columns))
 }
 
 /// The optimized `plan`, with the same ids for its columns, which the query outside refers to.

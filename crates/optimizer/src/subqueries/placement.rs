@@ -3,6 +3,7 @@
 //! Most operators have just one input. A join has two, and the subquery goes to the one that it reads. In an
 //! aggregate, a subquery of an aggregate's result has to wait until that is computed.
 
+use catalyst_functions::FIRST;
 use catalyst_types::bail;
 
 use super::with_columns_of;
@@ -14,9 +15,8 @@ pub(super) trait Joiner {
     /// Whether this very expression is one of them.
     fn handles(&self, expr: &Expr) -> bool;
 
-    /// Joins it to `input`, and gives what to read in its place. `only_truth` says that its reader treats NULL as
-    /// it does false.
-    fn join(&self, expr: &Expr, input: &mut Plan, only_truth: bool) -> Result<Expr>;
+    /// Joins it to `input`, and gives what to read in its place.
+    fn join(&self, expr: &Expr, input: &mut Plan) -> Result<Expr>;
 
     fn is_inside(&self, expr: &Expr) -> bool {
         expr.contains(Pattern::Subquery) && expr.nodes().any(|part| self.handles(part))
@@ -24,50 +24,43 @@ pub(super) trait Joiner {
 }
 
 /// Replaces the subqueries that `joiner` handles in one operator, which keeps its columns.
-pub(super) fn join_subqueries(node: &Plan, joiner: &impl Joiner) -> Result<Option<Plan>> {
+pub(super) fn join_subqueries(node: &Plan, joiner: &impl Joiner, optimizer: &Optimizer) -> Result<Plan> {
     if !node.expressions().into_iter().any(|expr| joiner.is_inside(expr)) {
-        return Ok(None);
+        return Ok(node.clone());
     }
     if let PlanKind::Aggregate { grouping, list, child } = node.kind()
-        && list.iter().any(|item| reads_groups(item, grouping, joiner))
+        && list.iter().any(|item| needs_result(item, grouping, joiner))
     {
         let (list, groups) = split(grouping, list, child);
-        let groups = join_subqueries(&groups, joiner)?.unwrap_or(groups);
-        let projection = groups.project(list);
-        return Ok(Some(join_subqueries(&projection, joiner)?.unwrap_or(projection)));
+        let groups = join_subqueries(&groups, joiner, optimizer)?;
+        return join_subqueries(&groups.project(list), joiner, optimizer);
     }
     let mut inputs = Inputs { plans: node.children().into_iter().cloned().collect(), joined: Vec::new() };
-    let is_condition = matches!(node.kind(), PlanKind::Filter { .. } | PlanKind::Join { .. });
-    let rewritten = node.try_map_expressions(|expr| {
-        // An aggregate's select list must go on repeating its grouping keys, so it shares their joins.
-        if !matches!(node.kind(), PlanKind::Aggregate { grouping, .. } if grouping.iter().any(|key| joiner.is_inside(key))) {
-            inputs.joined.clear();
-        }
-        inputs.replace(expr, is_condition, joiner)
-    })?;
+    let rewritten = node.try_map_expressions(|expr| inputs.replace(expr, joiner))?;
     let mut plans = inputs.plans.into_iter();
     let rewritten = rewritten.map_children(|old| plans.next().unwrap_or_else(|| old.clone()));
-    Ok(Some(with_columns_of(node, rewritten)))
+    Ok(with_columns_of(node, with_one_value_per_group(&rewritten, optimizer)))
 }
 
 /// The inputs of an operator, as subqueries are joined to them.
 struct Inputs {
     plans: Vec<Plan>,
-    /// Each subquery that is there already, and what to read for it.
+    /// Each subquery so far, and what to read for it. `BETWEEN` repeats one, and needs only one join.
     joined: Vec<(Expr, Expr)>,
 }
 
 impl Inputs {
-    fn replace(&mut self, expr: &Expr, only_truth: bool, joiner: &impl Joiner) -> Result<Expr> {
+    fn replace(&mut self, expr: &Expr, joiner: &impl Joiner) -> Result<Expr> {
         if !expr.contains(Pattern::Subquery) {
             return Ok(expr.clone());
         }
-        if let Some((_, result)) = self.joined.iter().find(|(subquery, _)| subquery == expr) {
+        if let Some((_, result)) = self.joined.iter().find(|(subquery, _)| subquery.semantic_eq(expr)) {
             return Ok(result.clone());
         }
-        if !joiner.handles(expr) {
-            return expr
-                .try_map_children(|child| self.replace(child, tests_truth(expr, child, only_truth), joiner));
+        // `1 IN (...)` in a join condition belongs to neither side. It runs once, as a scalar subquery does.
+        let is_constant = || self.plans.len() > 1 && expr.attributes().next().is_none();
+        if !joiner.handles(expr) || is_constant() {
+            return expr.try_map_children(|child| self.replace(child, joiner));
         }
         let whole = self.replace_in_values(expr, joiner)?;
         let Some(input) = self.plans.iter_mut().find(|input| whole.reads_only(input.output_set())) else {
@@ -77,10 +70,8 @@ impl Inputs {
                 expr.column_name()
             );
         };
-        let result = joiner.join(&whole, input, only_truth)?;
-        if !only_truth {
-            self.joined.push((expr.clone(), result.clone()));
-        }
+        let result = joiner.join(&whole, input)?;
+        self.joined.push((expr.clone(), result.clone()));
         Ok(result)
     }
 
@@ -88,29 +79,35 @@ impl Inputs {
     fn replace_in_values(&mut self, expr: &Expr, joiner: &impl Joiner) -> Result<Expr> {
         expr.try_map_children(|child| match expr.kind() {
             ExprKind::Not(_) => self.replace_in_values(child, joiner),
-            ExprKind::InSubquery { .. } => self.replace(child, false, joiner),
+            ExprKind::InSubquery { .. } => self.replace(child, joiner),
             _ => Ok(child.clone()),
         })
     }
 }
 
-/// Whether `parent` asks of `child` only whether it is true.
-fn tests_truth(parent: &Expr, child: &Expr, only_truth: bool) -> bool {
-    match parent.kind() {
-        ExprKind::And(..) | ExprKind::Or(..) => only_truth,
-        ExprKind::If { condition, .. } => condition.is_same(child),
-        ExprKind::CaseWhen { branches, .. } => branches.iter().any(|(when, _)| when.is_same(child)),
-        ExprKind::Aggregate(call) => call.filter.as_ref().is_some_and(|filter| filter.is_same(child)),
-        ExprKind::Comparison { op: ComparisonOp::NullSafeEqual, right, .. } => *right == lit(true),
-        _ => false,
+/// Whether `expr` has a subquery that cannot be joined below its aggregate: it reads an aggregate's result, or
+/// has to have a value even if there are no input rows.
+fn needs_result(expr: &Expr, grouping: &[Expr], joiner: &impl Joiner) -> bool {
+    if !expr.contains(Pattern::Subquery) || matches!(expr.kind(), ExprKind::Aggregate(_)) {
+        return false;
     }
+    (joiner.handles(expr) && (grouping.is_empty() || expr.contains(Pattern::AggregateCall)))
+        || with_stack(|| expr.children().into_iter().any(|child| needs_result(child, grouping, joiner)))
 }
 
-/// Whether `expr` has a subquery that is computed for each group, not for each input row.
-fn reads_groups(expr: &Expr, grouping: &[Expr], joiner: &impl Joiner) -> bool {
-    let per_row = matches!(expr.kind(), ExprKind::Aggregate(_)) || grouping.contains(expr);
-    let in_child = || expr.children().into_iter().any(|child| reads_groups(child, grouping, joiner));
-    expr.contains(Pattern::Subquery) && !per_row && (joiner.handles(expr) || with_stack(in_child))
+/// A subquery of the grouping keys has the same result for a whole group, but its column is not a key itself.
+/// So an aggregate reads it through `first`.
+fn with_one_value_per_group(plan: &Plan, optimizer: &Optimizer) -> Plan {
+    fn wrap(expr: &Expr, grouping: &[Expr], optimizer: &Optimizer) -> Expr {
+        match expr.kind() {
+            _ if grouping.iter().any(|key| key.semantic_eq(expr)) => expr.clone(),
+            ExprKind::Aggregate(_) | ExprKind::Subquery(_) => expr.clone(),
+            ExprKind::Attribute(_) => FIRST.call(vec![expr.clone(), lit(false)], optimizer.dialect),
+            _ => expr.map_children(|child| wrap(child, grouping, optimizer)),
+        }
+    }
+    let PlanKind::Aggregate { grouping, list, child } = plan.kind() else { return plan.clone() };
+    child.aggregate(grouping.clone(), list.iter().map(|item| wrap(item, grouping, optimizer)).collect())
 }
 
 /// An aggregate that gives only keys and aggregate calls, and a select list that finishes its work.

@@ -37,13 +37,15 @@ fn pull_up(subquery: &Subquery, holder: &Plan, optimizer: &Optimizer) -> Result<
     let (kind, keeps_empty_groups) = match subquery.kind {
         SubqueryKind::Scalar { .. } => {
             let join_mends_it = only_top_can_lose_a_row(original)?;
-            let may_have_count_bug = join_mends_it && is_ungrouped(original);
+            let may_have_count_bug =
+                join_mends_it && (is_ungrouped(original) || optimizer.legacy_scalar_count_bug);
             (
                 SubqueryKind::Scalar { may_have_count_bug, needs_single_join: !gives_one_row(original) },
                 !join_mends_it,
             )
         }
-        kind => (kind, true),
+        SubqueryKind::Lateral => (subquery.kind, true),
+        kind => (kind, !optimizer.legacy_exists_count_bug),
     };
     // This finds the `x = a` in `(x = a AND p) OR (x = a AND q)`.
     let simplified = BooleanSimplification.apply(original, optimizer)?;

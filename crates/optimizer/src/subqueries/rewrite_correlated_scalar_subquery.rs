@@ -20,11 +20,11 @@ use crate::prelude::*;
 pub(crate) struct RewriteCorrelatedScalarSubquery;
 
 impl Rule<Optimizer> for RewriteCorrelatedScalarSubquery {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         plan.try_transform_up(Pattern::Subquery, |node| match node.kind() {
             // Its condition reads a right side that is not an input yet.
             PlanKind::LateralJoin { .. } => Ok(None),
-            _ => join_subqueries(node, self),
+            _ => join_subqueries(node, self, optimizer).map(Some),
         })
     }
 }
@@ -36,7 +36,7 @@ impl Joiner for RewriteCorrelatedScalarSubquery {
         })
     }
 
-    fn join(&self, expr: &Expr, input: &mut Plan, _: bool) -> Result<Expr> {
+    fn join(&self, expr: &Expr, input: &mut Plan) -> Result<Expr> {
         let Some((subquery, SubqueryKind::Scalar { may_have_count_bug, needs_single_join })) =
             expr.as_subquery().map(|subquery| (subquery, subquery.kind))
         else {

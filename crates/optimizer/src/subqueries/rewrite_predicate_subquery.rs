@@ -5,6 +5,8 @@
 //!
 //! `a IN (...)` is NULL, not false, if nothing equals `a` but some comparison is NULL. So `a NOT IN (...)` is true
 //! only if there is no row that *might* equal `a`, and its join matches on `a = x OR (a = x) IS NULL`.
+//! An existence join has only two answers, so where the result is used as a value, NULL comes out as false. That
+//! is Spark's answer, though not the SQL standard's.
 //!
 //! ```sql
 //! SELECT * FROM t WHERE a NOT IN (SELECT x FROM u) AND (b = 0 OR EXISTS (SELECT * FROM u WHERE y = b))
@@ -20,33 +22,26 @@ use crate::prelude::*;
 pub(crate) struct RewritePredicateSubquery;
 
 impl Rule<Optimizer> for RewritePredicateSubquery {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         plan.try_transform_down(Pattern::Subquery, |node| match node.kind() {
             PlanKind::Filter { condition, child } if self.is_inside(condition) => {
                 let (with_subquery, plain): (Vec<_>, Vec<_>) =
                     condition.conjuncts().into_iter().partition(|term| self.is_inside(term));
-                with_subquery
-                    .iter()
-                    .try_fold(child.filter_all(plain), |input, term| self.filter(&input, term))
-                    .map(Some)
+                let filter = |input: Plan, term: &Expr| self.filter(&input, term, optimizer);
+                with_subquery.iter().try_fold(child.filter_all(plain), filter).map(Some)
             }
-            _ => join_subqueries(node, self),
+            _ => join_subqueries(node, self, optimizer).map(Some),
         })
     }
 }
 
 impl RewritePredicateSubquery {
     /// The rows of `input` for which `term` is true.
-    fn filter(&self, input: &Plan, term: &Expr) -> Result<Plan> {
+    fn filter(&self, input: &Plan, term: &Expr, optimizer: &Optimizer) -> Result<Plan> {
         match Search::of(term).filter(|search| !search.values.iter().any(|value| self.is_inside(value))) {
-            Some(search) if search.negated => {
-                Ok(search.possible_matches(input).joined_to(input, JoinType::LeftAnti))
-            }
-            Some(search) => Ok(search.matches(input).joined_to(input, JoinType::LeftSemi)),
-            None => {
-                let filter = input.filter(term.clone());
-                Ok(join_subqueries(&filter, self)?.unwrap_or(filter))
-            }
+            Some(search) if search.negated => Ok(search.join(input, JoinType::LeftAnti)),
+            Some(search) => Ok(search.join(input, JoinType::LeftSemi)),
+            None => join_subqueries(&input.filter(term.clone()), self, optimizer),
         }
     }
 }
@@ -56,25 +51,12 @@ impl Joiner for RewritePredicateSubquery {
         Search::of(expr).is_some()
     }
 
-    fn join(&self, expr: &Expr, input: &mut Plan, only_truth: bool) -> Result<Expr> {
+    fn join(&self, expr: &Expr, input: &mut Plan) -> Result<Expr> {
         let search = Search::of(expr).ok_or_else(|| Error::internal("This is neither EXISTS nor IN."))?;
-        let (matches, possible) = (search.matches(input), search.possible_matches(input));
-        let can_be_null = matches.conditions[..search.values.len()].iter().any(Expr::is_nullable);
-        if only_truth || !can_be_null {
-            return Ok(if search.negated { mark(input, possible).negated() } else { mark(input, matches) });
-        }
-        // It takes two joins to tell three results apart.
-        let found = mark(input, matches);
-        let unknown = mark(input, search.possible_matches(input)).and(&Expr::null(DataType::Boolean));
-        Ok(if search.negated { found.or(&unknown).negated() } else { found.or(&unknown) })
+        let exists = Attribute::new("exists", DataType::Boolean, false);
+        *input = search.join(input, JoinType::Existence(exists.id));
+        Ok(if search.negated { Expr::from(exists).negated() } else { exists.into() })
     }
-}
-
-/// Adds a column to `input` that says whether a row has a match in `right`, and refers to it.
-fn mark(input: &mut Plan, right: RightSide) -> Expr {
-    let exists = Attribute::new("exists", DataType::Boolean, false);
-    *input = right.joined_to(input, JoinType::Existence(exists.id));
-    exists.into()
 }
 
 /// `[NOT] values IN (subquery)`. `EXISTS` is the same with no values.
@@ -99,21 +81,15 @@ impl Search<'_> {
         }
     }
 
-    /// Matches the rows that equal the values.
-    fn matches(&self, outer: &Plan) -> RightSide {
-        self.right_side(outer, |equal| equal)
-    }
-
-    /// Matches the rows that are not known to differ from the values.
-    fn possible_matches(&self, outer: &Plan) -> RightSide {
-        self.right_side(outer, |equal| equal.or(&equal.test_null()))
-    }
-
-    fn right_side(&self, outer: &Plan, test: impl Fn(Expr) -> Expr) -> RightSide {
+    /// Joins `outer` to the rows that equal the values or, under `NOT`, to those that might.
+    fn join(&self, outer: &Plan, join_type: JoinType) -> Plan {
         let mut right = RightSide::of(self.subquery, outer);
-        let pairs = self.values.iter().zip(right.plan.output());
-        right.conditions.splice(0..0, pairs.map(|(value, column)| test(value.equals(&column.into()))));
-        right
+        let matches = |(value, column): (&Expr, &Attribute)| {
+            let equal = value.equals(&column.into());
+            if self.negated { equal.or(&equal.test_null()) } else { equal }
+        };
+        right.conditions.splice(0..0, self.values.iter().zip(right.plan.output()).map(matches));
+        right.joined_to(outer, join_type)
     }
 }
 
@@ -141,11 +117,6 @@ mod tests {
     fn under_an_or_it_is_a_column() {
         filtering("b = 0 OR a IN (SELECT x FROM u)")
             .has("Filter ((b = 0) OR exists) Join ExistenceJoin(exists), (a = x) t");
-    }
-
-    #[test]
-    fn as_a_value_it_can_be_null() {
-        filtering("(a IN (SELECT x FROM u)) IS NULL").has("isnull((exists OR (exists AND null)))");
     }
 
     #[test]

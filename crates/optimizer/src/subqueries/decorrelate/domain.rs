@@ -14,7 +14,6 @@ use catalyst_types::Error;
 use super::{Context, Decorrelated, StandIns};
 use crate::columns::standing_in;
 use crate::prelude::*;
-use crate::subqueries::with_columns_of;
 
 impl Context<'_> {
     /// Gives a plan that reads no outer column the stand-ins that the operators above need.
@@ -55,24 +54,18 @@ impl Context<'_> {
 
 /// The plan of `subquery`, with a real join to the values in `outer` for each `DomainJoin`.
 pub(in crate::subqueries) fn fill_domains(subquery: &Subquery, outer: &Plan) -> Plan {
-    fn fill(plan: &Plan, values: &[Expr], outer: &Plan) -> Plan {
-        let filled = plan.map_children(|child| {
-            let filled = fill(child, values, outer);
-            // A real join has its columns in another order, and a union matches them by position.
-            if matches!(plan.kind(), PlanKind::Union(_)) { with_columns_of(child, filled) } else { filled }
-        });
-        let PlanKind::DomainJoin { domain, sources, join_type, condition, child } = filled.kind() else {
-            return filled;
+    Plan::of(subquery).transform_up(Pattern::Any, |node| {
+        let PlanKind::DomainJoin { domain, sources, join_type, condition, child } = node.kind() else {
+            return None;
         };
-        let keys: Vec<_> = sources.iter().map(|source| values[*source].clone()).collect();
+        let keys: Vec<_> = sources.iter().map(|source| subquery.outer[*source].clone()).collect();
         let list = keys.iter().zip(domain).map(|(key, column)| standing_in(key, column)).collect();
         let distinct = outer.aggregate(keys, list);
-        match child.kind() {
+        Some(match child.kind() {
             PlanKind::OneRowRelation if *join_type == JoinType::Inner => distinct,
             _ => distinct.join(child, *join_type, condition.clone()),
-        }
-    }
-    fill(Plan::of(subquery), &subquery.outer, outer)
+        })
+    })
 }
 
 #[cfg(test)]

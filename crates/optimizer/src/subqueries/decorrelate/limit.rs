@@ -36,6 +36,17 @@ impl Slice<'_> {
         slice
     }
 
+    /// The same slice of other `rows`.
+    fn of_sorted(&self, mut rows: Plan, order: Vec<SortOrder>) -> Plan {
+        if !order.is_empty() {
+            rows = PlanKind::Sort { order, global: true, child: rows }.into();
+        }
+        if let Some(offset) = self.offset {
+            rows = PlanKind::Offset { offset: offset.clone(), child: rows }.into();
+        }
+        self.limit.map_or_else(|| rows.clone(), |limit| rows.limit(limit.clone()))
+    }
+
     /// The condition on a row's number.
     fn condition(&self, number: &Expr) -> Option<Expr> {
         let last = self.limit.map(|limit| match self.offset {
@@ -80,6 +91,12 @@ impl Context<'_> {
         let mut seen = AttributeSet::default();
         let partition = input.with_keys(Expr::columns(stand_ins.filter(|column| seen.insert(column))));
 
+        if partition.is_empty() {
+            // Every outer row that matches at all gets the same rows, so a plain limit will do.
+            return Ok(input
+                .under(|rows| slice.of_sorted(rows, order))
+                .projected(Expr::columns(plan.output())));
+        }
         let (numbering, number) = named("rn", self.row_number(&partition, &order));
         let numbered = input.under(|child| {
             let window = Plan::from(PlanKind::Window { list: vec![numbering], partition, order, child });

@@ -157,15 +157,7 @@ impl Decorrelated {
     /// The *keys* are the columns that the conditions read. These are the ones that `columns` lacks.
     fn keys_missing_from(&self, columns: &[Attribute]) -> Vec<Attribute> {
         let mut seen: AttributeSet = columns.iter().collect();
-        let mut keys: Vec<_> = self
-            .conditions
-            .iter()
-            .flat_map(Expr::attributes)
-            .filter(|key| seen.insert(key))
-            .cloned()
-            .collect();
-        keys.sort_by_key(|key| (key.name.clone(), key.id));
-        keys
+        self.conditions.iter().flat_map(Expr::attributes).filter(|key| seen.insert(key)).cloned().collect()
     }
 
     /// `list`, and then each key that it does not give.
