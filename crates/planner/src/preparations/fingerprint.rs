@@ -124,17 +124,20 @@ fn settings(plan: &SparkPlan) -> String {
             format!("{:?}", (directions(&top.order), top.function, top.limit, top.partial))
         }
         // Logical plans are not compared, so a loop equals only its own copies.
-        UnionLoop { id, limit, anchor, step, .. } => format!("{:?}", (id, limit, anchor, step)),
-        Exchange { shuffle: Shuffle::RoundRobin { partitions }, .. } | Coalesce { partitions, .. } => {
-            format!("any {partitions}")
+        UnionLoop { id, limit, anchor, step, .. } => {
+            format!("{:?}", (id, limit, [anchor, step].map(|part| std::ptr::from_ref(part.kind()))))
         }
+        Coalesce { partitions, .. } => partitions.to_string(),
         LocalLimit { limit, .. } => limit.to_string(),
         GlobalLimit { rows, .. } | CollectLimit { rows, .. } => format!("{rows:?}"),
         TakeOrderedAndProject { rows, order, .. } => format!("{:?}", (rows, directions(order))),
-        Exchange { shuffle: Shuffle::Range { order, partitions }, .. } => {
-            format!("{:?}", (directions(order), partitions))
+        Exchange { shuffle, origin, .. } => {
+            let order = if let Shuffle::Range { order, .. } = shuffle { order.as_slice() } else { &[] };
+            format!(
+                "{:?}",
+                (discriminant(shuffle), directions(order), plan.output_partitioning().partitions, origin)
+            )
         }
-        Exchange { shuffle: Shuffle::Hash { partitions, .. }, .. } => partitions.to_string(),
         // These have nothing more, or are never below an exchange. A new operator has to be placed here or
         // above.
         OneRowRelation
@@ -143,7 +146,6 @@ fn settings(plan: &SparkPlan) -> String {
         | Filter { .. }
         | Expand { .. }
         | Union(_)
-        | Exchange { shuffle: Shuffle::Single, .. }
         | ReusedExchange { .. }
         | ReusedSubquery(_)
         | ColumnarToRow(_)
@@ -154,6 +156,7 @@ fn settings(plan: &SparkPlan) -> String {
     }
 }
 
+/// `join_type` without the id of the column that it adds.
 fn anonymous_type(join_type: JoinType) -> JoinType {
     if let JoinType::Existence(_) = join_type { JoinType::Existence(ExprId(0)) } else { join_type }
 }

@@ -21,13 +21,13 @@ impl Rule<Planner> for PlanSubqueries {
         // Strategies copy expressions, as from a filter to its scan. Planning each copy would double the work
         // at each level of nesting.
         let mut planned: HashMap<ExprId, (Plan, SparkPlan)> = HashMap::new();
-        let mut plan_once = |subquery: &Subquery| match planned.get(&subquery.id) {
-            Some((logical, physical)) if logical.is_same(Plan::of(subquery)) => Ok(physical.clone()),
-            _ => {
-                let physical = plan_subquery(subquery, planner)?;
-                planned.insert(subquery.id, (Plan::of(subquery).clone(), physical.clone()));
-                Ok(physical)
+        let mut plan_once = |subquery: &Subquery| {
+            let (id, logical) = (subquery.id, Plan::of(subquery));
+            if !planned.get(&id).is_some_and(|(known, _)| known.is_same(logical)) {
+                planned.insert(id, (logical.clone(), plan_subquery(subquery, planner)?));
             }
+            let scalar = subquery.kind != SubqueryKind::List;
+            Ok(SparkPlanKind::Subquery { id, scalar, child: planned[&id].1.clone() }.into())
         };
         plan.try_transform_up(Pattern::Subquery, |operator| {
             operator.replan_subqueries(&mut plan_once).map(Some)
@@ -36,13 +36,11 @@ impl Rule<Planner> for PlanSubqueries {
 }
 
 fn plan_subquery(subquery: &Subquery, planner: &Planner) -> Result<SparkPlan> {
-    let scalar = matches!(subquery.kind, SubqueryKind::Scalar { .. });
-    if subquery.is_correlated() || !(scalar || subquery.kind == SubqueryKind::List) {
+    if subquery.is_correlated() || matches!(subquery.kind, SubqueryKind::Exists | SubqueryKind::Lateral) {
         return Err(Error::not_implemented("a subquery that cannot be turned into a join here"));
     }
     let chosen = planner.plan_root(Plan::of(subquery))?;
-    let child = Batch::run_all(&[super::PREPARATIONS], &chosen, planner, &mut Trace::default())?;
-    Ok(SparkPlanKind::Subquery { id: subquery.id, scalar, child }.into())
+    Batch::run_all(&[super::PREPARATIONS], &chosen, planner, &mut Trace::default())
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ fn remove(plan: &SparkPlan, order_matters: bool) -> SparkPlan {
             return child.clone();
         }
         Project { .. } | TakeOrderedAndProject { .. } | Aggregate(_) => false,
-        Filter { .. } | Join(_) => order_matters,
+        Filter { .. } | Join(_) | Window(_) | Expand { .. } => order_matters,
         _ => true,
     };
     plan.map_children(|child| remove(child, matters_below))

@@ -39,19 +39,38 @@ struct Reuse {
     fingerprints: Fingerprints,
     /// The first exchange or subquery with each fingerprint.
     firsts: HashMap<Fingerprint, SparkPlan>,
-    /// The subqueries so far, by address, so that one that several operators hold is gone through once.
-    subqueries: HashMap<*const SparkPlanKind, Fingerprint>,
+    /// The subqueries so far, by the address of their query, so that none is gone through twice.
+    subqueries: HashMap<*const SparkPlanKind, Visited>,
+}
+
+struct Visited {
+    before: SparkPlan,
+    after: SparkPlan,
+    fingerprint: Fingerprint,
 }
 
 impl Reuse {
-    fn visit(&mut self, plan: &SparkPlan) -> Result<(SparkPlan, Fingerprint)> {
-        let address = std::ptr::from_ref(plan.kind());
-        if let Some(known) = self.subqueries.get(&address) {
-            return Ok((ReusedSubquery(self.firsts[known].clone()).into(), *known));
+    fn visit_subquery(&mut self, plan: &SparkPlan) -> Result<(SparkPlan, Fingerprint)> {
+        let address = std::ptr::from_ref(plan.children()[0].kind());
+        match self.subqueries.get(&address) {
+            // A key that was copied to a sort or an exchange is still the one subquery.
+            Some(seen) if seen.before.is_same(plan) => Ok((seen.after.clone(), seen.fingerprint)),
+            Some(seen) => Ok((ReusedSubquery(seen.after.original().clone()).into(), seen.fingerprint)),
+            None => {
+                let (after, fingerprint) = self.visit(plan)?;
+                self.subqueries
+                    .insert(address, Visited { before: plan.clone(), after: after.clone(), fingerprint });
+                Ok((after, fingerprint))
+            }
         }
+    }
+
+    fn visit(&mut self, plan: &SparkPlan) -> Result<(SparkPlan, Fingerprint)> {
         let mut inputs = Vec::new();
         let mut visit_input = |input: &SparkPlan| {
-            let (input, fingerprint) = self.visit(input)?;
+            let is_subquery = matches!(input.kind(), Subquery { .. });
+            let (input, fingerprint) =
+                if is_subquery { self.visit_subquery(input) } else { self.visit(input) }?;
             inputs.push(fingerprint);
             Ok(input)
         };
@@ -60,9 +79,7 @@ impl Reuse {
         let fingerprint = self.fingerprints.of(plan, inputs);
 
         let is_subquery = matches!(plan.kind(), Subquery { .. });
-        if is_subquery {
-            self.subqueries.insert(address, fingerprint);
-        } else if !(self.of_exchanges && is_exchange(plan)) {
+        if !(is_subquery || (self.of_exchanges && is_exchange(plan))) {
             return Ok((rebuilt, fingerprint));
         }
         let result = match self.firsts.get(&fingerprint).cloned() {
@@ -146,5 +163,14 @@ mod tests {
         };
         assert!(reuses(&filtered(1), &filtered(1)));
         assert!(!reuses(&filtered(1), &filtered(0)));
+    }
+
+    #[test]
+    fn a_subquery_in_a_sort_key_is_the_same_one_in_the_exchange() {
+        let order = vec![catalyst_expressions::SortOrder::ascending(scalar(&range(1, 1)))];
+        let plan = planned(&catalyst_logical::PlanKind::Sort { order, global: true, child: table() }.into());
+        let held: Vec<_> =
+            plan.nodes().flat_map(|plan| plan.subqueries()).map(crate::SparkPlan::of).collect();
+        assert!(held.len() == 2 && held[0].is_same(held[1]));
     }
 }

@@ -11,12 +11,12 @@
 
 use std::fmt::Display;
 
-use catalyst_logical::{Plan, bracketed};
+use catalyst_logical::{Plan, PlanKind, bracketed};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
-use super::{Printer, functions, limit, scan, subquery_label};
+use super::{Printer, functions, limit, scan, shown_subqueries, subquery_label};
 use crate::SparkPlanKind::*;
 use crate::{AggregateStep, JoinStrategy, SparkPlan, SparkPlanKind};
 
@@ -29,7 +29,11 @@ impl SparkPlan {
         // that is shown before it.
         let mut sections = vec![formatter.section(String::new(), Some(self))];
         let mut pending = subqueries_of(self);
+        let mut seen = HashSet::new();
         while let Some((host, subquery)) = pending.pop() {
+            if !seen.insert(std::ptr::from_ref(subquery.kind())) {
+                continue;
+            }
             let (number, host) = (sections.len(), formatter.number_of(host));
             let divider = if number == 1 { "===== Subqueries =====\n\n" } else { "" };
             let label = subquery_label(subquery);
@@ -49,7 +53,7 @@ impl SparkPlan {
 
 /// Each subquery of `plan` and the operator that holds it, the last first.
 fn subqueries_of(plan: &SparkPlan) -> Vec<(&SparkPlan, &SparkPlan)> {
-    let held = plan.nodes().flat_map(|host| host.subqueries().map(move |inner| (host, SparkPlan::of(inner))));
+    let held = plan.nodes().flat_map(|host| shown_subqueries(host).map(move |inner| (host, inner)));
     let mut held: Vec<_> = held.collect();
     held.reverse();
     held
@@ -124,11 +128,13 @@ impl Formatter<'_> {
         self.count += 1;
         let line = plan.describe(self.printer.conf);
         let (name, arguments) = line.split_once(' ').unwrap_or((&line, ""));
-        listed.push(Operator::Logical(format!(
-            "({}) {name}\n{}\n",
-            self.count,
-            field("Arguments", arguments)
-        )));
+        let details = match plan.kind() {
+            PlanKind::UnionLoopRef { id, output } => {
+                [field("Loop id", id), list("Output", output), field("Accumulated", false)].concat()
+            }
+            _ => field("Arguments", arguments),
+        };
+        listed.push(Operator::Logical(format!("({}) {name}\n{details}\n", self.count)));
         Outline::new(format!("{name} ({})", self.count), children)
     }
 
@@ -190,7 +196,7 @@ fn details(plan: &SparkPlan, arguments: &str, conf: &SqlConf) -> Vec<String> {
     match plan.kind() {
         OneRowRelation | ReusedExchange { .. } => vec![output],
         Range { range, .. } => {
-            let logical = Plan::from(catalyst_logical::PlanKind::Range(range.clone()));
+            let logical = Plan::from(PlanKind::Range(range.clone()));
             vec![output, field("Arguments", logical.describe(conf))]
         }
         FileScan(scan) => vec![

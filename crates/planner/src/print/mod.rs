@@ -56,8 +56,7 @@ impl Printer<'_> {
                 .with_inner(vec![anchor.outline(self.conf), step.outline(self.conf)]),
             _ => {
                 let line = join(stage.map(|stage| format!("*({stage}) ")), "") + &self.line(plan);
-                let inner =
-                    plan.subqueries().map(|subquery| self.outline(SparkPlan::of(subquery), None)).collect();
+                let inner = shown_subqueries(plan).map(|subquery| self.outline(subquery, None)).collect();
                 let children = plan.children().into_iter().map(|child| self.outline(child, stage)).collect();
                 Outline::new(line, children).with_inner(inner)
             }
@@ -164,6 +163,11 @@ fn line(name: &str, arguments: impl IntoIterator<Item = String>) -> String {
     format!("{name} {}", join(arguments.into_iter().filter(|argument| argument != "[]"), ", "))
         .trim_end()
         .into()
+}
+
+/// The subqueries that are drawn below `plan`. Those in the keys of a broadcast are drawn below its join.
+fn shown_subqueries(plan: &SparkPlan) -> impl Iterator<Item = &SparkPlan> {
+    plan.subqueries().filter(|_| !matches!(plan.kind(), BroadcastExchange { .. })).map(SparkPlan::of)
 }
 
 /// How an expression names the subquery `plan`.
