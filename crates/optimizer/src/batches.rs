@@ -24,10 +24,10 @@ type Rules = &'static [&'static dyn Rule<Optimizer>];
 
 pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
     // First the plan is restated in the few operators that can run.
-    Batch::once("Finish Analysis", &[&FinishAnalysis, &RewriteNonCorrelatedExists]),
+    Batch::once("Finish Analysis", &[&EliminateResolvedHint, &FinishAnalysis, &RewriteNonCorrelatedExists]),
     Batch::fixed_point("Rewrite With expression", &[&RewriteWithExpression]),
     Batch::once("Eliminate Distinct", &[&EliminateDistinct]),
-    Batch::once("Inline CTE", &[&InlineCTE, &EliminateResolvedHint]),
+    Batch::once("Inline CTE", &[&InlineCTE]),
     Batch::fixed_point("Union", &[&RemoveNoopOperators, &CombineUnions, &RemoveNoopUnion]),
     Batch::fixed_point("LocalRelation early", LOCAL_RELATION),
     Batch::once(
@@ -125,6 +125,7 @@ const OPERATOR_OPTIMIZATION: Rules = &[
     &CollapseProject,
     &OptimizeWindowFunctions,
     &CollapseWindow,
+    &PullUpProjectAliasThroughWindow,
     &EliminateOffsets,
     &EliminateLimits,
     &CombineUnions,
@@ -154,6 +155,7 @@ const OPERATOR_OPTIMIZATION: Rules = &[
     &RewriteLateralSubquery,
     &RemoveRedundantAliases,
     &RemoveRedundantAggregates,
+    &CollapseGroupedSumOfCount,
     &UnwrapCastInBinaryComparison,
     &RemoveNoopOperators,
     &SimplifyExtractValueOps,

@@ -40,6 +40,12 @@ pub(crate) fn same_output(a: &Plan, b: &Plan) -> bool {
     a.output().iter().map(|column| column.id).eq(b.output().iter().map(|column| column.id))
 }
 
+/// Whether a select list gives each column of `input` in order, changing at most its name and id.
+pub(crate) fn passes_on(list: &[Expr], input: &Plan) -> bool {
+    let read = list.iter().map(|item| item.without_alias().as_attribute().map(|column| column.id));
+    read.eq(input.output().iter().map(|column| Some(column.id)))
+}
+
 /// The items of a select list that give one of `columns`.
 pub(crate) fn only_those_in(list: &[Expr], columns: &AttributeSet) -> Vec<Expr> {
     list.iter()

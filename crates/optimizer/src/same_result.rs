@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use catalyst_expressions::ExprId;
 
+use crate::columns::passes_on;
 use crate::prelude::*;
 
 /// A plan without its names and ids: each operator on its own, parents first, reading columns by position.
@@ -31,12 +32,6 @@ fn operators(plan: &Plan) -> impl Iterator<Item = Option<PlanKind>> {
     let only_renames =
         |node: &Plan| matches!(node.kind(), PlanKind::Project { list, child } if passes_on(list, child));
     plan.nodes().filter(move |node| !only_renames(node)).map(anonymous)
-}
-
-/// Whether a select list gives each column of `input` in order, changing at most its name and id.
-fn passes_on(list: &[Expr], input: &Plan) -> bool {
-    let read = list.iter().map(|item| item.without_alias().as_attribute().map(|column| column.id));
-    read.eq(input.output().iter().map(|column| Some(column.id)))
 }
 
 fn anonymous(node: &Plan) -> Option<PlanKind> {

@@ -7,9 +7,10 @@
 //! SELECT sum(CAST(a AS DECIMAL(7, 2))) FROM t
 //! ```
 
-use catalyst_expressions::{AggregateCall, ArithmeticOp};
+use catalyst_expressions::{AggregateCall, ArithmeticOp, WindowCall};
 use catalyst_functions::{AVG, SUM, UNSCALED_VALUE, make_decimal};
 
+use super::with_call;
 use crate::prelude::*;
 
 /// How many decimal digits a `DOUBLE` holds exactly.
@@ -19,8 +20,10 @@ pub(crate) struct DecimalAggregates;
 
 impl Rule<Optimizer> for DecimalAggregates {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        Ok(plan.transform_expressions_up(Pattern::AggregateCall, |expr| {
-            let ExprKind::Aggregate(call) = expr.kind() else { return None };
+        Ok(plan.transform_expressions_up(Pattern::AggregateCall | Pattern::WindowCall, |expr| {
+            let (ExprKind::Aggregate(call) | ExprKind::Window(WindowCall { call, .. })) = expr.kind() else {
+                return None;
+            };
             let [argument] = &call.args[..] else { return None };
             let (DataType::Decimal(input), DataType::Decimal(result)) =
                 (argument.data_type(), expr.data_type())
@@ -29,7 +32,7 @@ impl Rule<Optimizer> for DecimalAggregates {
             };
             let unscaled = || {
                 let args = vec![UNSCALED_VALUE.call(vec![argument.clone()], call.dialect)];
-                Expr::from(ExprKind::Aggregate(AggregateCall { args, ..call.clone() }))
+                with_call(expr, AggregateCall { args, ..call.clone() })
             };
             if call.function.is(&SUM) && result.fits_long() {
                 Some(make_decimal(unscaled(), *result, call.dialect))

@@ -258,15 +258,33 @@ impl<'a> Rewrite<'a> {
     }
 }
 
-/// A name for a column that holds `value`: its SQL, with every cast and with the table of each column.
+/// A name for a column that holds `value`: its SQL, with every cast, typed constants and the table of each column.
 fn qualified_name(value: &Expr) -> String {
-    let spelled_out = value.transform_up(Pattern::Attribute | Pattern::Cast, |part| match part.kind() {
-        ExprKind::Attribute(column) => {
-            Some(column.with_name(join(column.qualifier.iter().chain([&column.name]), ".")).into())
-        }
-        ExprKind::Cast(cast) => Some(ExprKind::Cast(Cast { written: true, ..cast.clone() }).into()),
-        _ => None,
-    });
+    let spelled_out =
+        value.transform_up(Pattern::Attribute | Pattern::Cast | Pattern::Literal, |part| match part.kind() {
+            ExprKind::Attribute(column) => {
+                Some(column.with_name(join(column.qualifier.iter().chain([&column.name]), ".")).into())
+            }
+            ExprKind::Literal(literal) if !literal.value.is_null() => {
+                let (before, after) = match literal.data_type {
+                    DataType::String => ("'", "'"),
+                    DataType::Long => ("", "L"),
+                    DataType::Double => ("", "D"),
+                    DataType::Decimal(_) => ("", "BD"),
+                    _ => return None,
+                };
+                Some(
+                    Attribute::new(
+                        format!("{before}{}{after}", part.column_name()),
+                        literal.data_type.clone(),
+                        false,
+                    )
+                    .into(),
+                )
+            }
+            ExprKind::Cast(cast) => Some(ExprKind::Cast(Cast { written: true, ..cast.clone() }).into()),
+            _ => None,
+        });
     spelled_out.column_name()
 }
 

@@ -7,6 +7,8 @@
 //! SELECT a + 2 * 3 FROM t
 //! ```
 
+use catalyst_expressions::SubqueryKind;
+
 use super::logic::folded;
 use crate::prelude::*;
 
@@ -14,15 +16,21 @@ pub(crate) struct ConstantFolding;
 
 impl Rule<Optimizer> for ConstantFolding {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
-        plan.try_transform_down(Pattern::Literal | Pattern::Call, |node| {
+        plan.try_transform_down(Pattern::Literal | Pattern::Call | Pattern::Subquery, |node| {
             node.try_map_expressions(|expr| fold(expr, false, optimizer)).map(Some)
         })
     }
 }
 
 fn fold(expr: &Expr, in_branch: bool, optimizer: &Optimizer) -> Result<Expr> {
-    if expr.as_literal().is_some() || !expr.contains(Pattern::Literal | Pattern::Call) {
+    if expr.as_literal().is_some() || !expr.contains(Pattern::Literal | Pattern::Call | Pattern::Subquery) {
         return Ok(expr.clone());
+    }
+    if let Some(subquery) = expr.as_subquery()
+        && matches!(subquery.kind, SubqueryKind::Scalar { may_have_count_bug: false, .. })
+        && Plan::of(subquery).max_rows() == Some(0)
+    {
+        return Ok(Expr::null(expr.data_type().clone()));
     }
     if !expr.is_foldable() {
         return expr.try_map_children(|child| fold(child, in_branch || is_conditional(expr), optimizer));
@@ -50,6 +58,11 @@ mod tests {
     #[test]
     fn a_constant_is_computed() {
         after(ConstantFolding, "SELECT a + 2 * 3 FROM t").has("(a + 6)");
+    }
+
+    #[test]
+    fn a_subquery_with_no_rows_is_null() {
+        after(ConstantFolding, "SELECT (SELECT x FROM u LIMIT 0) AS n FROM t").has("Project [null AS n] t");
     }
 
     #[test]

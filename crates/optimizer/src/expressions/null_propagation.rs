@@ -4,17 +4,22 @@
 //! SELECT a + NULL, id IS NULL FROM t, range(3)
 //! ```
 
-use catalyst_expressions::AggregateCall;
+use catalyst_expressions::{AggregateCall, Subquery, SubqueryKind, WindowCall};
 use catalyst_functions::COUNT;
 
 use super::logic::is_null_literal;
+use crate::aggregates::with_call;
 use crate::prelude::*;
 
 pub(crate) struct NullPropagation;
 
 impl Rule<Optimizer> for NullPropagation {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        let patterns = Pattern::NullLiteral | Pattern::NullCheck | Pattern::Coalesce | Pattern::AggregateCall;
+        let patterns = Pattern::NullLiteral
+            | Pattern::NullCheck
+            | Pattern::Coalesce
+            | Pattern::AggregateCall
+            | Pattern::WindowCall;
         Ok(plan.transform_expressions_up(patterns, simplify))
     }
 }
@@ -22,14 +27,13 @@ impl Rule<Optimizer> for NullPropagation {
 fn simplify(expr: &Expr) -> Option<Expr> {
     let null = || Expr::null(expr.data_type().clone());
     match expr.kind() {
-        ExprKind::Aggregate(call) if call.function.is(&COUNT) => {
+        ExprKind::Aggregate(call) | ExprKind::Window(WindowCall { call, .. }) if call.function.is(&COUNT) => {
             if call.args.iter().all(is_null_literal) {
                 return Some(lit(0i64));
             }
             let counts_rows =
                 !call.distinct && !call.args.iter().any(Expr::is_nullable) && call.args != [lit(1)];
-            counts_rows
-                .then(|| ExprKind::Aggregate(AggregateCall { args: vec![lit(1)], ..call.clone() }).into())
+            counts_rows.then(|| with_call(expr, AggregateCall { args: vec![lit(1)], ..call.clone() }))
         }
         ExprKind::IsNull(operand) if !operand.is_nullable() => Some(lit(false)),
         ExprKind::IsNotNull(operand) if !operand.is_nullable() => Some(lit(true)),
@@ -46,6 +50,12 @@ fn simplify(expr: &Expr) -> Option<Expr> {
                 [only] => Some(only.clone()),
                 _ => (reachable < args.len()).then(|| ExprKind::Coalesce(kept[..reachable].to_vec()).into()),
             }
+        }
+        // Not even NULL is in an empty list.
+        ExprKind::InSubquery { values, query } if values.len() == 1 && is_null_literal(&values[0]) => {
+            let has_rows =
+                Expr::from(Subquery { kind: SubqueryKind::Exists, ..query.as_subquery()?.clone() });
+            Some(has_rows.then_else(&null(), &lit(false)))
         }
         ExprKind::In { value, list } if is_null_literal(value) && !list.is_empty() => Some(null()),
         _ => (expr.is_null_intolerant() && expr.children().into_iter().any(is_null_literal)).then(null),

@@ -10,7 +10,7 @@
 use catalyst_expressions::ExprId;
 use hashbrown::HashMap;
 
-use crate::columns::{Substitution, is_cheap};
+use crate::columns::{Substitution, is_cheap, passes_on};
 use crate::expressions::{extract_from_constructor, is_constructor};
 use crate::prelude::*;
 
@@ -25,6 +25,10 @@ impl Rule<Optimizer> for CollapseProject {
                 PlanKind::Aggregate { .. } if upper.iter().any(Expr::has_correlated_subquery) => None,
                 PlanKind::Aggregate { grouping, list, child } => {
                     Some(child.aggregate(grouping.clone(), merge(upper, list)?))
+                }
+                // New names mean the same on either side of a shuffle.
+                PlanKind::Repartition { child: below, .. } if passes_on(upper, below) => {
+                    Some(child.with_child(collapse_projections(&node.with_child(below.clone()))?))
                 }
                 _ => collapse_projections(node),
             }

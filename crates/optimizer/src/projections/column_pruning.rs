@@ -9,6 +9,7 @@
 
 use catalyst_logical::Generate;
 
+use super::generator_nested_column_aliasing::explode_one_field;
 use super::nested_column_aliasing::extract_fields_early;
 use crate::columns::only_those_in;
 use crate::joins::rejoin;
@@ -17,12 +18,15 @@ use crate::prelude::*;
 pub(crate) struct ColumnPruning;
 
 impl Rule<Optimizer> for ColumnPruning {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         let readers = Pattern::Project | Pattern::Aggregate | Pattern::Expand | Pattern::Join;
         let pruned = plan.transform_down(readers, |node| match node.kind() {
             PlanKind::Project { child, .. } => {
                 let pruned = prune(child, &node.references()).filter(|pruned| pruned != child);
-                pruned.map(|pruned| node.with_child(pruned)).or_else(|| extract_fields_early(node))
+                pruned
+                    .map(|pruned| node.with_child(pruned))
+                    .or_else(|| extract_fields_early(node))
+                    .or_else(|| explode_one_field(node, optimizer.dialect))
             }
             PlanKind::Aggregate { child, .. } | PlanKind::Expand { child, .. } => {
                 narrowed(child, &node.references())

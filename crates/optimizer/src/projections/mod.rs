@@ -3,6 +3,7 @@
 mod collapse_project;
 mod column_pruning;
 mod foldable_propagation;
+mod generator_nested_column_aliasing;
 mod nested_column_aliasing;
 mod remove_noop_operators;
 mod remove_redundant_aliases;

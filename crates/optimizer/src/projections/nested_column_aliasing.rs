@@ -1,6 +1,6 @@
 //! The part of `ColumnPruning` for the fields of a struct.
 //!
-//! If only some fields of a struct are read above a join, a sort or a limit, or by an aggregate, they are taken
+//! If only some fields of a struct are read above a join, a sort, a generator or the like, or by an aggregate, they are taken
 //! out below it. The operator then carries those columns rather than the whole struct.
 //!
 //! ```sql
@@ -8,6 +8,7 @@
 //! ```
 
 use catalyst_expressions::ExprId;
+use catalyst_logical::Generate;
 use hashbrown::HashMap;
 
 use crate::columns::named;
@@ -20,7 +21,9 @@ pub(super) fn extract_fields_early(reader: &Plan) -> Option<Plan> {
     }
     let operators = down_to_carrier(reader)?;
     let (carrier, above) = operators.split_last()?;
+    let input: AttributeSet = carrier.input().collect();
     let fields = partial_reads(operators.iter().flat_map(|operator| operator.expressions()).collect());
+    let fields: ExprSet = fields.into_iter().filter(|field| field.reads_only(&input)).collect();
     if fields.is_empty() {
         return None;
     }
@@ -35,12 +38,18 @@ pub(super) fn extract_fields_early(reader: &Plan) -> Option<Plan> {
         let column = |part: &Expr| Some(columns[fields.position(part)?].clone());
         operator.map_expressions(|expr| expr.transform_down(Pattern::GetStructField, column))
     };
-    let carrier = use_columns(carrier).map_children(|input| {
+    let carrier = passing_everything(&use_columns(carrier)).map_children(|input| {
         let items =
             |column: &Attribute| replacing.get(&column.id).cloned().unwrap_or_else(|| vec![column.into()]);
         input.project(input.output().iter().flat_map(items).collect())
     });
     Some(above.iter().rev().fold(carrier, |below, operator| use_columns(operator).with_child(below)))
+}
+
+/// A generator lists the columns that it drops by position, so it forgets them before its input changes.
+fn passing_everything(carrier: &Plan) -> Plan {
+    let PlanKind::Generate(generate) = carrier.kind() else { return carrier.clone() };
+    carrier.replaced_by(PlanKind::Generate(Generate { unrequired: Vec::new(), ..generate.clone() }))
 }
 
 /// The operators from `reader` down to one that would otherwise carry whole structs.
@@ -54,6 +63,10 @@ fn down_to_carrier(reader: &Plan) -> Option<Vec<&Plan>> {
         operators.last()?.kind(),
         PlanKind::Join { .. }
             | PlanKind::Sort { .. }
+            | PlanKind::Generate(_)
+            | PlanKind::Window { .. }
+            | PlanKind::Repartition { .. }
+            | PlanKind::RepartitionByExpression { .. }
             | PlanKind::GlobalLimit { .. }
             | PlanKind::LocalLimit { .. }
     );

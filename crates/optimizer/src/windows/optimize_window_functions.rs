@@ -7,6 +7,7 @@
 use catalyst_expressions::{AggregateCall, FrameBound, WindowCall};
 use catalyst_functions::{FIRST, lookup};
 
+use crate::aggregates::with_call;
 use crate::prelude::*;
 
 pub(crate) struct OptimizeWindowFunctions;
@@ -24,8 +25,7 @@ impl Rule<Optimizer> for OptimizeWindowFunctions {
             }
             let ignores_nulls = call.args.get(1).cloned().unwrap_or_else(|| lit(false));
             let args = vec![call.args[0].clone(), lit(1), ignores_nulls];
-            let call = AggregateCall { function: lookup("nth_value")?, args, ..call.clone() };
-            Some(ExprKind::Window(WindowCall { call, spec: spec.clone() }).into())
+            Some(with_call(expr, AggregateCall { function: lookup("nth_value")?, args, ..call.clone() }))
         }))
     }
 }
