@@ -29,7 +29,7 @@ pub struct Catalog {
 struct SessionNames {
     current_database: String,
     /// By name in lower case, with the name as it was declared.
- temp_views: BTreeMap<String, (String, TempView)>,
+    temp_views: BTreeMap<String, (String, TempView)>,
 }
 
 impl Catalog {

@@ -41,12 +41,15 @@ impl Session {
     /// Runs one statement. A query is only analyzed, and runs when its rows are asked for. A command runs now.
     pub fn sql(&self, statement: &str) -> Result<DataFrame> {
         let execution = self.plan(statement)?;
- // `FROM t INSERT ... INSERT ...` is a union of commands. All have been checked, and they run in turn.
- if let PlanKind::Union(inserts) = execution.analyzed().kind() && let [earlier @ .., last] = &inserts[..] && last.as_command().is_some() {
-   earlier.iter().try_for_each(|insert| self.data_frame(insert.clone()).map(drop))?;
-   return self.data_frame(last.clone());
- }
- DataFrame::new(execution)
+        // `FROM t INSERT ... INSERT ...` is a union of commands. All have been checked, and they run in turn.
+        if let PlanKind::Union(inserts) = execution.analyzed().kind()
+            && let [earlier @ .., last] = &inserts[..]
+            && last.as_command().is_some()
+        {
+            earlier.iter().try_for_each(|insert| self.data_frame(insert.clone()).map(drop))?;
+            return self.data_frame(last.clone());
+        }
+        DataFrame::new(execution)
     }
 
     /// Parses and analyzes one statement, and runs nothing, even if it is a command.

@@ -21,6 +21,13 @@ pub(crate) fn check_analysis(plan: &Plan, analyzer: &Analyzer) -> Result<()> {
     let checked =
         expressions::check(plan, analyzer).and_then(|()| checks.iter().try_for_each(|check| check(plan)));
     checked.map_err(|error| error.at(plan.span()))?;
+    if let Some(column) = plan.missing_input().first().filter(|_| plan.subqueries().next().is_some()) {
+        bail!(
+            "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
+            "A subquery reads `{}`, which can differ within a group of the outer query.",
+            column.name
+        );
+    }
     if !plan.is_resolved() {
         return Err(Error::internal(format!(
             "The analyzer could not resolve {}.",

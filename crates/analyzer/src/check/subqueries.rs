@@ -7,7 +7,8 @@ use catalyst_types::{Error, Result, bail};
 
 pub(super) fn check(operator: &Plan) -> Result<()> {
     operator.subqueries().try_for_each(|subquery| {
-        check_place(subquery, operator)?; check_lateral(subquery, operator)?;
+        check_place(subquery, operator)?;
+        check_lateral(subquery, operator)?;
         check_outer_references(Plan::of(subquery), true)
     })
 }
@@ -42,10 +43,16 @@ fn check_lateral(subquery: &Subquery, operator: &Plan) -> Result<()> {
     let PlanKind::LateralJoin { left, condition, .. } = operator.kind() else { return Ok(()) };
     let is_random = |node: &Plan| !node.expressions().into_iter().all(Expr::is_deterministic);
     if left.max_rows().is_none_or(|rows| rows > 1) && Plan::of(subquery).nodes().any(is_random) {
-        bail!("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES", "A lateral subquery must be deterministic, unless it is joined to at most one row.");
+        bail!(
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES",
+            "A lateral subquery must be deterministic, unless it is joined to at most one row."
+        );
     }
     if !condition.iter().all(Expr::is_deterministic) {
-        bail!("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.LATERAL_JOIN_CONDITION_NON_DETERMINISTIC", "The condition of a lateral join must be deterministic.");
+        bail!(
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.LATERAL_JOIN_CONDITION_NON_DETERMINISTIC",
+            "The condition of a lateral join must be deterministic."
+        );
     }
     Ok(())
 }
@@ -86,10 +93,11 @@ fn check_outer_references(node: &Plan, allowed: bool) -> Result<()> {
                 "and its own rows in one aggregate",
             );
         }
-        if own.iter().flat_map(|expr| expr.nodes()).any(is_mixed) {
+        let is_grouped = matches!(node.kind(), Aggregate { grouping, .. } if grouping.iter().any(|key| key.contains(Pattern::OuterReference)));
+        if is_grouped || own.iter().flat_map(|expr| expr.nodes()).any(is_mixed) {
             return refuse(
                 "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
-                "in an aggregate function",
+                "in GROUP BY or an aggregate function",
             );
         }
     }

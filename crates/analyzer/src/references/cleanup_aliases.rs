@@ -19,6 +19,17 @@ impl Rule<Analyzer> for CleanupAliases {
         let trim =
             |expr: &Expr| expr.transform_down(Pattern::Alias, |inner| Some(inner.without_alias().clone()));
         Ok(plan.transform_up_with_subqueries(Pattern::Alias, |operator| {
+            if let PlanKind::Aggregate { grouping, list, child } = operator.kind() {
+                let (grouping, list) = (
+                    grouping.iter().map(trim).collect(),
+                    list.iter().map(|item| item.map_children(trim)).collect(),
+                );
+                return Some(operator.replaced_by(PlanKind::Aggregate {
+                    grouping,
+                    list,
+                    child: child.clone(),
+                }));
+            }
             let defines_columns =
                 operator.is_select_list() || matches!(operator.kind(), PlanKind::Window { .. });
             Some(

@@ -23,4 +23,5 @@ pub(crate) use resolve_functions::ResolveFunctions;
 pub(crate) use resolve_lateral_column_alias_reference::ResolveLateralColumnAliasReference;
 pub(crate) use resolve_ordinals::ResolveOrdinalInOrderByAndGroupBy;
 pub(crate) use resolve_references::{ResolveReferences, name_select_item, resolve_in};
+pub(crate) use stars::{expand_outer_stars, no_such_target};
 pub(crate) use validate_and_strip_pipe_expressions::ValidateAndStripPipeExpressions;

@@ -37,6 +37,14 @@ impl Scope<'_> {
                         .or_else(|| Some(ExprKind::Grouping { columns: Vec::new(), is_id: true }.into())))
                 }
                 ExprKind::UnresolvedAttribute(parts) => self.lookup(parts),
+                // What was written is only for show, and is no child, but its names mean the same columns.
+                ExprKind::Replaceable { written, .. } if !written.iter().all(Expr::is_resolved) => {
+                    let mut kind = node.kind().clone();
+                    if let ExprKind::Replaceable { written, .. } = &mut kind {
+                        *written = written.iter().map(|arg| self.resolve(arg)).collect::<Result<_>>()?;
+                    }
+                    Ok(Some(kind.into()))
+                }
                 ExprKind::UnresolvedExtractValue { child, key }
                     if child.is_resolved() && key.is_resolved() =>
                 {

@@ -27,10 +27,15 @@ impl Rule<Analyzer> for ResolveAggregateFunctions {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::Aggregate | Pattern::UnresolvedHaving, |operator| {
             // A clause must reach the aggregate before the aliases in its select list split it.
-            let will_split = |aggregate: &Plan| aggregate.expressions_are_resolved() && aggregate.expressions().iter().any(|item| item.contains(Pattern::LateralAlias));
+            let will_split = |aggregate: &Plan| {
+                aggregate.expressions_are_resolved()
+                    && aggregate.expressions().iter().any(|item| item.contains(Pattern::LateralAlias))
+            };
             let is_before_split = match operator.kind() {
                 PlanKind::UnresolvedHaving { child, .. } => will_split(child),
-                PlanKind::Sort { child, .. } => child.expressions_are_resolved() && aggregate_below(child).is_some_and(will_split),
+                PlanKind::Sort { child, .. } => {
+                    child.expressions_are_resolved() && aggregate_below(child).is_some_and(will_split)
+                }
                 _ => false,
             };
             if operator.is_resolved() || !(operator.children_are_resolved() || is_before_split) {
@@ -40,9 +45,11 @@ impl Rule<Analyzer> for ResolveAggregateFunctions {
                 PlanKind::UnresolvedHaving { condition, child } => operator
                     .replaced_by(PlanKind::Filter { condition: condition.clone(), child: child.clone() }),
                 PlanKind::Sort { .. } if waits_for_positions(operator, analyzer) => return Ok(None),
- // Unlike `HAVING`, it prefers the names in the select list.
- PlanKind::Sort { child, .. } => operator.map_expressions(|key| resolve_if_clear(key, child, analyzer.dialect)),
- PlanKind::Filter { .. } => operator.clone(),
+                // Unlike `HAVING`, it prefers the names in the select list.
+                PlanKind::Sort { child, .. } => {
+                    operator.map_expressions(|key| resolve_if_clear(key, child, analyzer.dialect))
+                }
+                PlanKind::Filter { .. } => operator.clone(),
                 _ => return Ok(None),
             };
             Ok(Some(push_into_aggregate(&operator, analyzer)?.unwrap_or(operator)))
@@ -66,7 +73,9 @@ fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Pl
     }
     let mut computed =
         Computed { grouping, list: list.clone(), rows: child, sets: GroupingColumns::of(child), analyzer };
-    let operator = operator.try_map_expressions(|expr| computed.refer_to(expr).map(|expr| resolve_if_clear(&expr, aggregate, analyzer.dialect)))?;
+    let operator = operator.try_map_expressions(|expr| {
+        computed.refer_to(expr).map(|expr| resolve_if_clear(&expr, aggregate, analyzer.dialect))
+    })?;
     if computed.list.len() == list.len() {
         return Ok(Some(operator));
     }
@@ -80,7 +89,10 @@ fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Pl
 /// Whether `expr` calls an aggregate function, or a function that stands for one.
 fn is_aggregate_call(expr: &Expr) -> bool {
     match expr.kind() {
-        ExprKind::Replaceable { replacement, written, .. } => replacement.contains(Pattern::AggregateCall) && !written.iter().any(|arg| arg.contains(Pattern::AggregateCall)),
+        ExprKind::Replaceable { replacement, written, .. } => {
+            replacement.contains(Pattern::AggregateCall)
+                && !written.iter().any(|arg| arg.contains(Pattern::AggregateCall))
+        }
         kind => matches!(kind, ExprKind::Aggregate(_)),
     }
 }

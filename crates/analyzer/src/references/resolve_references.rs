@@ -37,10 +37,15 @@ impl Rule<Analyzer> for ResolveReferences {
                     child: child.clone(),
                 }),
                 PlanKind::Aggregate { grouping, list, child } => {
- if list.iter().any(|item| matches!(item.kind(), ExprKind::Star(_))) && grouping.iter().any(|key| key.contains(Pattern::UnresolvedOrdinal)) {
- bail!("STAR_GROUP_BY_POS", "A select list with a * has no fixed positions for GROUP BY to count.");
- }
- let list = resolve_select_list(list, child, dialect)?;
+                    if list.iter().any(|item| matches!(item.kind(), ExprKind::Star(_)))
+                        && grouping.iter().any(|key| key.contains(Pattern::UnresolvedOrdinal))
+                    {
+                        bail!(
+                            "STAR_GROUP_BY_POS",
+                            "A select list with a * has no fixed positions for GROUP BY to count."
+                        );
+                    }
+                    let list = resolve_select_list(list, child, dialect)?;
                     let grouping = resolve_grouping(grouping, &list, child, analyzer)?;
                     operator.replaced_by(PlanKind::Aggregate { grouping, list, child: child.clone() })
                 }
@@ -55,13 +60,18 @@ impl Rule<Analyzer> for ResolveReferences {
                     operator.replaced_by(PlanKind::Sort { order, global: *global, child: child.clone() })
                 }
                 PlanKind::Sort { .. } if waits_for_positions(operator, analyzer) => return Ok(None),
- // A key that makes no sense of the select list, as when it is ambiguous there, may still make sense below it.
- PlanKind::Sort { child, .. } => operator.try_map_expressions(|key| {
-   resolve_downwards(key, child, dialect, |key, level| Ok(resolve_if_clear(key, level, dialect)))
- })?,
- PlanKind::Filter { child, .. } | PlanKind::RepartitionByExpression { child, .. } => operator.try_map_expressions(|expr| {
-   resolve_downwards(expr, child, dialect, |expr, level| resolve_in(expr, &[level], dialect))
- })?,
+                // A key that makes no sense of the select list, as when it is ambiguous there, may still make sense below it.
+                PlanKind::Sort { child, .. } => operator.try_map_expressions(|key| {
+                    resolve_downwards(key, child, dialect, |key, level| {
+                        Ok(resolve_if_clear(key, level, dialect))
+                    })
+                })?,
+                PlanKind::Filter { child, .. } | PlanKind::RepartitionByExpression { child, .. } => operator
+                    .try_map_expressions(|expr| {
+                        resolve_downwards(expr, child, dialect, |expr, level| {
+                            resolve_in(expr, &[level], dialect)
+                        })
+                    })?,
                 PlanKind::LateralJoin { left, right, .. } => match right.as_subquery().map(Plan::of) {
                     Some(right) if right.is_resolved() => {
                         operator.try_map_expressions(|expr| resolve_in(expr, &[left, right], dialect))?
@@ -110,11 +120,17 @@ pub(super) fn resolve_if_clear(expr: &Expr, input: &Plan, dialect: Dialect) -> E
 
 /// Positions count the select list as it was written, so they go before any name that would add to it.
 pub(super) fn waits_for_positions(sort: &Plan, analyzer: &Analyzer) -> bool {
-    sort.expressions().iter().any(|key| key.contains(Pattern::UnresolvedOrdinal)) && analyzer.conf.get(&ORDINALS_FIRST_IN_SORT)
+    sort.expressions().iter().any(|key| key.contains(Pattern::UnresolvedOrdinal))
+        && analyzer.conf.get(&ORDINALS_FIRST_IN_SORT)
 }
 
 /// Resolves names against the columns of `input`, and then against those that the operators below it dropped.
-fn resolve_downwards(expr: &Expr, input: &Plan, dialect: Dialect, resolve: impl Fn(&Expr, &Plan) -> Result<Expr>) -> Result<Expr> {
+fn resolve_downwards(
+    expr: &Expr,
+    input: &Plan,
+    dialect: Dialect,
+    resolve: impl Fn(&Expr, &Plan) -> Result<Expr>,
+) -> Result<Expr> {
     let mut expr = expr.clone();
     for level in std::iter::successors(Some(input), |level| reachable_input(level)) {
         expr = resolve(&expr, level)?;
@@ -184,9 +200,12 @@ fn resolve_grouping(
     if is_all(&keys, input) {
         let plain_items = list.iter().filter(|item| !item.contains(Pattern::AggregateCall));
         keys = plain_items.map(|item| item.without_alias().clone()).collect();
- if keys.is_empty() && list.iter().any(reads_single_rows) {
-   bail!("UNRESOLVED_ALL_IN_GROUP_BY", "GROUP BY ALL cannot tell the keys of an item that mixes columns with aggregates. List them.");
- }
+        if keys.is_empty() && list.iter().any(reads_single_rows) {
+            bail!(
+                "UNRESOLVED_ALL_IN_GROUP_BY",
+                "GROUP BY ALL cannot tell the keys of an item that mixes columns with aggregates. List them."
+            );
+        }
     }
     Ok(keys)
 }

@@ -5,7 +5,7 @@ use catalyst_functions::{STRUCT, struct_of};
 use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::text::quote_parts;
-use catalyst_types::{DataType, Dialect, Result, bail};
+use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
 use super::names::{Scope, is_qualified_by};
 use super::star_except::leave_out;
@@ -16,11 +16,17 @@ pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Res
     for item in list {
         match item.kind() {
             ExprKind::Star(target) => {
-                expanded.extend(expand(target, input, dialect).map_err(|error| error.at(item.span()))?)
+                // A table that is not here may be one of an outer query.
+                let columns = find(target, input, dialect).map_err(|error| error.at(item.span()))?;
+                expanded.extend(columns.unwrap_or_else(|| vec![item.clone()]))
             }
             ExprKind::StarExcept { target, except, replacement } => {
-                let remaining =
-                    leave_out(&expand(target, input, dialect)?, except, replacement.as_ref(), dialect);
+                let remaining = leave_out(
+                    &find(target, input, dialect)?.ok_or_else(|| no_such_target(target))?,
+                    except,
+                    replacement.as_ref(),
+                    dialect,
+                );
                 expanded.extend(remaining.map_err(|error| error.at(item.span()))?);
             }
             _ => expanded
@@ -37,6 +43,10 @@ fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Optio
         return Ok(Some(struct_of(expand_stars(&values, input, dialect)?, dialect).at(call.span())));
     }
     let mut kind = call.kind().clone();
+    if let ExprKind::In { list, .. } = &mut kind {
+        *list = expand_stars(list, input, dialect)?;
+        return Ok(Some(Expr::new(kind, call.span())));
+    }
     let ExprKind::UnresolvedFunction { name, args, .. } = &mut kind else { return Ok(None) };
     let is_qualified_star =
         matches!(&args[..], [arg] if matches!(arg.kind(), ExprKind::Star(target) if target.len() == 1));
@@ -50,16 +60,38 @@ fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Optio
     Ok(Some(Expr::new(kind, call.span())))
 }
 
-fn expand(target: &[Name], input: &Plan, dialect: Dialect) -> Result<Vec<Expr>> {
+pub(crate) fn no_such_target(target: &[Name]) -> Error {
+    Error::new(
+        "CANNOT_RESOLVE_STAR_EXPAND",
+        format!("{} is neither a table nor a column here.", quote_parts(target)),
+    )
+}
+
+/// A subquery's select list, with each `t.*` that names a table of `outer` replaced by references to its columns.
+pub(crate) fn expand_outer_stars(list: &[Expr], outer: &[&Plan]) -> Vec<Expr> {
+    let expand = |item: &Expr| {
+        let ExprKind::Star(target) = item.kind() else { return vec![item.clone()] };
+        let columns =
+            outer.iter().flat_map(|input| input.output()).filter(|column| is_qualified_by(column, target));
+        let items: Vec<Expr> = columns
+            .map(|column| Expr::from(ExprKind::OuterReference(column.clone())).alias(column.name.clone()))
+            .collect();
+        if items.is_empty() { vec![item.clone()] } else { items }
+    };
+    list.iter().flat_map(expand).collect()
+}
+
+/// The columns of the table, or the fields of the struct, that `target` names.
+fn find(target: &[Name], input: &Plan, dialect: Dialect) -> Result<Option<Vec<Expr>>> {
     // `t.*` includes the key of a `USING` join that a plain `*` leaves out.
     let hidden = if target.is_empty() { Vec::new() } else { input.hidden_output() };
     let columns: Vec<&Attribute> =
         hidden.iter().chain(input.output()).filter(|column| is_qualified_by(column, target)).collect();
     if target.is_empty() || !columns.is_empty() {
-        return Ok(Expr::columns(columns));
+        return Ok(Some(Expr::columns(columns)));
     }
     let Some(record) = (Scope { columns: input.output().iter().collect(), dialect }).lookup(target)? else {
-        bail!("CANNOT_RESOLVE_STAR_EXPAND", "{} is neither a table nor a column here.", quote_parts(target));
+        return Ok(None);
     };
     let DataType::Struct(fields) = record.data_type() else {
         bail!(
@@ -73,7 +105,7 @@ fn expand(target: &[Name], input: &Plan, dialect: Dialect) -> Result<Vec<Expr>> 
         Expr::from(ExprKind::GetStructField { child: record.clone(), ordinal, name: name.clone() })
             .alias(name)
     };
-    Ok(fields.iter().map(|field| field.name.clone()).enumerate().map(field).collect())
+    Ok(Some(fields.iter().map(|field| field.name.clone()).enumerate().map(field).collect()))
 }
 
 #[cfg(test)]

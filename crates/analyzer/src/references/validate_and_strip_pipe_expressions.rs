@@ -1,4 +1,4 @@
-//! Checks that the items of `|> AGGREGATE` hold aggregate functions, and that those of other steps hold none.
+//! Checks that the items of `|> AGGREGATE` hold aggregate functions, and that those of `EXTEND` and `SET` hold none.
 //!
 //! ```sql
 //! FROM range(3) |> AGGREGATE sum(id)
@@ -25,7 +25,7 @@ impl Rule<Analyzer> for ValidateAndStripPipeExpressions {
                     "\"{}\" holds no aggregate function. Move it to GROUP BY.",
                     child.column_name()
                 ),
-                (false, true) => bail!(
+                (false, true) if *clause != "SELECT" => bail!(
                     "PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION",
                     "|> {clause} cannot aggregate. Use |> AGGREGATE."
                 ),

@@ -31,7 +31,10 @@ fn find_union(plan: &Plan, id: u64, max_level: Option<i32>, columns: Option<&Vec
         }
         PlanKind::WithCte { definitions, child } => {
             if definitions.iter().any(|definition| reads(definition, id)) {
-                bail!("INVALID_RECURSIVE_CTE", "A recursive CTE can read itself only in the query after its UNION ALL.");
+                bail!(
+                    "INVALID_RECURSIVE_CTE",
+                    "A recursive CTE can read itself only in the query after its UNION ALL."
+                );
             }
             Ok(plan.replaced_by(PlanKind::WithCte {
                 definitions: definitions.clone(),
@@ -78,12 +81,15 @@ fn check_places(step: &Plan, id: u64) -> Result<()> {
                 join_type.pads_right() || matches!(join_type, JoinType::LeftSemi | JoinType::LeftAnti);
             (keeps_unmatched_left && reads(right, id)) || (join_type.pads_left() && reads(left, id))
         }
- PlanKind::Sort { child, .. } => reads(child, id),
+        PlanKind::Sort { child, .. } => reads(child, id),
 
         _ => false,
     };
     if step.nodes_with_subqueries().any(needs_all_rows) {
-        bail!("INVALID_RECURSIVE_REFERENCE.PLACE", "A recursive CTE cannot be sorted in its own step, or be the optional side of a join.");
+        bail!(
+            "INVALID_RECURSIVE_REFERENCE.PLACE",
+            "A recursive CTE cannot be sorted in its own step, or be the optional side of a join."
+        );
     }
     Ok(())
 }

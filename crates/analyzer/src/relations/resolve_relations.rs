@@ -45,14 +45,17 @@ pub(super) fn file_relation(source: FileSource) -> Plan {
     PlanKind::Relation { output: Attribute::from_fields(&source.schema), source: Arc::new(source) }.into()
 }
 
-fn temp_view(declared: &str, view: TempView, analyzer: &Analyzer) -> Result<Plan> { let name = vec![Name::from(declared)];
+fn temp_view(declared: &str, view: TempView, analyzer: &Analyzer) -> Result<Plan> {
+    let name = vec![Name::from(declared)];
     let child = match view {
         TempView::Query(schema, definition) => expand_view(&name, &schema, &definition, analyzer)?,
         TempView::Files(source) => file_relation(FileSource {
             size_in_bytes: analyzer.environment.size_of(&source.location)?,
             ..source
         }),
-        TempView::Plan(plan) => plan, }; Ok(Plan::from(PlanKind::View { name, child }).aliased(vec![declared.to_lowercase().into()]))
+        TempView::Plan(plan) => plan,
+    };
+    Ok(Plan::from(PlanKind::View { name, child }).aliased(vec![declared.to_lowercase().into()]))
 }
 
 fn table(table: CatalogTable, analyzer: &Analyzer) -> Result<Plan> {

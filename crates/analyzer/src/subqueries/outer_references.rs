@@ -6,14 +6,14 @@ use catalyst_tree::{Children, Pattern, TreeNode};
 use catalyst_types::{Dialect, Result};
 
 use crate::analyzer::resolve_operators;
-use crate::references::{aggregate_below, name_select_item, resolve_in};
+use crate::references::{aggregate_below, expand_outer_stars, name_select_item, resolve_in};
 
 /// Looks up the unresolved names of a subquery's `plan` in each of `scopes` in turn.
 pub(super) fn bind_outer_names(plan: &Plan, scopes: &[Children<Plan>], dialect: Dialect) -> Result<Plan> {
     // An operator's own columns must have had their chance first, so this goes no further up than one level.
     let ready: Vec<&Plan> =
         plan.nodes().filter(|node| !node.is_resolved() && node.children_are_resolved()).collect();
-    resolve_operators(plan, Pattern::UnresolvedAttribute, |operator| {
+    resolve_operators(plan, Pattern::UnresolvedAttribute | Pattern::Star, |operator| {
         if !ready.iter().any(|node| node.is_same(operator)) {
             return Ok(None);
         }
@@ -39,9 +39,11 @@ pub(super) fn bind_outer_names(plan: &Plan, scopes: &[Children<Plan>], dialect: 
         let bound =
             operator.try_map_expressions(|expr| expr.try_transform_up(Pattern::UnresolvedAttribute, bind))?;
         Ok(Some(match (operator.select_list(), bound.select_list()) {
-            (Some(before), Some(after)) => bound.with_select_list(
-                before.iter().zip(after).map(|(a, b)| name_select_item(a, b.clone())).collect(),
-            ),
+            (Some(before), Some(after)) => {
+                let named: Vec<Expr> =
+                    before.iter().zip(after).map(|(a, b)| name_select_item(a, b.clone())).collect();
+                bound.with_select_list(expand_outer_stars(&named, &scopes[0]))
+            }
             _ => bound,
         }))
     })

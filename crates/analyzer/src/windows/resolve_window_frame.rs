@@ -162,10 +162,20 @@ fn along(key: &DataType, distance: &Expr, dialect: Dialect) -> Result<Expr> {
     match distance.data_type() {
         DataType::Int if *key == DataType::Date => Ok(distance.clone()),
         // A date moves by whole days.
- DataType::DayTimeInterval(range) if *key == DataType::Date && range.end != catalyst_types::IntervalField::Day => bail!("DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE", "A RANGE over DATE cannot be measured in parts of a day."),
- interval if interval.is_interval() && key.is_datetime() => Ok(distance.clone()),
+        DataType::DayTimeInterval(range)
+            if *key == DataType::Date && range.end != catalyst_types::IntervalField::Day =>
+        {
+            bail!(
+                "DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE",
+                "A RANGE over DATE cannot be measured in parts of a day."
+            )
+        }
+        interval if interval.is_interval() && key.is_datetime() => Ok(distance.clone()),
         same if same == key && (key.is_numeric() || key.is_interval()) => Ok(distance.clone()),
-        other if (other.is_numeric() && key.is_numeric()) || (other.is_interval() && key.is_interval()) => {
+        other
+            if ((other.is_numeric() || *other == DataType::String) && key.is_numeric())
+                || (other.is_interval() && key.is_interval()) =>
+        {
             Ok(distance.cast(key.clone(), dialect))
         }
         other => bail!(

@@ -5,8 +5,8 @@ use catalyst_expressions::Name;
 use catalyst_logical::command::{CreateTempViewUsing, CreateView};
 use catalyst_logical::{CatalogTable, Plan, PlanKind, Properties, Storage, TableType, ViewDefinition};
 use catalyst_types::settings::{
-    ANSI_ENABLED, GROUP_BY_ALIASES, GROUP_BY_ORDINAL, LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL,
-    SESSION_TIME_ZONE,
+    ANSI_ENABLED, GROUP_BY_ALIASES, GROUP_BY_ORDINAL, LEGACY_HAVING_AS_WHERE, LEGACY_SETOPS_PRECEDENCE,
+    ORDER_BY_ORDINAL, SESSION_TIME_ZONE,
 };
 use catalyst_types::text::quote_parts;
 use catalyst_types::{Error, Field, Result, Schema, bail};
@@ -14,10 +14,11 @@ use catalyst_types::{Error, Field, Result, Schema, bail};
 use super::CommandContext;
 
 /// The settings that decide what a query's text means. A view keeps their values.
-const MEANINGFUL_SETTINGS: [&str; 6] = [
+const MEANINGFUL_SETTINGS: [&str; 7] = [
     ANSI_ENABLED.key,
     SESSION_TIME_ZONE.key,
     LEGACY_SETOPS_PRECEDENCE.key,
+    LEGACY_HAVING_AS_WHERE.key,
     GROUP_BY_ORDINAL.key,
     ORDER_BY_ORDINAL.key,
     GROUP_BY_ALIASES.key,
@@ -37,7 +38,7 @@ pub(super) fn over_query(command: &CreateView, cx: &CommandContext) -> Result<()
     if !command.temporary {
         return store(command, schema, definition, cx);
     }
-    let name: Name = command.name.join(".").to_lowercase().into();
+    let name: Name = command.name.join(".").into();
     if command.replace {
         check_not_recursive(std::slice::from_ref(&name), &command.query)?;
     }
@@ -127,7 +128,8 @@ fn views_in(query: &Plan) -> impl Iterator<Item = &[Name]> {
 }
 
 fn check_not_recursive(name: &[Name], query: &Plan) -> Result<()> {
-    if views_in(query).any(|view| view == name) {
+    let wanted = quote_parts(name).to_lowercase();
+    if views_in(query).any(|view| quote_parts(view).to_lowercase() == wanted) {
         bail!("RECURSIVE_VIEW", "The view {} would be defined by itself.", quote_parts(name));
     }
     Ok(())

@@ -67,6 +67,10 @@ impl Expr {
     fn spell_for_plan(&self) -> String {
         match self.kind() {
             UnresolvedAttribute(parts) => format!("'{}", dotted(parts)),
+            // Only `|> AGGREGATE` puts a position in a select list.
+            UnresolvedAlias(child) if let UnresolvedOrdinal(position) = child.kind() => {
+                format!("unresolvedpipeaggregateordinal({position})")
+            }
             UnresolvedAlias(child) => format!("unresolvedalias({child})"),
             UnresolvedOrdinal(position) => format!("unresolvedordinal({position})"),
             UnresolvedFunction { name, args, distinct, filter } => {
@@ -122,10 +126,10 @@ impl Expr {
             IsNull(child) => format!("isnull({child})"),
             IsNotNull(child) => format!("isnotnull({child})"),
             In { value, list } if list.len() > MOST_ARGUMENTS_SHOWN => {
- let (shown, hidden) = list.split_at(MOST_ARGUMENTS_SHOWN);
- format!("{value} IN ({},... {} more fields)", join(shown, ","), hidden.len())
- }
- In { value, list } => format!("{value} IN ({})", join(list, ",")),
+                let (shown, hidden) = list.split_at(MOST_ARGUMENTS_SHOWN);
+                format!("{value} IN ({},... {} more fields)", join(shown, ","), hidden.len())
+            }
+            In { value, list } => format!("{value} IN ({})", join(list, ",")),
             InSet { value, set } => {
                 let mut items: Vec<String> = set.iter().map(Expr::to_string).collect();
                 items.sort();

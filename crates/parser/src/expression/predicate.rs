@@ -1,6 +1,8 @@
 //! The tests that follow a value: `BETWEEN`, `IN`, `LIKE` and `IS`.
 
-use catalyst_expressions::{Body, ComparisonOp, Expr, ExprKind, Form, Function, Input, Shown, SubqueryKind, lit};
+use catalyst_expressions::{
+    Body, ComparisonOp, Expr, ExprKind, Form, Function, Input, Shown, SubqueryKind, lit,
+};
 use catalyst_functions::{ILIKE, LIKE, RLIKE};
 use catalyst_types::{DataType, Result};
 

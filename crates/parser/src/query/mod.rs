@@ -155,7 +155,11 @@ impl Parser<'_> {
         }
         if self.sees_any(&["SORT BY", "CLUSTER BY", "DISTRIBUTE BY"]) {
             let message = "ORDER BY and CLUSTER BY each exclude the other ways to sort or distribute.";
-            return Err(self.error_from(start, "UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES", message));
+            return Err(self.error_from(
+                start,
+                "UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES",
+                message,
+            ));
         }
         Ok(if order.is_empty() {
             child

@@ -19,7 +19,11 @@ impl Parser<'_> {
     /// A pipe is `|>`, or a `|` before a word that could be no operand of it.
     pub fn sees_pipe(&self) -> bool {
         let starts_step = || STEPS.split_whitespace().any(|step| self.ahead(1).is(step));
-        self.sees("|>") || (self.sees("|") && starts_step() && !self.ahead(2).follows_a_column() && !self.ahead(2).is("FROM"))
+        self.sees("|>")
+            || (self.sees("|")
+                && starts_step()
+                && !self.ahead(2).follows_a_column()
+                && !self.ahead(2).is("FROM"))
     }
 
     /// `plan`, followed by any number of steps.
@@ -36,7 +40,13 @@ impl Parser<'_> {
         let kind = if self.eat("SELECT") {
             let (hints, distinct) = (self.hints()?, self.eat_quantifier() == Some(true));
             let list = self.list(|parser| parser.pipe_item("SELECT"))?;
-            let plan = self.plan_from(start, PlanKind::Project { list, child: input });
+            let kind = match self.after("GROUP BY", Self::grouping)? {
+                Some(grouping) => {
+                    PlanKind::Aggregate { grouping, list: list.iter().map(unmarked).collect(), child: input }
+                }
+                None => PlanKind::Project { list, child: input },
+            };
+            let plan = self.plan_from(start, kind);
             let plan = if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan };
             return Ok(hinted(self.window_clause(plan, true)?, hints));
         } else if self.eat("EXTEND") {
@@ -51,7 +61,7 @@ impl Parser<'_> {
                 .into_iter()
                 .fold(input, |plan, star| plan.project(vec![star])));
         } else if self.eat("DROP") {
-            let except = self.list(|parser| Ok(vec![parser.name()?]))?;
+            let except = self.list(Self::qualified_name)?;
             let rest =
                 self.expr_from(start, ExprKind::StarExcept { target: Vec::new(), except, replacement: None });
             PlanKind::Project { list: vec![rest], child: input }
@@ -86,7 +96,8 @@ impl Parser<'_> {
         {
             return Ok(reshaped);
         }
-        let (start, input) = (self.start(), Plan::from(PlanKind::PipeOperator(input))); let sorted = self.order_and_distribution(input.clone())?;
+        let (start, input) = (self.start(), Plan::from(PlanKind::PipeOperator(input)));
+        let sorted = self.order_and_distribution(input.clone())?;
         let limited = self.limit_and_offset(sorted.clone())?;
         match (sorted.is_same(&input), limited.is_same(&sorted)) {
             (true, true) => Err(self.expected("a pipe operator")),
@@ -106,7 +117,7 @@ impl Parser<'_> {
             |child: &Expr| Expr::new(ExprKind::PipeItem { child: child.clone(), clause }, child.span());
         Ok(match item.kind() {
             ExprKind::Star(_) | ExprKind::StarExcept { .. } if clause == "SELECT" => item,
- ExprKind::UnresolvedAttribute(_) if clause != "AGGREGATE" => item,
+            ExprKind::UnresolvedAttribute(_) if clause != "AGGREGATE" => item,
             ExprKind::Alias { .. } | ExprKind::MultiAlias { .. } => item.map_children(mark),
             _ => as_select_item(mark(&item)),
         })
@@ -154,6 +165,13 @@ impl Parser<'_> {
         let list = keys.iter().cloned().map(as_select_item).chain(aggregates).collect();
         Ok(PlanKind::Aggregate { grouping: keys, list, child })
     }
+}
+
+fn unmarked(item: &Expr) -> Expr {
+    item.transform_up(Pattern::PipeItem, |expr| match expr.kind() {
+        ExprKind::PipeItem { child, .. } => Some(child.clone()),
+        _ => None,
+    })
 }
 
 #[cfg(test)]

@@ -69,9 +69,14 @@ impl Parser<'_> {
             parser.list(|parser| Ok((parser.one_or_several(Self::column)?, parser.column_alias()?)))
         })?;
         let (values, aliases) = sources.into_iter().unzip();
-        let columns: Vec<Expr> = value_columns.iter().map(|name| ExprKind::UnresolvedAttribute(vec![Name::clone(name)]).into()).collect();
+        let columns: Vec<Expr> = value_columns
+            .iter()
+            .map(|name| ExprKind::UnresolvedAttribute(vec![Name::clone(name)]).into())
+            .collect();
         let has_value = match &columns[..] {
-            [first, rest @ ..] if !rest.is_empty() => rest.iter().fold(first.test_not_null(), |any, column| ExprKind::Or(any, column.test_not_null()).into()),
+            [first, rest @ ..] if !rest.is_empty() => rest
+                .iter()
+                .fold(first.test_not_null(), |any, column| ExprKind::Or(any, column.test_not_null()).into()),
             _ => Expr::from(ExprKind::Coalesce(columns)).test_not_null(),
         };
         let plan =

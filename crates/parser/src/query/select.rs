@@ -52,8 +52,12 @@ impl Parser<'_> {
         let mut plan = self.plan_from(start, kind);
         if let Some(condition) = having {
             let (span, child) = (condition.span(), plan);
- let kind = if is_where { PlanKind::Filter { condition, child } } else { PlanKind::UnresolvedHaving { condition, child } };
- plan = Plan::new(kind, span);
+            let kind = if is_where {
+                PlanKind::Filter { condition, child }
+            } else {
+                PlanKind::UnresolvedHaving { condition, child }
+            };
+            plan = Plan::new(kind, span);
         }
         let plan = if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan };
         let plan = self.window_clause(plan, false)?;
@@ -91,12 +95,21 @@ impl Parser<'_> {
 
     /// Unlike `WHERE`, `HAVING` takes anything that can be cast to a boolean.
     fn having_condition(&mut self) -> Result<Expr> {
-        use ExprKind::{And, Comparison, In, IsNotNull, IsNull, Not, Or, InSubquery};
+        use ExprKind::{And, Comparison, In, InSubquery, IsNotNull, IsNull, Not, Or};
         let condition = self.expression()?;
-        let is_predicate = matches!(
-            condition.kind(),
-            Comparison { .. } | In { .. } | InSubquery { .. } | And(..) | Or(..) | Not(_) | IsNull(_) | IsNotNull(_)
-        ) || condition.as_subquery().is_some_and(|query| query.kind == SubqueryKind::Exists) || condition.as_call(&LIKE).or(condition.as_call(&RLIKE)).is_some();
+        let is_predicate =
+            matches!(
+                condition.kind(),
+                Comparison { .. }
+                    | In { .. }
+                    | InSubquery { .. }
+                    | And(..)
+                    | Or(..)
+                    | Not(_)
+                    | IsNull(_)
+                    | IsNotNull(_)
+            ) || condition.as_subquery().is_some_and(|query| query.kind == SubqueryKind::Exists)
+                || condition.as_call(&LIKE).or(condition.as_call(&RLIKE)).is_some();
         Ok(if is_predicate { condition } else { condition.cast(DataType::Boolean, self.dialect) })
     }
 

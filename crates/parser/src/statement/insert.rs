@@ -25,9 +25,15 @@ impl Parser<'_> {
         }
         let mut inserts = Vec::new();
         while self.sees("INSERT") {
-            inserts.push(self.insert(|parser| parser.select(Some(from.clone())).and_then(|select| parser.order_and_limit(select)))?);
+            inserts.push(self.insert(|parser| {
+                parser.select(Some(from.clone())).and_then(|select| parser.order_and_limit(select))
+            })?);
         }
-        Ok(if inserts.len() == 1 { inserts.remove(0) } else { self.plan_from(start, PlanKind::Union(inserts)) })
+        Ok(if inserts.len() == 1 {
+            inserts.remove(0)
+        } else {
+            self.plan_from(start, PlanKind::Union(inserts))
+        })
     }
 
     fn insert(&mut self, query: impl FnOnce(&mut Self) -> Result<Plan>) -> Result<Plan> {
