@@ -122,10 +122,11 @@ impl Analyzer {
 
     /// The resolved plan, or the first mistake in `plan`. Each change is recorded in `trace`.
     pub fn analyze(&self, plan: &Plan, trace: &mut Trace<Plan>) -> Result<Plan> {
-        let stages = [SUBSTITUTION, RESOLUTION, FINISHING];
-        let plan = stages
-            .iter()
-            .try_fold(plan.clone(), |plan, batches| Batch::run_all(batches, &plan, self, trace))?;
+        let plan = Batch::run_all(SUBSTITUTION, plan, self, trace)?;
+        let plan = Batch::run_all(RESOLUTION, &plan, self, trace)?;
+        let mut finish = |statement: &Plan| Batch::run_all(FINISHING, statement, self, trace);
+        let plan =
+            if plan.as_several_inserts().is_some() { plan.try_map_children(finish)? } else { finish(&plan)? };
         check_analysis(&plan, self)?;
         Ok(plan)
     }

@@ -77,6 +77,12 @@ impl Plan {
         self.replaced_by(kind)
     }
 
+    /// The commands of `FROM t INSERT ... INSERT ...`, which is a union of them.
+    pub fn as_several_inserts(&self) -> Option<&[Plan]> {
+        let PlanKind::Union(inserts) = self.kind() else { return None };
+        inserts[0].as_command().map(|_| &inserts[..])
+    }
+
     /// The command at the root, if there is one.
     pub fn as_command(&self) -> Option<&Command> {
         if let PlanKind::Command(command) = self.kind() { Some(command) } else { None }

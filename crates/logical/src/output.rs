@@ -5,7 +5,7 @@ use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{DataType, Schema};
 
 use crate::PlanKind::*;
-use crate::{Generate, JoinType, Plan};
+use crate::{Generate, Plan};
 
 impl Plan {
     /// The columns, in order. They mean nothing until the plan [is resolved](Self::is_resolved).

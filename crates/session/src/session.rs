@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use catalyst_execution::Workspace;
-use catalyst_logical::{Plan, PlanKind};
+use catalyst_logical::Plan;
 use catalyst_parser::{parse_statement, substitute_variables};
 use catalyst_types::settings::WAREHOUSE_DIR;
 use catalyst_types::{Error, Result, SqlConf, bail};
@@ -41,11 +41,8 @@ impl Session {
     /// Runs one statement. A query is only analyzed, and runs when its rows are asked for. A command runs now.
     pub fn sql(&self, statement: &str) -> Result<DataFrame> {
         let execution = self.plan(statement)?;
-        // `FROM t INSERT ... INSERT ...` is a union of commands. All have been checked, and they run in turn.
-        if let PlanKind::Union(inserts) = execution.analyzed().kind()
-            && let [earlier @ .., last] = &inserts[..]
-            && last.as_command().is_some()
-        {
+        // Several inserts have all been checked before the first runs.
+        if let Some([earlier @ .., last]) = execution.analyzed().as_several_inserts() {
             earlier.iter().try_for_each(|insert| self.data_frame(insert.clone()).map(drop))?;
             return self.data_frame(last.clone());
         }

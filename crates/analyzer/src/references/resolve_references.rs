@@ -17,7 +17,7 @@ use catalyst_types::{Dialect, Error, Result, bail};
 use super::aggregate_below;
 use super::missing_columns::{key_columns, reachable_input, supply_missing_columns};
 use super::names::{Scope, same_name};
-use super::stars::expand_stars;
+use super::stars::{expand_star_arguments, expand_stars};
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
 
@@ -68,6 +68,7 @@ impl Rule<Analyzer> for ResolveReferences {
                 })?,
                 PlanKind::Filter { child, .. } | PlanKind::RepartitionByExpression { child, .. } => operator
                     .try_map_expressions(|expr| {
+                        let expr = &expand_star_arguments(expr, child, dialect)?;
                         resolve_downwards(expr, child, dialect, |expr, level| {
                             resolve_in(expr, &[level], dialect)
                         })

@@ -29,11 +29,15 @@ pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Res
                 );
                 expanded.extend(remaining.map_err(|error| error.at(item.span()))?);
             }
-            _ => expanded
-                .push(item.try_transform_down(Pattern::Star, |call| expand_arguments(call, input, dialect))?),
+            _ => expanded.push(expand_star_arguments(item, input, dialect)?),
         }
     }
     Ok(expanded)
+}
+
+/// `expr`, with each star among a function's arguments replaced by its columns.
+pub(super) fn expand_star_arguments(expr: &Expr, input: &Plan, dialect: Dialect) -> Result<Expr> {
+    expr.try_transform_down(Pattern::Star, |call| expand_arguments(call, input, dialect))
 }
 
 fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Option<Expr>> {

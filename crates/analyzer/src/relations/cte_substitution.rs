@@ -51,7 +51,7 @@ impl Substitution {
         };
         Ok(match body.as_command() {
             _ if definitions.is_empty() => body,
-            None if body.children().iter().any(|child| child.as_command().is_some()) => {
+            None if body.as_several_inserts().is_some() => {
                 body.map_children(|insert| insert.map_children(define))
             }
             // A command must stay at the root, so `WITH ... INSERT` defines its tables just below it.

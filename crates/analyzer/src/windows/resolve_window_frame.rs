@@ -22,7 +22,9 @@ pub(crate) struct ResolveWindowFrame;
 
 impl Rule<Analyzer> for ResolveWindowFrame {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
-        resolve_expressions(plan, Pattern::WindowCall, |expr| match expr.kind() {
+        let plan =
+            resolve_expressions(plan, Pattern::WindowCall, |item| name_as_written(item, analyzer.dialect))?;
+        resolve_expressions(&plan, Pattern::WindowCall, |expr| match expr.kind() {
             ExprKind::UnresolvedWindow { name: Some(name), .. } => {
                 bail!("MISSING_WINDOW_SPECIFICATION", "No WINDOW clause defines `{name}`.")
             }
@@ -37,6 +39,20 @@ impl Rule<Analyzer> for ResolveWindowFrame {
             _ => Ok(None),
         })
     }
+}
+
+/// `every(v) OVER ...` is about to become `min(v) OVER ...`, but its column is still called `every`.
+fn name_as_written(item: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
+    if let ExprKind::UnresolvedAlias(window) = item.kind()
+        && let ExprKind::UnresolvedWindow { function, name: None, spec } = window.kind()
+        && matches!(function.kind(), ExprKind::Replaceable { .. })
+        && window.children().iter().all(|child| child.is_resolved())
+    {
+        let spec = resolve(windowed_call(function)?, spec.clone(), dialect)?.spec;
+        let framed = Expr::from(ExprKind::UnresolvedWindow { function: function.clone(), name: None, spec });
+        return Ok(Some(window.alias(framed.column_name())));
+    }
+    Ok(None)
 }
 
 fn windowed_call(function: &Expr) -> Result<AggregateCall> {

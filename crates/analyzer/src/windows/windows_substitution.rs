@@ -7,7 +7,7 @@
 use catalyst_expressions::{Expr, ExprKind};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule};
-use catalyst_types::Result;
+use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
 
@@ -15,15 +15,19 @@ pub(crate) struct WindowsSubstitution;
 
 impl Rule<Analyzer> for WindowsSubstitution {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
-        Ok(plan.transform_up_with_subqueries(Pattern::Window, |clause| {
+        let mut undefined = None;
+        let plan = plan.transform_up_with_subqueries(Pattern::Window, |clause| {
             let PlanKind::WithWindowDefinition { windows, in_pipe, child } = clause.kind() else {
                 return None;
             };
-            let spell_out = |call: &Expr| {
+            let mut spell_out = |call: &Expr| {
                 let ExprKind::UnresolvedWindow { function, name: Some(wanted), .. } = call.kind() else {
                     return None;
                 };
-                let (_, spec) = windows.iter().find(|(name, _)| name == wanted)?;
+                let Some((_, spec)) = windows.iter().find(|(name, _)| name == wanted) else {
+                    undefined = undefined.take().or(in_pipe.then(|| wanted.clone()));
+                    return None;
+                };
                 Some(Expr::new(
                     ExprKind::UnresolvedWindow { function: function.clone(), name: None, spec: spec.clone() },
                     call.span(),
@@ -32,11 +36,15 @@ impl Rule<Analyzer> for WindowsSubstitution {
             // In a pipe, the names are for that one step.
             Some(match child.kind() {
                 PlanKind::Project { .. } if *in_pipe => child.map_expressions(|item| {
-                    catalyst_tree::TreeNode::transform_up(item, Pattern::WindowCall, spell_out)
+                    catalyst_tree::TreeNode::transform_up(item, Pattern::WindowCall, &mut spell_out)
                 }),
                 _ => child.transform_expressions_up(Pattern::WindowCall, spell_out),
             })
-        }))
+        });
+        if let Some(name) = undefined {
+            bail!("MISSING_WINDOW_SPECIFICATION", "This step's WINDOW clause does not define `{name}`.");
+        }
+        Ok(plan)
     }
 }
 
