@@ -69,6 +69,18 @@ fn copy_if_scattered<T: ByteViewType>(
     })
 }
 
+/// `batch` with the strings of each column in one buffer, so that [taking](take) them often copies nothing.
+pub fn compacted(mut batch: Batch) -> Batch {
+    for column in &mut batch.columns {
+        if let Some(text) = column.as_string_view_opt() {
+            *column = Arc::new(text.gc());
+        } else if let Some(bytes) = column.as_binary_view_opt() {
+            *column = Arc::new(bytes.gc());
+        }
+    }
+    batch
+}
+
 /// Joins `batches` into one, whose rows can be [taken](take) in any order. The columns are joined one at a time
 /// and their parts freed, so the rows are never all held twice.
 pub fn concatenate(batches: Vec<Batch>, columns: &[Attribute]) -> Result<Batch> {

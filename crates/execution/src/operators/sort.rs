@@ -1,8 +1,9 @@
 //! A stable, parallel sort.
 //!
-//! Each row's keys are encoded as bytes that compare as the keys do. The first twelve bytes and the row's number
-//! make one 128-bit integer, and it is those that are sorted: no pointer is followed, and ties keep their order.
-//! Only rows that agree on all twelve bytes are compared further. The columns move once, as they are read out.
+//! Each row's keys are encoded as bytes that compare as the keys do. Many of those bytes are the same in every row,
+//! such as the high bytes of small numbers. The first twelve that are not, and the row's number, make one 128-bit
+//! integer, and it is those that are sorted: no pointer is followed, and ties keep their order. Only rows that
+//! agree on all twelve bytes are compared further. The columns move once, as they are read out.
 
 use std::sync::Arc;
 
@@ -19,6 +20,8 @@ use crate::gather::{batch_ranges, concatenate, take};
 use crate::schedule::{Morsel, Threads, collect};
 
 const PREFIX_BYTES: usize = 12;
+/// How far into the keys to look for bytes that vary.
+const HEAD_BYTES: usize = 64;
 
 /// Sorts rows that have certain columns.
 pub struct Sorter {
@@ -73,9 +76,11 @@ impl Sorter {
 
 fn order_of(keys: &[Rows], threads: Threads) -> Vec<u32> {
     let each_key = || keys.iter().flat_map(|keys| keys.iter().map(|key| key.data()));
+    let mut positions = varying_positions(each_key());
+    let is_long = positions.len() > PREFIX_BYTES || each_key().any(|key| key.len() > HEAD_BYTES);
+    positions.truncate(PREFIX_BYTES);
     let mut entries: Vec<u128> =
-        each_key().zip(0u32..).map(|(key, row)| prefix(key) | u128::from(row)).collect();
-    let is_long = each_key().any(|key| key.len() > PREFIX_BYTES);
+        each_key().zip(0u32..).map(|(key, row)| prefix(key, &positions) | u128::from(row)).collect();
     let whole_keys: Vec<&[u8]> = if is_long { each_key().collect() } else { Vec::new() };
     let whole_key = |entry: &u128| (whole_keys[*entry as u32 as usize], *entry);
     let same_prefix = |a: &u128, b: &u128| is_long && a >> 32 == b >> 32;
@@ -93,9 +98,24 @@ fn order_of(keys: &[Rows], threads: Threads) -> Vec<u32> {
     entries.iter().map(|entry| *entry as u32).collect()
 }
 
-fn prefix(key: &[u8]) -> u128 {
-    let (mut bytes, length) = ([0; 16], key.len().min(PREFIX_BYTES));
-    bytes[..length].copy_from_slice(&key[..length]);
+/// Where in their first bytes some of `keys` differ. A short key counts as padded with zeros, which keeps the
+/// order because no key is the start of another.
+fn varying_positions<'a>(keys: impl Iterator<Item = &'a [u8]>) -> Vec<usize> {
+    let mut heads = keys.map(|key| {
+        let (mut head, length) = ([0; HEAD_BYTES], key.len().min(HEAD_BYTES));
+        head[..length].copy_from_slice(&key[..length]);
+        head
+    });
+    let (Some(first), mut differences) = (heads.next(), [0u8; HEAD_BYTES]) else { return Vec::new() };
+    for head in heads {
+        (0..HEAD_BYTES).for_each(|at| differences[at] |= head[at] ^ first[at]);
+    }
+    (0..HEAD_BYTES).filter(|at| differences[*at] != 0).collect()
+}
+
+fn prefix(key: &[u8], positions: &[usize]) -> u128 {
+    let mut bytes = [0; 16];
+    bytes.iter_mut().zip(positions).for_each(|(byte, at)| *byte = key.get(*at).copied().unwrap_or(0));
     u128::from_be_bytes(bytes)
 }
 

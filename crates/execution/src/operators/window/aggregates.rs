@@ -11,7 +11,7 @@ use catalyst_types::{BATCH_ROWS, Batch, Result};
 
 use super::sorted_rows::{SortedRows, Span, Subset};
 use super::{running, segment_tree};
-use crate::gather::{filter, take, take_column};
+use crate::gather::{compacted, filter, take, take_column};
 
 /// The result of `call` for each of `frames`.
 pub fn over(
@@ -27,7 +27,7 @@ pub fn over(
         frames.iter_mut().for_each(|frame| *frame = subset.within(frame));
         input = filter(&input, passes)?;
     }
-    let args = compiler.list(&call.args, columns)?.evaluate(&input)?;
+    let args = compacted(compiler.list(&call.args, columns)?.evaluate(&input)?);
 
     // Rows that have the same frame, as peers do in a `RANGE`, share one result.
     let same_frames = frames.chunk_by(|a, b| a == b).zip(0..);
