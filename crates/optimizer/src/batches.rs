@@ -24,7 +24,7 @@ type Rules = &'static [&'static dyn Rule<Optimizer>];
 
 pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
     // First the plan is restated in the few operators that can run.
-    Batch::once("Finish Analysis", &[&EliminateResolvedHint, &FinishAnalysis, &RewriteNonCorrelatedExists]),
+    Batch::once("Finish Analysis", &[&EliminateResolvedHint, &RewriteNonCorrelatedExists, &FinishAnalysis]),
     Batch::fixed_point("Rewrite With expression", &[&RewriteWithExpression]),
     Batch::once("Eliminate Distinct", &[&EliminateDistinct]),
     Batch::once("Inline CTE", &[&InlineCTE]),

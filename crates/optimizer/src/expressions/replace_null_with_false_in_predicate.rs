@@ -16,10 +16,36 @@ impl Rule<Optimizer> for ReplaceNullWithFalseInPredicate {
         let patterns = Pattern::NullLiteral | Pattern::Conditional | Pattern::In;
         Ok(plan.transform_down(patterns, |node| {
             Some(match node.kind() {
-                PlanKind::Filter { .. } | PlanKind::Join { .. } => node.map_expressions(null_as_false),
+                PlanKind::Filter { .. } | PlanKind::Join { .. } => {
+                    let spells_out =
+                        node.expressions().iter().any(|expr| expr.contains(Pattern::Conditional))
+                            && has_known_truth(node);
+                    node.map_expressions(|condition| {
+                        null_as_false(&if spells_out { with_else(condition) } else { condition.clone() })
+                    })
+                }
                 _ => node.map_expressions(|expr| expr.transform_down(patterns, in_own_conditions)),
             })
         }))
+    }
+}
+
+/// Whether a NULL, a truth value or a set is written anywhere in `plan`. Spark looks at no other plan, which shows
+/// only in whether a missing `ELSE` is spelled out.
+fn has_known_truth(plan: &Plan) -> bool {
+    let mut parts = plan.nodes().flat_map(Plan::expressions).flat_map(Expr::nodes);
+    plan.contains(Pattern::NullLiteral)
+        || parts.any(|part| as_boolean(part).is_some() || matches!(part.kind(), ExprKind::InSet { .. }))
+}
+
+/// `condition` with `ELSE false` in each `CASE` that is one of its terms and has no `ELSE`.
+fn with_else(condition: &Expr) -> Expr {
+    match condition.kind() {
+        ExprKind::CaseWhen { branches, otherwise: None } => {
+            ExprKind::CaseWhen { branches: branches.clone(), otherwise: Some(lit(false)) }.into()
+        }
+        ExprKind::And(..) | ExprKind::Or(..) => condition.map_children(with_else),
+        _ => condition.clone(),
     }
 }
 
@@ -54,8 +80,7 @@ fn null_as_false(condition: &Expr) -> Expr {
         ExprKind::CaseWhen { branches, otherwise: None }
             if branches.iter().any(|(_, then)| then.as_literal().is_some()) =>
         {
-            Expr::from(ExprKind::CaseWhen { branches: branches.clone(), otherwise: Some(lit(false)) })
-                .map_children(null_as_false)
+            with_else(condition).map_children(null_as_false)
         }
         ExprKind::And(..) | ExprKind::Or(..) | ExprKind::If { .. } | ExprKind::CaseWhen { .. } => {
             condition.map_children(null_as_false)

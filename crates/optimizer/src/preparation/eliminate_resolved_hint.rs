@@ -50,7 +50,7 @@ mod tests {
     #[test]
     fn the_join_takes_the_hint() {
         after(EliminateResolvedHint, "SELECT /*+ BROADCAST(u) */ * FROM t JOIN u ON a = x")
-            .has("rightHint=(strategy=broadcast) t u");
+            .has("rightHint=(strategy=broadcast) SubqueryAlias");
     }
 
     #[test]

@@ -73,7 +73,15 @@ fn remove_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
             return item.clone();
         };
         let tells_copies_apart = outer.is_some() && given.contains(column);
-        if column.name != own.name || tells_copies_apart || is_pinned(outer, column) || is_pinned(outer, &own)
+        // Spark counts the name that it makes up for a computed key of a grouping set as a new one.
+        let names_a_key = own.name.ends_with(')')
+            && matches!(plan.kind(), PlanKind::Aggregate { .. })
+            && plan.contains(Pattern::Expand);
+        if column.name != own.name
+            || names_a_key
+            || tells_copies_apart
+            || is_pinned(outer, column)
+            || is_pinned(outer, &own)
         {
             return item.clone();
         }
