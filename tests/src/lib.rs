@@ -7,6 +7,7 @@ mod directory_writes;
 mod documented_examples;
 mod golden_plans;
 mod multiset_model;
+mod optimizer_on_and_off;
 mod random_tables;
 mod replicate_rows;
 mod sandbox;
