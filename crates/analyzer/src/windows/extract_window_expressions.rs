@@ -7,8 +7,7 @@
 //! SELECT id, 1 + sum(id * 2) OVER (ORDER BY id) FROM range(3)
 //! ```
 
-use catalyst_expressions::WindowFunction::{DenseRank, PercentRank, Rank};
-use catalyst_expressions::{AttributeSet, Body, Expr, ExprKind, SortOrder};
+use catalyst_expressions::{AttributeSet, Expr, ExprKind, SortOrder};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Error, Result};
@@ -72,18 +71,7 @@ impl Inputs {
                 let message = "A window function cannot be inside an aggregate or another window function. Compute it in a subquery.";
                 Err(Error::new("UNSUPPORTED_EXPR_FOR_WINDOW", message).at(expr.span()))
             }
-            ExprKind::Window(window) => {
-                // A rank's arguments only repeat the sort keys, so the partition's columns come first.
-                if matches!(window.call.function.body, Body::Window(Rank | DenseRank | PercentRank)) {
-                    window
-                        .spec
-                        .partition
-                        .iter()
-                        .filter(|key| key.as_attribute().is_some())
-                        .for_each(|key| drop(self.column_for(key)));
-                }
-                Ok(expr.map_children(|input| self.column_for(input)))
-            }
+            ExprKind::Window(_) => Ok(expr.map_children(|input| self.column_for(input))),
             ExprKind::Aggregate(_) | ExprKind::Attribute(_) => Ok(self.column_for(expr)),
             _ => expr.try_map_children(|child| self.extract_from(child)),
         }
