@@ -35,6 +35,9 @@ fn tables() -> impl Strategy<Value = (Vec<DataType>, Vec<Row>, Vec<Row>)> {
     })
 }
 
+/// How many copies of a row an operation keeps, given how many each side has.
+type Copies = fn(usize, usize) -> usize;
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -43,7 +46,7 @@ proptest! {
         let sandbox = Sandbox::new();
         sandbox.run(&format!("SET spark.sql.codegen.wholeStage={compiled}"));
         let (l, r) = (table(&sandbox.session, &types, &left), table(&sandbox.session, &types, &right));
-        let operations: [(_, _, fn(usize, usize) -> usize); 5] = [
+        let operations: [(_, _, Copies); 5] = [
             ("EXCEPT ALL", l.except_all(&r), usize::saturating_sub),
             ("INTERSECT ALL", l.intersect_all(&r), usize::min),
             ("EXCEPT", l.except(&r), |m, n| usize::from(m > 0 && n == 0)),
