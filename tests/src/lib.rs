@@ -8,6 +8,7 @@ mod documented_examples;
 mod golden_plans;
 mod multiset_model;
 mod optimizer_on_and_off;
+mod query_language;
 mod random_tables;
 mod replicate_rows;
 mod sandbox;

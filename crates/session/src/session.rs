@@ -42,7 +42,8 @@ impl Session {
     pub fn sql(&self, statement: &str) -> Result<DataFrame> {
         let execution = self.plan(statement)?;
         // Several inserts have all been checked before the first runs.
-        if let Some([earlier @ .., last]) = execution.analyzed().as_several_inserts() {
+        if let Some(inserts @ [earlier @ .., last]) = execution.analyzed().as_several_inserts() {
+            self.workspace.check_independent(inserts)?;
             earlier.iter().try_for_each(|insert| self.data_frame(insert.clone()).map(drop))?;
             return self.data_frame(last.clone());
         }

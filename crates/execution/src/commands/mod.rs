@@ -10,6 +10,7 @@ mod insert_into_data_source_dir;
 mod insert_into_hive_dir;
 mod insert_into_table;
 mod publish;
+mod several_inserts;
 mod workspace;
 
 use catalyst_catalog::Catalog;

@@ -1,12 +1,12 @@
 //! The steps that every write shares: check the target, write out of sight, and publish in one step.
 
 use catalyst_formats::{FileFormat, storage_error};
-use catalyst_logical::PlanKind;
+use catalyst_logical::{Plan, PlanKind};
 use catalyst_planner::SparkPlan;
 use catalyst_storage::{Location, Protected, Staging, check_overwrite, expand};
 use catalyst_types::{Error, Result, Schema, bail};
 
-use super::CommandContext;
+use super::{CommandContext, Workspace};
 use crate::write_files;
 
 impl CommandContext<'_> {
@@ -33,7 +33,7 @@ impl CommandContext<'_> {
         let warehouse = Location::from(self.catalog().warehouse().root().to_path_buf());
         let home = std::env::home_dir().map(Location::from);
         let protected = Protected { working: &working, home: home.as_ref(), warehouse: &warehouse };
-        check_overwrite(target, &protected, &self.inputs()?)
+        check_overwrite(target, &protected, &self.workspace.inputs_of(self.analyzed)?)
             .and_then(|()| Staging::replace(target))
             .map_err(storage_error)
     }
@@ -52,18 +52,20 @@ impl CommandContext<'_> {
         write_files(query, self.conf, self.plan_query, format, schema, &staging)?;
         staging.publish().map_err(storage_error)
     }
+}
 
-    /// The files and directories that the statement reads.
-    fn inputs(&self) -> Result<Vec<Location>> {
+impl Workspace {
+    /// The files and directories that `statement` reads.
+    pub(super) fn inputs_of(&self, statement: &Plan) -> Result<Vec<Location>> {
         let mut inputs = Vec::new();
-        for node in self.analyzed.nodes_with_subqueries() {
+        for node in statement.nodes_with_subqueries() {
             let path = match node.kind() {
                 PlanKind::Relation { source, .. } => Some(&source.location),
                 PlanKind::HiveTableRelation { table, .. } => table.storage.location.as_ref(),
                 _ => None,
             };
             if let Some(path) = path {
-                let location = self.workspace.locate(path)?;
+                let location = self.locate(path)?;
                 inputs.extend(expand(&location).unwrap_or_else(|_| vec![location]));
             }
         }

@@ -166,8 +166,11 @@ fn line(name: &str, arguments: impl IntoIterator<Item = String>) -> String {
 }
 
 /// The subqueries that are drawn below `plan`. Those in the keys of a broadcast are drawn below its join.
+/// Until `PlanSubqueries` has run they are still logical plans, and are left out.
 fn shown_subqueries(plan: &SparkPlan) -> impl Iterator<Item = &SparkPlan> {
-    plan.subqueries().filter(|_| !matches!(plan.kind(), BroadcastExchange { .. })).map(SparkPlan::of)
+    plan.subqueries()
+        .filter(|_| !matches!(plan.kind(), BroadcastExchange { .. }))
+        .filter_map(|subquery| subquery.plan_as())
 }
 
 /// How an expression names the subquery `plan`.

@@ -1,0 +1,65 @@
+//! Queries whose meaning depends on several phases agreeing.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn firings_show_a_plan_before_its_subqueries_are_planned() {
+    let execution =
+        Sandbox::new().session.plan("SELECT (SELECT max(id) FROM range(3)) FROM range(2)").unwrap();
+    assert!(execution.firings().unwrap().iter().any(|firing| firing.rule == "PlanSubqueries"));
+}
+
+#[test]
+fn having_prefers_a_field_of_a_key_and_order_by_the_select_list() {
+    let sql = "SELECT named_struct('n', -s.n) AS s FROM (SELECT named_struct('n', id) AS s FROM range(4)) GROUP BY s";
+    assert_eq!(
+        Sandbox::new().run(&format!("{sql} HAVING s.n > 1 ORDER BY s.n")),
+        [r#"{"n":-3}"#, r#"{"n":-2}"#]
+    );
+}
+
+#[test]
+fn a_sort_reaches_the_keys_below_lateral_aliases() {
+    let sql = "SELECT sum(id) AS total, total * 2 FROM range(4) GROUP BY id % 2 ORDER BY id % 2 DESC";
+    assert_eq!(Sandbox::new().run(sql), ["4\t8", "2\t4"]);
+}
+
+#[test]
+fn a_lateral_subquery_expands_the_star_of_an_outer_table() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.sorted("SELECT * FROM range(2) AS r, LATERAL (SELECT r.*)"), ["0\t0", "1\t1"]);
+    assert_eq!(sandbox.error("SELECT nope.* FROM range(2)").condition(), "CANNOT_RESOLVE_STAR_EXPAND");
+}
+
+#[test]
+fn several_inserts_are_all_checked_before_any_runs() {
+    let sandbox = Sandbox::new();
+    let first =
+        "WITH n AS (SELECT * FROM range(4)) FROM n INSERT OVERWRITE DIRECTORY 'low' SELECT id WHERE id = 0";
+    let error = sandbox.error(&format!("{first} INSERT INTO nowhere SELECT id"));
+    assert_eq!((error.condition(), sandbox.names_in(".").len()), ("TABLE_OR_VIEW_NOT_FOUND", 0));
+    sandbox.run(&format!("{first} INSERT OVERWRITE DIRECTORY 'high' SELECT id WHERE id = 3"));
+    assert_eq!([sandbox.text_in("low"), sandbox.text_in("high")], ["0\n", "3\n"]);
+}
+
+#[test]
+fn a_target_above_the_input_of_a_subquery_or_of_another_insert_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.run("INSERT OVERWRITE DIRECTORY 'lake/ids' USING parquet SELECT 1 AS id");
+    sandbox.error("INSERT OVERWRITE DIRECTORY 'lake' SELECT (SELECT max(id) FROM parquet.`lake/ids`)");
+    sandbox.error(
+        "FROM range(1) INSERT OVERWRITE DIRECTORY 'lake' SELECT id
+         INSERT OVERWRITE DIRECTORY 'out' SELECT (SELECT max(id) FROM parquet.`lake/ids`)",
+    );
+    assert_eq!(sandbox.run("SELECT * FROM parquet.`lake/ids`"), ["1"]);
+}
+
+#[test]
+fn a_temporary_view_cannot_replace_itself_in_another_letter_case() {
+    let sandbox = Sandbox::new();
+    sandbox.run("CREATE TEMP VIEW Totals AS SELECT 1 AS n");
+    assert_eq!(
+        sandbox.error("CREATE OR REPLACE TEMP VIEW totals AS TABLE TOTALS").condition(),
+        "RECURSIVE_VIEW"
+    );
+}
