@@ -58,10 +58,10 @@ fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
 
 /// `plan`, with only the `wanted` columns.
 fn narrowed(plan: &Plan, wanted: &AttributeSet) -> Plan {
-    let mut columns: Vec<_> = plan.output().iter().filter(|column| wanted.contains(column)).collect();
-    columns.sort_by_key(|column| (column.name.clone(), column.id));
-    columns.dedup_by_key(|column| column.id);
-    plan.project(Expr::columns(columns))
+    let mut seen = AttributeSet::default();
+    plan.project(Expr::columns(
+        plan.output().iter().filter(|column| wanted.contains(column) && seen.insert(column)),
+    ))
 }
 
 /// The optimized `plan`, with the same ids for its columns, which the query outside refers to.

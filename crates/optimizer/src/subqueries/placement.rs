@@ -35,7 +35,8 @@ pub(super) fn join_subqueries(node: &Plan, joiner: &impl Joiner, optimizer: &Opt
         let groups = join_subqueries(&groups, joiner, optimizer)?;
         return join_subqueries(&groups.project(list), joiner, optimizer);
     }
-    let mut inputs = Inputs { plans: node.children().into_iter().cloned().collect(), joined: Vec::new() };
+    let mut inputs =
+        Inputs { plans: node.children().into_iter().cloned().collect(), joined: Vec::new(), node };
     let rewritten = node.try_map_expressions(|expr| inputs.replace(expr, joiner))?;
     let mut plans = inputs.plans.into_iter();
     let rewritten = rewritten.map_children(|old| plans.next().unwrap_or_else(|| old.clone()));
@@ -43,18 +44,21 @@ pub(super) fn join_subqueries(node: &Plan, joiner: &impl Joiner, optimizer: &Opt
 }
 
 /// The inputs of an operator, as subqueries are joined to them.
-struct Inputs {
+struct Inputs<'a> {
+    node: &'a Plan,
     plans: Vec<Plan>,
     /// Each subquery so far, and what to read for it. `BETWEEN` repeats one, and needs only one join.
     joined: Vec<(Expr, Expr)>,
 }
 
-impl Inputs {
+impl Inputs<'_> {
     fn replace(&mut self, expr: &Expr, joiner: &impl Joiner) -> Result<Expr> {
         if !expr.contains(Pattern::Subquery) {
             return Ok(expr.clone());
         }
-        if let Some((_, result)) = self.joined.iter().find(|(subquery, _)| subquery.semantic_eq(expr)) {
+        let in_filter = matches!(self.node.kind(), PlanKind::Filter { .. });
+        let is_repeat = |earlier: &Expr| earlier == expr || (in_filter && earlier.semantic_eq(expr));
+        if let Some((_, result)) = self.joined.iter().find(|(earlier, _)| is_repeat(earlier)) {
             return Ok(result.clone());
         }
         // `1 IN (...)` in a join condition belongs to neither side. It runs once, as a scalar subquery does.

@@ -11,7 +11,6 @@ use catalyst_expressions::{Subquery, SubqueryKind};
 
 use super::decorrelate::{decorrelate, has_outer_references, inner_equal_to_outer};
 use super::empty_input::value_on_no_rows;
-use super::joining::RightSide;
 use super::{replace_subqueries, with_columns_of};
 use crate::duplicates::{aggregate_calls, has_at_most_one_row};
 use crate::expressions::BooleanSimplification;
@@ -49,12 +48,8 @@ fn pull_up(subquery: &Subquery, holder: &Plan, optimizer: &Optimizer) -> Result<
     };
     // This finds the `x = a` in `(x = a AND p) OR (x = a AND q)`.
     let simplified = BooleanSimplification.apply(original, optimizer)?;
-    let (plan, conditions) =
-        decorrelate(&simplified, &subquery.outer, keeps_empty_groups, optimizer.dialect)?;
-    // Once the outer references are plain columns, only their ids tell the two sides apart.
-    let right = RightSide { plan, conditions }.apart_from(&holder.input().collect());
-    let join_condition = right.conditions.iter().map(Expr::without_outer_references).collect();
-    Ok(Subquery { kind, join_condition, ..subquery.with_plan(right.plan) })
+    let subquery = Subquery { kind, ..subquery.with_plan(simplified) };
+    decorrelate(&subquery, &holder.input().collect(), keeps_empty_groups, optimizer.dialect)
 }
 
 fn is_ungrouped(plan: &Plan) -> bool {
@@ -124,9 +119,8 @@ fn fixed_by_outer_row(plan: &Plan) -> ExprSet {
     while let Some(node) = pending.pop() {
         match node.kind() {
             PlanKind::Filter { condition, child } => {
-                for term in condition.conjuncts().iter().filter(|term| term.contains(Pattern::OuterReference))
-                {
-                    if let Some((inner, _)) = inner_equal_to_outer(term).filter(|_| term.is_deterministic()) {
+                for term in condition.conjuncts().iter().filter(|term| term.is_deterministic()) {
+                    if let Some((inner, _)) = inner_equal_to_outer(term) {
                         fixed.insert(inner.clone());
                     }
                 }

@@ -54,8 +54,11 @@ impl Context<'_> {
     pub(super) fn window(&self, plan: &Plan) -> Result<Decorrelated> {
         let input = self.lifting(Lifting::WholeGroups).row_by_row(plan)?;
         let mut kind = input.plan.kind().clone();
-        if let PlanKind::Window { partition, .. } = &mut kind {
-            partition.extend(Expr::columns(&input.keys_missing_from(&[])));
+        if let PlanKind::Window { list, partition, .. } = &mut kind {
+            let keys = Expr::columns(&input.keys_missing_from(&[]));
+            // A window passes its input on anyway, but Spark's plan lists the keys among its results too.
+            list.extend(keys.clone());
+            partition.extend(keys);
         }
         Ok(input.under(|_| kind.into()))
     }
@@ -79,6 +82,6 @@ mod tests {
 
     #[test]
     fn a_window_is_partitioned_by_the_keys() {
-        lateral("SELECT sum(y) OVER (PARTITION BY z) AS n FROM u WHERE x = a").has("AS n], [z, x]");
+        lateral("SELECT sum(y) OVER (PARTITION BY z) AS n FROM u WHERE x = a").has("AS n, x], [z, x]");
     }
 }

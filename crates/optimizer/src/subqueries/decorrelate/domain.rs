@@ -9,7 +9,7 @@
 //! ```
 
 use catalyst_expressions::Subquery;
-use catalyst_types::Error;
+use catalyst_types::{Error, bail};
 
 use super::{Context, Decorrelated, StandIns};
 use crate::columns::standing_in;
@@ -32,6 +32,14 @@ impl Context<'_> {
         join_type: JoinType,
         conditions: &[Expr],
     ) -> Result<Decorrelated> {
+        if let Some(column) = columns.iter().find(|column| !column.data_type.is_orderable()) {
+            bail!(
+                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_REFERENCE_DATA_TYPE",
+                "This subquery needs the distinct values of `{}`, but values of {} cannot be compared.",
+                column.name,
+                column.data_type.sql()
+            );
+        }
         let source = |column: &Attribute| {
             let is_column = |expr: &Expr| expr.as_attribute().is_some_and(|read| read.id == column.id);
             self.outer.iter().position(is_column).ok_or_else(|| {

@@ -79,8 +79,13 @@ fn unsorted(plan: &Plan) -> Option<(&[SortOrder], Plan)> {
 impl Context<'_> {
     pub(super) fn limit(&self, plan: &Plan) -> Result<Decorrelated> {
         let slice = Slice::of(plan);
-        let (order, rows) = unsorted(slice.input).unwrap_or_else(|| (&[], slice.input.clone()));
-        let context = self.needing(order.iter().map(|key| &key.child));
+        let (order, rows) = match slice.input.kind() {
+            // The window sorts by itself. Spark keeps the sort below an `OFFSET` all the same.
+            PlanKind::Sort { order, .. } if slice.limit.is_none() => (order.as_slice(), slice.input.clone()),
+            PlanKind::Project { .. } if self.only_counts_rows => (&[][..], slice.input.clone()),
+            _ => unsorted(slice.input).unwrap_or_else(|| (&[], slice.input.clone())),
+        };
+        let context = Context { only_counts_rows: false, ..self.needing(order.iter().map(|key| &key.child)) };
         let input = context.lifting(Lifting::WholeGroups).visit(&rows)?;
         let order: Vec<_> =
             order.iter().map(|key| key.with_child(input.stand_ins.apply(&key.child))).collect();

@@ -20,33 +20,61 @@ mod domain;
 mod filter;
 mod join;
 mod limit;
+mod map_lookups;
 mod outer_columns;
 mod set_operation;
 
+use catalyst_expressions::{Subquery, SubqueryKind};
 use catalyst_types::{Dialect, Error};
 pub(super) use domain::fill_domains;
 use outer_columns::{OuterColumns, StandIns};
 pub(super) use outer_columns::{has_outer_references, inner_equal_to_outer};
 
+use super::joining::RightSide;
+use crate::columns::Substitution;
 use crate::prelude::*;
 
-/// Gives a plan that starts with the columns of `plan`, and the conditions to join it on.
+/// Rewrites a correlated subquery. Its new plan starts with the columns of the old one, and shares none with
+/// `outer_input`.
 ///
-/// `outer` lists what the subquery reads. Unless `keeps_empty_groups`, an aggregate with no `GROUP BY` loses
-/// the row that it gives for no input, and the caller must make up for that.
+/// Unless `keeps_empty_groups`, an aggregate with no `GROUP BY` loses the row that it gives for no input, and the
+/// caller must make up for that.
 pub(super) fn decorrelate(
-    plan: &Plan,
-    outer: &[Expr],
+    subquery: &Subquery,
+    outer_input: &AttributeSet,
     keeps_empty_groups: bool,
     dialect: Dialect,
-) -> Result<(Plan, Vec<Expr>)> {
-    let needed = OuterColumns::default();
-    let context = Context { outer, dialect, keeps_empty_groups, needed, lifting: Lifting::Anything };
-    let result = context.visit(plan)?;
+) -> Result<Subquery> {
+    let (plan, lookups) = map_lookups::name_map_lookups(Plan::of(subquery));
+    let lookup_columns = lookups.iter().filter_map(Expr::to_attribute).map(Expr::from);
+    let outer: Vec<_> = subquery.outer.iter().cloned().chain(lookup_columns).collect();
+    let context = Context {
+        outer: &outer,
+        dialect,
+        keeps_empty_groups,
+        needed: OuterColumns::default(),
+        lifting: Lifting::Anything,
+        only_counts_rows: subquery.kind == SubqueryKind::Exists && is_slice(&plan),
+    };
+    let result = context.visit(&plan)?;
     let ids = |plan: &Plan| plan.output().iter().map(|column| column.id).collect::<Vec<_>>();
-    let in_order = ids(&result.plan).starts_with(&ids(plan));
+    let in_order = ids(&result.plan).starts_with(&ids(&plan));
     let result = if in_order { result } else { result.projected(Expr::columns(plan.output())) };
-    Ok((result.plan, result.conditions))
+
+    // Once the outer references are plain columns, only their ids tell the two sides apart.
+    let right = RightSide { plan: result.plan, conditions: result.conditions }.apart_from(outer_input);
+    let lookups = Substitution::of_aliases(&lookups);
+    let restate =
+        |exprs: &[Expr]| exprs.iter().map(|expr| lookups.apply(&expr.without_outer_references())).collect();
+    Ok(Subquery {
+        outer: restate(&outer),
+        join_condition: restate(&right.conditions),
+        ..subquery.with_plan(right.plan)
+    })
+}
+
+fn is_slice(plan: &Plan) -> bool {
+    matches!(plan.kind(), PlanKind::GlobalLimit { .. } | PlanKind::Offset { .. })
 }
 
 /// Which predicates the operators above allow to be lifted past them.
@@ -68,6 +96,8 @@ struct Context<'a> {
     /// The outer columns that they need stand-ins for.
     needed: OuterColumns,
     lifting: Lifting,
+    /// Whether it is the limit at the top of an `EXISTS`, where it matters how many rows are kept, but not which.
+    only_counts_rows: bool,
 }
 
 /// An operator that reads no outer column any more.
@@ -92,7 +122,7 @@ impl Context<'_> {
             }
             PlanKind::Aggregate { grouping, list, child } => self.aggregate(grouping, list, child),
             PlanKind::Window { .. } => self.window(plan),
-            PlanKind::GlobalLimit { .. } | PlanKind::Offset { .. } => self.limit(plan),
+            _ if is_slice(plan) => self.limit(plan),
             PlanKind::Join { .. } => self.join(plan),
             PlanKind::Union(_) | PlanKind::Except { .. } | PlanKind::Intersect { .. } => {
                 self.set_operation(plan)
