@@ -1,7 +1,7 @@
 //! Computes scalar subqueries over the same rows in one pass.
 //!
 //! They become one subquery that gives a struct, and each reads its own field. The planner runs equal subqueries
-//! only once, so the table is read once.
+//! only once, so the table is read once. An aggregate with no `GROUP BY` gives one row too, so it can join in.
 //!
 //! ```sql
 //! SELECT (SELECT min(x) FROM u WHERE y > 0), (SELECT max(x) FROM u WHERE y > 0)
@@ -11,7 +11,8 @@ use catalyst_expressions::{ExprId, Subquery, SubqueryKind};
 use catalyst_functions::NAMED_STRUCT;
 use hashbrown::HashMap;
 
-use super::replace_subqueries;
+use super::{is_ungrouped, replace_subqueries};
+use crate::columns::standing_in;
 use crate::prelude::*;
 use crate::same_result::same_result;
 
@@ -19,48 +20,89 @@ pub(crate) struct MergeSubplans;
 
 impl Rule<Optimizer> for MergeSubplans {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
-        if optimizer.is_in_subquery.get() || !plan.contains(Pattern::Subquery) {
+        if optimizer.is_in_subquery.get() {
             return Ok(plan.clone());
         }
-        // For each subquery: which of the `shared` plans computes it, and as which column.
-        let mut places: HashMap<ExprId, (usize, Attribute)> = HashMap::new();
-        let mut shared: Vec<Plan> = Vec::new();
+        let mut shared = Shared::default();
+        let mut places = HashMap::new();
         let is_scalar = |subquery: &&Subquery| matches!(subquery.kind, SubqueryKind::Scalar { .. });
         for subquery in plan.nodes().flat_map(Plan::subqueries).filter(is_scalar) {
-            places.entry(subquery.id).or_insert_with(|| share(Plan::of(subquery), &mut shared));
+            places.entry(subquery.id).or_insert_with(|| shared.add(Plan::of(subquery)));
         }
-        let packed: Vec<_> = shared.iter().map(|plan| packed(plan, optimizer)).collect();
-        let read = |subquery: &Subquery| {
-            let (index, column) = places.get(&subquery.id)?;
-            let value = Expr::from(subquery.with_plan(packed[*index].clone()));
-            let columns = shared[*index].output();
-            let ordinal = columns.iter().position(|field| field.id == column.id)?;
+        let aggregates: Vec<_> =
+            plan.nodes().filter(|node| can_be_subquery(node)).map(|node| (node, shared.add(node))).collect();
+        let packed: Vec<_> = shared.plans.iter().map(|(plan, _)| packed(plan, optimizer)).collect();
+        let read = |subquery: &Subquery, place: &Place, position: usize| {
+            let value = Expr::from(subquery.with_plan(packed[place.plan].clone()));
+            let (columns, ordinal) = (shared.plans[place.plan].0.output(), place.columns[position]);
             let name = columns[ordinal].name.clone();
-            Some(if columns.len() == 1 {
+            if columns.len() == 1 {
                 value
             } else {
                 ExprKind::GetStructField { child: value, ordinal, name }.into()
-            })
+            }
         };
-        plan.try_transform_up(Pattern::Subquery, |node| {
-            replace_subqueries(node, |subquery| Ok(read(subquery))).map(Some)
+        plan.try_transform_up(Pattern::Subquery | Pattern::Aggregate, |node| {
+            let is_merged =
+                |(aggregate, place): &&(&Plan, Place)| aggregate.is_same(node) && shared.plans[place.plan].1;
+            if let Some((_, place)) = aggregates.iter().find(is_merged) {
+                let item = |(position, column)| {
+                    standing_in(
+                        &read(&Subquery::new(SubqueryKind::SCALAR, node.clone()), place, position),
+                        column,
+                    )
+                };
+                let list = node.output().iter().enumerate().map(item).collect();
+                return Ok(Some(Plan::from(PlanKind::OneRowRelation).project(list)));
+            }
+            replace_subqueries(node, |subquery| {
+                Ok(places.get(&subquery.id).map(|place| read(subquery, place, 0)))
+            })
+            .map(Some)
         })
     }
 }
 
-/// Merges `plan` into the first of `shared` that can take it, or adds it to them.
-fn share(plan: &Plan, shared: &mut Vec<Plan>) -> (usize, Attribute) {
-    let column = &plan.output()[0];
-    for (index, old) in shared.iter_mut().enumerate() {
-        if let Some(merged) = merge(plan, old).filter(|_| !plan.contains(Pattern::Nondeterministic))
-            && let Some(column) = merged.columns.get(&column.id)
-        {
-            *old = merged.plan;
-            return (index, column.clone());
+/// Whether `plan` is an innermost aggregate with no `GROUP BY`, which can be computed before the query starts.
+fn can_be_subquery(plan: &Plan) -> bool {
+    is_ungrouped(plan)
+        && !plan.output().is_empty()
+        && !plan.contains(Pattern::Subquery | Pattern::UnionLoop | Pattern::Cte)
+        && !plan.nodes().skip(1).any(is_ungrouped)
+}
+
+/// The plans that will run, each with whether it has been merged with a different one.
+#[derive(Default)]
+struct Shared {
+    plans: Vec<(Plan, bool)>,
+}
+
+/// Which of the shared plans does the work of some plan, and where each of its columns is.
+struct Place {
+    plan: usize,
+    columns: Vec<usize>,
+}
+
+impl Shared {
+    /// Merges `plan` into the first that can take it, or adds it to them.
+    fn add(&mut self, plan: &Plan) -> Place {
+        for (index, (old, is_merged)) in self.plans.iter_mut().enumerate() {
+            let Some(merged) = merge(plan, old).filter(|_| !plan.contains(Pattern::Nondeterministic)) else {
+                continue;
+            };
+            let position = |column: &Attribute| {
+                let id = merged.columns.get(&column.id)?.id;
+                merged.plan.output().iter().position(|column| column.id == id)
+            };
+            if let Some(columns) = plan.output().iter().map(position).collect() {
+                *is_merged |= !same_result(plan, old);
+                *old = merged.plan;
+                return Place { plan: index, columns };
+            }
         }
+        self.plans.push((plan.clone(), false));
+        Place { plan: self.plans.len() - 1, columns: (0..plan.output().len()).collect() }
     }
-    shared.push(plan.clone());
-    (shared.len() - 1, column.clone())
 }
 
 /// `plan` with one column: a struct, if it has several.
@@ -156,6 +198,12 @@ mod tests {
             "SELECT (SELECT min(x) FROM u WHERE y > 0) AS m, (SELECT max(z) FROM u WHERE y > 0) AS n",
         )
         .has("[scalar-subquery [].min(x) AS m, scalar-subquery [].max(z) AS n]");
+    }
+
+    #[test]
+    fn so_do_aggregates_that_are_not_subqueries() {
+        after(MergeSubplans, "SELECT min(x) AS n FROM u UNION ALL SELECT max(x) AS m FROM u")
+            .has("Project [scalar-subquery [].m AS m] OneRowRelation");
     }
 
     #[test]

@@ -56,3 +56,8 @@ fn with_columns_of(original: &Plan, plan: Plan) -> Plan {
         plan.project(Expr::columns(original.output()))
     }
 }
+
+/// Whether `plan` is an aggregate with no `GROUP BY`, which always gives exactly one row.
+fn is_ungrouped(plan: &Plan) -> bool {
+    matches!(plan.kind(), PlanKind::Aggregate { grouping, .. } if grouping.is_empty())
+}

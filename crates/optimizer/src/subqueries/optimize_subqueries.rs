@@ -32,7 +32,9 @@ fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
     match (subquery.kind, plan.kind()) {
         // The aggregate must survive, even over an empty table: it says what a row with no match is to get.
         (SubqueryKind::Scalar { may_have_count_bug: true, .. }, PlanKind::Aggregate { child, .. }) => {
-            let input = run_batches(&narrowed(child, &plan.references()), optimizer)?;
+            let mut columns = only(child, &plan.references());
+            columns.sort_by_key(|column| (column.name.clone(), column.id));
+            let input = run_batches(&child.project(Expr::columns(columns)), optimizer)?;
             let input = match input.kind() {
                 PlanKind::Project { list, child }
                     if list.iter().all(|item| item.as_attribute().is_some()) =>
@@ -50,18 +52,16 @@ fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
         // `EXISTS` asks for no values, so only the columns to join on are needed.
         (SubqueryKind::Exists, _) => {
             let read = subquery.join_condition.iter().flat_map(Expr::attributes).collect();
-            Ok(without_top_sort(&run_batches(&narrowed(plan, &read), optimizer)?))
+            Ok(without_top_sort(&run_batches(&plan.project(Expr::columns(only(plan, &read))), optimizer)?))
         }
         _ => Ok(without_top_sort(&run_batches(plan, optimizer)?)),
     }
 }
 
-/// `plan`, with only the `wanted` columns.
-fn narrowed(plan: &Plan, wanted: &AttributeSet) -> Plan {
+/// The columns of `plan` that are `wanted`, once each.
+fn only<'a>(plan: &'a Plan, wanted: &AttributeSet) -> Vec<&'a Attribute> {
     let mut seen = AttributeSet::default();
-    plan.project(Expr::columns(
-        plan.output().iter().filter(|column| wanted.contains(column) && seen.insert(column)),
-    ))
+    plan.output().iter().filter(|column| wanted.contains(column) && seen.insert(column)).collect()
 }
 
 /// The optimized `plan`, with the same ids for its columns, which the query outside refers to.

@@ -11,7 +11,7 @@ use catalyst_expressions::{Subquery, SubqueryKind};
 
 use super::decorrelate::{decorrelate, has_outer_references, inner_equal_to_outer};
 use super::empty_input::value_on_no_rows;
-use super::{replace_subqueries, with_columns_of};
+use super::{is_ungrouped, replace_subqueries, with_columns_of};
 use crate::duplicates::{aggregate_calls, has_at_most_one_row};
 use crate::expressions::BooleanSimplification;
 use crate::prelude::*;
@@ -50,10 +50,6 @@ fn pull_up(subquery: &Subquery, holder: &Plan, optimizer: &Optimizer) -> Result<
     let simplified = BooleanSimplification.apply(original, optimizer)?;
     let subquery = Subquery { kind, ..subquery.with_plan(simplified) };
     decorrelate(&subquery, &holder.input().collect(), keeps_empty_groups, optimizer.dialect)
-}
-
-fn is_ungrouped(plan: &Plan) -> bool {
-    matches!(plan.kind(), PlanKind::Aggregate { grouping, .. } if grouping.is_empty())
 }
 
 /// Whether the count bug can strike only at the top of a scalar subquery. The subquery's own left join can mend

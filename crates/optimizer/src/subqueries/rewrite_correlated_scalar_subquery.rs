@@ -77,7 +77,8 @@ mod tests {
 
     #[test]
     fn an_aggregate_needs_only_a_left_join() {
-        selecting("SELECT max(y) FROM u WHERE x = a").has("Project [a, max(y)] Join LeftOuter, (x = a)");
+        selecting("SELECT max(y) FROM u WHERE x = a")
+            .has("Project [a, b, s, max(y)] Join LeftOuter, (x = a)");
     }
 
     #[test]

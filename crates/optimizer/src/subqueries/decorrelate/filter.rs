@@ -72,6 +72,6 @@ mod tests {
     #[test]
     fn an_inequality_stays_below_it() {
         lateral("SELECT max(y) AS m FROM u WHERE x < a GROUP BY z")
-            .has("Filter (x < a) Join Inner Aggregate [a]");
+            .has("(x < a)) Join Inner Aggregate [a], [a AS a] t u");
     }
 }
