@@ -8,6 +8,7 @@
 //! ```
 
 use catalyst_expressions::{Subquery, SubqueryKind};
+use catalyst_types::Error;
 
 use super::decorrelate::{decorrelate, has_outer_references, inner_equal_to_outer};
 use super::empty_input::value_on_no_rows;
@@ -49,7 +50,16 @@ fn pull_up(subquery: &Subquery, holder: &Plan, optimizer: &Optimizer) -> Result<
     // This finds the `x = a` in `(x = a AND p) OR (x = a AND q)`.
     let simplified = BooleanSimplification.apply(original, optimizer)?;
     let subquery = Subquery { kind, ..subquery.with_plan(simplified) };
-    decorrelate(&subquery, &holder.input().collect(), keeps_empty_groups, optimizer.dialect)
+    let subquery = decorrelate(&subquery, &holder.input().collect(), keeps_empty_groups, optimizer.dialect)?;
+    // A domain comes from running the outer query a second time, which has to give the same rows.
+    let has_domain =
+        || Plan::of(&subquery).nodes().any(|node| matches!(node.kind(), PlanKind::DomainJoin { .. }));
+    if holder.children().iter().any(|input| input.contains(Pattern::Nondeterministic)) && has_domain() {
+        return Err(Error::not_implemented(
+            "a subquery that needs the distinct values of a nondeterministic outer query",
+        ));
+    }
+    Ok(subquery)
 }
 
 /// Whether the count bug can strike only at the top of a scalar subquery. The subquery's own left join can mend
@@ -145,6 +155,14 @@ mod tests {
             "SELECT * FROM t WHERE EXISTS (SELECT * FROM u WHERE x = a AND y > 0)",
         )
         .has("Filter exists [a && (x = a)]");
+    }
+
+    #[test]
+    fn a_random_outer_query_is_not_run_twice() {
+        let sql = "SELECT * FROM (SELECT rand() AS r FROM t), LATERAL (SELECT r + x FROM u)";
+        let result =
+            crate::optimize(&crate::testing::analyzed(sql), &Default::default(), &mut Default::default());
+        assert_eq!(result.unwrap_err().condition(), "NOT_IMPLEMENTED");
     }
 
     #[test]

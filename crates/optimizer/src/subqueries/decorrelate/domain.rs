@@ -43,7 +43,7 @@ impl Context<'_> {
         let source = |column: &Attribute| {
             let is_column = |expr: &Expr| expr.as_attribute().is_some_and(|read| read.id == column.id);
             self.outer.iter().position(is_column).ok_or_else(|| {
-                Error::not_implemented(format!("Reading `{}` from two or more queries out", column.name))
+                Error::not_implemented(format!("reading `{}` from two or more queries out", column.name))
             })
         };
         let sources = columns.iter().map(source).collect::<Result<Vec<_>>>()?;

@@ -144,7 +144,7 @@ impl Context<'_> {
             | PlanKind::RepartitionByExpression { .. }
             | PlanKind::ResolvedHint { .. }
             | PlanKind::SubqueryAlias { .. } => self.row_by_row(plan),
-            _ => Err(Error::not_implemented("A recursive CTE that reads a column of an outer query")),
+            _ => Err(Error::not_implemented("a recursive CTE that reads a column of an outer query")),
         })
     }
 
