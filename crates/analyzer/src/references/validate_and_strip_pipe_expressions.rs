@@ -45,6 +45,6 @@ mod tests {
             columns("FROM orders |> AGGREGATE max(id) AS m GROUP BY item |> SET m = m / 2"),
             "item: string, m: double"
         );
-        assert_eq!(refusal("FROM orders |> SELECT max(id)"), "PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION");
+        assert_eq!(refusal("FROM orders |> EXTEND max(id)"), "PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION");
     }
 }
