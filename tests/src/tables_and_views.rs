@@ -69,3 +69,15 @@ fn a_view_over_files_sees_them_as_they_are_now() {
         TABLE v";
     assert_eq!(Sandbox::new().run(script), ["2\ttea"]);
 }
+
+#[test]
+fn only_a_managed_table_can_be_truncated() {
+    let sandbox = Sandbox::new();
+    sandbox.run("CREATE TABLE own (n INT); CREATE TABLE lent (n INT) USING csv LOCATION 'lent'");
+    sandbox.run("FROM range(1) INSERT INTO own SELECT 7 INSERT INTO lent SELECT 8");
+    sandbox.run("CREATE TEMP VIEW own AS SELECT 1");
+    assert_eq!(sandbox.error("TRUNCATE TABLE own").condition(), "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE");
+    assert_eq!(sandbox.error("TRUNCATE TABLE lent").condition(), "CANNOT_TRUNCATE_EXTERNAL_TABLE");
+    assert_eq!(sandbox.run("TABLE default.own UNION ALL TABLE lent"), ["7", "8"]);
+    assert_eq!(sandbox.run("DROP VIEW own; TRUNCATE TABLE own; INSERT INTO own SELECT 9; TABLE own"), ["9"]);
+}

@@ -11,6 +11,7 @@ mod insert_into_hive_dir;
 mod insert_into_table;
 mod publish;
 mod several_inserts;
+mod truncate_table;
 mod workspace;
 
 use catalyst_catalog::Catalog;
@@ -63,6 +64,7 @@ pub fn run_command(plan: &SparkPlan, cx: &CommandContext) -> Result<Vec<Row>> {
         ExecutedCommand(Command::DropTable { name, if_exists, is_view }) => {
             drop::table(name, *if_exists, *is_view, cx)?
         }
+        ExecutedCommand(Command::TruncateTable { name }) => truncate_table::run(name, cx)?,
         ExecutedCommand(Command::DropDatabase { name, if_exists, cascade }) => {
             drop::database(name, *if_exists, *cascade, cx)?
         }

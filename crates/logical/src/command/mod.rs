@@ -40,6 +40,9 @@ pub enum Command {
         name: Vec<Name>,
         if_not_exists: bool,
     },
+    TruncateTable {
+        name: Vec<Name>,
+    },
     DropDatabase {
         name: Vec<Name>,
         if_exists: bool,

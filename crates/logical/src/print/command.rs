@@ -34,6 +34,7 @@ impl Command {
             DropTable { .. } => "DropTableCommand",
             CreateDatabase { .. } => "CreateDatabaseCommand",
             DropDatabase { .. } => "DropDatabaseCommand",
+            TruncateTable { .. } => "TruncateTableCommand",
             ShowDatabases { .. } => "ShowNamespacesCommand",
             ShowTables { .. } => "ShowTablesCommand",
             DescribeTable { .. } => "DescribeTableCommand",
@@ -90,6 +91,7 @@ impl Command {
                 format!("{}, {if_exists}, {is_view}", quote_parts(name))
             }
             CreateDatabase { name, if_not_exists } => format!("{}, {if_not_exists}", quote_parts(name)),
+            TruncateTable { name } => quote_parts(name),
             DropDatabase { name, if_exists, cascade } => {
                 format!("{}, {if_exists}, {cascade}", quote_parts(name))
             }

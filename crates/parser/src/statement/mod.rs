@@ -17,8 +17,8 @@ use crate::parser::Parser;
 const NOT_BUILT: &[&str] = &[
     "ADD", "ALTER", "ANALYZE", "BEGIN", "CACHE", "CALL", "CLEAR", "CLOSE", "COMMENT", "COMMIT", "DECLARE",
     "DELETE", "DFS", "EXECUTE", "EXPORT", "FETCH", "GRANT", "IMPORT", "LIST", "LOAD", "LOCK", "MERGE",
-    "MSCK", "OPEN", "REFRESH", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "TRUNCATE", "UNCACHE",
-    "UNLOCK", "UPDATE",
+    "MSCK", "OPEN", "REFRESH", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "UNCACHE", "UNLOCK",
+    "UPDATE",
 ];
 
 impl Parser<'_> {
@@ -30,6 +30,7 @@ impl Parser<'_> {
             }
             "CREATE" => Self::create,
             "DROP" => Self::drop,
+            "TRUNCATE" => Self::truncate,
             "USE" => Self::use_database,
             "SHOW" => Self::show,
             "DESCRIBE" | "DESC" => Self::describe,
@@ -69,6 +70,12 @@ impl Parser<'_> {
                 &["FUNCTION", "INDEX", "MACRO", "MATERIALIZED", "PROCEDURE", "ROLE", "STREAMING", "FLOW"],
             ))
         }
+    }
+
+    fn truncate(&mut self) -> Result<Command> {
+        self.expect("TABLE")?;
+        let name = self.qualified_name()?;
+        self.refuse(&["PARTITION"], "partitioned tables").map(|()| Command::TruncateTable { name })
     }
 
     /// The error for a `verb` that is followed by neither a table, a view nor a database.
