@@ -63,3 +63,15 @@ fn a_temporary_view_cannot_replace_itself_in_another_letter_case() {
         "RECURSIVE_VIEW"
     );
 }
+
+#[test]
+fn maps_with_the_same_entries_are_one_group() {
+    for compiled in [true, false] {
+        let script = format!(
+            "SET spark.sql.codegen.wholeStage={compiled};
+             SELECT m, count(*) FROM (SELECT CASE id % 3 WHEN 0 THEN map(1, 0D, 2, 5D) WHEN 1 THEN map(2, 5D, 1, -0D) END AS m
+             FROM range(30000)) GROUP BY m"
+        );
+        assert_eq!(Sandbox::new().sorted(&script), ["NULL\t10000", "{1:0.0,2:5.0}\t20000"]);
+    }
+}

@@ -19,9 +19,7 @@ pub(super) fn check(operator: &Plan) -> Result<()> {
         );
     };
     refuse_aggregates(grouping, "GROUP_BY_AGGREGATE", "is an aggregate, so rows cannot be grouped by it")?;
-    if !grouping.iter().all(|key| key.data_type().is_orderable()) {
-        return Err(Error::not_implemented("grouping by a map"));
-    }
+
     let keys: ExprSet = grouping.iter().cloned().collect();
     list.iter().try_for_each(|item| check_item(item, &keys))
 }

@@ -9,8 +9,8 @@
 
 use catalyst_functions::POSITIVE;
 
-use super::PullOutGroupingExpressions;
 use super::rewrite_with_expression::repeated_operand;
+use super::{InsertMapSortInGroupingExpressions, PullOutGroupingExpressions};
 use crate::prelude::*;
 
 pub(crate) struct FinishAnalysis;
@@ -29,7 +29,8 @@ impl Rule<Optimizer> for FinishAnalysis {
                 _ => expr.as_call(&POSITIVE)?.first().cloned(),
             }
         });
-        PullOutGroupingExpressions.apply(&replaced, optimizer)
+        InsertMapSortInGroupingExpressions
+            .apply(&PullOutGroupingExpressions.apply(&replaced, optimizer)?, optimizer)
     }
 }
 

@@ -3,6 +3,7 @@
 mod eliminate_resolved_hint;
 pub(crate) mod finish_analysis;
 mod inline_cte;
+mod insert_map_sort_in_grouping_expressions;
 mod pull_out_grouping_expressions;
 mod rewrite_with_expression;
 mod update_attribute_nullability;
@@ -10,6 +11,7 @@ mod update_attribute_nullability;
 pub(crate) use eliminate_resolved_hint::EliminateResolvedHint;
 pub(crate) use finish_analysis::FinishAnalysis;
 pub(crate) use inline_cte::InlineCTE;
+pub(crate) use insert_map_sort_in_grouping_expressions::InsertMapSortInGroupingExpressions;
 pub(crate) use pull_out_grouping_expressions::PullOutGroupingExpressions;
 pub(crate) use rewrite_with_expression::RewriteWithExpression;
 pub(crate) use update_attribute_nullability::UpdateAttributeNullability;

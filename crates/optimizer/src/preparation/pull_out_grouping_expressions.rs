@@ -39,7 +39,8 @@ fn sharing_subqueries(aggregate: &Plan, grouping: &[Expr]) -> Plan {
     aggregate.map_expressions(|expr| expr.transform_down(Pattern::Subquery, key_like))
 }
 
-fn use_columns(expr: &Expr, keys: &ExprSet, columns: &[Expr]) -> Expr {
+/// `expr`, with each of `keys` that is outside an aggregate function replaced by its column.
+pub(super) fn use_columns(expr: &Expr, keys: &ExprSet, columns: &[Expr]) -> Expr {
     match keys.position(expr) {
         Some(key) => columns[key].clone(),
         None if matches!(expr.kind(), ExprKind::Aggregate(_)) => expr.clone(),
