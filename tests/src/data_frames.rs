@@ -1,6 +1,7 @@
 //! The Rust API.
 
-use catalyst_session::ExplainMode;
+use catalyst_session::types::Result;
+use catalyst_session::{DataFrame, ExplainMode, JoinType};
 
 use crate::sandbox::Sandbox;
 
@@ -64,4 +65,32 @@ fn show_draws_the_first_rows() {
         .unwrap();
     let table = "+---+------+\n|  n|(- id)|\n+---+------+\n|  0|     0|\n|  2|    -1|\n+---+------+\nonly showing top 2 rows\n";
     assert_eq!(frame.show_string(2, 20).unwrap(), table);
+}
+
+#[test]
+fn methods_build_the_plans_that_sql_does() -> Result<()> {
+    let sandbox = Sandbox::new();
+    sandbox.run("CREATE TEMP VIEW t AS SELECT id, id % 3 AS k FROM range(9)");
+    let t = sandbox.session.sql("TABLE t")?;
+    let pairs = [
+        (
+            t.alias("a")?
+                .join(&t.alias("b")?, JoinType::LeftOuter, "a.id = b.k")?
+                .order_by(&["a.id DESC", "b.id"])?
+                .offset(2)?,
+            "SELECT * FROM t AS a LEFT JOIN t AS b ON a.id = b.k ORDER BY a.id DESC, b.id OFFSET 2",
+        ),
+        (t.join_using(&t, JoinType::Inner, &["id"])?, "SELECT * FROM t JOIN t AS b USING (id)"),
+        (t.aggregate(&["k + 1 AS n"], &["sum(id)"])?, "SELECT k + 1 AS n, sum(id) FROM t GROUP BY n"),
+        (t.select(&["rank() OVER (ORDER BY k)"])?, "SELECT rank() OVER (ORDER BY k) FROM t"),
+    ];
+    let ids = regex::Regex::new(r"#\d+").unwrap();
+    let plan = |frame: &DataFrame| {
+        frame.query_execution().optimized().map(|plan| ids.replace_all(&plan.to_string(), "").into_owned())
+    };
+    for (built, sql) in pairs {
+        assert_eq!(plan(&built)?, plan(&sandbox.session.sql(sql)?)?);
+        assert_eq!(sandbox.printed(&built), sandbox.run(sql));
+    }
+    Ok(())
 }

@@ -27,7 +27,7 @@ mod statement;
 mod strings;
 mod variables;
 
-use catalyst_expressions::Expr;
+use catalyst_expressions::{Expr, SortOrder};
 use catalyst_logical::Plan;
 use catalyst_types::{Result, SqlConf};
 use parser::Parser;
@@ -47,6 +47,13 @@ pub fn parse_view(sql: &str, conf: &SqlConf) -> Result<Plan> {
 /// Parses an expression that may have an alias, such as `price * 2 AS doubled`. It has no spans.
 pub fn parse_expression(sql: &str, conf: &SqlConf) -> Result<Expr> {
     Parser::new(sql, conf)?.without_spans().whole(Parser::named_expression)
+}
+
+/// Parses a sort key, such as `price DESC NULLS FIRST`. It has no spans.
+pub fn parse_sort_key(sql: &str, conf: &SqlConf) -> Result<SortOrder> {
+    Parser::new(sql, conf)?
+        .without_spans()
+        .whole(|parser| parser.expression().map(|key| parser.direction(key)))
 }
 
 #[cfg(test)]

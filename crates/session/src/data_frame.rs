@@ -4,10 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use catalyst_catalog::TempView;
-use catalyst_expressions::{Expr, ExprKind, lit};
+use catalyst_logical::Plan;
 use catalyst_logical::command::ExplainMode;
-use catalyst_logical::{Plan, PlanKind};
-use catalyst_parser::parse_expression;
 use catalyst_types::{Batch, Result, Row, Schema};
 
 use crate::{QueryExecution, session_commands, show};
@@ -34,19 +32,15 @@ impl DataFrame {
     }
 
     /// The plan that other queries build on.
-    fn rows(&self) -> Plan {
+    pub(crate) fn rows(&self) -> Plan {
         let analyzed = self.execution.analyzed();
         self.answer
             .as_ref()
             .map_or_else(|| analyzed.clone(), |answer| Plan::local(analyzed.output(), answer.clone()))
     }
 
-    fn derive(&self, plan: impl Into<Plan>) -> Result<DataFrame> {
+    pub(crate) fn derive(&self, plan: impl Into<Plan>) -> Result<DataFrame> {
         self.execution.session.data_frame(plan.into())
-    }
-
-    fn parse(&self, sql: &str) -> Result<Expr> {
-        parse_expression(sql, &self.execution.session.conf())
     }
 
     /// The names and types of the columns.
@@ -57,59 +51,6 @@ impl DataFrame {
     /// The four plans. For a command, they are the command's own, even after it has run.
     pub fn query_execution(&self) -> &QueryExecution {
         &self.execution
-    }
-
-    /// Computes a column from each SQL expression, such as `price * 2 AS doubled`.
-    pub fn select(&self, expressions: &[&str]) -> Result<DataFrame> {
-        let item = |sql: &&str| {
-            let expr = self.parse(sql)?;
-            let is_named = matches!(
-                expr.kind(),
-                ExprKind::Alias { .. } | ExprKind::UnresolvedAttribute(_) | ExprKind::Star(_)
-            );
-            Ok(if is_named { expr } else { ExprKind::UnresolvedAlias(expr).into() })
-        };
-        self.derive(self.rows().project(expressions.iter().map(item).collect::<Result<_>>()?))
-    }
-
-    /// Keeps the rows for which a SQL condition is true.
-    pub fn filter(&self, condition: &str) -> Result<DataFrame> {
-        self.derive(self.rows().filter(self.parse(condition)?))
-    }
-
-    /// Keeps the first `rows` rows.
-    pub fn limit(&self, rows: i32) -> Result<DataFrame> {
-        self.derive(self.rows().limit(lit(rows)))
-    }
-
-    /// Keeps one of each row.
-    pub fn distinct(&self) -> Result<DataFrame> {
-        self.derive(PlanKind::Distinct(self.rows()))
-    }
-
-    /// `UNION ALL`: the rows of both, with columns matched by position.
-    pub fn union(&self, other: &DataFrame) -> Result<DataFrame> {
-        self.derive(PlanKind::Union(vec![self.rows(), other.rows()]))
-    }
-
-    /// `EXCEPT`: one of each row that `other` does not have.
-    pub fn except(&self, other: &DataFrame) -> Result<DataFrame> {
-        self.derive(PlanKind::Except { left: self.rows(), right: other.rows(), all: false })
-    }
-
-    /// `EXCEPT ALL`: a row that is here `m` times and in `other` `n` times is kept `m - n` times.
-    pub fn except_all(&self, other: &DataFrame) -> Result<DataFrame> {
-        self.derive(PlanKind::Except { left: self.rows(), right: other.rows(), all: true })
-    }
-
-    /// `INTERSECT`: one of each row that `other` has too.
-    pub fn intersect(&self, other: &DataFrame) -> Result<DataFrame> {
-        self.derive(PlanKind::Intersect { left: self.rows(), right: other.rows(), all: false })
-    }
-
-    /// `INTERSECT ALL`: a row that is here `m` times and in `other` `n` times is kept `min(m, n)` times.
-    pub fn intersect_all(&self, other: &DataFrame) -> Result<DataFrame> {
-        self.derive(PlanKind::Intersect { left: self.rows(), right: other.rows(), all: true })
     }
 
     /// Lets SQL in this session refer to these rows as `name`.

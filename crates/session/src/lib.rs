@@ -23,9 +23,11 @@ mod query_execution;
 mod session;
 mod session_commands;
 mod show;
+mod transformations;
 
 pub use catalyst_expressions as expressions;
 pub use catalyst_logical as logical;
+pub use catalyst_logical::JoinType;
 pub use catalyst_logical::command::ExplainMode;
 pub use catalyst_parser::{Statement, split_statements, substitute_variables};
 pub use catalyst_planner as planner;
