@@ -60,7 +60,10 @@ fn carry_up(plan: &Plan, wanted: &[&Attribute]) -> Plan {
     }
     let plan = plan.map_children(|child| carry_up(child, &wanted));
     let PlanKind::Project { list, child } = plan.kind() else { return plan };
-    let found = Expr::columns(wanted.into_iter().filter(|column| child.output_set().contains(column)));
+    let position = |column: &Attribute| child.output().iter().position(|other| other.id == column.id);
+    let mut found: Vec<&Attribute> = wanted.into_iter().filter(|column| position(column).is_some()).collect();
+    found.sort_by_key(|column| position(column));
+    let found = Expr::columns(found);
     plan.replaced_by(PlanKind::Project { list: [list.clone(), found].concat(), child: child.clone() })
 }
 
