@@ -81,10 +81,16 @@ pub fn normalize_floats(key: &Expr) -> Expr {
 /// The same, for a single value. Two normalized values are identical exactly when SQL calls them equal.
 pub(crate) fn normalized(value: &Value) -> Value {
     match value {
-        Value::Float(number) => Value::Float(number + 0.0),
-        Value::Double(number) => Value::Double(number + 0.0),
+        Value::Float(number) => Value::Float(if number.is_nan() { f32::NAN } else { number + 0.0 }),
+        Value::Double(number) => Value::Double(if number.is_nan() { f64::NAN } else { number + 0.0 }),
         Value::Array(items) => Value::Array(items.iter().map(normalized).collect()),
         Value::Struct(fields) => Value::Struct(fields.iter().map(normalized).collect()),
+        Value::Map(entries) => {
+            let mut entries: Vec<_> =
+                entries.iter().map(|(key, value)| (normalized(key), normalized(value))).collect();
+            entries.sort_by(|(a, _), (b, _)| a.compare(b));
+            Value::Map(entries.into())
+        }
         other => other.clone(),
     }
 }
