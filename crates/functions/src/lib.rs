@@ -15,10 +15,14 @@ mod coerce;
 mod collection;
 mod columnar;
 mod conditional;
+mod context;
 mod conversion;
 mod datetime;
 mod describe;
+mod document;
 mod generator;
+mod hash;
+mod higher_order;
 mod map_sort;
 mod math;
 mod normalize;
@@ -28,6 +32,7 @@ mod registry;
 mod string;
 #[cfg(test)]
 mod tests;
+mod url;
 mod window;
 
 pub use aggregate::average::AVG;

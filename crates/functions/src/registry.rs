@@ -3,8 +3,8 @@
 use catalyst_expressions::Function;
 
 use crate::{
-    aggregate, assertion, collection, conditional, conversion, datetime, generator, math, predicate, string,
-    window,
+    aggregate, assertion, collection, conditional, context, conversion, datetime, document, generator, hash,
+    higher_order, math, predicate, string, url, window,
 };
 
 /// The functions that one file offers to SQL.
@@ -28,6 +28,11 @@ pub fn all() -> impl Iterator<Item = &'static Function> {
         generator::FAMILIES,
         math::FAMILIES,
         string::FAMILIES,
+        hash::FAMILIES,
+        url::FAMILIES,
+        higher_order::FAMILIES,
+        document::FAMILIES,
+        context::FAMILIES,
         others,
     ]
     .into_iter()

@@ -22,6 +22,6 @@ pub use data_type::{ArrayType, DataType, Field, MapType, Schema};
 pub use decimal::{Decimal, DecimalType};
 pub use error::{Error, Result, Span};
 pub use interval::{IntervalField, IntervalRange};
-pub use settings::{Dialect, SqlConf};
+pub use settings::{Dialect, SqlConf, Switch};
 pub use time::TimeZone;
 pub use value::{Row, Value, compare_doubles};

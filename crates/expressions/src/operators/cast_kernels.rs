@@ -17,7 +17,7 @@ pub(super) type Chosen = Result<Arc<dyn Kernel>>;
 
 impl Cast {
     pub(super) fn kernel(&self) -> Chosen {
-        let dialect = Dialect { ansi: self.mode != CastMode::Legacy, zone: self.zone };
+        let dialect = Dialect { ansi: self.mode != CastMode::Legacy, zone: self.zone, ..Dialect::default() };
         let call = Binding { args: std::slice::from_ref(&self.child), output: &self.to, dialect };
         let (from, zone) = (self.child.data_type(), self.zone);
         let conversion = Conversion { call: &call, from, mode: self.mode, zone };

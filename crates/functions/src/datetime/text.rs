@@ -118,12 +118,12 @@ const fn parsing(name: &'static str, output: fn(&[Expr]) -> Result<DataType>) ->
 }
 
 fn show_parsing(settings: &str, call: &Shown) -> String {
-    let Dialect { zone, ansi } = call.dialect;
+    let Dialect { zone, ansi, .. } = call.dialect;
     format!("gettimestamp({}, {settings}, Some({zone}), {ansi})", call.args.join(", "))
 }
 
 fn parse(call: &Binding) -> Bound {
-    let Dialect { zone, ansi } = call.dialect;
+    let Dialect { zone, ansi, .. } = call.dialect;
     if call.input(0).is_datetime() {
         // There is nothing to read, so the pattern is not looked at.
         let source =

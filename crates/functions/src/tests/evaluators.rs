@@ -32,7 +32,8 @@ fn compare_calls(
             _ => Expr::from(&input[index]),
         });
         let args = args.collect();
-        let Some(call) = build(args, Dialect { ansi: picker.below(2) == 0, zone }).filter(Expr::is_resolved)
+        let Some(call) = build(args, Dialect { ansi: picker.below(2) == 0, zone, ..Dialect::default() })
+            .filter(Expr::is_resolved)
         else {
             continue;
         };

@@ -45,7 +45,6 @@ const FIXED: &[(&str, &str)] = &[
     ("spark.sql.cbo.enabled", "false"),
     ("spark.sql.constraintPropagation.enabled", "true"),
     ("spark.sql.crossJoin.enabled", "true"),
-    ("spark.sql.decimalOperations.allowPrecisionLoss", "true"),
     ("spark.sql.files.ignoreCorruptFiles", "false"),
     ("spark.sql.files.ignoreMissingFiles", "false"),
     ("spark.sql.hive.convertMetastoreParquet", "true"),
@@ -55,11 +54,9 @@ const FIXED: &[(&str, &str)] = &[
     ("spark.sql.legacy.ctePrecedencePolicy", "corrected"),
     ("spark.sql.legacy.scalarSubqueryCountBugBehavior", "false"),
     ("spark.sql.legacy.timeParserPolicy", "corrected"),
-    ("spark.sql.mapKeyDedupPolicy", "exception"),
     ("spark.sql.parquet.mergeSchema", "false"),
     ("spark.sql.parser.escapedStringLiterals", "false"),
     ("spark.sql.storeAssignmentPolicy", "ansi"),
-    ("spark.sql.timestampType", "timestamp_ltz"),
 ];
 
 /// Whether setting `key`, which is not one that takes effect, to `value` leaves every result as it was.

@@ -1,31 +1,21 @@
 //! A session's settings, as `SET` and `--conf` change them.
 //!
-//! No setting is ignored if it could change a result. A Spark SQL setting either takes effect (`known.rs`), is
-//! known to change nothing here (`inert.rs`), or is refused. Any other key is kept as a variable.
+//! No setting is ignored if it could change a result. A Spark SQL setting either takes effect (`known.rs`
+//! and `dialect.rs`), is known to change nothing here (`inert.rs`), or is refused. Any other key is kept as a
+//! variable.
 
+mod dialect;
 mod inert;
 mod known;
 
 use std::marker::PhantomData;
 
+pub use dialect::{Dialect, Switch, Switches};
+use dialect::{SWITCHES, SwitchSetting};
 use indexmap::IndexMap;
 pub use known::*;
 
-use crate::{Error, Result, TimeZone, bail};
-
-/// The settings that give an expression its meaning. Each expression keeps those that it was written under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Dialect {
-    /// Whether overflow and bad input are errors, rather than wrapping round or giving NULL.
-    pub ansi: bool,
-    pub zone: TimeZone,
-}
-
-impl Default for Dialect {
-    fn default() -> Dialect {
-        Dialect { ansi: true, zone: TimeZone::UTC }
-    }
-}
+use crate::{Error, Result, TimeZone};
 
 /// A setting whose values have the type `T`.
 pub struct Setting<T> {
@@ -61,6 +51,7 @@ impl SqlConf {
             .get(key)
             .cloned()
             .or_else(|| KNOWN.iter().find(|known| known.key == key).map(|known| (known.default)()))
+            .or_else(|| switch_setting(key).map(|setting| setting.default.into()))
     }
 
     /// Every key that was set, with its text.
@@ -71,18 +62,20 @@ impl SqlConf {
     /// Changes a setting, after checking that it would be honoured.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let key = inert::current_name(key);
-        match KNOWN.iter().find(|known| known.key == key) {
-            Some(known) if !(known.accepts)(value) => {
-                bail!(
-                    "INVALID_CONF_VALUE",
-                    "The value '{value}' of \"{key}\" is invalid: it must be {}.",
-                    known.expected
-                );
+        let invalid = |expected: &str| {
+            let message = format!("The value '{value}' of \"{key}\" is invalid: it must be {expected}.");
+            Err(Error::new("INVALID_CONF_VALUE", message))
+        };
+        if let Some(known) = KNOWN.iter().find(|known| known.key == key) {
+            if !(known.accepts)(value) {
+                return invalid(known.expected);
             }
-            None if !inert::is_inert(key, value) => {
-                return Err(Error::not_implemented(format!("the setting {key}={value}")));
+        } else if let Some(SwitchSetting { default, other, .. }) = switch_setting(key) {
+            if !spells(value, default) && !spells(value, other) {
+                return invalid(&format!("{default} or {other}"));
             }
-            _ => {}
+        } else if !inert::is_inert(key, value) {
+            return Err(Error::not_implemented(format!("the setting {key}={value}")));
         }
         self.changed.insert(key.into(), value.into());
         Ok(())
@@ -95,8 +88,22 @@ impl SqlConf {
 
     /// The dialect that new expressions are written in.
     pub fn dialect(&self) -> Dialect {
-        Dialect { ansi: self.get(&ANSI_ENABLED), zone: self.get(&SESSION_TIME_ZONE) }
+        let (ansi, zone) = (self.get(&ANSI_ENABLED), self.get(&SESSION_TIME_ZONE));
+        SWITCHES
+            .iter()
+            .filter(|setting| self.changed.get(setting.key).is_some_and(|text| spells(text, setting.other)))
+            .fold(Dialect { ansi, zone, ..Dialect::default() }, |dialect, setting| {
+                dialect.with(setting.switch)
+            })
     }
+}
+
+fn switch_setting(key: &str) -> Option<&'static SwitchSetting> {
+    SWITCHES.iter().find(|setting| setting.key == key)
+}
+
+fn spells(text: &str, value: &str) -> bool {
+    text.trim().eq_ignore_ascii_case(value)
 }
 
 impl SettingValue for bool {
@@ -167,10 +174,13 @@ mod tests {
         assert_eq!(conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD), Bytes(10 << 20));
         conf.set("spark.sql.ansi.enabled", " FALSE").unwrap();
         conf.set("spark.hadoop.hive.exec.compress.output", "true").unwrap();
+        conf.set("spark.sql.mapKeyDedupPolicy", "last_win").unwrap();
         assert!(!conf.dialect().ansi && conf.get(&HIVE_COMPRESS_OUTPUT));
+        assert!(conf.dialect().has(Switch::LastMapKeyWins) && !conf.dialect().has(Switch::TimestampIsNtz));
 
         let mut refusal = |key, value| conf.set(key, value).err().map(|error| error.condition());
         assert_eq!(refusal("spark.sql.shuffle.partitions", "0"), Some("INVALID_CONF_VALUE"));
+        assert_eq!(refusal("spark.sql.mapKeyDedupPolicy", "first"), Some("INVALID_CONF_VALUE"));
         assert_eq!(refusal("spark.sql.legacy.timeParserPolicy", "LEGACY"), Some("NOT_IMPLEMENTED"));
         assert_eq!(refusal("spark.sql.legacy.timeParserPolicy", "corrected"), None);
         assert_eq!(refusal("spark.executor.memory", "4g"), None);

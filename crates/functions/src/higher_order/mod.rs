@@ -1,0 +1,5 @@
+//! Functions that take a lambda.
+
+use crate::registry::Family;
+
+pub(crate) const FAMILIES: &[Family] = &[];

@@ -1,0 +1,5 @@
+//! Taking URLs apart, and escaping text for them.
+
+use crate::registry::Family;
+
+pub(crate) const FAMILIES: &[Family] = &[];
