@@ -7,7 +7,7 @@ use catalyst_types::{DataType, Dialect, Result, Span, TimeZone, Value};
 
 use crate::{
     AggregateCall, ArithmeticOp, Attribute, Cast, ComparisonOp, ExprId, Function, Generator, GroupingKind,
-    Kernel, Name, Subquery, WindowCall, WindowSpec,
+    Kernel, Name, SortOrder, Subquery, WindowCall, WindowSpec,
 };
 
 /// An immutable expression. Cloning one is cheap. It displays as it does in a plan.
@@ -27,6 +27,13 @@ pub enum ExprKind {
         args: Vec<Expr>,
         distinct: bool,
         filter: Option<Expr>,
+        /// The keys of `WITHIN GROUP (ORDER BY ...)`.
+        order: Vec<SortOrder>,
+    },
+    /// `name => value` among a call's arguments.
+    NamedArgument {
+        name: Name,
+        value: Expr,
     },
     /// `child.key` or `child[key]`, before the type of `child` is known.
     UnresolvedExtractValue {

@@ -8,7 +8,7 @@ use catalyst_types::{DataType, Dialect, Result};
 
 use crate::{
     Accumulator, AggregateCall, Binding, CodegenFallback, Expr, ExprKind, Generator, Input, Kernel, Shown,
-    Signature, WindowFunction,
+    Signature, WindowFunction, WithinGroup,
 };
 
 /// A scalar or aggregate function.
@@ -42,6 +42,8 @@ pub struct Function {
     pub signature: Signature,
     /// Adds the casts that its arguments need, where the signature alone cannot say which they are.
     pub coercion: Option<Coercion>,
+    /// Present if it is an aggregate that understands `WITHIN GROUP`.
+    pub within_group: Option<WithinGroup>,
     pub body: Body,
     pub nulls: Nulls,
     pub deterministic: bool,
@@ -96,8 +98,16 @@ impl Function {
             original_name: name,
             description: "",
             example: ("", ""),
-            signature: Signature { inputs, required: inputs.len(), defaults: &[], repeated: &[], output },
+            signature: Signature {
+                inputs,
+                names: &[],
+                required: inputs.len(),
+                defaults: &[],
+                repeated: &[],
+                output,
+            },
             coercion: None,
+            within_group: None,
             body,
             nulls: Nulls::Propagate,
             deterministic: true,
@@ -125,6 +135,17 @@ impl Function {
     /// Lets it take any number of further arguments.
     pub const fn repeating(self, repeated: &'static [Input]) -> Function {
         Function { signature: Signature { repeated, ..self.signature }, ..self }
+    }
+
+    /// Names its inputs, so that a call can give them in any order, as `name => value`.
+    pub const fn with_parameters(self, names: &'static [&'static str]) -> Function {
+        Function { signature: Signature { names, ..self.signature }, ..self }
+    }
+
+    /// Lets it take `WITHIN GROUP (ORDER BY ...)`. Every call passes through `arguments`, with the clause or
+    /// without, and the signature describes what comes out.
+    pub const fn within_group(self, arguments: WithinGroup) -> Function {
+        Function { within_group: Some(arguments), ..self }
     }
 
     pub const fn coerced_by(self, coercion: Coercion) -> Function {

@@ -31,6 +31,7 @@ mod traverse;
 mod typing;
 pub mod widening;
 mod window;
+mod within_group;
 
 pub use aggregate::{Accumulator, AggregateCall};
 pub use attribute::{Attribute, AttributeSet, ExprId, Name};
@@ -51,3 +52,4 @@ pub use sort_order::SortOrder;
 pub use grouping::GroupingKind;
 pub use subquery::{InnerPlan, Subquery, SubqueryKind, SubqueryPlan};
 pub use window::{FrameBound, WindowCall, WindowFrame, WindowFunction, WindowSpec};
+pub use within_group::{OrderedCall, WithinGroup};

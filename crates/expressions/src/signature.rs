@@ -1,8 +1,8 @@
 //! What a function takes and gives.
 
-use catalyst_types::{DataType, Result, bail};
+use catalyst_types::{DataType, Error, Result, bail};
 
-use crate::Expr;
+use crate::{Expr, ExprKind};
 
 /// What one argument must be. The analyzer casts an argument that is not, where an implicit cast exists.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +73,8 @@ impl Input {
 pub struct Signature {
     /// The leading arguments.
     pub inputs: &'static [Input],
+    /// Their names, if a call may give them by name.
+    pub names: &'static [&'static str],
     /// How many of them must be given.
     pub required: usize,
     /// The values of the optional ones, from the first on. Those with no default are simply left out.
@@ -98,8 +100,9 @@ impl Signature {
         self.expected().zip(args).filter(move |(input, _)| *input == group).map(|(_, arg)| arg)
     }
 
-    /// Checks how many arguments a call of `name` has, and fills in the defaults.
-    pub fn complete(&self, name: &str, mut args: Vec<Expr>) -> Result<Vec<Expr>> {
+    /// Checks how many arguments a call of `name` has, puts named ones in their places, and fills in the defaults.
+    pub fn complete(&self, name: &str, args: Vec<Expr>) -> Result<Vec<Expr>> {
+        let mut args = self.by_position(name, args)?;
         let (given, least, most) = (args.len(), self.required, self.inputs.len());
         if given < least || !given.saturating_sub(most).is_multiple_of(self.repeated.len()) {
             let wanted = match self.repeated.len() {
@@ -108,13 +111,58 @@ impl Signature {
                 1 => format!("at least {least}"),
                 step => format!("{most}, {}, {}...", most + step, most + 2 * step),
             };
-            bail!(
-                "WRONG_NUM_ARGS.WITHOUT_SUGGESTION",
-                "`{name}` takes {wanted} arguments, but was given {given}."
-            );
+            return Err(wrong_count(name, &wanted, given));
         }
         args.extend(self.defaults.iter().skip(given - least).map(|default| default()));
         Ok(args)
+    }
+
+    /// `args`, with each `parameter => value` moved to its position, and defaults in any gaps.
+    fn by_position(&self, name: &str, mut args: Vec<Expr>) -> Result<Vec<Expr>> {
+        let is_named = |arg: &Expr| matches!(arg.kind(), ExprKind::NamedArgument { .. });
+        let positional = args.iter().position(is_named).unwrap_or(args.len());
+        let named = args.split_off(positional);
+        if self.names.is_empty() {
+            if !named.is_empty() {
+                bail!("NAMED_PARAMETERS_NOT_SUPPORTED", "`{name}` takes its arguments by position only.");
+            }
+            return Ok(args);
+        }
+        let mut slots: Vec<Option<Expr>> = args.into_iter().map(Some).collect();
+        slots.resize(positional.max(self.required), None);
+        for arg in &named {
+            let ExprKind::NamedArgument { name: parameter, value } = arg.kind() else {
+                bail!(
+                    "UNEXPECTED_POSITIONAL_ARGUMENT",
+                    "Once an argument of `{name}` is named, the rest must be."
+                );
+            };
+            let Some(index) = self.names.iter().position(|known| known.eq_ignore_ascii_case(parameter))
+            else {
+                let known = self.names.join("`, `");
+                bail!(
+                    "UNRECOGNIZED_PARAMETER_NAME",
+                    "`{name}` has no parameter `{parameter}`, only `{known}`."
+                );
+            };
+            slots.resize(slots.len().max(index + 1), None);
+            if slots[index].replace(value.clone()).is_some() {
+                let condition = if index < positional {
+                    "DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.BOTH_POSITIONAL_AND_NAMED"
+                } else {
+                    "DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT.DOUBLE_NAMED_ARGUMENT_REFERENCE"
+                };
+                return Err(Error::new(condition, format!("`{name}` was given `{parameter}` twice.")));
+            }
+        }
+        let fill = |(index, slot): (usize, Option<Expr>)| {
+            let default = || Some(self.defaults.get(index.checked_sub(self.required)?)?());
+            slot.or_else(default).ok_or_else(|| {
+                let message = format!("`{name}` needs a value for `{}`.", self.names[index]);
+                Error::new("REQUIRED_PARAMETER_NOT_FOUND", message)
+            })
+        };
+        slots.into_iter().enumerate().map(fill).collect()
     }
 
     /// The type of a call with these arguments, or why they do not fit.
@@ -128,4 +176,9 @@ impl Signature {
         }
         (self.output)(args)
     }
+}
+
+pub(crate) fn wrong_count(name: &str, wanted: &str, given: usize) -> Error {
+    let message = format!("`{name}` takes {wanted} arguments, but was given {given}.");
+    Error::new("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", message)
 }

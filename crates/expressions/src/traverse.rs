@@ -37,7 +37,12 @@ macro_rules! children {
                 IntoIterator::into_iter(branches).flat_map(|(when, then)| [when, then]).chain(otherwise).collect()
             }
             Coalesce(args) | Call { args, .. } | Generator { args, .. } => IntoIterator::into_iter(args).collect(),
-            UnresolvedFunction { args, filter, .. } | Aggregate(crate::AggregateCall { args, filter, .. }) => {
+            NamedArgument { value, .. } => smallvec![value],
+            UnresolvedFunction { args, filter, order, .. } => {
+                let keys = IntoIterator::into_iter(order).map(|crate::SortOrder { child, .. }| child);
+                IntoIterator::into_iter(args).chain(filter).chain(keys).collect()
+            }
+            Aggregate(crate::AggregateCall { args, filter, .. }) => {
                 IntoIterator::into_iter(args).chain(filter).collect()
             }
         }
@@ -75,7 +80,7 @@ impl ExprKind {
             UnresolvedAttribute(_) | UnresolvedExtractValue { .. } => Pattern::UnresolvedAttribute,
             Star(_) | StarExcept { .. } => Pattern::Star,
             MultiAlias { .. } | Generator { .. } => Pattern::Generator,
-            IgnoreNulls(_) => Pattern::UnresolvedFunction,
+            IgnoreNulls(_) | NamedArgument { .. } => Pattern::UnresolvedFunction,
             UnresolvedWindow { .. } | Window(_) => Pattern::WindowCall,
             GroupingSets { .. } | Grouping { .. } => Pattern::Grouping,
             PipeItem { .. } => Pattern::PipeItem,

@@ -39,7 +39,9 @@ impl ExprKind {
             | OuterReference(attribute)
             | LateralAlias(attribute) => Ok(attribute.data_type.clone()),
             BoundReference { data_type, .. } => Ok(data_type.clone()),
-            Alias { child, .. } | Replaceable { replacement: child, .. } => Ok(child.data_type().clone()),
+            Alias { child, .. }
+            | NamedArgument { value: child, .. }
+            | Replaceable { replacement: child, .. } => Ok(child.data_type().clone()),
             Cast(cast) => cast.check(),
             Arithmetic { op, left, right, .. } => op.result_type(left.data_type(), right.data_type()),
             Comparison { left, right, .. } => {
@@ -139,7 +141,7 @@ impl ExprKind {
             OuterReference(_) | LateralAlias(_) | Grouping { .. } | Window(_) | Subquery(_) => false,
             Call { function, .. } if matches!(function.body, crate::Body::Generator { .. }) => false,
             // Folding an alias would lose the name and the id that it gives.
-            Alias { .. } => false,
+            Alias { .. } | NamedArgument { .. } => false,
             Call { function, .. } if !function.deterministic || !function.foldable => false,
             _ => self.children().iter().all(|child| child.is_foldable()),
         }

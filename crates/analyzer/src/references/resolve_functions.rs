@@ -6,7 +6,7 @@
 //! SELECT upper('tea') FROM range(1)
 //! ```
 
-use catalyst_expressions::{AggregateCall, Expr, ExprKind, Function, Name, lit};
+use catalyst_expressions::{AggregateCall, Expr, ExprKind, Function, Name, OrderedCall, lit};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::text::quote_parts;
@@ -36,12 +36,23 @@ fn resolve_call(call: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
     if let ExprKind::IgnoreNulls(inner) = call.kind() {
         return ignoring_nulls(inner);
     }
-    let ExprKind::UnresolvedFunction { name, args, distinct, filter } = call.kind() else { return Ok(None) };
+    let ExprKind::UnresolvedFunction { name, args, distinct, filter, order } = call.kind() else {
+        return Ok(None);
+    };
     let function = lookup(name)?;
-    if !args.iter().chain(filter).all(Expr::is_resolved) {
+    if !call.children().into_iter().all(Expr::is_resolved) {
         return Ok(None);
     }
-    let args = function.signature.complete(function.name, args.clone())?;
+    let args = match function.within_group {
+        Some(arguments) => arguments(&OrderedCall { name: function.name, args, order, distinct: *distinct })?,
+        None if order.is_empty() => args.clone(),
+        None => bail!(
+            "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+            "`{}` does not take WITHIN GROUP.",
+            function.name
+        ),
+    };
+    let args = function.signature.complete(function.name, args)?;
     let resolved = function.call(args, dialect).at(call.span());
     if !distinct && filter.is_none() {
         return Ok(Some(resolved));

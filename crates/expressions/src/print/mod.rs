@@ -10,7 +10,7 @@ use catalyst_types::text::quote_if_needed;
 use catalyst_types::{DataType, Dialect};
 
 use crate::ExprKind::*;
-use crate::{AggregateCall, CastMode, Expr, Function, Name, SubqueryKind};
+use crate::{AggregateCall, CastMode, Expr, Function, Name, SortOrder, SubqueryKind};
 
 /// A generator can have an argument for each column of a wide table.
 const MOST_ARGUMENTS_SHOWN: usize = 25;
@@ -73,12 +73,13 @@ impl Expr {
             }
             UnresolvedAlias(child) => format!("unresolvedalias({child})"),
             UnresolvedOrdinal(position) => format!("unresolvedordinal({position})"),
-            UnresolvedFunction { name, args, distinct, filter } => {
+            UnresolvedFunction { name, args, distinct, filter, order } => {
+                let args = args.iter().chain(filter).map(Expr::to_string);
                 format!(
                     "'{}({}{})",
                     name.join("."),
                     if *distinct { "distinct " } else { "" },
-                    join(args.iter().chain(filter), ", ")
+                    join(args.chain(order.iter().map(SortOrder::to_string)), ", ")
                 )
             }
             MultiAlias { child, names } => format!("{child} AS ({})", names.join(", ")),
@@ -213,6 +214,7 @@ impl Expr {
         };
         let list = |exprs: &[Expr]| join(exprs.iter().map(|expr| expr.spell(form)), ", ");
         match self.kind() {
+            NamedArgument { name, value } => format!("{name} => {}", value.spell(form)),
             IgnoreNulls(child) => child.spell(form),
             GroupingSets { kind, sets } => window::grouping_sets(*kind, sets),
             Grouping { columns, is_id } => {

@@ -4,11 +4,23 @@ use catalyst_expressions::{Expr, ExprKind, Name, lit};
 use catalyst_functions::{lookup, struct_of};
 use catalyst_types::{Error, Result};
 
+use crate::lexer::Token;
 use crate::parser::Parser;
 
-/// In `DATEADD(HOUR, 1, t)`, the first argument is no column.
-const TAKE_A_UNIT: &[&str] =
-    &["timestampadd", "dateadd", "date_add", "timestampdiff", "datediff", "date_diff", "timediff"];
+/// In `DATEADD(HOUR, 1, t)`, the first argument is no column, but one of these.
+const UNITS: &[&str] = &[
+    "YEAR",
+    "QUARTER",
+    "MONTH",
+    "WEEK",
+    "DAY",
+    "DAYOFYEAR",
+    "HOUR",
+    "MINUTE",
+    "SECOND",
+    "MILLISECOND",
+    "MICROSECOND",
+];
 
 impl Parser<'_> {
     /// All that follows the `name` of a function, which began at `start`.
@@ -19,7 +31,8 @@ impl Parser<'_> {
             return self.expect(")").map(|()| call);
         }
         let distinct = self.eat_quantifier() == Some(true);
-        let mut args = if self.sees(")") { Vec::new() } else { self.list(Self::expression)? };
+        let first_token = self.peek();
+        let mut args = if self.sees(")") { Vec::new() } else { self.list(Self::argument)? };
         if let Some(call) = self.keywords_after_argument(start, &lowered, &args)? {
             return self.expect(")").map(|()| call);
         }
@@ -27,7 +40,15 @@ impl Parser<'_> {
         let ignores_nulls = has_own_syntax && self.eat("IGNORE NULLS");
         self.expect(")")?;
 
-        self.refuse_keywords(&["WITHIN GROUP"])?;
+        if let Some(call) = self.call_with_unit(start, &lowered, first_token, &args)? {
+            return Ok(call);
+        }
+        let order = self
+            .after("WITHIN GROUP ( ORDER BY", |parser| {
+                let keys = parser.list(Self::window_order)?;
+                parser.expect(")").map(|()| keys)
+            })?
+            .unwrap_or_default();
         let filter = self.after("FILTER ( WHERE", |parser| {
             let condition = parser.expression()?;
             parser.expect(")").map(|()| condition)
@@ -35,22 +56,62 @@ impl Parser<'_> {
         let ignores_nulls = ignores_nulls || (!self.eat("RESPECT NULLS") && self.eat("IGNORE NULLS"));
 
         match &args[..] {
-            [value] if has_own_syntax && !distinct && filter.is_none() && !self.sees("OVER") => {
+            [value]
+                if has_own_syntax
+                    && !distinct
+                    && filter.is_none()
+                    && order.is_empty()
+                    && !self.sees("OVER") =>
+            {
                 return self.built_in(start, &lowered, vec![value.clone(), lit(ignores_nulls)]);
             }
 
             [star] if lowered == "count" && !distinct && *star.kind() == ExprKind::Star(Vec::new()) => {
                 args = vec![lit(1)]
             }
-            [_, _, _] if TAKE_A_UNIT.contains(&&*lowered) => {
-                return Err(
-                    Error::not_implemented(format!("{lowered} with a unit")).at(self.span_from(start))
-                );
-            }
             _ => {}
         }
-        let call = self.expr_from(start, ExprKind::UnresolvedFunction { name, args, distinct, filter });
+        let call =
+            self.expr_from(start, ExprKind::UnresolvedFunction { name, args, distinct, filter, order });
         Ok(if ignores_nulls { ExprKind::IgnoreNulls(call).into() } else { call })
+    }
+
+    /// `[name =>] expression`.
+    pub fn argument(&mut self) -> Result<Expr> {
+        if !(self.peek().is_name() && self.ahead(1).is("=>")) {
+            return self.expression();
+        }
+        let (start, name) = (self.start(), self.name()?);
+        let value = self.expect("=>").and_then(|()| self.expression())?;
+        Ok(self.expr_from(start, ExprKind::NamedArgument { name, value }))
+    }
+
+    /// `timestampadd(HOUR, 1, t)`, `timestampdiff(HOUR, a, b)` and their synonyms, whose unit becomes a string.
+    fn call_with_unit(&self, start: usize, name: &str, unit: Token, args: &[Expr]) -> Result<Option<Expr>> {
+        let function = match name {
+            "timestampadd" | "dateadd" | "date_add" => "timestampadd",
+            "timestampdiff" | "timediff" | "datediff" | "date_diff" => "timestampdiff",
+            _ => return Ok(None),
+        };
+        let refuse = |condition| {
+            let message =
+                format!("Write `{name}(unit, a, b)` with one of these, unquoted: {}.", UNITS.join(", "));
+            Err(self.error_from(start, condition, message))
+        };
+        match args {
+            [first, a, b]
+                if unit.is_any(UNITS)
+                    && matches!(first.kind(), ExprKind::UnresolvedAttribute(parts) if parts.len() == 1) =>
+            {
+                self.built_in(start, function, vec![lit(unit.text), a.clone(), b.clone()]).map(Some)
+            }
+            [first, _, _] if first.as_literal().is_some_and(|text| text.as_str().is_some()) => {
+                refuse("INVALID_PARAMETER_VALUE.DATETIME_UNIT")
+            }
+            // Without a unit, the names that start with `date` are ordinary functions, and the others are nothing.
+            _ if name.starts_with("date") => Ok(None),
+            _ => refuse("UNRESOLVED_ROUTINE"),
+        }
     }
 
     /// A call of the built-in function `name`, for the forms that Spark's parser resolves itself.
@@ -139,8 +200,16 @@ mod tests {
     fn aggregates_take_modifiers() {
         assert_eq!(expression("COUNT(*) FILTER (WHERE a)"), "'COUNT(1, 'a)");
         assert_eq!(expression("count(DISTINCT a, b)"), "'count(distinct 'a, 'b)");
+        assert_eq!(expression("f(1) WITHIN GROUP (ORDER BY a DESC)"), "'f(1, 'a DESC NULLS LAST)");
         assert_eq!(expression("first(a IGNORE NULLS)"), "first('a, true)");
         assert_eq!(expression("last_value(a) IGNORE NULLS"), "'last_value('a)");
+    }
+
+    #[test]
+    fn a_unit_is_a_keyword() {
+        assert_eq!(refusal("SELECT dateadd('day', 1, t)"), "INVALID_PARAMETER_VALUE");
+        assert_eq!(refusal("SELECT timediff(fortnight, a, b)"), "UNRESOLVED_ROUTINE");
+        assert_eq!(expression("datediff(day, day)"), "'datediff('day, 'day)");
     }
 
     #[test]

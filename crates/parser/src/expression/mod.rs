@@ -30,6 +30,9 @@ impl Parser<'_> {
     /// A call that the analyzer will look up by name, for syntax that is another way to write one.
     fn call_by_name(&self, start: usize, name: &str, args: Vec<Expr>) -> Expr {
         let name = vec![name.into()];
-        self.expr_from(start, ExprKind::UnresolvedFunction { name, args, distinct: false, filter: None })
+        self.expr_from(
+            start,
+            ExprKind::UnresolvedFunction { name, args, distinct: false, filter: None, order: Vec::new() },
+        )
     }
 }

@@ -72,7 +72,8 @@ impl Parser<'_> {
         })
     }
 
-    fn window_order(&mut self) -> Result<SortOrder> {
+    /// A sort key in which a number is a constant, not a position.
+    pub(super) fn window_order(&mut self) -> Result<SortOrder> {
         let key = self.expression()?;
         Ok(self.direction(key))
     }

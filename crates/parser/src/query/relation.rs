@@ -131,7 +131,7 @@ impl Parser<'_> {
 
     fn table_arguments(&mut self) -> Result<Vec<Expr>> {
         self.refuse(&["TABLE"], "tables as arguments")?;
-        if self.sees(")") { Ok(Vec::new()) } else { self.list(Self::expression) }
+        if self.sees(")") { Ok(Vec::new()) } else { self.list(Self::argument) }
     }
 
     fn refuse_table_modifiers(&self) -> Result<()> {
