@@ -8,9 +8,11 @@
 //!   sales.db/returns/
 //! ```
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use catalyst_logical::{CatalogTable, TableName, TableType};
 use catalyst_types::{Error, Result, bail};
@@ -22,6 +24,9 @@ const CATALOG_DIRECTORY: &str = "_catalog";
 /// A directory of databases and tables. Nothing is created in it until something is stored.
 pub struct Warehouse {
     root: PathBuf,
+    /// The tables that were read last, with their files' text. Another process may change a file at any time, so
+    /// it is still read for each use, and only decoding it is saved.
+    decoded: Mutex<HashMap<PathBuf, (String, CatalogTable)>>,
 }
 
 impl Warehouse {
@@ -30,7 +35,7 @@ impl Warehouse {
 
     /// The warehouse at `root`, which must be an absolute path.
     pub fn at(root: PathBuf) -> Warehouse {
-        Warehouse { root }
+        Warehouse { root, decoded: Mutex::default() }
     }
 
     pub fn root(&self) -> &Path {
@@ -123,11 +128,16 @@ impl Warehouse {
         let Some(text) = unless_missing(fs::read_to_string(&path)).map_err(failed("read", &path))? else {
             return Ok(None);
         };
+        let mut decoded = self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, table)) = decoded.get(&path).filter(|(known, _)| *known == text) {
+            return Ok(Some(table.clone()));
+        }
         let mut table = table_file::decode(name, &text)
             .map_err(|error| error.context(format!("Cannot read {}", path.display())))?;
         if table.table_type == TableType::Managed {
             table.storage.location = Some(self.managed_location(name));
         }
+        decoded.insert(path, (text, table.clone()));
         Ok(Some(table))
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use catalyst_types::{DataType, Field};
+use smallvec::SmallVec;
 
 /// The name of a column, a table or a function.
 pub type Name = Arc<str>;
@@ -72,18 +73,28 @@ impl Display for Attribute {
     }
 }
 
-/// A set of columns, by id.
+/// A set of columns, by id. Rules make many of these and seldom add to one, so it is a sorted list.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct AttributeSet(hashbrown::HashSet<ExprId>);
+pub struct AttributeSet(SmallVec<[ExprId; 8]>);
 
 impl AttributeSet {
+    fn of(mut ids: SmallVec<[ExprId; 8]>) -> AttributeSet {
+        ids.sort_unstable();
+        ids.dedup();
+        AttributeSet(ids)
+    }
+
+    fn has(&self, id: &ExprId) -> bool {
+        self.0.binary_search(id).is_ok()
+    }
+
     pub fn contains(&self, attribute: &Attribute) -> bool {
-        self.0.contains(&attribute.id)
+        self.has(&attribute.id)
     }
 
     /// Adds a column, and says whether it is new.
     pub fn insert(&mut self, attribute: &Attribute) -> bool {
-        self.0.insert(attribute.id)
+        self.0.binary_search(&attribute.id).map_err(|position| self.0.insert(position, attribute.id)).is_err()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -95,22 +106,23 @@ impl AttributeSet {
     }
 
     pub fn is_subset(&self, other: &AttributeSet) -> bool {
-        self.0.is_subset(&other.0)
+        self.len() <= other.len() && self.0.iter().all(|id| other.has(id))
     }
 
     pub fn is_disjoint(&self, other: &AttributeSet) -> bool {
-        self.0.is_disjoint(&other.0)
+        let (fewer, more) = if self.len() < other.len() { (self, other) } else { (other, self) };
+        !fewer.0.iter().any(|id| more.has(id))
     }
 
     /// The columns of either set.
     pub fn union(mut self, other: &AttributeSet) -> AttributeSet {
-        self.0.extend(&other.0);
-        self
+        self.0.extend_from_slice(&other.0);
+        AttributeSet::of(self.0)
     }
 }
 
 impl<'a> FromIterator<&'a Attribute> for AttributeSet {
     fn from_iter<I: IntoIterator<Item = &'a Attribute>>(attributes: I) -> AttributeSet {
-        AttributeSet(attributes.into_iter().map(|attribute| attribute.id).collect())
+        AttributeSet::of(attributes.into_iter().map(|attribute| attribute.id).collect())
     }
 }

@@ -3,9 +3,8 @@
 //! `a + 1` and `1 + A` have the same *canonical* form: names are dropped in favour of ids, and the operands of
 //! a commutative operator are put in a fixed order.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use catalyst_tree::TreeNode;
+use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
 use crate::ExprKind::*;
@@ -25,11 +24,11 @@ impl Expr {
 
     fn canonicalize(&self) -> Expr {
         // Any order will do, so long as it depends only on the operands.
-        let rank = |expr: &Expr| BuildHasherDefault::<DefaultHasher>::default().hash_one(expr);
+        let rank = |expr: &Expr| expr.0.digest();
         let sorted = |exprs: &[Expr]| {
             let mut exprs: Vec<Expr> =
                 exprs.iter().map(|expr| catalyst_tree::with_stack(|| expr.canonical().clone())).collect();
-            exprs.sort_by_cached_key(rank);
+            exprs.sort_by_key(rank);
             exprs
         };
         match self.kind() {
@@ -63,12 +62,12 @@ impl Expr {
 }
 
 fn anonymous(column: &Attribute) -> Attribute {
-    Attribute { name: "".into(), nullable: true, qualifier: [].into(), ..column.clone() }
+    Attribute { name: Default::default(), nullable: true, qualifier: Default::default(), ..column.clone() }
 }
 
 /// A set of expressions that holds one spelling of each, in the order that they were added.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct ExprSet(IndexMap<Expr, Expr>);
+pub struct ExprSet(IndexMap<Expr, Expr, DefaultHashBuilder>);
 
 impl ExprSet {
     /// Adds an expression unless one with the same meaning is present, and says whether it did.
@@ -89,6 +88,11 @@ impl ExprSet {
         self.0.get_index_of(expr.canonical())
     }
 
+    /// Keeps only the expressions for which `keep` is true.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Expr) -> bool) {
+        self.0.retain(|_, expr| keep(expr));
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Expr> {
         self.0.values()
     }
@@ -104,6 +108,8 @@ impl ExprSet {
 
 impl Extend<Expr> for ExprSet {
     fn extend<I: IntoIterator<Item = Expr>>(&mut self, exprs: I) {
+        let exprs = exprs.into_iter();
+        self.0.reserve(exprs.size_hint().0);
         for expr in exprs {
             self.insert(expr);
         }

@@ -2,6 +2,7 @@
 
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{DataType, Value};
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Attribute, AttributeSet, ComparisonOp, Expr, ExprKind, Function, Nulls};
 
@@ -47,7 +48,7 @@ impl Expr {
     /// Each reference to a column, from left to right, repeats included. A subquery reads only its `outer` list:
     /// the other columns of its join condition are its own.
     pub fn attributes(&self) -> impl Iterator<Item = &Attribute> {
-        let mut pending = vec![self];
+        let mut pending: SmallVec<[&Expr; 8]> = smallvec![self];
         std::iter::from_fn(move || {
             loop {
                 let expr = pending.pop()?;
@@ -145,7 +146,7 @@ impl Expr {
 
     /// The operands of a chain of operators that `is_link` recognises, from left to right.
     pub fn flatten(&self, is_link: impl Fn(&ExprKind) -> bool) -> Vec<Expr> {
-        let (mut operands, mut pending) = (Vec::new(), vec![self]);
+        let (mut operands, mut pending) = (Vec::new(), SmallVec::<[&Expr; 8]>::from_slice(&[self]));
         while let Some(expr) = pending.pop() {
             if is_link(expr.kind()) {
                 pending.extend(expr.children().into_iter().rev())

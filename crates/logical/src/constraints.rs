@@ -45,7 +45,8 @@ impl Plan {
         let applies = |fact: &Expr| {
             fact.contains(Pattern::Attribute) && fact.is_deterministic() && fact.reads_only(self.output_set())
         };
-        facts.into_iter().filter(applies).collect()
+        facts.retain(applies);
+        facts
     }
 
     /// What this operator inherits or enforces. It may mention columns that the operator drops.

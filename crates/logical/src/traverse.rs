@@ -210,14 +210,23 @@ impl Plan {
     }
 
     /// [`map_expressions`](Self::map_expressions), stopping at the first error.
-    pub fn try_map_expressions<E>(&self, replace: impl FnMut(&Expr) -> Result<Expr, E>) -> Result<Plan, E> {
-        let old = self.expressions();
-        let new: Vec<Expr> = old.iter().copied().map(replace).collect::<Result<_, E>>()?;
-        if old.iter().zip(&new).all(|(old, new)| old.is_same(new)) {
+    pub fn try_map_expressions<E>(
+        &self,
+        mut replace: impl FnMut(&Expr) -> Result<Expr, E>,
+    ) -> Result<Plan, E> {
+        let mut changes = Vec::new();
+        for (position, old) in self.expressions().into_iter().enumerate() {
+            let new = replace(old)?;
+            if !new.is_same(old) {
+                changes.push((position, new));
+            }
+        }
+        if changes.is_empty() {
             return Ok(self.clone());
         }
         let mut kind = self.kind().clone();
-        kind.expressions_mut().into_iter().zip(new).for_each(|(slot, expr)| *slot = expr);
+        let mut slots = kind.expressions_mut();
+        changes.into_iter().for_each(|(position, new)| *slots[position] = new);
         Ok(self.replaced_by(kind))
     }
 

@@ -1,7 +1,7 @@
 //! The shared, immutable cell that every tree is made of.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
 use crate::Patterns;
 
@@ -22,13 +22,14 @@ pub struct Node<K, C>(Option<Arc<Shared<K, C>>>);
 struct Shared<K, C> {
     kind: K,
     patterns: Patterns,
+    digest: OnceLock<u64>,
     cache: C,
 }
 
 impl<K, C> Node<K, C> {
     /// Wraps `kind`. `patterns` must include those of all its children.
     pub fn new(kind: K, patterns: Patterns, cache: C) -> Self {
-        Node(Some(Arc::new(Shared { kind, patterns, cache })))
+        Node(Some(Arc::new(Shared { kind, patterns, digest: OnceLock::new(), cache })))
     }
 
     fn shared(&self) -> &Arc<Shared<K, C>> {
@@ -71,16 +72,24 @@ impl<K: PartialEq, C> PartialEq for Node<K, C> {
 
 impl<K: Eq, C> Eq for Node<K, C> {}
 
+impl<K: Hash, C> Node<K, C> {
+    /// A hash of the whole subtree, worked out once from those of the children. It is the same in every run.
+    pub fn digest(&self) -> u64 {
+        let compute = || with_stack(|| foldhash::quality::FixedState::default().hash_one(self.kind()));
+        *self.shared().digest.get_or_init(compute)
+    }
+}
+
 impl<K: Hash, C> Hash for Node<K, C> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        with_stack(|| self.kind().hash(state));
+        state.write_u64(self.digest());
     }
 }
 
 impl<K, C> Drop for Node<K, C> {
     /// Dropping recurses into the children like any other traversal, so it too needs room on the stack.
     fn drop(&mut self) {
-        if let Some(last_owner) = self.0.take().and_then(Arc::into_inner) {
+        if let Some(last_owner) = self.0.take_if(|shared| Arc::strong_count(shared) == 1) {
             with_stack(|| drop(last_owner));
         }
     }

@@ -41,7 +41,7 @@ pub trait Rule<P: Phase>: Sync {
     /// The name shown in traces: the name of the implementing type.
     fn name(&self) -> &'static str {
         let path = std::any::type_name::<Self>();
-        path.rsplit("::").next().unwrap_or(path)
+        path.rfind(':').map_or(path, |colon| &path[colon + 1..])
     }
 }
 
@@ -97,8 +97,9 @@ impl<P: Phase> Batch<P> {
                     phase.validate(rule.name(), &tree, &after)?;
                 }
                 trace.record(self.name, rule.name(), &tree, &after);
+                // An equal tree is not taken, since the old one already knows the facts about its nodes.
+                tree = after;
             }
-            tree = after;
         }
         Ok(tree)
     }

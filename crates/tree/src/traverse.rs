@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::{Patterns, with_stack};
 
@@ -35,7 +35,7 @@ pub trait TreeNode: Clone + PartialEq {
 
     /// Every node, parents before their children.
     fn nodes(&self) -> impl Iterator<Item = &Self> {
-        let mut pending = vec![self];
+        let mut pending: SmallVec<[&Self; 16]> = smallvec![self];
         std::iter::from_fn(move || {
             let node = pending.pop()?;
             pending.extend(node.children().into_iter().rev());
@@ -71,7 +71,8 @@ pub trait TreeNode: Clone + PartialEq {
 
     /// [`map_children`](Self::map_children), stopping at the first error.
     fn try_map_children<E>(&self, mut replace: impl FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
-        map_children(self, &mut replace)
+        let mut changed = |child: &Self| Ok(Some(replace(child)?).filter(|new| !new.is_same(child)));
+        Ok(change_children(self, &mut changed)?.unwrap_or_else(|| self.clone()))
     }
 
     /// [`transform_down`](Self::transform_down), stopping at the first error.
@@ -80,7 +81,7 @@ pub trait TreeNode: Clone + PartialEq {
         patterns: impl Into<Patterns>,
         mut rewrite: impl FnMut(&Self) -> Result<Option<Self>, E>,
     ) -> Result<Self, E> {
-        down(self, patterns.into(), &mut rewrite)
+        Ok(down(self, patterns.into(), &mut rewrite)?.unwrap_or_else(|| self.clone()))
     }
 
     /// [`transform_up`](Self::transform_up), stopping at the first error.
@@ -89,36 +90,53 @@ pub trait TreeNode: Clone + PartialEq {
         patterns: impl Into<Patterns>,
         mut rewrite: impl FnMut(&Self) -> Result<Option<Self>, E>,
     ) -> Result<Self, E> {
-        up(self, patterns.into(), &mut rewrite)
+        Ok(up(self, patterns.into(), &mut rewrite)?.unwrap_or_else(|| self.clone()))
     }
 }
 
-// The closures below are `dyn`, so that each traversal is compiled once per tree, not once per rule.
+// The closures below are `dyn`, so that each traversal is compiled once per tree, not once per rule. Throughout,
+// `None` stands for a node that is unchanged: most are, and so they cost not even a reference count.
 type Rewrite<'a, T, E> = dyn FnMut(&T) -> Result<Option<T>, E> + 'a;
 
-fn map_children<T: TreeNode, E>(node: &T, replace: &mut dyn FnMut(&T) -> Result<T, E>) -> Result<T, E> {
-    let old = node.children();
-    let new: SmallVec<[T; 2]> =
-        with_stack(|| old.iter().map(|child| replace(child)).collect::<Result<_, E>>())?;
-    if old.iter().zip(&new).all(|(old, new)| old.is_same(new)) {
-        return Ok(node.clone());
+fn change_children<T: TreeNode, E>(node: &T, change: &mut Rewrite<T, E>) -> Result<Option<T>, E> {
+    let children = node.children();
+    if children.is_empty() {
+        return Ok(None);
     }
-    let mut new = new.into_iter();
-    Ok(node.with_children(&mut |_| new.next().expect("with_children visits each child once")))
+    let mut changes: SmallVec<[(usize, T); 2]> = SmallVec::new();
+    with_stack(|| {
+        for (position, child) in children.iter().enumerate() {
+            if let Some(new) = change(child)? {
+                changes.push((position, new));
+            }
+        }
+        Ok(())
+    })?;
+    if changes.is_empty() {
+        return Ok(None);
+    }
+    let (mut changes, mut positions) = (changes.into_iter().peekable(), 0..);
+    Ok(Some(node.with_children(&mut |old| {
+        let position = positions.next();
+        changes.next_if(|(changed, _)| Some(*changed) == position).map_or_else(|| old.clone(), |(_, new)| new)
+    })))
 }
 
-fn down<T: TreeNode, E>(node: &T, patterns: Patterns, rewrite: &mut Rewrite<T, E>) -> Result<T, E> {
+fn down<T: TreeNode, E>(node: &T, patterns: Patterns, rewrite: &mut Rewrite<T, E>) -> Result<Option<T>, E> {
     if !node.contains(patterns) {
-        return Ok(node.clone());
+        return Ok(None);
     }
-    let rewritten = rewrite(node)?;
-    map_children(rewritten.as_ref().unwrap_or(node), &mut |child| down(child, patterns, rewrite))
+    let rewritten = rewrite(node)?.filter(|new| !new.is_same(node));
+    let rebuilt =
+        change_children(rewritten.as_ref().unwrap_or(node), &mut |child| down(child, patterns, rewrite))?;
+    Ok(rebuilt.or(rewritten))
 }
 
-fn up<T: TreeNode, E>(node: &T, patterns: Patterns, rewrite: &mut Rewrite<T, E>) -> Result<T, E> {
+fn up<T: TreeNode, E>(node: &T, patterns: Patterns, rewrite: &mut Rewrite<T, E>) -> Result<Option<T>, E> {
     if !node.contains(patterns) {
-        return Ok(node.clone());
+        return Ok(None);
     }
-    let node = map_children(node, &mut |child| up(child, patterns, rewrite))?;
-    Ok(rewrite(&node)?.unwrap_or(node))
+    let rebuilt = change_children(node, &mut |child| up(child, patterns, rewrite))?;
+    let rewritten = rewrite(rebuilt.as_ref().unwrap_or(node))?;
+    Ok(rewritten.or(rebuilt).filter(|new| !new.is_same(node)))
 }

@@ -61,9 +61,16 @@ fn negation(condition: &Expr) -> Expr {
 /// Whether any operand of an `AND` or an `OR` in `expr` occurs twice, counting its negation too.
 fn repeats_a_term(expr: &Expr) -> bool {
     let is_link = |expr: &&Expr| matches!(expr.kind(), ExprKind::And(..) | ExprKind::Or(..));
-    let mut terms = expr.nodes().filter(is_link).flat_map(Expr::children).filter(|term| !is_link(term));
-    let mut seen = ExprSet::default();
-    terms.any(|term| seen.contains(&negation(term)) || !seen.insert(term.clone()))
+    let terms: Vec<_> =
+        expr.nodes().filter(is_link).flat_map(Expr::children).filter(|term| !is_link(term)).collect();
+    let distinct: ExprSet = terms.iter().copied().cloned().collect();
+    // Of two terms that are opposites, at least one is a `NOT` or an inequality.
+    let can_be_opposite = |term: &Expr| match term.kind() {
+        ExprKind::Comparison { op, .. } => !matches!(op, ComparisonOp::Equal | ComparisonOp::NullSafeEqual),
+        other => matches!(other, ExprKind::Not(_)),
+    };
+    distinct.len() < terms.len()
+        || terms.into_iter().any(|term| can_be_opposite(term) && distinct.contains(&negation(term)))
 }
 
 /// `AND` or `OR`. The comments below speak of `AND`.

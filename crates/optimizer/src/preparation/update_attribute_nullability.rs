@@ -7,9 +7,6 @@
 //! SELECT count(n) FROM (SELECT id AS n FROM range(3) UNION ALL SELECT NULL FROM VALUES (1) WHERE false)
 //! ```
 
-use catalyst_expressions::ExprId;
-use hashbrown::HashMap;
-
 use crate::columns::map_columns;
 use crate::prelude::*;
 
@@ -18,11 +15,12 @@ pub(crate) struct UpdateAttributeNullability;
 impl Rule<Optimizer> for UpdateAttributeNullability {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_up(Pattern::Attribute, |node| {
-            let mut nullable: HashMap<ExprId, bool> = HashMap::new();
-            for column in node.input() {
-                *nullable.entry(column.id).or_default() |= column.nullable;
-            }
-            Some(map_columns(node, |column| Some(column.with_nullable(*nullable.get(&column.id)?))))
+            let given: AttributeSet = node.input().collect();
+            let nullable: AttributeSet = node.input().filter(|column| column.nullable).collect();
+            Some(map_columns(node, |column| {
+                let is_stale = column.nullable != nullable.contains(column) && given.contains(column);
+                is_stale.then(|| column.with_nullable(!column.nullable))
+            }))
         }))
     }
 }
