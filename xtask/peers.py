@@ -5,6 +5,7 @@ answered with one line.
 """
 
 import json
+import re
 import subprocess
 import sys
 import sysconfig
@@ -12,6 +13,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -37,44 +39,109 @@ SYNTHETIC = {
     ),
 }
 
+# The table that functions are timed on. It has ten million rows at scale 1.
+SAMPLE = """
+    SELECT
+        (hash(i, 1) % 1000000)::INT AS n,
+        if(hash(i, 2) % 4 = 0, NULL, hash(i, 3) % 2000000)::INT AS maybe,
+        (hash(i, 4) % 1000000000 + 1) / 1024 AS x,
+        (hash(i, 5) % 10000000 / 100)::DECIMAL(12, 2) AS price,
+        DATE '1990-01-01' + (hash(i, 6) % 15000)::INT AS day,
+        TIMESTAMP '2000-01-01' + to_seconds((hash(i, 7) % 800000000)::INT) AS instant,
+        md5((i % 5000)::TEXT)[:3 + i % 7] AS word,
+        ' Order-' || md5(i::TEXT)[:8 + i % 16] || '-' || word AS phrase,
+        n::TEXT AS digits,
+        price::TEXT AS fraction,
+        instant::TEXT AS clock,
+        '{"id":' || n || ',"user":{"age":' || i % 90 || ',"name":"' || word || '"}}'
+            AS document
+    FROM range(?) t(i)
+"""
+
 
 def quoted(path: Path) -> str:
     return "'" + str(path).replace("'", "''") + "'"
 
 
+def generate_tpch(directory: Path, scale: float, *options: str) -> None:
+    generator = Path(sysconfig.get_path("scripts"), "tpchgen-cli")
+    command = [str(generator), "parquet", "-s", str(scale), "-o", str(directory)]
+    subprocess.run([*command, *options], check=True, stdout=sys.stderr)
+
+
+def write_tables(directory: Path, scale: float) -> None:
+    """Writes the data set that `directory` is named after."""
+    left, right = directory / "left.parquet", directory / "right.parquet"
+    queries = {}
+    if directory.name == "tpch":
+        generate_tpch(directory, scale)
+    elif directory.name == "functions":
+        rows = str(int(10_000_000 * scale))
+        queries[directory / "sample.parquet"] = SAMPLE.replace("?", rows)
+    elif directory.name == "lineitem":
+        generate_tpch(directory, scale, "-T", "lineitem")
+        (directory / "lineitem.parquet").rename(left)
+        key = "l_orderkey, l_linenumber"
+        comment = f"if(hash({key}, 1) % 100 = 0, 'changed', l_comment) AS l_comment"
+        source = f"FROM {quoted(left)} ORDER BY hash({key}, 2)"
+        queries[right] = f"SELECT * REPLACE ({comment}) {source}"
+    else:
+        counts, columns = SYNTHETIC[directory.name]
+        left_rows, right_rows = (int(count * scale) for count in counts)
+        start = left_rows // 100
+        shifted = f"range({start}, {start + right_rows}) t(i) ORDER BY hash(i, 2)"
+        queries[left] = f"SELECT {columns} FROM range({left_rows}) t(i)"
+        queries[right] = f"SELECT {columns} FROM {shifted}"
+    with duckdb.connect() as ordered:
+        ordered.execute("SET enable_progress_bar = false")
+        for path, query in queries.items():
+            ordered.execute(f"COPY ({query}) TO {quoted(path)} (FORMAT parquet)")
+
+
 def make(data: Path, scale: float) -> None:
-    """Writes `left.parquet` and `right.parquet`. They appear together or not at all."""
+    """Makes a data set unless it is there. Its files appear together or not at all."""
     if data.exists():
         return
     data.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=data.parent) as scratch:
         draft = Path(scratch, data.name)
         draft.mkdir()
-        left, right = draft / "left.parquet", draft / "right.parquet"
-        if data.name == "lineitem":
-            generator = Path(sysconfig.get_path("scripts"), "tpchgen-cli")
-            options = ["-s", str(scale), "-T", "lineitem", "-o", str(draft)]
-            command = [str(generator), "parquet", *options]
-            subprocess.run(command, check=True, stdout=sys.stderr)
-            (draft / "lineitem.parquet").rename(left)
-            key = "l_orderkey, l_linenumber"
-            comment = f"if(hash({key}, 1) % 100 = 0, 'changed', l_comment) AS l_comment"
-            source = f"FROM {quoted(left)} ORDER BY hash({key}, 2)"
-            queries = {right: f"SELECT * REPLACE ({comment}) {source}"}
-        else:
-            counts, columns = SYNTHETIC[data.name]
-            left_rows, right_rows = (int(count * scale) for count in counts)
-            start = left_rows // 100
-            shifted = f"range({start}, {start + right_rows}) t(i) ORDER BY hash(i, 2)"
-            queries = {
-                left: f"SELECT {columns} FROM range({left_rows}) t(i)",
-                right: f"SELECT {columns} FROM {shifted}",
-            }
-        with duckdb.connect() as ordered:
-            ordered.execute("SET enable_progress_bar = false")
-            for path, query in queries.items():
-                ordered.execute(f"COPY ({query}) TO {quoted(path)} (FORMAT parquet)")
+        write_tables(draft, scale)
         draft.rename(data)
+
+
+def open_tables(data: Path) -> None:
+    for path in data.iterdir():
+        DUCKDB.execute(f"CREATE OR REPLACE VIEW {path.stem} AS FROM {quoted(path)}")
+
+
+def query(sql: str) -> tuple[float, str]:
+    """The seconds that a query takes, and its rows as `catalyst sql` prints them."""
+
+    def cell(value: object) -> str:
+        if isinstance(value, bool):
+            return str(value).lower()
+        return "NULL" if value is None else str(value)
+
+    start = time.perf_counter()
+    rows = DUCKDB.execute(sql).fetchall()
+    seconds = time.perf_counter() - start
+    return seconds, "".join("\t".join(map(cell, row)) + "\n" for row in rows)
+
+
+def explain(tables: list[str], explains: list[str]) -> tuple[float, int]:
+    """The seconds that planning takes, and how many of the queries are refused."""
+    with duckdb.connect() as empty:
+        for table in tables:
+            empty.execute(re.sub(r"(?i)\busing\s+\w+\s*$", "", table))
+        explains = [sql.replace("`", '"') for sql in explains]
+        start, refused = time.perf_counter(), 0
+        for sql in explains:
+            try:
+                empty.execute(sql).fetchall()
+            except (duckdb.ParserException, duckdb.BinderException):
+                refused += 1
+        return time.perf_counter() - start, refused
 
 
 @dataclass
@@ -146,20 +213,27 @@ def multiset_operation(
     return kept.explode("_copy").drop("_copy")
 
 
-def answer(line: str) -> float | str | None:
-    request = json.loads(line)
-    data = Path(request["data"])
-    if request["do"] == "make":
-        make(data, request["scale"])
-        return None
-    job = Job(data, request["operator"], request["parquet"], Path(request["output"]))
-    if request["do"] == "check":
-        return job.check()
-    start = time.perf_counter()
-    {"duckdb": job.duckdb, "polars": job.polars}[request["do"]]()
-    return time.perf_counter() - start
+def answer(request: dict[str, Any]) -> object:
+    match request["do"]:
+        case "make":
+            make(Path(request["data"]), request["scale"])
+        case "open":
+            open_tables(Path(request["data"]))
+        case "query":
+            return query(request["sql"])
+        case "explain":
+            return explain(request["tables"], request["explains"])
+        case action:
+            data, output = Path(request["data"]), Path(request["output"])
+            job = Job(data, request["operator"], request["parquet"], output)
+            if action == "check":
+                return job.check()
+            start = time.perf_counter()
+            {"duckdb": job.duckdb, "polars": job.polars}[action]()
+            return time.perf_counter() - start
+    return None
 
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        print(json.dumps(answer(line)), flush=True)
+        print(json.dumps(answer(json.loads(line))), flush=True)

@@ -1,9 +1,9 @@
 //! Our side of the benchmark: the `catalyst` binary, from its start to its exit.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use std::{fs, io};
 
 use wait4::Wait4;
 
@@ -15,7 +15,8 @@ pub struct Catalyst(PathBuf);
 pub struct Run {
     pub seconds: f64,
     /// The most memory that was resident.
-    pub peak_bytes: u64,
+    pub peak_megabytes: f64,
+    pub printed: String,
 }
 
 impl Catalyst {
@@ -33,12 +34,21 @@ impl Catalyst {
         Ok(Catalyst(std::path::absolute(binary.unwrap_or(&target.join("release/catalyst")))?))
     }
 
-    /// Runs `sql` in `directory`, with `${data}` set. It must print `expected`.
-    pub fn run(&self, sql: &str, directory: &Path, data: &Path, expected: &str) -> Result<Run> {
+    /// Runs the script `sql` in `directory`, with `${data}` set.
+    pub fn run(&self, sql: &str, directory: &Path, data: &Path) -> Result<Run> {
         let variable = format!("data={}", data.to_string_lossy().replace('`', "``"));
+        fs::write(directory.join("script.sql"), sql)?;
         let mut command = Command::new(&self.0);
         command
-            .args(["sql", "--hivevar", &variable, "-e", sql])
+            .args([
+                "sql",
+                "--conf",
+                "spark.sql.session.timeZone=UTC",
+                "--hivevar",
+                &variable,
+                "-f",
+                "script.sql",
+            ])
             .current_dir(directory)
             .stdout(Stdio::piped());
 
@@ -48,11 +58,9 @@ impl Catalyst {
         let printed = io::read_to_string(child.stdout.take().expect("it is piped"))?;
         let outcome = child.wait4()?;
         let seconds = start.elapsed().as_secs_f64();
-        if !outcome.status.success() || printed != expected {
-            return Err(
-                format!("catalyst printed {printed:?} and ended with {} on: {sql}", outcome.status).into()
-            );
+        if !outcome.status.success() {
+            return Err(format!("catalyst ended with {}.", outcome.status).into());
         }
-        Ok(Run { seconds, peak_bytes: outcome.rusage.maxrss })
+        Ok(Run { seconds, peak_megabytes: outcome.rusage.maxrss as f64 / 1e6, printed })
     }
 }

@@ -1,18 +1,20 @@
-//! `cargo xtask bench`: times jobs beside DuckDB and Polars, and checks our rows against DuckDB's.
+//! `cargo xtask bench`: times us beside DuckDB and Polars, and checks our rows against DuckDB's.
 //!
 //! The comparison favours the peers. They run warm, inside a process that has started already, and are free to
 //! reorder rows, while we are timed as a whole process. The engines take turns, so that a busy machine slows all
 //! of them alike.
 
 mod catalyst;
+mod functions;
 mod jobs;
 mod peers;
+mod queries;
+mod tpc;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use catalyst::{Catalyst, Run};
-use jobs::{CLASSIC, CLASSIC_NAME, JOBS, Job};
+use catalyst::Catalyst;
 use peers::Peers;
 use tempfile::TempDir;
 
@@ -26,9 +28,16 @@ pub struct Options {
     /// How many timed runs to take the median of
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
-    /// Run only the jobs whose names contain this
+    /// Run only the rows whose names contain this, such as except, function, tpch or planning
     #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
     only: String,
+    /// Also time planning these queries. The file has their CREATE TABLE statements too, and is a SQL script, or
+    /// JSON such as {"cases": [{"sql": "..."}]}
+    #[arg(long, value_name = "PATH")]
+    tpcds: Option<PathBuf>,
+    /// Also run these queries on generated TPC-H tables. The file is of the same kind
+    #[arg(long, value_name = "PATH")]
+    tpch: Option<PathBuf>,
     /// A Python that has the packages of xtask/requirements.txt [default: one made under target/]
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
@@ -40,68 +49,63 @@ pub struct Options {
     output: Option<PathBuf>,
 }
 
-pub fn run(options: &Options) -> Result<()> {
-    let names: Vec<_> = JOBS.iter().map(|job| job.name).chain([CLASSIC_NAME]).collect();
-    if !names.iter().any(|name| name.contains(&options.only)) {
-        return Err(format!("No job is called that. They are: {}.", names.join(", ")).into());
-    }
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| source("../target"), PathBuf::from);
-    let catalyst = Catalyst::find_or_build(options.binary.as_deref(), &target)?;
-    let mut peers = Peers::start(options.python.as_deref(), &target)?;
-    let data = std::path::absolute(target.join(format!("bench-data/scale-{}", options.scale)))?;
-    let memory = Some(PathBuf::from("/dev/shm")).filter(|path| path.is_dir());
-    let output = options.output.clone().or(memory).unwrap_or_else(std::env::temp_dir);
+/// The engines, and where they read and write.
+struct Bench<'a> {
+    options: &'a Options,
+    catalyst: Catalyst,
+    peers: Peers,
+    data: PathBuf,
+}
 
+pub fn run(options: &Options) -> Result<()> {
+    let tpcds = options.tpcds.as_deref().map(tpc::Script::read).transpose()?;
+    let tpch = options.tpch.as_deref().map(tpc::Script::read).transpose()?;
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| source("../target"), PathBuf::from);
+    let mut bench = Bench {
+        options,
+        catalyst: Catalyst::find_or_build(options.binary.as_deref(), &target)?,
+        peers: Peers::start(options.python.as_deref(), &target)?,
+        data: std::path::absolute(target.join(format!("bench-data/scale-{}", options.scale)))?,
+    };
     println!(
-        "Scale {}, median of {} runs, in seconds. Above 1x, catalyst is faster.\n",
+        "Scale {}, median of {} runs, in seconds. Above 1x, catalyst is faster.",
         options.scale, options.runs
     );
-    println!(
-        "| job | catalyst | DuckDB | Polars | DuckDB / catalyst | Polars / catalyst | catalyst's peak memory |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
-    for job in JOBS.iter().filter(|job| job.name.contains(&options.only)) {
-        peers.make_data(job, &data, options.scale)?;
-        let (ours, theirs) = race(job, &catalyst, &mut peers, &data, &output, options.runs)?;
-        print_row(job.name, &ours, Some(theirs));
-    }
-    if CLASSIC_NAME.contains(&options.only) {
-        let run = |_| catalyst.run(CLASSIC, TempDir::new_in(&output)?.path(), &data, "1\n");
-        print_row(CLASSIC_NAME, &(0..options.runs).map(run).collect::<Result<Vec<_>>>()?, None);
+    let rows = tpcds.map_or(Ok(0), |script| tpc::time_planning(&mut bench, &script))?
+        + jobs::time(&mut bench)?
+        + functions::time(&mut bench)?
+        + tpch.map_or(Ok(0), |script| tpc::time_queries(&mut bench, &script))?;
+    if rows == 0 {
+        return Err(format!("Nothing has '{}' in its name. See docs/performance.md.", options.only).into());
     }
     Ok(())
 }
 
-/// Our timed runs, and the median seconds of each peer. The first round warms up and checks the rows.
-fn race(
-    job: &Job,
-    catalyst: &Catalyst,
-    peers: &mut Peers,
-    data: &Path,
-    output: &Path,
-    runs: u32,
-) -> Result<(Vec<Run>, [f64; 2])> {
-    let (mut ours, mut theirs) = (Vec::new(), [Vec::new(), Vec::new()]);
-    for round in 0..=runs {
-        let directory = TempDir::new_in(output)?;
-        ours.push(catalyst.run(&job.sql(), directory.path(), data, "")?);
-        for (peer, seconds) in ["duckdb", "polars"].into_iter().zip(&mut theirs) {
-            seconds.push(peers.time(peer, job, data, directory.path())?);
-        }
-        if round == 0 {
-            peers.check_rows(job, data, directory.path())?;
-        }
+impl Bench<'_> {
+    fn wants(&self, name: &str) -> bool {
+        name.contains(&self.options.only)
     }
-    Ok((ours.split_off(1), theirs.map(|seconds| median(seconds[1..].to_vec()))))
-}
 
-fn print_row(name: &str, ours: &[Run], peers: Option<[f64; 2]>) {
-    let seconds = median(ours.iter().map(|run| run.seconds).collect());
-    let megabytes = ours.iter().map(|run| run.peak_bytes).max().unwrap_or(0) / 1_000_000;
-    let peers = peers.map_or("| | |".into(), |[duckdb, polars]| {
-        format!("{duckdb:.3} | {polars:.3} | {:.2}x | {:.2}x", duckdb / seconds, polars / seconds)
-    });
-    println!("| {name} | {seconds:.3} | {peers} | {megabytes} MB |");
+    /// The directory of a data set, which is made if it is not there.
+    fn data_set(&mut self, name: &str) -> Result<PathBuf> {
+        let directory = self.data.join(name);
+        self.peers.make_data(&directory, self.options.scale).map(|()| directory)
+    }
+
+    /// A new, empty directory to work in.
+    fn scratch(&self) -> Result<TempDir> {
+        let memory = Some(PathBuf::from("/dev/shm")).filter(|path| path.is_dir());
+        Ok(TempDir::new_in(self.options.output.clone().or(memory).unwrap_or_else(std::env::temp_dir))?)
+    }
+
+    /// The median of each figure that `round` measures. Round 0 warms up, and is not counted.
+    fn medians<const N: usize>(
+        &mut self,
+        mut round: impl FnMut(&mut Self, u32) -> Result<[f64; N]>,
+    ) -> Result<[f64; N]> {
+        let rounds = (0..=self.options.runs).map(|number| round(self, number)).collect::<Result<Vec<_>>>()?;
+        Ok(std::array::from_fn(|figure| median(rounds[1..].iter().map(|round| round[figure]).collect())))
+    }
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

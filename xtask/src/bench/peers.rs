@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
+use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use super::jobs::Job;
@@ -13,6 +14,12 @@ use crate::Result;
 pub struct Peers {
     process: Child,
     answers: BufReader<ChildStdout>,
+}
+
+pub struct Answer {
+    pub seconds: f64,
+    /// The rows, as we would print them.
+    pub printed: String,
 }
 
 impl Peers {
@@ -28,25 +35,37 @@ impl Peers {
         Ok(Peers { answers: BufReader::new(process.stdout.take().expect("it is piped")), process })
     }
 
-    /// Makes the job's data set under `data`, unless it is there.
-    pub fn make_data(&mut self, job: &Job, data: &Path, scale: f64) -> Result<()> {
-        self.ask(json!({"do": "make", "data": data.join(job.data_set), "scale": scale})).map(drop)
+    /// Makes the data set that `directory` is named after, unless it is there.
+    pub fn make_data(&mut self, directory: &Path, scale: f64) -> Result<()> {
+        self.ask(json!({"do": "make", "data": directory, "scale": scale}))
+    }
+
+    /// Gives DuckDB a view of each Parquet file in `data`.
+    pub fn open_tables(&mut self, data: &Path) -> Result<()> {
+        self.ask(json!({"do": "open", "data": data}))
+    }
+
+    /// Runs a query in DuckDB.
+    pub fn query(&mut self, sql: &str) -> Result<Answer> {
+        self.ask(json!({"do": "query", "sql": sql})).map(|(seconds, printed)| Answer { seconds, printed })
+    }
+
+    /// The seconds that DuckDB takes over `explains` once it has made `tables`, and how many it refuses.
+    pub fn explain(&mut self, tables: &[String], explains: &[String]) -> Result<(f64, usize)> {
+        self.ask(json!({"do": "explain", "tables": tables, "explains": explains}))
     }
 
     /// The seconds that `peer` takes to write the job's rows under `directory`.
     pub fn time(&mut self, peer: &str, job: &Job, data: &Path, directory: &Path) -> Result<f64> {
-        Ok(self.ask(request(peer, job, data, directory))?.as_f64().ok_or("peers.py gave no time.")?)
+        self.ask(request(peer, job, data, directory))
     }
 
-    /// Fails unless every engine wrote the same rows under `directory`, each as many times.
-    pub fn check_rows(&mut self, job: &Job, data: &Path, directory: &Path) -> Result<()> {
-        match self.ask(request("check", job, data, directory))? {
-            Json::Null => Ok(()),
-            engine => Err(format!("In {}, the rows of {engine} are not DuckDB's.", job.name).into()),
-        }
+    /// The first engine that did not write DuckDB's rows under `directory`, each as many times.
+    pub fn find_wrong_rows(&mut self, job: &Job, data: &Path, directory: &Path) -> Result<Option<String>> {
+        self.ask(request("check", job, data, directory))
     }
 
-    fn ask(&mut self, request: Json) -> Result<Json> {
+    fn ask<T: DeserializeOwned>(&mut self, request: Json) -> Result<T> {
         writeln!(self.process.stdin.as_ref().expect("it is piped"), "{request}")?;
         let mut answer = String::new();
         self.answers.read_line(&mut answer)?;
@@ -62,7 +81,6 @@ impl Drop for Peers {
 }
 
 fn request(action: &str, job: &Job, data: &Path, directory: &Path) -> Json {
-    let data = data.join(job.data_set);
     json!({"do": action, "data": data, "operator": job.operator, "parquet": job.writes_parquet, "output": directory})
 }
 
