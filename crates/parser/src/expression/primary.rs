@@ -21,8 +21,6 @@ impl Parser<'_> {
                 let to = self.data_type(TypeUse::Cast)?;
                 ExprKind::Cast(self.written_cast(child, to))
             } else {
-                self.refuse(&["->"], "lambda functions")?;
-                self.refuse(&["=>"], "named arguments")?;
                 self.refuse(&[":"], "paths into VARIANT values")?;
                 self.refuse_keywords(&["COLLATE"])?;
                 return Ok(child);
@@ -171,7 +169,7 @@ mod tests {
 
     #[test]
     fn what_is_not_built_is_no_syntax_error() {
-        for item in ["f(x -> x)", "a COLLATE de", "?"] {
+        for item in ["a COLLATE de", "?"] {
             assert_eq!(refusal(&format!("SELECT {item}")), "NOT_IMPLEMENTED", "{item}");
         }
     }

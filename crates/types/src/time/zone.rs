@@ -3,10 +3,9 @@
 use std::fmt::{self, Display};
 use std::sync::LazyLock;
 
-use chrono::{DateTime, Offset, TimeZone as _};
 use chrono_tz::Tz;
 
-use super::{CivilDate, MICROS_PER_DAY, MICROS_PER_SECOND, split_day};
+use super::{MICROS_PER_DAY, MICROS_PER_SECOND, offsets};
 
 /// A region such as `Europe/Paris`, or a fixed offset such as `+05:30`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,15 +16,32 @@ pub enum TimeZone {
 }
 
 /// The abbreviations that Java accepts as names of regions.
-const SHORT_NAMES: [(&str, Tz); 8] = [
+const SHORT_NAMES: [(&str, Tz); 25] = [
+    ("ACT", Tz::Australia__Darwin),
     ("AET", Tz::Australia__Sydney),
+    ("AGT", Tz::America__Argentina__Buenos_Aires),
+    ("ART", Tz::Africa__Cairo),
+    ("AST", Tz::America__Anchorage),
+    ("BET", Tz::America__Sao_Paulo),
     ("BST", Tz::Asia__Dhaka),
+    ("CAT", Tz::Africa__Harare),
+    ("CNT", Tz::America__St_Johns),
     ("CST", Tz::America__Chicago),
     ("CTT", Tz::Asia__Shanghai),
+    ("EAT", Tz::Africa__Addis_Ababa),
     ("ECT", Tz::Europe__Paris),
+    ("IET", Tz::America__Indiana__Indianapolis),
     ("IST", Tz::Asia__Kolkata),
     ("JST", Tz::Asia__Tokyo),
+    ("MIT", Tz::Pacific__Apia),
+    ("NET", Tz::Asia__Yerevan),
+    ("NST", Tz::Pacific__Auckland),
+    ("PLT", Tz::Asia__Karachi),
+    ("PNT", Tz::America__Phoenix),
+    ("PRT", Tz::America__Puerto_Rico),
     ("PST", Tz::America__Los_Angeles),
+    ("SST", Tz::Pacific__Guadalcanal),
+    ("VST", Tz::Asia__Ho_Chi_Minh),
 ];
 
 impl TimeZone {
@@ -59,10 +75,7 @@ impl TimeZone {
     pub fn offset_at(self, instant: i64) -> i32 {
         match self {
             TimeZone::Fixed(seconds) => seconds,
-            TimeZone::Region(region) => {
-                let moment = DateTime::from_timestamp_micros(within_tables(instant)).unwrap_or_default();
-                region.offset_from_utc_datetime(&moment.naive_utc()).fix().local_minus_utc()
-            }
+            TimeZone::Region(region) => offsets::offset_at(region, instant),
         }
     }
 
@@ -74,6 +87,7 @@ impl TimeZone {
 
     /// When the clocks here show `local`. Of a time that occurs twice, it is the first. A time that the clocks
     /// skipped is moved forward by the length of the gap. `None` if it is out of range.
+    #[inline]
     pub fn to_instant(self, local: i64) -> Option<i64> {
         let with = |offset: i32| local.checked_sub(i64::from(offset) * MICROS_PER_SECOND);
         let before = self.offset_at(local.saturating_sub(MICROS_PER_DAY));
@@ -81,21 +95,6 @@ impl TimeZone {
         let holds = |offset| with(offset).is_some_and(|instant| self.offset_at(instant) == offset);
         with(if before == after || holds(before) || !holds(after) { before } else { after })
     }
-}
-
-/// The zone tables end with 2099, but daylight saving goes on. Moves a later instant to a year before that
-/// with the same calendar, and a very early one to a time that chrono can hold.
-fn within_tables(instant: i64) -> i64 {
-    const YEAR_2100: i64 = 47_482 * MICROS_PER_DAY;
-    if instant < YEAR_2100 {
-        return instant.max(-100_000 * MICROS_PER_DAY);
-    }
-    let (days, time) = split_day(instant);
-    let date = CivilDate::from_days(days);
-    let mut candidates = (2072..2100).filter_map(|year| CivilDate { year, ..date }.to_days());
-    candidates
-        .find(|other| (days - other) % 7 == 0)
-        .map_or(0, |other| i64::from(other) * MICROS_PER_DAY + time)
 }
 
 fn parse_offset(digits: &str) -> Option<i32> {
@@ -121,7 +120,8 @@ impl Display for TimeZone {
             TimeZone::Fixed(0) => f.write_str("UTC"),
             TimeZone::Fixed(seconds) => {
                 let sign = if seconds < 0 { '-' } else { '+' };
-                write!(f, "{sign}{:02}:{:02}", seconds.abs() / 3600, seconds.abs() / 60 % 60)
+                write!(f, "{sign}{:02}:{:02}", seconds.abs() / 3600, seconds.abs() / 60 % 60)?;
+                if seconds % 60 == 0 { Ok(()) } else { write!(f, ":{:02}", seconds.abs() % 60) }
             }
         }
     }
@@ -151,6 +151,7 @@ mod tests {
         for name in ["+05:30", "+5:30", "+0530", "GMT+05:30", "+05:30:00"] {
             assert_eq!(TimeZone::parse(name), Some(TimeZone::Fixed(19_800)), "{name}");
         }
+        assert_eq!(TimeZone::Fixed(-3_723).to_string(), "-01:02:03");
         assert_eq!(["+19", "+-1", "Mars/Base", ""].map(TimeZone::parse), [None; 4]);
     }
 }
