@@ -15,7 +15,6 @@ mod format;
 mod hive;
 mod json;
 mod lines;
-mod options;
 mod parquet;
 mod source;
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use catalyst_records::Options;
 use catalyst_types::{Error, Result, SqlConf, bail};
 
-use crate::options::Options;
 use crate::{FileFormat, csv::Csv, json::Json, parquet::Parquet, text::Text};
 
 /// Options of every file source that are not built, each with the value that asks for nothing.

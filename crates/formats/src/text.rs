@@ -1,11 +1,11 @@
 //! The text source: each line is a row with one string.
 
+use catalyst_records::{Column, Options};
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::{Batch, DataType, Field, Result, Schema, SqlConf, bail};
 
 use crate::format::{check_columns, check_types};
-use crate::lines::{Column, Layout, Rows};
-use crate::options::Options;
+use crate::lines::{Layout, Rows};
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 #[derive(Debug)]

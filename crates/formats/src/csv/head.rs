@@ -3,13 +3,13 @@
 
 use std::collections::HashMap;
 
+use catalyst_records::Mode;
+use catalyst_records::csv::Fields;
 use catalyst_storage::DataFile;
 use catalyst_types::Result;
 
 use super::Csv;
-use super::syntax::Fields;
 use crate::error::{excerpt, read_error};
-use crate::lines::Mode;
 
 /// How many lines are looked at.
 const SAMPLE_LINES: usize = 10;
@@ -31,8 +31,8 @@ impl Csv {
         }
         let (mut lines, mut fields) = (self.layout.read_all(file)?, Fields::default());
         let Some(record) = self.next_record(&mut lines, &mut fields)? else { return Ok(None) };
-        let cell = |index| self.value(&fields, record, index).filter(|_| self.has_header);
-        let cells: Vec<_> = (0..fields.len()).map(cell).collect();
+        let cell = |index| self.codec.value(&fields, record, index).filter(|_| self.has_header);
+        let cells: Vec<_> = (0..fields.count()).map(cell).collect();
         let names = column_names(&cells);
         let lone_title =
             cells[0].filter(|_| is_careful && cells[1..].iter().all(Option::is_none)).map(excerpt);
@@ -50,7 +50,7 @@ impl Csv {
         // A spreadsheet pads its title with separators, and may leave empty rows below it.
         for title in lone_title.iter().cycle().take(SAMPLE_LINES) {
             let Some(record) = self.next_record(&mut lines, &mut fields)? else { break };
-            if (1..fields.len()).any(|index| fields.get(record, index).is_some()) {
+            if (1..fields.count()).any(|index| fields.get(record, index).is_some()) {
                 return Err(lines.error(format!(
                     "there are several fields, but the header above is only {title}. If that is a title, \
                      remove it, or give its first character as the option comment. If not, set the option \
@@ -66,21 +66,21 @@ impl Csv {
     fn check_separator(&self, file: &DataFile) -> Result<()> {
         let (mut lines, mut sample) = (self.layout.read_all(file)?, Vec::new());
         while sample.len() < SAMPLE_LINES && lines.advance()? {
-            let is_continued = |line: &String| self.syntax.ends_in_quotes(line.as_bytes(), false);
+            let is_continued = |line: &String| self.codec.syntax.ends_in_quotes(line.as_bytes(), false);
             if sample.last().is_some_and(is_continued) {
                 sample.truncate(1.max(sample.len() - 1));
                 break;
             }
-            if !self.syntax.is_ignored(lines.bytes()) {
+            if !self.codec.syntax.is_ignored(lines.bytes()) {
                 sample.push(lines.text()?.to_owned());
             }
         }
         let fits = |separator: &str| {
-            let (mut syntax, mut fields) = (self.syntax.clone(), Fields::default());
+            let (mut syntax, mut fields) = (self.codec.syntax.clone(), Fields::default());
             syntax.separator = separator.into();
             let mut widths = sample.iter().map(|line| {
                 syntax.split(line, &mut fields);
-                fields.len()
+                fields.count()
             });
             widths.next().is_some_and(|first| first > 1 && widths.all(|width| width == first))
         };

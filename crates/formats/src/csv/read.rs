@@ -1,11 +1,12 @@
 //! Turns CSV records into batches.
 
+use catalyst_records::Mode;
+use catalyst_records::csv::Fields;
 use catalyst_types::{DataType, Field, Result, Schema, text};
 
 use super::Csv;
-use super::syntax::Fields;
 use crate::error::excerpt;
-use crate::lines::{Mode, Rows};
+use crate::lines::Rows;
 use crate::{Batches, Split};
 
 impl Csv {
@@ -29,20 +30,19 @@ impl Csv {
             let Some(record) = self.next_record(&mut lines, &mut fields)? else { return Ok(false) };
             let mut problem = self.miscount(&fields, record, width);
             for (index, column) in rows.columns.iter_mut().filter(|(index, _)| *index != corrupt) {
-                let value = self.value(&fields, record, *index - usize::from(*index > corrupt));
-                if value.and_then(|text| column.try_push(text, &self.spelling)).is_none() {
-                    column.push_null();
-                    problem = problem.or_else(|| Some(self.misfit(value?, &table[*index])));
+                let value = self.codec.value(&fields, record, *index - usize::from(*index > corrupt));
+                if let Some(misfit) = self.codec.push(column, value) {
+                    problem = problem.or_else(|| Some(self.misfit(misfit, &table[*index])));
                 }
             }
-            self.policy.end_row(rows, &lines, problem.as_deref())?;
+            rows.end_row(&self.policy, &lines, problem.as_deref())?;
             Ok(true)
         }))
     }
 
     #[inline]
     fn miscount(&self, fields: &Fields, record: &str, width: usize) -> Option<String> {
-        let count = fields.len();
+        let count = fields.count();
         // Fields that are missing, or extra but empty, lose nothing.
         let loses_nothing = || (width..count).all(|index| fields.get(record, index).is_none());
         (count != width && !(self.policy.mode == Mode::Careful && loses_nothing())).then(|| {

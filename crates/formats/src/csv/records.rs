@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
+use catalyst_records::Mode;
+use catalyst_records::csv::Fields;
 use catalyst_types::Result;
 
 use super::Csv;
-use super::syntax::Fields;
 use crate::Split;
 use crate::format::SplitKind;
-use crate::lines::{Lines, Mode};
+use crate::lines::Lines;
 
 /// For offsets in one file, where the first record at or after each starts.
 ///
@@ -30,7 +31,7 @@ impl Csv {
         let known = starts.range(..=offset).next_back().map_or(0, |(_, start)| *start);
         let mut lines = self.layout.read_from(split, known)?;
         while lines.position() < offset && lines.advance()? {
-            if !self.syntax.is_ignored(lines.bytes()) {
+            if !self.codec.syntax.is_ignored(lines.bytes()) {
                 self.complete_record(&mut lines)?;
             }
         }
@@ -42,7 +43,7 @@ impl Csv {
     #[inline]
     fn complete_record(&self, lines: &mut Lines) -> Result<bool> {
         let mut seen = 0;
-        while self.multi_line && self.syntax.ends_in_quotes(&lines.bytes()[seen..], seen > 0) {
+        while self.multi_line && self.codec.syntax.ends_in_quotes(&lines.bytes()[seen..], seen > 0) {
             let length = lines.bytes().len();
             if !lines.extend()? {
                 break;
@@ -63,13 +64,13 @@ impl Csv {
             if !lines.advance()? {
                 return Ok(None);
             }
-            if !self.syntax.is_ignored(lines.bytes()) {
+            if !self.codec.syntax.is_ignored(lines.bytes()) {
                 break;
             }
         }
         let spans_lines = self.complete_record(lines)?;
         let record = lines.text()?;
-        self.syntax.split(record, fields);
+        self.codec.syntax.split(record, fields);
         // No mode makes up for this: the rows that a stray quote swallowed would be gone.
         if fields.has_stray_quote && (spans_lines || (self.multi_line && self.policy.mode == Mode::Careful)) {
             return Err(lines.error(
@@ -79,15 +80,5 @@ impl Csv {
             ));
         }
         Ok(Some(record))
-    }
-
-    /// The value of a field, or `None` for NULL.
-    #[inline]
-    pub(super) fn value<'a>(&'a self, fields: &'a Fields, record: &'a str, index: usize) -> Option<&'a str> {
-        let text = match fields.get(record, index)? {
-            "" => self.empty_value.as_deref().unwrap_or(""),
-            text => text,
-        };
-        (text != self.null_value).then_some(text)
     }
 }

@@ -4,9 +4,8 @@
 //! row `(1, array(2, 3), map('k', NULL))` is `1^A2^B3^Ak^C\N`. A map takes two levels: one between its
 //! entries, and one between a key and its value.
 
+use catalyst_records::Options;
 use catalyst_types::{DataType, Result, Schema, bail, text};
-
-use crate::options::Options;
 
 #[derive(Clone, Debug)]
 pub(super) struct Delimiters {

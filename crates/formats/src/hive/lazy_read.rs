@@ -6,11 +6,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
+use catalyst_records::{Builder, Scalars, java_boolean, java_floating};
 use catalyst_types::time::{parse_date, parse_timestamp};
 use catalyst_types::{DataType, DecimalType, IntervalRange, TimeZone};
 
 use super::delimiters::Delimiters;
-use crate::lines::{Builder, Rows, Scalars, java_boolean, java_floating};
+use crate::lines::Rows;
 
 pub(super) struct LazyReader {
     delimiters: Delimiters,

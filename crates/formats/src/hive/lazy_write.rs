@@ -4,11 +4,11 @@
 //! first written blindly. If the text then has exactly as many delimiters as were put between fields, no
 //! value held one. Only otherwise is the batch written again, with care.
 
+use catalyst_records::{Cells, Column};
 use catalyst_types::{Batch, Result, Schema, TimeZone};
 
 use super::delimiters::Delimiters;
 use super::unreadable;
-use crate::lines::{Cells, Column};
 
 pub(super) struct LazyWriter {
     delimiters: Delimiters,

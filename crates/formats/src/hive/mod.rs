@@ -8,6 +8,7 @@ mod open_csv;
 
 use std::sync::Arc;
 
+use catalyst_records::Options;
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::settings::{
     HADOOP_OUTPUT_CODEC, HIVE_COMPRESS_OUTPUT, HIVE_LOSSY_TEXT, SESSION_TIME_ZONE,
@@ -20,7 +21,6 @@ use self::lazy_write::LazyWriter;
 use self::open_csv::OpenCsv;
 use crate::error::cannot_infer;
 use crate::lines::{Codec, Layout, Rows};
-use crate::options::Options;
 use crate::parquet::Parquet;
 use crate::{Batches, FileFormat, FileWriter, Split};
 

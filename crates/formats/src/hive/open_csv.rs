@@ -1,14 +1,14 @@
 //! OpenCSVSerde: strings in quotes, as in `"a,b","say ""hi"""`. A record never spans lines, and NULL is
 //! written as an empty field, which reads back as empty text.
 
+use catalyst_records::{Column, Options};
 use catalyst_types::{Batch, DataType, Result, Schema, text};
 
 use super::lazy_read::HiveScalars;
 use super::unreadable;
 use crate::Batches;
 use crate::error::write_error;
-use crate::lines::{Column, Lines, Rows};
-use crate::options::Options;
+use crate::lines::{Lines, Rows};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OpenCsv {

@@ -1,46 +1,24 @@
 //! The JSON source: an object on each line or, with `multiLine`, in each file. An array of objects is many
 //! rows.
 
-mod document;
 mod infer;
 mod read;
-mod write;
 
+use catalyst_records::json::{Document, JsonCodec, Kind, Medium, Node};
+use catalyst_records::{Column, Mode, Options, Policy};
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::{DataType, Error, Result, Schema, SqlConf};
 
-use self::document::{Document, Kind, Node};
 use crate::format::check_columns;
-use crate::lines::{Layout, Lines, Mode, Policy, Spelling};
-use crate::options::Options;
+use crate::lines::{Layout, Lines};
 use crate::{Batches, FileFormat, FileWriter, Split};
-
-/// Options that are not built, each with the value that asks for nothing.
-const UNBUILT: [(&str, Option<&str>); 14] = [
-    ("allowBackslashEscapingAnyCharacter", Some("false")),
-    ("allowComments", Some("false")),
-    ("allowNonNumericNumbers", Some("true")),
-    ("allowNumericLeadingZeros", Some("false")),
-    ("allowSingleQuotes", Some("true")),
-    ("allowUnquotedControlChars", Some("false")),
-    ("allowUnquotedFieldNames", Some("false")),
-    ("dropFieldIfAllNull", Some("false")),
-    ("explodeEmbeddedArray", None),
-    ("inferTimestamp", Some("false")),
-    ("prefersDecimal", Some("false")),
-    ("pretty", Some("false")),
-    ("singleVariantColumn", None),
-    ("writeNonAsciiCharacterAsCodePoint", Some("false")),
-];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Json {
     layout: Layout,
-    spelling: Spelling,
+    codec: JsonCodec,
     policy: Policy,
     multi_line: bool,
-    primitives_as_string: bool,
-    omits_nulls: bool,
 }
 
 /// What a line, or a whole file, turned out to hold.
@@ -53,14 +31,11 @@ enum Record<'a> {
 
 impl Json {
     pub fn new(options: &Options, conf: &SqlConf) -> Result<Json> {
-        options.refuse(&UNBUILT)?;
         Ok(Json {
             layout: Layout::of_source(options, conf)?,
-            spelling: Spelling::new(options, conf, true)?,
-            policy: Policy::new(options)?,
+            codec: JsonCodec::new(options, conf.dialect(), Medium::File)?,
+            policy: Policy::new(options, Mode::Careful)?,
             multi_line: options.flag("multiLine")?.unwrap_or(false),
-            primitives_as_string: options.flag("primitivesAsString")?.unwrap_or(false),
-            omits_nulls: options.flag("ignoreNullFields")?.unwrap_or(true),
         })
     }
 
@@ -70,7 +45,7 @@ impl Json {
         if text.trim_ascii().is_empty() {
             return Ok(Record::Rows(Vec::new()));
         }
-        let (offset, problem) = match document.parse(text) {
+        let (offset, problem) = match document.parse(text, self.codec.grammar) {
             Err(offset) if self.multi_line => (offset, "this is not valid JSON"),
             Err(offset) => {
                 (offset, "this is not valid JSON. If a value spans lines, set the option multiLine to 'true'")
@@ -89,7 +64,7 @@ impl Json {
                 (0, "a row must be a JSON object")
             }
         };
-        self.policy.tolerate(lines, offset.min(text.len() - 1), problem).map(|()| Record::Malformed)
+        lines.tolerate(self.policy.mode, offset.min(text.len() - 1), problem).map(|()| Record::Malformed)
     }
 }
 
@@ -125,7 +100,11 @@ impl FileFormat for Json {
         self.check_schema(schema)?;
         let (json, schema) = (self.clone(), schema.clone());
         self.layout.writer(staging, part, ".json", &[], move |batch, out| {
-            json.write(batch, &schema, out);
+            let columns = Column::of_batch(batch, &schema);
+            for row in 0..batch.rows {
+                json.codec.write_row(out, &schema, &columns, row);
+                out.extend_from_slice(json.layout.line_end());
+            }
             Ok(())
         })
     }

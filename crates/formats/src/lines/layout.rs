@@ -1,5 +1,6 @@
 //! How lines lie in a file, and how such a file is cut into splits.
 
+use catalyst_records::Options;
 use catalyst_storage::DataFile;
 use catalyst_types::settings::FILES_MAX_PARTITION_BYTES;
 use catalyst_types::{Result, SqlConf};
@@ -8,7 +9,6 @@ use encoding_rs::{Encoding, UTF_8};
 use super::{Codec, Lines};
 use crate::Split;
 use crate::format::SplitKind;
-use crate::options::Options;
 
 /// A split costs one `open` here, where Spark pays for a task. Small ones keep all cores busy to the end.
 const MAX_SPLIT_BYTES: i64 = 8 << 20;

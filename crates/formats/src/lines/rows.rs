@@ -1,61 +1,20 @@
 //! Gathers parsed rows into batches, and decides what becomes of malformed ones.
 
 use arrow_array::BooleanArray;
-use catalyst_types::{BATCH_ROWS, Batch, DataType, Result, Schema, bail};
+use catalyst_records::{Builder, Mode, Policy};
+use catalyst_types::{BATCH_ROWS, Batch, Result, Schema};
 
-use super::{Builder, Lines};
+use super::Lines;
 use crate::Batches;
 use crate::format::batches;
-use crate::options::Options;
 
-/// The `mode` option.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Mode {
-    /// None was given. Spark would be permissive, but nobody asked to lose values, so that is an error.
-    Careful,
-    /// What cannot be read is NULL.
-    Permissive,
-    DropMalformed,
-    FailFast,
-}
+/// How many values a column has room for at first. Many files are far smaller than a batch.
+const FIRST_CAPACITY: usize = 1024;
 
-/// What to do with malformed records.
-#[derive(Clone, Debug)]
-pub(crate) struct Policy {
-    pub mode: Mode,
-    /// The name of the column that receives their text, if the table has it.
-    pub corrupt_name: String,
-    /// Its position, once the table is known.
-    pub corrupt_column: Option<usize>,
-}
-
-impl Policy {
-    pub fn new(options: &Options) -> Result<Policy> {
-        let mode = options.parsed("mode", "PERMISSIVE, DROPMALFORMED or FAILFAST", |name| {
-            match name.to_uppercase().as_str() {
-                "PERMISSIVE" => Some(Mode::Permissive),
-                "DROPMALFORMED" => Some(Mode::DropMalformed),
-                "FAILFAST" => Some(Mode::FailFast),
-                _ => None,
-            }
-        })?;
-        let corrupt_name = options.get("columnNameOfCorruptRecord").unwrap_or("_corrupt_record").into();
-        Ok(Policy { mode: mode.unwrap_or(Mode::Careful), corrupt_name, corrupt_column: None })
-    }
-
-    /// The policy for one table. Declaring a column for malformed records is a way of asking to keep them.
-    pub fn for_table(&self, schema: &Schema) -> Result<Policy> {
-        let corrupt_column = schema.iter().position(|field| *field.name == self.corrupt_name);
-        if corrupt_column.is_some_and(|index| schema[index].data_type != DataType::String) {
-            bail!("INVALID_CORRUPT_RECORD_TYPE", "The column {} must be a STRING.", self.corrupt_name);
-        }
-        let keeps = self.mode == Mode::Careful && corrupt_column.is_some();
-        Ok(Policy { mode: if keeps { Mode::Permissive } else { self.mode }, corrupt_column, ..self.clone() })
-    }
-
+impl Lines {
     /// Fails unless the mode tolerates a `problem` at `offset` in the current record.
-    pub fn tolerate(&self, lines: &Lines, offset: usize, problem: &str) -> Result<()> {
-        let remedy = match self.mode {
+    pub fn tolerate(&self, mode: Mode, offset: usize, problem: &str) -> Result<()> {
+        let remedy = match mode {
             Mode::Permissive | Mode::DropMalformed => return Ok(()),
             Mode::FailFast => "",
             Mode::Careful => {
@@ -63,19 +22,7 @@ impl Policy {
                  'DROPMALFORMED' (skip the row)."
             }
         };
-        Err(lines.error_at(offset, format!("{problem}.{remedy}")))
-    }
-
-    /// Ends a row, all of whose columns but the one for malformed records have been filled.
-    #[inline]
-    pub fn end_row(&self, rows: &mut Rows, lines: &Lines, problem: Option<&str>) -> Result<()> {
-        if let Some(corrupt) = self.corrupt_column {
-            for (_, column) in rows.columns.iter_mut().filter(|(index, _)| *index == corrupt) {
-                if problem.is_some() { column.push_bytes(lines.bytes()) } else { column.push_null() }
-            }
-        }
-        rows.kept.push(problem.is_none() || self.mode != Mode::DropMalformed);
-        problem.map_or(Ok(()), |problem| self.tolerate(lines, 0, problem))
+        Err(self.error_at(offset, format!("{problem}.{remedy}")))
     }
 }
 
@@ -96,7 +43,9 @@ impl Rows {
         let (schema, projection, mut more) = (schema.clone(), projection.to_vec(), true);
         batches(move || {
             while more {
-                let columns = projection.iter().map(|&index| (index, Builder::new(&schema[index].data_type)));
+                let columns = projection
+                    .iter()
+                    .map(|&index| (index, Builder::new(&schema[index].data_type, FIRST_CAPACITY)));
                 let mut rows = Rows { columns: columns.collect(), kept: Vec::new() };
                 while more && rows.kept.len() < BATCH_ROWS {
                     more = parse(&mut rows)?;
@@ -107,6 +56,18 @@ impl Rows {
             }
             Ok(None)
         })
+    }
+
+    /// Ends a row, all of whose columns but the one for malformed records have been filled.
+    #[inline]
+    pub fn end_row(&mut self, policy: &Policy, lines: &Lines, problem: Option<&str>) -> Result<()> {
+        if let Some(corrupt) = policy.corrupt_column {
+            for (_, column) in self.columns.iter_mut().filter(|(index, _)| *index == corrupt) {
+                if problem.is_some() { column.push_bytes(lines.bytes()) } else { column.push_null() }
+            }
+        }
+        self.kept.push(problem.is_none() || policy.mode != Mode::DropMalformed);
+        problem.map_or(Ok(()), |problem| lines.tolerate(policy.mode, 0, problem))
     }
 
     /// Ends a row whose columns have all been filled.

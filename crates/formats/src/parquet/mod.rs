@@ -9,6 +9,7 @@ mod write;
 use std::sync::Arc;
 
 use arrow_array::new_null_array;
+use catalyst_records::Options;
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::settings::PARQUET_COMPRESSION;
@@ -20,7 +21,6 @@ use self::conform::{Mismatch, conform, find_field};
 pub(crate) use self::footer::Footer;
 use self::footer::{Source, decode};
 use crate::format::{SplitKind, batches, check_columns, first_file};
-use crate::options::Options;
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 /// The key in a footer under which Spark keeps its own schema.

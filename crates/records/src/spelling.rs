@@ -1,22 +1,22 @@
-//! How Spark's CSV and JSON sources spell scalars, and which type a spelling suggests.
+//! How CSV and JSON spell scalars, and which type a spelling suggests.
 
 use std::borrow::Cow;
 use std::str::FromStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use catalyst_types::settings::SESSION_TIME_ZONE;
 use catalyst_types::text::{write_decimal, write_integer};
 use catalyst_types::time::{DatetimePattern, ParsedTimestamp, parse_date, parse_timestamp, split_day};
 use catalyst_types::{
-    DataType, Decimal, DecimalType, IntervalField, IntervalRange, Result, SqlConf, TimeZone,
+    DataType, Decimal, DecimalType, Dialect, Error, IntervalField, IntervalRange, Result, Switch, TimeZone,
 };
 
-use super::{Cells, Column, Scalars};
-use crate::options::Options;
+use crate::{Cells, Column, Options, Scalars};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spelling {
     zone: TimeZone,
+    /// Whether inference takes a timestamp that names no zone for a `TIMESTAMP_NTZ`.
+    prefers_ntz: bool,
     date: Format,
     timestamp: Format,
     timestamp_ntz: Format,
@@ -40,7 +40,7 @@ impl Format {
 }
 
 impl Spelling {
-    pub fn new(options: &Options, conf: &SqlConf, binary_is_base64: bool) -> Result<Spelling> {
+    pub fn new(options: &Options, dialect: Dialect, binary_is_base64: bool) -> Result<Spelling> {
         options.refuse(&[("locale", Some("en-US")), ("enableDateTimeParsingFallback", None)])?;
         let format = |key, default| -> Result<Format> {
             Ok(Format {
@@ -49,10 +49,14 @@ impl Spelling {
             })
         };
         let word = |key, default: &str, value| (options.get(key).unwrap_or(default).to_owned(), value);
+        let zone = |name| {
+            TimeZone::parse(name).ok_or_else(|| {
+                Error::new("INVALID_TIMEZONE", format!("timeZone must be a time zone, not {name:?}."))
+            })
+        };
         Ok(Spelling {
-            zone: options
-                .parsed("timeZone", "a time zone", TimeZone::parse)?
-                .unwrap_or(conf.get(&SESSION_TIME_ZONE)),
+            zone: options.get("timeZone").map_or(Ok(dialect.zone), zone)?,
+            prefers_ntz: dialect.has(Switch::TimestampIsNtz),
             date: format("dateFormat", "yyyy-MM-dd")?,
             timestamp: format("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX")?,
             timestamp_ntz: format("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS")?,
@@ -88,6 +92,14 @@ impl Spelling {
     /// Whether `text` is a date and nothing more, which is all that inference takes for one.
     pub fn is_date(&self, text: &str) -> bool {
         self.date.pattern.parse(text).is_some()
+    }
+
+    /// The kind of timestamp that `text` is, if it is one.
+    pub fn timestamp_type(&self, text: &str) -> Option<DataType> {
+        if self.prefers_ntz && self.timestamp_ntz(text).is_some() {
+            return Some(DataType::TimestampNtz);
+        }
+        self.timestamp(text).map(|_| DataType::Timestamp)
     }
 
     fn non_finite(&self, text: &str) -> Option<f64> {
@@ -166,12 +178,13 @@ impl Scalars for Spelling {
     }
 }
 
-pub(crate) fn java_boolean(text: &str) -> Option<bool> {
+/// Reads `true` or `false`, in any letter case.
+pub fn java_boolean(text: &str) -> Option<bool> {
     text.eq_ignore_ascii_case("true").then_some(true).or(text.eq_ignore_ascii_case("false").then_some(false))
 }
 
 /// Reads a number as `Double.parseDouble` does, for which `nan` and `inf` are only words.
-pub(crate) fn java_floating<T: FromStr>(text: &str) -> Option<T> {
+pub fn java_floating<T: FromStr>(text: &str) -> Option<T> {
     let text = text.trim_ascii();
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     if unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
@@ -208,8 +221,12 @@ pub(crate) fn wider_scalar(a: DataType, b: DataType) -> DataType {
         (Null, other) | (other, Null) => other,
         (Int, Long) | (Long, Int) => Long,
         (Double, other) | (other, Double) if other.is_numeric() => Double,
-        (Date, Timestamp) | (Timestamp, Date) => Timestamp,
+        (Date | TimestampNtz, Timestamp) | (Timestamp, Date | TimestampNtz) => Timestamp,
+        (Date, TimestampNtz) | (TimestampNtz, Date) => TimestampNtz,
         (a, b) => match (DecimalType::holding(&a), DecimalType::holding(&b)) {
+            (Some(a), Some(b)) if a.whole_digits().max(b.whole_digits()) + a.scale.max(b.scale) > 38 => {
+                Double
+            }
             (Some(a), Some(b)) => Decimal(a.wider(b)),
             _ => String,
         },

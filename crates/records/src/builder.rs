@@ -1,16 +1,17 @@
 //! A typed column that is being filled from text.
 
 use std::borrow::Cow;
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use arrow_array::builder::*;
-use arrow_array::{ArrayRef, NullArray};
-use arrow_buffer::OffsetBuffer;
+use arrow_array::{ArrayRef, BooleanArray, NullArray};
+use arrow_buffer::{NullBuffer, OffsetBuffer};
 use catalyst_types::columnar::{arrow_type, list_array, map_array, struct_array};
 use catalyst_types::{DataType, DecimalType, IntervalRange};
 
 /// How a format spells scalars. Each method gives `None` for text that is no such value.
-pub(crate) trait Scalars {
+pub trait Scalars {
     fn boolean(&self, text: &str) -> Option<bool>;
     fn integer(&self, text: &str) -> Option<i64>;
     fn float(&self, text: &str) -> Option<f32>;
@@ -23,12 +24,14 @@ pub(crate) trait Scalars {
     fn interval(&self, text: &str, range: IntervalRange) -> Option<i64>;
 }
 
-pub(crate) struct Builder {
+/// A column of any type, which grows by one value at a time.
+pub struct Builder {
     pub data_type: DataType,
     /// An array's elements, a map's keys and values, or a struct's fields. Fill them, then call `close`.
     pub children: Vec<Builder>,
     values: Values,
     length: usize,
+    has_discarded: bool,
 }
 
 enum Values {
@@ -66,38 +69,44 @@ macro_rules! on_scalar {
 }
 
 impl Builder {
-    pub fn new(data_type: &DataType) -> Builder {
+    /// An empty column, with room for `rows` values.
+    pub fn new(data_type: &DataType, rows: usize) -> Builder {
+        let child = |data_type| Builder::new(data_type, rows);
         let children = match data_type {
-            DataType::Array(array) => vec![Builder::new(&array.element)],
-            DataType::Map(map) => vec![Builder::new(&map.key), Builder::new(&map.value)],
-            DataType::Struct(fields) => fields.iter().map(|field| Builder::new(&field.data_type)).collect(),
+            DataType::Array(array) => vec![child(&array.element)],
+            DataType::Map(map) => vec![child(&map.key), child(&map.value)],
+            DataType::Struct(fields) => fields.iter().map(|field| child(&field.data_type)).collect(),
             _ => Vec::new(),
         };
         let arrow = || arrow_type(data_type);
         let values = match *data_type {
             DataType::Null => Values::Null,
-            DataType::Boolean => Values::Boolean(Default::default()),
-            DataType::Byte => Values::Byte(Default::default()),
-            DataType::Short => Values::Short(Default::default()),
-            DataType::Int => Values::Int(Default::default()),
-            DataType::Long => Values::Long(Default::default()),
-            DataType::Float => Values::Float(Default::default()),
-            DataType::Double => Values::Double(Default::default()),
+            DataType::Boolean => Values::Boolean(BooleanBuilder::with_capacity(rows)),
+            DataType::Byte => Values::Byte(PrimitiveBuilder::with_capacity(rows)),
+            DataType::Short => Values::Short(PrimitiveBuilder::with_capacity(rows)),
+            DataType::Int => Values::Int(PrimitiveBuilder::with_capacity(rows)),
+            DataType::Long => Values::Long(PrimitiveBuilder::with_capacity(rows)),
+            DataType::Float => Values::Float(PrimitiveBuilder::with_capacity(rows)),
+            DataType::Double => Values::Double(PrimitiveBuilder::with_capacity(rows)),
             DataType::Decimal(decimal) => {
-                Values::Decimal(PrimitiveBuilder::new().with_data_type(arrow()), decimal)
+                Values::Decimal(PrimitiveBuilder::with_capacity(rows).with_data_type(arrow()), decimal)
             }
-            DataType::String => Values::String(Default::default()),
-            DataType::Binary => Values::Binary(Default::default()),
-            DataType::Date => Values::Date(Default::default()),
-            DataType::Timestamp => Values::Timestamp(PrimitiveBuilder::new().with_data_type(arrow())),
-            DataType::TimestampNtz => Values::TimestampNtz(Default::default()),
-            DataType::YearMonthInterval(range) => Values::Months(Default::default(), range),
-            DataType::DayTimeInterval(range) => Values::Micros(Default::default(), range),
+            DataType::String => Values::String(StringViewBuilder::with_capacity(rows)),
+            DataType::Binary => Values::Binary(BinaryViewBuilder::with_capacity(rows)),
+            DataType::Date => Values::Date(PrimitiveBuilder::with_capacity(rows)),
+            DataType::Timestamp => {
+                Values::Timestamp(PrimitiveBuilder::with_capacity(rows).with_data_type(arrow()))
+            }
+            DataType::TimestampNtz => Values::TimestampNtz(PrimitiveBuilder::with_capacity(rows)),
+            DataType::YearMonthInterval(range) => {
+                Values::Months(PrimitiveBuilder::with_capacity(rows), range)
+            }
+            DataType::DayTimeInterval(range) => Values::Micros(PrimitiveBuilder::with_capacity(rows), range),
             DataType::Array(_) | DataType::Map(_) | DataType::Struct(_) => {
                 Values::Nested(NullBufferBuilder::new(0), vec![0])
             }
         };
-        Builder { data_type: data_type.clone(), children, values, length: 0 }
+        Builder { data_type: data_type.clone(), children, values, length: 0, has_discarded: false }
     }
 
     /// Adds the scalar that `text` spells. If it spells none of this type, nothing is added.
@@ -153,6 +162,7 @@ impl Builder {
         Some(())
     }
 
+    /// Adds NULL.
     pub fn push_null(&mut self) {
         if let DataType::Struct(_) = self.data_type {
             self.children.iter_mut().for_each(Builder::push_null);
@@ -166,6 +176,12 @@ impl Builder {
         self.end_row(true);
     }
 
+    /// Adds NULL in place of the array or the map whose items were just added to the children.
+    pub fn discard(&mut self) {
+        self.has_discarded = true;
+        self.end_row(false);
+    }
+
     fn end_row(&mut self, valid: bool) {
         if let Values::Nested(nulls, ends) = &mut self.values {
             nulls.append(valid);
@@ -174,19 +190,38 @@ impl Builder {
         self.length += 1;
     }
 
+    /// The values that were added.
     pub fn finish(self) -> ArrayRef {
         let (mut nulls, ends) = on_scalar!(self.values, values => return Arc::new({ values }.finish()),
             Values::Null => return Arc::new(NullArray::new(self.length)),
             Values::Nested(nulls, ends) => (nulls, ends),
         );
-        let (nulls, offsets) = (nulls.finish(), OffsetBuffer::new(ends.into()));
-        let children: Vec<_> = self.children.into_iter().map(Builder::finish).collect();
+        let (nulls, mut offsets) = (nulls.finish(), OffsetBuffer::new(ends.into()));
+        let mut children: Vec<_> = self.children.into_iter().map(Builder::finish).collect();
+        if let Some(nulls) = nulls.as_ref().filter(|_| self.has_discarded) {
+            offsets = drop_items_of_nulls(&offsets, nulls, &mut children);
+        }
         match &self.data_type {
             DataType::Struct(fields) => struct_array(fields, children, nulls, self.length),
             DataType::Map(_) => map_array(offsets, children[0].clone(), children[1].clone(), nulls),
             _ => list_array(offsets, children[0].clone(), nulls),
         }
     }
+}
+
+/// Arrow lets a NULL array hide items, but nothing that reads the column should have to step round them.
+fn drop_items_of_nulls(
+    offsets: &OffsetBuffer<i32>,
+    nulls: &NullBuffer,
+    children: &mut [ArrayRef],
+) -> OffsetBuffer<i32> {
+    let rows = || offsets.lengths().zip(nulls);
+    let kept =
+        BooleanArray::from_iter(rows().flat_map(|(length, is_valid)| repeat_n(Some(is_valid), length)));
+    for child in children {
+        *child = arrow_select::filter::filter(child, &kept).expect("the mask has a bit for each item");
+    }
+    OffsetBuffer::from_lengths(rows().map(|(length, is_valid)| if is_valid { length } else { 0 }))
 }
 
 /// A short cut for nearly all decimals in files: a few plain digits that need no rounding.

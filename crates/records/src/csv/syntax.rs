@@ -8,10 +8,11 @@ use std::ops::Range;
 use catalyst_types::Result;
 use memchr::{memchr, memchr2};
 
-use crate::options::Options;
+use crate::Options;
 
+/// The characters that give a record its structure.
 #[derive(Clone, Debug)]
-pub(super) struct Syntax {
+pub struct Syntax {
     pub separator: String,
     pub quote: Option<u8>,
     pub escape: Option<u8>,
@@ -22,7 +23,7 @@ pub(super) struct Syntax {
 
 /// The fields of one record. It is used again for the next.
 #[derive(Default)]
-pub(super) struct Fields {
+pub struct Fields {
     places: Vec<Place>,
     /// The values that had escapes, end to end.
     unescaped: String,
@@ -37,7 +38,9 @@ enum Place {
 }
 
 impl Fields {
-    pub fn len(&self) -> usize {
+    /// How many fields there are, which is at least one.
+    #[inline]
+    pub fn count(&self) -> usize {
         self.places.len()
     }
 
@@ -53,7 +56,7 @@ impl Fields {
 }
 
 impl Syntax {
-    pub fn new(options: &Options, trims: [bool; 2]) -> Result<Syntax> {
+    pub(super) fn new(options: &Options, trims: [bool; 2]) -> Result<Syntax> {
         let separator = |key| options.parsed(key, "a separator", unescape_separator);
         Ok(Syntax {
             separator: separator("sep")?.or(separator("delimiter")?).unwrap_or(",".into()),
@@ -90,6 +93,7 @@ impl Syntax {
         }
     }
 
+    /// Cuts `record` into `fields`.
     pub fn split(&self, record: &str, fields: &mut Fields) {
         fields.places.clear();
         fields.unescaped.clear();

@@ -1,13 +1,14 @@
-//! The options of a data source, or the properties of a Hive table.
+//! The options of a data source or a function, or the properties of a Hive table.
 
 use std::collections::HashMap;
 
 use catalyst_types::{Error, Result, bail};
 
 /// Text by key, whatever the key's letter case. Of two values for one key, the later counts.
-pub(crate) struct Options(HashMap<String, String>);
+pub struct Options(HashMap<String, String>);
 
 impl Options {
+    /// Options from keys and values.
     pub fn new(pairs: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>) -> Options {
         Options(
             pairs
@@ -17,6 +18,7 @@ impl Options {
         )
     }
 
+    /// The value as it was written.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.get(&key.to_lowercase()).map(String::as_str)
     }
@@ -33,6 +35,7 @@ impl Options {
         self.get(key).map(|text| parse(text).ok_or_else(|| invalid(text))).transpose()
     }
 
+    /// A value that must be `true` or `false`.
     pub fn flag(&self, key: &str) -> Result<Option<bool>> {
         self.parsed(key, "true or false", |text| text.to_lowercase().parse().ok())
     }

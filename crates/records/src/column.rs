@@ -14,12 +14,14 @@ use catalyst_types::text::{
 };
 use catalyst_types::{Batch, DataType, Decimal, IntervalRange, Schema, TimeZone};
 
-pub(crate) struct Column<'a> {
+/// An array, downcast to its type.
+pub struct Column<'a> {
     nulls: Option<NullBuffer>,
     pub cells: Cells<'a>,
 }
 
-pub(crate) enum Cells<'a> {
+/// The values of a [`Column`], by their type.
+pub enum Cells<'a> {
     Null,
     Boolean(&'a BooleanArray),
     Byte(&'a [i8]),
@@ -43,15 +45,18 @@ pub(crate) enum Cells<'a> {
 }
 
 /// Which items belong to each array or map.
-pub(crate) struct Offsets<'a>(&'a [i32]);
+pub struct Offsets<'a>(&'a [i32]);
 
 impl Offsets<'_> {
+    /// Where the items of `row` are in the column of all items.
+    #[inline]
     pub fn items(&self, row: usize) -> Range<usize> {
         self.0[row] as usize..self.0[row + 1] as usize
     }
 }
 
 impl<'a> Column<'a> {
+    /// Each column of a batch.
     pub fn of_batch(batch: &'a Batch, schema: &'a Schema) -> Vec<Column<'a>> {
         Column::of_fields(&batch.columns, schema)
     }
@@ -60,6 +65,7 @@ impl<'a> Column<'a> {
         arrays.iter().zip(schema.iter()).map(|(array, field)| Column::new(array, &field.data_type)).collect()
     }
 
+    /// `array` must hold `data_type`.
     pub fn new(array: &'a ArrayRef, data_type: &'a DataType) -> Column<'a> {
         fn values<T: ArrowPrimitiveType>(array: &ArrayRef) -> &[T::Native] {
             array.as_primitive::<T>().values()
@@ -101,12 +107,14 @@ impl<'a> Column<'a> {
         Column { nulls: array.logical_nulls().filter(|nulls| nulls.null_count() > 0), cells }
     }
 
+    /// Whether the value is NULL.
     #[inline]
     pub fn is_null(&self, row: usize) -> bool {
         self.nulls.as_ref().is_some_and(|nulls| nulls.is_null(row))
     }
 
     /// The value, if it is a string and not NULL.
+    #[inline]
     pub fn string(&self, row: usize) -> Option<&'a str> {
         match self.cells {
             Cells::String(strings) if !self.is_null(row) => Some(strings.value(row)),

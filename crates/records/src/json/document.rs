@@ -1,0 +1,209 @@
+//! Parses JSON into a flat list of tokens that point into its text.
+//!
+//! A general library would not do: Spark takes `NaN` and single quotes, reads decimals from their exact
+//! digits, and gives a string column the original text of whatever it finds.
+//!
+//! Each token knows how many tokens its value takes, so a reader steps over what it does not want at once.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::ops::Range;
+
+use super::escapes::unescape;
+use super::scanner::{Grammar, Scanner};
+
+/// What a value is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Null,
+    Boolean,
+    Integer,
+    /// Any other number.
+    Fraction,
+    String,
+    Array,
+    /// Its children are keys and values in turn.
+    Object,
+}
+
+pub(super) struct Token {
+    pub kind: Kind,
+    pub has_escapes: bool,
+    /// Where it is written. A string's quotes are left out.
+    pub place: Range<usize>,
+    /// How many tokens this value takes, with all that it holds.
+    pub size: usize,
+}
+
+impl Token {
+    #[inline]
+    pub fn leaf(kind: Kind, place: Range<usize>) -> Token {
+        Token { kind, has_escapes: false, place, size: 1 }
+    }
+}
+
+/// The tokens of one text. It is used again for the next.
+#[derive(Default)]
+pub struct Document {
+    tokens: Vec<Token>,
+    /// The arrays and objects that are not closed yet, by their position in `tokens`.
+    open: Vec<usize>,
+}
+
+/// A value in a document.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    text: &'a str,
+    tokens: &'a [Token],
+}
+
+impl Document {
+    /// The first value in `text` and the offset of what follows it, or else the offset of the mistake.
+    pub fn parse<'a>(&'a mut self, text: &'a str, grammar: Grammar) -> Result<(Node<'a>, usize), usize> {
+        self.tokens.clear();
+        self.open.clear();
+        let mut scanner = Scanner { text: text.as_bytes(), at: 0, grammar };
+        self.value(&mut scanner).ok_or(scanner.at)?;
+        scanner.peek();
+        Ok((Node { text, tokens: &self.tokens }, scanner.at))
+    }
+
+    /// Hands `read` the first value in `text`, or `None` if it is malformed. This is for callers that have
+    /// nowhere to keep a document: it borrows the thread's own, so `read` must not call it again.
+    #[inline]
+    pub fn with_root<T>(text: &str, grammar: Grammar, read: impl FnOnce(Option<Node>) -> T) -> T {
+        thread_local!(static DOCUMENT: RefCell<Document> = RefCell::default());
+        DOCUMENT.with_borrow_mut(|document| read(document.parse(text, grammar).ok().map(|(root, _)| root)))
+    }
+
+    /// Each turn of the loop takes one scalar or one opening bracket, and then the brackets that close.
+    #[inline(always)]
+    fn value(&mut self, scanner: &mut Scanner) -> Option<()> {
+        loop {
+            let is_inside = match scanner.peek()? {
+                b'[' => self.enter(Kind::Array, scanner)? != b']',
+                b'{' => self.enter(Kind::Object, scanner)? != b'}',
+                first => scanner.scalar(first).map(|token| self.tokens.push(token)).and(Some(false))?,
+            };
+            if !is_inside {
+                self.leave(scanner)?;
+            }
+            let Some(&parent) = self.open.last() else { return Some(()) };
+            if self.tokens[parent].kind == Kind::Object {
+                self.tokens.push(scanner.key()?);
+            }
+        }
+    }
+
+    /// Opens an array or an object, and gives the first byte inside it.
+    #[inline(always)]
+    fn enter(&mut self, kind: Kind, scanner: &mut Scanner) -> Option<u8> {
+        if self.open.len() == scanner.grammar.max_depth {
+            return None;
+        }
+        self.open.push(self.tokens.len());
+        self.tokens.push(Token::leaf(kind, scanner.at..scanner.at));
+        scanner.at += 1;
+        scanner.peek()
+    }
+
+    /// Closes arrays and objects until a comma is passed, or none is open.
+    #[inline(always)]
+    fn leave(&mut self, scanner: &mut Scanner) -> Option<()> {
+        let count = self.tokens.len();
+        while let Some(&index) = self.open.last() {
+            let (token, next) = (&mut self.tokens[index], scanner.peek()?);
+            if !matches!((next, token.kind), (b',', _) | (b']', Kind::Array) | (b'}', Kind::Object)) {
+                return None;
+            }
+            scanner.at += 1;
+            if next == b',' {
+                break;
+            }
+            (token.place.end, token.size) = (scanner.at, count - index);
+            self.open.pop();
+        }
+        Some(())
+    }
+}
+
+impl<'a> Node<'a> {
+    /// What it is.
+    #[inline]
+    pub fn kind(self) -> Kind {
+        self.tokens[0].kind
+    }
+
+    /// What a string says, or how any other value was written.
+    #[inline]
+    pub fn text(self) -> Cow<'a, str> {
+        let token = &self.tokens[0];
+        let written = &self.text[token.place.clone()];
+        if token.has_escapes { unescape(written).into() } else { written.into() }
+    }
+
+    /// An array's items.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> {
+        let mut rest = &self.tokens[1..];
+        std::iter::from_fn(move || {
+            let size = rest.first()?.size;
+            Some(Node { text: self.text, tokens: rest.split_off(..size)? })
+        })
+    }
+
+    /// An object's keys and values.
+    #[inline]
+    pub fn entries(self) -> impl Iterator<Item = (Cow<'a, str>, Node<'a>)> {
+        let mut children = self.children();
+        std::iter::from_fn(move || Some((children.next()?.text(), children.next()?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Options;
+    use crate::json::Medium;
+
+    fn compact(text: &str, grammar: Grammar) -> Option<String> {
+        Document::with_root(text, grammar, |root| {
+            root.map(|root| catalyst_types::text::render(|out| root.write_compact(out)))
+        })
+    }
+
+    #[test]
+    fn mistakes_are_found_wherever_they_are() {
+        let texts =
+            ["", "[", "[1,]", "[,1]", "[1}", "{1:2}", r#"{"a"}"#, r#"{"a":}"#, r#"{"a":1,}"#, "[1 2]"];
+        let scalars =
+            ["-", "1.", ".5", "+1", "1e", "1x", "01", "nul", "truer", "NaN", "'a", r"'\u12'", "'\\"];
+        for text in texts.into_iter().chain(scalars) {
+            assert_eq!(compact(text, Grammar::HIVE), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn each_option_relaxes_one_rule() {
+        for (option, text, expected) in [
+            ("allowComments", "[/* a */ 1, // b\n 2]", "[1,2]"),
+            ("allowNonNumericNumbers", "[-INF]", r#"["-Infinity"]"#),
+            ("allowNumericLeadingZeros", "[-007, 00.5]", "[-7,0.5]"),
+            ("allowSingleQuotes", r#"['"\'']"#, r#"["\"'"]"#),
+            ("allowUnquotedControlChars", "\"\t\"", r#""\t""#),
+            ("allowUnquotedFieldNames", "{é_1: 2}", r#"{"é_1":2}"#),
+            ("allowBackslashEscapingAnyCharacter", r#""\é\q""#, r#""éq""#),
+        ] {
+            let grammar = |value| Grammar::new(&Options::new([(option, value)]), Medium::Column).unwrap();
+            assert_eq!(compact(text, grammar("true")).as_deref(), Some(expected));
+            assert_eq!(compact(text, grammar("false")), None, "{option}");
+        }
+    }
+
+    #[test]
+    fn nesting_is_limited() {
+        let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+        assert_eq!(compact(&nested(1000), Grammar::HIVE), Some(nested(1000)));
+        assert_eq!(compact(&nested(1_000_000), Grammar::HIVE), None);
+    }
+}

@@ -1,0 +1,24 @@
+//! JSON and CSV records, from text to typed columns and back.
+//!
+//! A record is the same whether it is a line of a file or the argument of `from_json`, so the file formats and
+//! the functions both stand on this crate. It knows nothing of files or of expressions.
+//!
+//! Reading goes from a format's own parser to `builder.rs` (text to typed columns). Writing goes from
+//! `column.rs` (typed columns to text) to a format's own encoder. Neither direction makes a `Value`, or
+//! allocates for each field. No text makes the crate panic or overflow the stack.
+//!
+//! Read `json/document.rs` first, then `json/read.rs`.
+
+mod builder;
+mod column;
+pub mod csv;
+pub mod json;
+mod options;
+mod policy;
+mod spelling;
+
+pub use builder::{Builder, Scalars};
+pub use column::{Cells, Column, Offsets};
+pub use options::Options;
+pub use policy::{Mode, Policy};
+pub use spelling::{java_boolean, java_floating};
