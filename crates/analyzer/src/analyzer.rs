@@ -45,6 +45,7 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
         &GlobalAggregates,
         &ResolveAggregateFunctions,
         &ResolveLateralColumnAliasReference,
+        &ResolveLambdaVariables,
         &ResolveInlineTables,
         &ResolveBinaryArithmetic,
         &ResolveUnion,

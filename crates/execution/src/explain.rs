@@ -154,10 +154,8 @@ impl Listing<'_> {
         if as_early_filter(plan).is_some() {
             notes.push_str(" [before the keys are unpacked]");
         }
-        let is_interpreted = |expr: &&Expr| {
-            expr.is_codegen_fallback()
-                || matches!(expr.kind(), ExprKind::Transform { .. } | ExprKind::Generator { .. })
-        };
+        let is_interpreted =
+            |expr: &&Expr| expr.is_codegen_fallback() || matches!(expr.kind(), ExprKind::Generator { .. });
         for expr in expressions.into_iter().flat_map(Expr::nodes).filter(is_interpreted) {
             _ = write!(notes, " [interpreted: {expr}]");
         }

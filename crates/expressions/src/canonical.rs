@@ -34,6 +34,7 @@ impl Expr {
         match self.kind() {
             And(..) => return Expr::all_of(sorted(&self.conjuncts())).expect("a conjunction has terms"),
             Or(..) => return Expr::any_of(sorted(&self.disjuncts())).expect("a disjunction has terms"),
+            Lambda(lambda) => return lambda.anonymous().map_children(|child| child.canonical().clone()),
             _ => {}
         }
         let expr = self.map_children(|child| child.canonical().clone());

@@ -7,7 +7,7 @@ use catalyst_types::{DataType, Dialect, Result, Span, TimeZone, Value};
 
 use crate::{
     AggregateCall, ArithmeticOp, Attribute, Cast, ComparisonOp, ExprId, Function, Generator, GroupingKind,
-    Kernel, Name, SortOrder, Subquery, WindowCall, WindowSpec,
+    Kernel, Lambda, Name, SortOrder, Subquery, WindowCall, WindowSpec,
 };
 
 /// An immutable expression. Cloning one is cheap. It displays as it does in a plan.
@@ -20,6 +20,11 @@ pub enum ExprKind {
     // What the parser leaves for the analyzer to resolve.
     /// A name such as `price`, `orders.price` or `address.city`.
     UnresolvedAttribute(Vec<Name>),
+    /// A name that starts with the parameter `id` of an enclosing [`Lambda`], before that has a type.
+    UnresolvedLambdaVariable {
+        id: ExprId,
+        parts: Vec<Name>,
+    },
     /// `*`, or `orders.*` with a qualifier.
     Star(Vec<Name>),
     UnresolvedFunction {
@@ -29,6 +34,8 @@ pub enum ExprKind {
         filter: Option<Expr>,
         /// The keys of `WITHIN GROUP (ORDER BY ...)`.
         order: Vec<SortOrder>,
+        /// `IGNORE NULLS` is true, and `RESPECT NULLS` is false.
+        ignores_nulls: Option<bool>,
     },
     /// `name => value` among a call's arguments.
     NamedArgument {
@@ -55,8 +62,6 @@ pub enum ExprKind {
         child: Expr,
         names: Vec<Name>,
     },
-    /// `function(...) IGNORE NULLS`.
-    IgnoreNulls(Expr),
     /// `function OVER (spec)`, or `function OVER name` with an empty spec, before the function is looked up.
     UnresolvedWindow {
         function: Expr,
@@ -83,7 +88,7 @@ pub enum ExprKind {
         data_type: DataType,
         nullable: bool,
     },
-    /// The element that an enclosing [`Transform`](ExprKind::Transform) is looking at.
+    /// A parameter of an enclosing [`Lambda`].
     LambdaVariable(Attribute),
     /// A column of the query around the subquery that this is in.
     OuterReference(Attribute),
@@ -137,12 +142,8 @@ pub enum ExprKind {
         ordinal: usize,
         name: Name,
     },
-    /// The array of `body` for each `element` of `array`.
-    Transform {
-        array: Expr,
-        element: Attribute,
-        body: Expr,
-    },
+    /// An argument of a higher-order function.
+    Lambda(Lambda),
 
     /// A call of any other scalar function.
     Call {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use catalyst_types::{DataType, Dialect, Result};
 
 use crate::{
-    Accumulator, AggregateCall, Binding, CodegenFallback, Expr, ExprKind, Generator, Input, Kernel, Shown,
-    Signature, WindowFunction, WithinGroup,
+    Accumulator, AggregateCall, Binding, CodegenFallback, Expr, ExprKind, Generator, HigherOrder, Input,
+    Kernel, Shown, Signature, WindowFunction, WithinGroup, lit,
 };
 
 /// A scalar or aggregate function.
@@ -44,6 +44,10 @@ pub struct Function {
     pub coercion: Option<Coercion>,
     /// Present if it is an aggregate that understands `WITHIN GROUP`.
     pub within_group: Option<WithinGroup>,
+    /// Present if it understands `IGNORE NULLS` and `RESPECT NULLS`.
+    pub null_treatment: Option<NullTreatment>,
+    /// Whether a call with these arguments takes only a window that has no order and no frame.
+    pub needs_whole_partition: fn(&[Expr]) -> bool,
     pub body: Body,
     pub nulls: Nulls,
     pub deterministic: bool,
@@ -57,11 +61,22 @@ pub struct Function {
 /// Takes a call's arguments, and gives them back with casts.
 pub type Coercion = fn(&[Expr], Dialect) -> Vec<Expr>;
 
+/// Changes a call's arguments to say `IGNORE NULLS`, or else `RESPECT NULLS`.
+pub type NullTreatment = fn(&mut Vec<Expr>, bool);
+
+/// The [`NullTreatment`] of a function whose last argument is whether to ignore NULLs.
+pub fn as_last_argument(args: &mut Vec<Expr>, ignores_nulls: bool) {
+    args.pop();
+    args.push(lit(ignores_nulls));
+}
+
 /// What a function does.
 #[derive(Clone, Copy)]
 pub enum Body {
     /// Computes a value from each row. This step sees the arguments' types and constants, and picks a kernel.
     Scalar(fn(&Binding) -> Result<Arc<dyn Kernel>>),
+    /// Computes a value from each row, with the help of lambdas.
+    HigherOrder(HigherOrder),
     /// Computes a value from each group of rows.
     Aggregate(fn(&Binding) -> Result<Box<dyn Accumulator>>),
     /// Is computed by the window operator, and needs `OVER`.
@@ -81,6 +96,8 @@ pub enum Nulls {
     Propagate,
     /// When an argument is NULL, and perhaps at other times.
     PropagateOrProduce,
+    /// When an argument is NULL, and at other times only in the calls that this is true of.
+    PropagateOrProduceIf(fn(&[Expr]) -> bool),
     /// It looks at NULL arguments itself. This says whether a call can be NULL.
     Handle(fn(&[Expr], Dialect) -> bool),
 }
@@ -108,6 +125,8 @@ impl Function {
             },
             coercion: None,
             within_group: None,
+            null_treatment: None,
+            needs_whole_partition: |_| false,
             body,
             nulls: Nulls::Propagate,
             deterministic: true,
@@ -146,6 +165,16 @@ impl Function {
     /// without, and the signature describes what comes out.
     pub const fn within_group(self, arguments: WithinGroup) -> Function {
         Function { within_group: Some(arguments), ..self }
+    }
+
+    /// Lets it take `IGNORE NULLS` and `RESPECT NULLS`.
+    pub const fn with_null_treatment(self, treatment: NullTreatment) -> Function {
+        Function { null_treatment: Some(treatment), ..self }
+    }
+
+    /// Refuses a window with an order or a frame, for the calls that `when` is true of.
+    pub const fn over_whole_partitions(self, when: fn(&[Expr]) -> bool) -> Function {
+        Function { needs_whole_partition: when, ..self }
     }
 
     pub const fn coerced_by(self, coercion: Coercion) -> Function {
@@ -193,6 +222,12 @@ impl Function {
                 dialect,
             })
             .into(),
+            Body::HigherOrder(body) => {
+                // The lambdas take their types from the other arguments, so those cannot wait for their casts.
+                let mut args = self.coercion.map(|coerce| coerce(&args, dialect)).unwrap_or(args);
+                body.fit_lambdas(&mut args);
+                ExprKind::Call { function: self, args, dialect }.into()
+            }
             Body::Syntax(build) => build(args, dialect),
             Body::Replaced(build) => {
                 // The analyzer adds casts only to the replacement, so those of the written form are added now.

@@ -11,10 +11,10 @@ use crate::{Expr, ExprKind};
 macro_rules! children {
     ($kind:expr, $($borrow:tt)+) => {
         match $kind {
-            UnresolvedAttribute(_) | Star(_) | UnresolvedOrdinal(_) => smallvec![],
+            UnresolvedAttribute(_) | UnresolvedLambdaVariable { .. } | Star(_) | UnresolvedOrdinal(_) => smallvec![],
             Literal(_) | Attribute(_) | BoundReference { .. } | LambdaVariable(_) => smallvec![],
             StarExcept { .. } | OuterReference(_) | LateralAlias(_) => smallvec![],
-            MultiAlias { child, .. } | IgnoreNulls(child) | PipeItem { child, .. } => smallvec![child],
+            MultiAlias { child, .. } | PipeItem { child, .. } => smallvec![child],
             UnresolvedWindow { function, spec, .. } => std::iter::once(function).chain(spec_expressions!(spec)).collect(),
             Window(crate::WindowCall { call: crate::AggregateCall { args, filter, .. }, spec }) => {
                 IntoIterator::into_iter(args).chain(filter).chain(spec_expressions!(spec)).collect()
@@ -30,7 +30,7 @@ macro_rules! children {
             UnresolvedExtractValue { child, key } => smallvec![child, key],
             Arithmetic { left, right, .. } | Comparison { left, right, .. } => smallvec![left, right],
             And(left, right) | Or(left, right) => smallvec![left, right],
-            Transform { array, body, .. } => smallvec![array, body],
+            Lambda(crate::Lambda { body, parameters, .. }) => std::iter::once(body).chain(parameters).collect(),
             If { condition, then, otherwise } => smallvec![condition, then, otherwise],
             In { value, list } => std::iter::once(value).chain(list).collect(),
             CaseWhen { branches, otherwise } => {
@@ -80,7 +80,7 @@ impl ExprKind {
             UnresolvedAttribute(_) | UnresolvedExtractValue { .. } => Pattern::UnresolvedAttribute,
             Star(_) | StarExcept { .. } => Pattern::Star,
             MultiAlias { .. } | Generator { .. } => Pattern::Generator,
-            IgnoreNulls(_) | NamedArgument { .. } => Pattern::UnresolvedFunction,
+            UnresolvedLambdaVariable { .. } | LambdaVariable(_) | Lambda(_) => Pattern::Lambda,
             UnresolvedWindow { .. } | Window(_) => Pattern::WindowCall,
             GroupingSets { .. } | Grouping { .. } => Pattern::Grouping,
             PipeItem { .. } => Pattern::PipeItem,
@@ -109,7 +109,7 @@ impl ExprKind {
             Call { .. } => Pattern::Call,
             Replaceable { .. } => Pattern::Replaceable,
             Aggregate(_) => Pattern::AggregateCall,
-            BoundReference { .. } | LambdaVariable(_) | Transform { .. } => Pattern::Any,
+            BoundReference { .. } | NamedArgument { .. } => Pattern::Any,
         }
     }
 }
@@ -123,6 +123,11 @@ impl TreeNode for Expr {
         let mut kind = self.kind().clone();
         for child in kind.children_mut() {
             *child = replace(child);
+        }
+        if let Call { function: crate::Function { body: crate::Body::HigherOrder(body), .. }, args, .. } =
+            &mut kind
+        {
+            body.fit_lambdas(args);
         }
         Expr::new(kind, self.span())
     }

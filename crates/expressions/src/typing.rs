@@ -22,7 +22,7 @@ impl ExprKind {
                 | UnresolvedOrdinal(_)
                 | StarExcept { .. }
                 | MultiAlias { .. }
-                | IgnoreNulls(_)
+                | UnresolvedLambdaVariable { .. }
                 | UnresolvedWindow { .. }
                 | GroupingSets { .. }
                 | PipeItem { .. }
@@ -75,7 +75,7 @@ impl ExprKind {
                 DataType::Struct(fields) if *ordinal < fields.len() => Ok(fields[*ordinal].data_type.clone()),
                 other => Err(Error::internal(format!("{other} has no field {ordinal}."))),
             },
-            Transform { body, .. } => Ok(DataType::array(body.data_type().clone(), body.is_nullable())),
+            Lambda(lambda) => Ok(lambda.body.data_type().clone()),
             Call { function, args, .. } => function.signature.check(args),
             Aggregate(call) | Window(WindowCall { call, .. }) => call.function.signature.check(&call.args),
             Grouping { is_id, .. } => Ok(if *is_id { DataType::Long } else { DataType::Byte }),
@@ -121,12 +121,13 @@ impl ExprKind {
                 any_child()
                     || matches!(child.data_type(), DataType::Struct(fields) if fields[*ordinal].nullable)
             }
-            Transform { array, .. } => array.is_nullable(),
+            Lambda(lambda) => lambda.body.is_nullable(),
             Call { function, args, dialect }
             | Window(WindowCall { call: crate::AggregateCall { function, args, dialect, .. }, .. })
             | Aggregate(crate::AggregateCall { function, args, dialect, .. }) => match function.nulls {
                 Nulls::Propagate => args.iter().any(Expr::is_nullable),
                 Nulls::PropagateOrProduce => true,
+                Nulls::PropagateOrProduceIf(produces) => args.iter().any(Expr::is_nullable) || produces(args),
                 Nulls::Handle(nullable) => nullable(args, *dialect),
             },
             _ => any_child(),

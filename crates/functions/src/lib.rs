@@ -45,6 +45,7 @@ pub use collection::construct::{ARRAY, MAP, NAMED_STRUCT, STRUCT, struct_of};
 pub use collection::element::{GET_ARRAY_ITEM, GET_MAP_VALUE};
 pub use collection::struct_field::array_struct_field;
 pub use datetime::arithmetic::datetime_arithmetic;
+pub use higher_order::{keeps_where_true, transform_elements};
 pub use map_sort::MAP_SORT;
 pub use math::bitwise::{
     BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED,

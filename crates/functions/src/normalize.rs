@@ -3,12 +3,12 @@
 //! Grouping and joining must treat `-0.0` as `0.0`, and every NaN as the same NaN, but hash tables look only
 //! at bytes. So each such key is first rewritten to one representative of its value.
 
-use catalyst_expressions::{Attribute, Body, Expr, ExprKind, Function, Input, lit, with_float_type};
+use catalyst_expressions::{Body, Expr, ExprKind, Function, Input, lit, with_float_type};
 use catalyst_types::{DataType, Dialect, Value};
 
 use crate::columnar::Columnar;
 use crate::describe::*;
-use crate::{ARRAY, NAMED_STRUCT};
+use crate::{ARRAY, NAMED_STRUCT, transform_elements};
 
 /// Turns `-0.0` into `0.0`, and any NaN into the usual one.
 pub static NORMALIZE_NAN_AND_ZERO: Function = Function::new(
@@ -69,10 +69,8 @@ pub fn normalize_floats(key: &Expr) -> Expr {
             }
             known(key.test_null().then_else(&Expr::null(rebuilt.data_type().clone()), &rebuilt))
         }
-        (_, DataType::Array(array)) => {
-            let element = Attribute::new("arg", array.element.clone(), array.contains_null);
-            let body = normalize_floats(&ExprKind::LambdaVariable(element.clone()).into());
-            known(ExprKind::Transform { array: key.clone(), element, body }.into())
+        (_, DataType::Array(_)) => {
+            known(transform_elements(key, |element| normalize_floats(&element), dialect))
         }
         _ => key.clone(),
     }

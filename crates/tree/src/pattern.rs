@@ -25,6 +25,8 @@ pub enum Pattern {
     /// `ROLLUP`, `CUBE`, `GROUPING SETS`, `grouping()` or `grouping_id()`.
     Grouping,
     In,
+    /// A lambda, or one of its parameters.
+    Lambda,
     LateralAlias,
     Literal,
     /// An expression that can give another answer for the same row, such as `rand()`.

@@ -47,6 +47,10 @@ fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
     }
     let error = match (expr.kind(), expr.kind().check_types()) {
         (ExprKind::UnresolvedAttribute(name), _) => unknown_column(name, operator),
+        (ExprKind::UnresolvedLambdaVariable { .. }, _) => Error::new(
+            "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION",
+            "A lambda cannot be used here.",
+        ),
         (ExprKind::MultiAlias { .. }, _) => {
             Error::new("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator can be given several names.")
         }

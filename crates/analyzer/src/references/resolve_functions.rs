@@ -6,7 +6,9 @@
 //! SELECT upper('tea') FROM range(1)
 //! ```
 
-use catalyst_expressions::{AggregateCall, Expr, ExprKind, Function, Name, OrderedCall, lit};
+use catalyst_expressions::{
+    AggregateCall, Body, Expr, ExprKind, Function, Name, NullTreatment, OrderedCall, as_last_argument,
+};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::text::quote_parts;
@@ -33,44 +35,65 @@ impl Rule<Analyzer> for ResolveFunctions {
 }
 
 fn resolve_call(call: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
-    if let ExprKind::IgnoreNulls(inner) = call.kind() {
-        return ignoring_nulls(inner);
-    }
-    let ExprKind::UnresolvedFunction { name, args, distinct, filter, order } = call.kind() else {
+    let ExprKind::UnresolvedFunction { name, args, distinct, filter, order, ignores_nulls } = call.kind()
+    else {
         return Ok(None);
     };
     let function = lookup(name)?;
-    if !call.children().into_iter().all(Expr::is_resolved) {
+    // A lambda cannot be resolved until its function is.
+    if !call.children().into_iter().all(|child| child.is_resolved() || child.as_lambda().is_some()) {
         return Ok(None);
     }
+    let unsupported = |clause: &str| {
+        let message = format!("`{}` does not take {clause}.", function.name);
+        Error::new("INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", message)
+    };
+    check_lambdas(function, args)?;
     let args = match function.within_group {
         Some(arguments) => arguments(&OrderedCall { name: function.name, args, order, distinct: *distinct })?,
         None if order.is_empty() => args.clone(),
-        None => bail!(
-            "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
-            "`{}` does not take WITHIN GROUP.",
-            function.name
-        ),
+        None => return Err(unsupported("WITHIN GROUP")),
     };
-    let args = function.signature.complete(function.name, args)?;
+    let mut args = function.signature.complete(function.name, args)?;
+    match (*ignores_nulls, null_treatment(function)) {
+        (Some(ignores), Some(treat)) => treat(&mut args, ignores),
+        (Some(true), None) => return Err(unsupported("IGNORE NULLS")),
+        _ => {}
+    }
     let resolved = function.call(args, dialect).at(call.span());
     if !distinct && filter.is_none() {
         return Ok(Some(resolved));
     }
-    let Some(restricted) = restrict(&resolved, *distinct, filter) else {
+    restrict(&resolved, *distinct, filter).map(Some).ok_or_else(|| unsupported("DISTINCT or FILTER"))
+}
+
+/// Fails if a lambda stands where `function` takes a value.
+fn check_lambdas(function: &Function, args: &[Expr]) -> Result<()> {
+    let Some(first) = args.iter().position(|arg| arg.as_lambda().is_some()) else { return Ok(()) };
+    let Body::HigherOrder(body) = function.body else {
         bail!(
-            "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
-            "`{}` is not an aggregate, so it takes neither DISTINCT nor FILTER.",
+            "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION",
+            "`{}` takes no lambda.",
             function.name
         );
     };
-    Ok(Some(restricted))
+    if args.len() >= function.signature.required
+        && first < function.signature.inputs.len() - body.parameters.len()
+    {
+        bail!(
+            "INVALID_LAMBDA_FUNCTION_CALL.PARAMETER_DOES_NOT_ACCEPT_LAMBDA_FUNCTION",
+            "Argument {} of `{}` cannot be a lambda.",
+            first + 1,
+            function.name
+        );
+    }
+    Ok(())
 }
 
 /// Adds `DISTINCT` and `FILTER` to a call of an aggregate, or of a function that stands for one.
 fn restrict(call: &Expr, distinct: bool, filter: &Option<Expr>) -> Option<Expr> {
     match call.kind() {
-        ExprKind::Aggregate(aggregate) => {
+        ExprKind::Aggregate(aggregate) if !matches!(aggregate.function.body, Body::Window(_)) => {
             let aggregate = AggregateCall { distinct, filter: filter.clone(), ..aggregate.clone() };
             Some(Expr::new(ExprKind::Aggregate(aggregate), call.span()))
         }
@@ -83,33 +106,30 @@ fn restrict(call: &Expr, distinct: bool, filter: &Option<Expr>) -> Option<Expr> 
 }
 
 /// The functions that can skip NULLs take that as their last argument.
-fn ignoring_nulls(call: &Expr) -> Result<Option<Expr>> {
+fn null_treatment(function: &Function) -> Option<NullTreatment> {
     const CAN_SKIP_NULLS: [&str; 8] =
         ["first", "first_value", "last", "last_value", "any_value", "lead", "lag", "nth_value"];
-    let mut kind = call.kind().clone();
-    match &mut kind {
-        ExprKind::UnresolvedFunction { .. } => return Ok(None),
-        ExprKind::Aggregate(AggregateCall { function, args, .. })
-            if CAN_SKIP_NULLS.contains(&function.name) =>
-        {
-            args.pop();
-            args.push(lit(true));
-        }
-        ExprKind::Replaceable { function, replacement, .. } if CAN_SKIP_NULLS.contains(&function.name) => {
-            *replacement = ignoring_nulls(replacement)?.unwrap_or(replacement.clone());
-        }
-        _ => bail!(
-            "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
-            "\"{}\" does not take IGNORE NULLS.",
-            call.column_name()
-        ),
-    }
-    Ok(Some(Expr::new(kind, call.span())))
+    function.null_treatment.or(CAN_SKIP_NULLS.contains(&function.name).then_some(as_last_argument))
+}
+
+/// The last part of `f`, `builtin.f` or `system.builtin.f`, which are the ways to name a built-in function.
+pub(crate) fn built_in_name(name: &[Name]) -> Option<&Name> {
+    let (last, qualifier) = name.split_last()?;
+    let mut pairs = qualifier.iter().rev().zip(["builtin", "system"]);
+    (qualifier.len() <= 2 && pairs.all(|(written, wanted)| written.eq_ignore_ascii_case(wanted)))
+        .then_some(last)
 }
 
 fn lookup(name: &[Name]) -> Result<&'static Function> {
     let unknown = || Error::new("UNRESOLVED_ROUTINE", format!("There is no function {}.", quote_parts(name)));
-    let [name] = name else { return Err(unknown()) };
+    if name.len() > 3 {
+        bail!(
+            "REQUIRES_SINGLE_PART_NAMESPACE",
+            "{} has too many parts for a function's name.",
+            quote_parts(name)
+        );
+    }
+    let name = built_in_name(name).ok_or_else(unknown)?;
     catalyst_functions::lookup(name).ok_or_else(|| {
         if catalyst_functions::is_known_to_spark(name) {
             Error::not_implemented(format!("the function `{name}`"))

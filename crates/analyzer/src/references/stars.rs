@@ -1,12 +1,13 @@
 //! Expands `*` and `name.*` into columns.
 
-use catalyst_expressions::{Attribute, Expr, ExprKind, Name};
+use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
 use catalyst_functions::{STRUCT, struct_of};
 use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
+use super::built_in_name;
 use super::names::{Scope, is_qualified_by};
 use super::star_except::leave_out;
 
@@ -51,16 +52,16 @@ fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Optio
         *list = expand_stars(list, input, dialect)?;
         return Ok(Some(Expr::new(kind, call.span())));
     }
-    let ExprKind::UnresolvedFunction { name, args, .. } = &mut kind else { return Ok(None) };
-    let is_qualified_star =
-        matches!(&args[..], [arg] if matches!(arg.kind(), ExprKind::Star(target) if target.len() == 1));
-    if is_qualified_star && name[0].eq_ignore_ascii_case("count") {
-        bail!(
+    let ExprKind::UnresolvedFunction { name, args, distinct, .. } = &mut kind else { return Ok(None) };
+    let is_count = built_in_name(name).is_some_and(|name| name.eq_ignore_ascii_case("count"));
+    *args = match args.iter().map(Expr::kind).collect::<Vec<_>>()[..] {
+        [ExprKind::Star(target)] if is_count && target.is_empty() && !*distinct => vec![lit(1)],
+        [ExprKind::Star(target)] if is_count && target.len() == 1 => bail!(
             "INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT",
             "count(table.*) is unclear. Write count(*), or list the columns."
-        );
-    }
-    *args = expand_stars(args, input, dialect)?;
+        ),
+        _ => expand_stars(args, input, dialect)?,
+    };
     Ok(Some(Expr::new(kind, call.span())))
 }
 

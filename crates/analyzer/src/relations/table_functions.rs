@@ -6,13 +6,14 @@ use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
 use crate::coercion::coerce_call;
+use crate::references::built_in_name;
 use crate::reshaping::{generate, is_generator};
 
 /// The plan of a call, whose arguments are resolved.
 pub(crate) fn resolve_table_function(name: &[Name], args: &[Expr], dialect: Dialect) -> Result<Plan> {
-    match name {
-        [name] if name.eq_ignore_ascii_case("range") => range(args, dialect),
-        [name] if let Some(function) = catalyst_functions::lookup(name) => {
+    match built_in_name(name) {
+        Some(name) if name.eq_ignore_ascii_case("range") => range(args, dialect),
+        Some(name) if let Some(function) = catalyst_functions::lookup(name) => {
             let call = coerce_call(
                 function.call(function.signature.complete(function.name, args.to_vec())?, dialect),
                 dialect,
@@ -22,7 +23,7 @@ pub(crate) fn resolve_table_function(name: &[Name], args: &[Expr], dialect: Dial
             }
             generate(&call, &[], false, None, &PlanKind::OneRowRelation.into())
         }
-        [name] if catalyst_functions::is_known_to_spark(name) => {
+        Some(name) if catalyst_functions::is_known_to_spark(name) => {
             Err(Error::not_implemented(format!("the table function `{name}`")))
         }
         _ => bail!("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "There is no table function {}.", quote_parts(name)),

@@ -4,8 +4,9 @@ use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{Error, Result, Value};
 use smallvec::SmallVec;
 
+use super::closure;
 use crate::operators::is_computed;
-use crate::{Attribute, Expr, ExprId, ExprKind};
+use crate::{Attribute, Expr, ExprKind, Kernel};
 
 const TRUE: Value = Value::Boolean(true);
 
@@ -27,14 +28,13 @@ impl Expr {
 
     /// The value of a [bound](Self::bind) expression for one row. A constant needs no row: pass `&[]`.
     pub fn eval(&self, row: &[Value]) -> Result<Value> {
-        Scope { row, variable: None }.eval(self)
+        Scope { row }.eval(self)
     }
 }
 
-/// What an expression can refer to: the input row, and the variables of the lambdas around it.
+/// What an expression can refer to.
 struct Scope<'a> {
     row: &'a [Value],
-    variable: Option<(ExprId, &'a Value, &'a Scope<'a>)>,
 }
 
 impl Scope<'_> {
@@ -46,7 +46,6 @@ impl Scope<'_> {
                 .get(*ordinal)
                 .cloned()
                 .ok_or_else(|| Error::internal(format!("The row has no {expr}."))),
-            ExprKind::LambdaVariable(variable) => self.variable(variable),
             ExprKind::Alias { child, .. } | ExprKind::Replaceable { replacement: child, .. } => {
                 self.eval(child)
             }
@@ -69,13 +68,11 @@ impl Scope<'_> {
                 .find(|result| !matches!(result, Ok(Value::Null)))
                 .unwrap_or(Ok(Value::Null)),
             ExprKind::In { value, list } if is_computed(list) => self.search(&self.eval(value)?, list),
-            ExprKind::Transform { array, element, body } => {
-                let Value::Array(items) = self.eval(array)? else { return Ok(Value::Null) };
-                let apply =
-                    |item| Scope { row: self.row, variable: Some((element.id, item, self)) }.eval(body);
-                items.iter().map(apply).collect::<Result<_>>().map(Value::Array)
+            _ if let Some((_, args)) = expr.as_higher_order() => {
+                let kernel = expr.0.cache().kernel.get_or_init(|| closure::kernel(expr, false));
+                self.call(expr, kernel.as_deref().map_err(Error::clone)?, closure::kernel_inputs(args))
             }
-            _ => self.call(expr),
+            _ => self.call(expr, expr.kernel()?.as_ref(), expr.children()),
         })
     }
 
@@ -106,25 +103,21 @@ impl Scope<'_> {
         Ok(otherwise)
     }
 
-    /// Everything else computes its children and hands them to its kernel.
-    fn call(&self, expr: &Expr) -> Result<Value> {
-        let kernel = expr.kernel()?;
+    /// Everything else computes its inputs and hands them to its kernel.
+    fn call<'a>(
+        &self,
+        expr: &Expr,
+        kernel: &dyn Kernel,
+        inputs: impl IntoIterator<Item = &'a Expr>,
+    ) -> Result<Value> {
         let mut args = SmallVec::<[Value; 4]>::new();
-        for child in expr.children() {
-            match self.eval(child) {
+        for input in inputs {
+            match self.eval(input) {
                 Ok(Value::Null) if kernel.is_strict() => return Ok(Value::Null),
                 Ok(value) => args.push(value),
                 Err(error) => return kernel.recovery().unwrap_or(Err)(error),
             }
         }
         kernel.call(&args).map_err(|error| error.at(expr.span()))
-    }
-
-    fn variable(&self, wanted: &Attribute) -> Result<Value> {
-        match self.variable {
-            Some((id, value, _)) if id == wanted.id => Ok(value.clone()),
-            Some((_, _, outer)) => outer.variable(wanted),
-            None => Err(Error::internal(format!("{wanted} is outside its lambda."))),
-        }
     }
 }

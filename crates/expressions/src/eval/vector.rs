@@ -7,8 +7,9 @@ use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array};
 use arrow_buffer::{BooleanBuffer, NullBuffer};
 use catalyst_tree::{TreeNode, with_stack};
 use catalyst_types::columnar::{array_of, rename_fields, value_at};
-use catalyst_types::{BATCH_ROWS, Batch, DataType, Result, Span, Value};
+use catalyst_types::{BATCH_ROWS, Batch, DataType, Error, Result, Span, Value};
 
+use super::closure;
 use crate::kernel::{Kernel, Selection};
 use crate::operators::{is_computed, present};
 use crate::{Attribute, Expr, ExprKind};
@@ -74,12 +75,19 @@ impl Evaluator {
         }
     }
 
-    fn compile(expr: &Expr) -> Result<Evaluator> {
+    pub(super) fn compile(expr: &Expr) -> Result<Evaluator> {
         let children =
             || with_stack(|| expr.children().into_iter().map(Evaluator::compile).collect::<Result<Vec<_>>>());
         let step = match expr.kind() {
             _ if expr.is_codegen_fallback() => return Ok(Evaluator::interpret(expr)),
-            ExprKind::Transform { .. } => return Ok(Evaluator::interpret(expr)),
+            _ if let Some((_, args)) = expr.as_higher_order() => with_stack(|| {
+                let inputs = closure::kernel_inputs(args).into_iter().map(Evaluator::compile);
+                Ok::<_, Error>(Step::Call(
+                    closure::kernel(expr, true)?,
+                    inputs.collect::<Result<_>>()?,
+                    expr.span(),
+                ))
+            })?,
             ExprKind::Alias { child, .. } | ExprKind::Replaceable { replacement: child, .. } => {
                 return Evaluator::compile(child);
             }

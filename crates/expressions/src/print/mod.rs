@@ -10,7 +10,8 @@ use catalyst_types::text::quote_if_needed;
 use catalyst_types::{DataType, Dialect};
 
 use crate::ExprKind::*;
-use crate::{AggregateCall, CastMode, Expr, Function, Name, SortOrder, SubqueryKind};
+use crate::lambda::names_as_variables;
+use crate::{AggregateCall, CastMode, Expr, ExprId, Function, Name, SortOrder, SubqueryKind};
 
 /// A generator can have an argument for each column of a wide table.
 const MOST_ARGUMENTS_SHOWN: usize = 25;
@@ -67,13 +68,14 @@ impl Expr {
     fn spell_for_plan(&self) -> String {
         match self.kind() {
             UnresolvedAttribute(parts) => format!("'{}", dotted(parts)),
+            UnresolvedLambdaVariable { parts, .. } => format!("lambda '{}", dotted(parts)),
             // Only `|> AGGREGATE` puts a position in a select list.
             UnresolvedAlias(child) if let UnresolvedOrdinal(position) = child.kind() => {
                 format!("unresolvedpipeaggregateordinal({position})")
             }
             UnresolvedAlias(child) => format!("unresolvedalias({child})"),
             UnresolvedOrdinal(position) => format!("unresolvedordinal({position})"),
-            UnresolvedFunction { name, args, distinct, filter, order } => {
+            UnresolvedFunction { name, args, distinct, filter, order, .. } => {
                 let args = args.iter().chain(filter).map(Expr::to_string);
                 format!(
                     "'{}({}{})",
@@ -137,8 +139,10 @@ impl Expr {
                 format!("{value} INSET {}", items.join(", "))
             }
             If { condition, then, otherwise } => format!("if ({condition}) {then} else {otherwise}"),
-            Transform { array, element, body } => {
-                format!("transform({array}, lambdafunction({body}, lambda {element}, false))")
+            // Spark marks every name in a lambda that is not resolved yet, be it a parameter or a column.
+            Lambda(lambda) => {
+                let body = names_as_variables(&lambda.body, |_| Some(ExprId(0)));
+                format!("lambdafunction({body}, {}, {})", join(&lambda.parameters, ", "), lambda.hidden)
             }
             _ => self.spell_either(Form::Plan),
         }
@@ -147,7 +151,7 @@ impl Expr {
     fn spell_for_column(&self) -> String {
         let names = |exprs: &[Expr]| join(exprs.iter().map(Expr::column_name), ", ");
         match self.kind() {
-            UnresolvedAttribute(parts) => dotted(parts),
+            UnresolvedAttribute(parts) | UnresolvedLambdaVariable { parts, .. } => dotted(parts),
             UnresolvedAlias(child) => child.column_name(),
             UnresolvedOrdinal(position) => position.to_string(),
             UnresolvedFunction { name, args, .. } => format!("{}({})", name.join("."), names(args)),
@@ -183,7 +187,8 @@ impl Expr {
                 format!("({} IN ({}))", tuple(values, Form::ColumnName), query.column_name())
             }
             Literal(literal) => literal.column_text(),
-            Attribute(attribute) | LambdaVariable(attribute) => attribute.name.to_string(),
+            Attribute(attribute) => attribute.name.to_string(),
+            LambdaVariable(_) => "namedlambdavariable()".into(),
             Alias { child, name, .. } => format!("{} AS {}", child.column_name(), quote_if_needed(name)),
             Cast(cast) if !cast.written || cast.to.is_nested() => cast.child.column_name(),
             Cast(cast) => format!(
@@ -200,8 +205,8 @@ impl Expr {
             If { condition, then, otherwise } => {
                 format!("(IF({}))", names(&[condition, then, otherwise].map(Expr::clone)))
             }
-            Transform { array, body, .. } => {
-                format!("transform({}, {})", array.column_name(), body.column_name())
+            Lambda(lambda) => {
+                format!("lambdafunction({}, {})", lambda.body.column_name(), names(&lambda.parameters))
             }
             _ => self.spell_either(Form::ColumnName),
         }
@@ -215,7 +220,6 @@ impl Expr {
         let list = |exprs: &[Expr]| join(exprs.iter().map(|expr| expr.spell(form)), ", ");
         match self.kind() {
             NamedArgument { name, value } => format!("{name} => {}", value.spell(form)),
-            IgnoreNulls(child) => child.spell(form),
             GroupingSets { kind, sets } => window::grouping_sets(*kind, sets),
             Grouping { columns, is_id } => {
                 format!("grouping{}({})", if *is_id { "_id" } else { "" }, list(columns))

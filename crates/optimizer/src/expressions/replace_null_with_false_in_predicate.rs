@@ -56,6 +56,11 @@ fn in_own_conditions(expr: &Expr) -> Option<Expr> {
         {
             Some(expr.map_children(null_as_false))
         }
+        ExprKind::Call { function, args, dialect } if catalyst_functions::keeps_where_true(function) => Some(
+            function
+                .call(vec![args[0].clone(), args[1].map_children(null_as_false)], *dialect)
+                .at(expr.span()),
+        ),
         ExprKind::If { condition, then, otherwise } => {
             Some(null_as_false(condition).then_else(then, otherwise))
         }

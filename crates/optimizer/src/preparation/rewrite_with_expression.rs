@@ -113,7 +113,8 @@ impl Inputs<'_> {
 
     /// Makes `operand` a column of the input that can compute it, if there is one.
     fn add(&mut self, operand: &Expr) -> Option<Expr> {
-        let is_per_row = !operand.contains(Pattern::AggregateCall | Pattern::WindowCall);
+        let is_per_row = !operand.contains(Pattern::AggregateCall | Pattern::WindowCall)
+            && operand.free_variable().is_none();
         let input = self
             .node
             .children()

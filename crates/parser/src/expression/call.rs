@@ -1,6 +1,6 @@
 //! Function calls, including the few that have keywords between their arguments, as `TRIM(BOTH 'x' FROM s)` has.
 
-use catalyst_expressions::{Expr, ExprKind, Name, lit};
+use catalyst_expressions::{Expr, ExprKind, Lambda, Name, lit};
 use catalyst_functions::{lookup, struct_of};
 use catalyst_types::{Error, Result};
 
@@ -53,16 +53,12 @@ impl Parser<'_> {
             let condition = parser.expression()?;
             parser.expect(")").map(|()| condition)
         })?;
-        let ignores_nulls = ignores_nulls || (!self.eat("RESPECT NULLS") && self.eat("IGNORE NULLS"));
+        let treatment =
+            if self.eat("IGNORE NULLS") { Some(true) } else { self.eat("RESPECT NULLS").then_some(false) };
+        let is_plain = treatment.is_none() && !distinct && filter.is_none() && order.is_empty();
 
         match &args[..] {
-            [value]
-                if has_own_syntax
-                    && !distinct
-                    && filter.is_none()
-                    && order.is_empty()
-                    && !self.sees("OVER") =>
-            {
+            [value] if has_own_syntax && is_plain && !self.sees("OVER") => {
                 return self.built_in(start, &lowered, vec![value.clone(), lit(ignores_nulls)]);
             }
 
@@ -71,19 +67,40 @@ impl Parser<'_> {
             }
             _ => {}
         }
-        let call =
-            self.expr_from(start, ExprKind::UnresolvedFunction { name, args, distinct, filter, order });
-        Ok(if ignores_nulls { ExprKind::IgnoreNulls(call).into() } else { call })
+        let ignores_nulls = if ignores_nulls { Some(true) } else { treatment };
+        Ok(self.expr_from(
+            start,
+            ExprKind::UnresolvedFunction { name, args, distinct, filter, order, ignores_nulls },
+        ))
     }
 
-    /// `[name =>] expression`.
+    /// `[name =>] expression`, or a lambda.
     pub fn argument(&mut self) -> Result<Expr> {
+        if self.sees_lambda() {
+            return self.lambda();
+        }
         if !(self.peek().is_name() && self.ahead(1).is("=>")) {
             return self.expression();
         }
         let (start, name) = (self.start(), self.name()?);
         let value = self.expect("=>").and_then(|()| self.expression())?;
         Ok(self.expr_from(start, ExprKind::NamedArgument { name, value }))
+    }
+
+    fn sees_lambda(&self) -> bool {
+        if !self.sees("(") {
+            return self.peek().is_name() && self.ahead(1).is("->");
+        }
+        let last = (1..).step_by(2).find(|at| !(self.ahead(*at).is_name() && self.ahead(at + 1).is(",")));
+        last.is_some_and(|last| last > 1 && self.ahead(last + 1).is(")") && self.ahead(last + 2).is("->"))
+    }
+
+    /// `x -> body`, or `(x, y) -> body`.
+    fn lambda(&mut self) -> Result<Expr> {
+        let start = self.start();
+        let names = if self.sees("(") { self.column_names()? } else { vec![self.name()?] };
+        let body = self.expect("->").and_then(|()| self.expression())?;
+        Ok(self.expr_from(start, ExprKind::Lambda(Lambda::unresolved(&names, &body))))
     }
 
     /// `timestampadd(HOUR, 1, t)`, `timestampdiff(HOUR, a, b)` and their synonyms, whose unit becomes a string.
@@ -203,6 +220,15 @@ mod tests {
         assert_eq!(expression("f(1) WITHIN GROUP (ORDER BY a DESC)"), "'f(1, 'a DESC NULLS LAST)");
         assert_eq!(expression("first(a IGNORE NULLS)"), "first('a, true)");
         assert_eq!(expression("last_value(a) IGNORE NULLS"), "'last_value('a)");
+    }
+
+    #[test]
+    fn an_argument_can_be_named_or_a_lambda() {
+        assert_eq!(expression("f(a => 1)"), "'f(a => 1)");
+        assert_eq!(
+            expression("f((a, b), (a, b) -> a.c)"),
+            "'f(named_struct(a, 'a, b, 'b), lambdafunction(lambda 'a.c, lambda 'a, lambda 'b, false))"
+        );
     }
 
     #[test]

@@ -32,7 +32,14 @@ impl Parser<'_> {
         let name = vec![name.into()];
         self.expr_from(
             start,
-            ExprKind::UnresolvedFunction { name, args, distinct: false, filter: None, order: Vec::new() },
+            ExprKind::UnresolvedFunction {
+                name,
+                args,
+                distinct: false,
+                filter: None,
+                order: Vec::new(),
+                ignores_nulls: None,
+            },
         )
     }
 }

@@ -167,11 +167,6 @@ fn anonymous(expr: &Expr, positions: &HashMap<ExprId, usize>) -> Expr {
         // A fresh id, so that it equals nothing.
         return expr.alias("");
     }
-    let mut variables = HashMap::new();
-    let mut renumber = |variable: &Attribute| {
-        let next = ExprId(variables.len() as u64);
-        Attribute { id: *variables.entry(variable.id).or_insert(next), ..variable.with_name("") }
-    };
     let renumbered = expr.transform_up(Pattern::Any, |expr| match expr.kind() {
         // The arguments of a function that merges buffers name columns that are long gone.
         ExprKind::Attribute(column) => {
@@ -179,11 +174,6 @@ fn anonymous(expr: &Expr, positions: &HashMap<ExprId, usize>) -> Expr {
             Some(Attribute { id, ..column.clone() }.into())
         }
         ExprKind::Alias { child, .. } => Some(child.alias_with_id("", ExprId(0))),
-        ExprKind::LambdaVariable(variable) => Some(ExprKind::LambdaVariable(renumber(variable)).into()),
-        ExprKind::Transform { array, element, body } => Some(
-            ExprKind::Transform { array: array.clone(), element: renumber(element), body: body.clone() }
-                .into(),
-        ),
         _ => None,
     });
     renumbered.canonical().clone()
