@@ -1,8 +1,9 @@
-//! `&`, `|`, `^`, `~` and the shifts.
+//! `&`, `|`, `^`, `~`, the shifts, and reading single bits.
 
 use catalyst_expressions::{Body, Expr, Function, Input, Shown, with_integer_type};
 use catalyst_types::{DataType, Result, bail};
 
+use crate::coerce::{type_nulls, widened};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -17,6 +18,9 @@ pub(super) const FUNCTIONS: Family = &[
     &SHIFT_RIGHT.synonym("shiftright"),
     &SHIFT_RIGHT_UNSIGNED,
     &SHIFT_RIGHT_UNSIGNED.synonym("shiftrightunsigned"),
+    &BIT_COUNT,
+    &GET_BIT,
+    &GET_BIT.synonym("getbit"),
 ];
 
 /// `a & b`.
@@ -82,6 +86,38 @@ pub static SHIFT_RIGHT_UNSIGNED: Function = shift(
     }),
 )
 .doc("Shifts bits to the right, filling with zeros.", "shiftrightunsigned(-1, 28)", "15");
+
+/// As in Spark, a narrow integer is widened first, so -1 has 64 bits set whatever its type.
+static BIT_COUNT: Function = Function::new(
+    "bit_count",
+    &[Input::OneOf(&[Input::Integral, BOOLEAN])],
+    |_| Ok(DataType::Int),
+    Body::Scalar(|call| match call.input(0) {
+        DataType::Boolean => call.kernel::<bool, _>(i32::from),
+        whole => with_integer_type!(whole, T => call.kernel::<T, _>(|a| widened(a).count_ones() as i32)),
+    }),
+)
+.coerced_by(|args, dialect| type_nulls(&[DataType::Int], args, dialect))
+.doc("How many bits are set.", "bit_count(13)", "3");
+
+static GET_BIT: Function = Function::new(
+    "bit_get",
+    &[Input::Integral, INT],
+    |_| Ok(DataType::Byte),
+    Body::Scalar(|call| {
+        with_integer_type!(call.input(0), T => call.kernel::<(T, i32), _>(|(a, position)| {
+            match a.checked_shr(position as u32) {
+                Some(shifted) => Ok((widened(shifted) & 1) as i8),
+                None => bail!(
+                    "INVALID_PARAMETER_VALUE.BIT_POSITION_RANGE",
+                    "A bit's position must be from 0 to {}, but is {position}.",
+                    T::BITS - 1
+                ),
+            }
+        }))
+    }),
+)
+.doc("The bit at a position, counted from 0 at the right.", "bit_get(13, 1)", "0");
 
 const fn operator(symbol: &'static str, body: Body) -> Function {
     Function::new(symbol, &[Input::Common(0), Input::Common(0)], integral_operands, body)

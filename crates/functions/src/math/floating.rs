@@ -5,37 +5,22 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, BooleanArray};
 use arrow_buffer::BooleanBuffer;
 use catalyst_expressions::kernel::Arguments;
-use catalyst_expressions::{Body, Function, Input, Nulls, with_float_type};
+use catalyst_expressions::{Body, Function, Input, with_float_type};
 use catalyst_types::DataType;
 
+use super::of_double::of_double;
 use crate::coerce::read_as;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family =
-    &[&SQRT, &POWER, &POWER.synonym("pow").shown_as(|call| call.plain()), &IS_NAN, &NANVL];
+pub(super) const FUNCTIONS: Family = &[&RINT, &IS_NAN, &NANVL];
 
 const FLOATING: Input = Input::OneOf(&[DOUBLE, Input::Exact(DataType::Float)]);
 
-static SQRT: Function =
-    Function::new("sqrt", &[DOUBLE], same_as_first, Body::Scalar(|call| call.kernel::<f64, _>(f64::sqrt)))
-        .with_nulls(Nulls::PropagateOrProduce)
-        .shown_as(in_capitals)
-        .doc("The square root, or NaN for a negative number.", "sqrt(6.25)", "2.5");
-
-static POWER: Function = Function::new(
-    "power",
-    &[DOUBLE, DOUBLE],
-    same_as_first,
-    Body::Scalar(|call| {
-        // C makes 1 of these powers, where Java leaves them undefined.
-        let is_undefined = |base: f64, exponent: f64| base.abs() == 1.0 && !exponent.is_finite();
-        call.kernel::<(f64, f64), _>(move |(a, b)| if is_undefined(a, b) { f64::NAN } else { a.powf(b) })
-    }),
-)
-.shown_as(in_capitals)
-.doc("A number raised to a power.", "power(2, 10)", "1024.0");
+static RINT: Function = of_double("rint", |call| call.kernel::<f64, _>(f64::round_ties_even))
+    .shown_as(|call| call.plain())
+    .doc("The nearest whole number, as a double. Halves go to the even neighbour.", "rint(6.5)", "6.0");
 
 static IS_NAN: Function = Function::new(
     "isnan",

@@ -1,22 +1,35 @@
 //! Functions of numbers.
 
 pub(crate) mod bitwise;
+mod factorial;
 mod floating;
+mod of_double;
+mod operators;
+mod powers;
+mod radix;
 mod random;
 mod remainder;
 mod round;
 pub(crate) mod sign;
+mod trigonometry;
 mod try_arithmetic;
 pub(crate) mod unscaled;
+mod width_bucket;
 
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[
     bitwise::FUNCTIONS,
+    factorial::FUNCTIONS,
     floating::FUNCTIONS,
+    operators::FUNCTIONS,
+    powers::FUNCTIONS,
+    radix::FUNCTIONS,
     random::FUNCTIONS,
     remainder::FUNCTIONS,
     round::FUNCTIONS,
     sign::FUNCTIONS,
+    trigonometry::FUNCTIONS,
     try_arithmetic::FUNCTIONS,
+    width_bucket::FUNCTIONS,
 ];
