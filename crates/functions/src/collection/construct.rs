@@ -2,21 +2,18 @@
 
 use arrow_array::{Array, ArrayRef, new_empty_array};
 use arrow_buffer::OffsetBuffer;
-use catalyst_expressions::{Binding, Body, Expr, ExprKind, Form, Function, Input, Shown, lit};
-use catalyst_types::columnar::{arrow_type, list_array, rename_fields, struct_array};
-use catalyst_types::text::{Style, value_text};
+use catalyst_expressions::{Body, Expr, ExprKind, Form, Function, Input, Shown, lit};
+use catalyst_types::columnar::{arrow_type, rename_fields, struct_array};
 use catalyst_types::{DataType, Dialect, Error, Field, Result, Value, bail};
-use indexmap::IndexMap;
 
-use super::element::{element_type, items};
-use super::layout::entry_types;
-use crate::coerce::{type_nulls, void_array};
+use super::element::element_type;
+use super::lists::Lists;
+use super::map_builder::{MapBuilder, map_type};
 use crate::columnar::Columnar;
 use crate::describe::*;
-use crate::normalize::normalized;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family = &[&ARRAY, &MAP, &MAP_FROM_ARRAYS, &NAMED_STRUCT, &STRUCT_OF];
+pub(super) const FUNCTIONS: Family = &[&ARRAY, &MAP, &NAMED_STRUCT, &STRUCT_OF];
 
 /// `array(a, b...)`.
 pub static ARRAY: Function = Function::new(
@@ -25,28 +22,31 @@ pub static ARRAY: Function = Function::new(
     |args| Ok(DataType::array(Expr::common_type(args)?, args.iter().any(Expr::is_nullable))),
     Body::Scalar(|call| {
         let element = element_type(call.output).clone();
-        Columnar::LENIENT.kernel(call, move |args, rows| {
-            let offsets = OffsetBuffer::from_repeated_length(args.len(), rows.len);
-            Ok(list_array(offsets, row_by_row(args, rows.len, &element)?, None))
-        })
+        Columnar::LENIENT
+            .kernel(call, move |args, rows| Ok(row_by_row(args, rows.len, &element)?.into_column(None)))
     }),
 )
 .repeating(&[Input::Common(0)])
 .with_nulls(NEVER_NULL)
 .doc("An array of the arguments.", "array(3, NULL, 5)", "[3,null,5]");
 
-/// The first value of each column, then the second of each, and so on.
-fn row_by_row(columns: &[ArrayRef], rows: usize, element: &DataType) -> Result<ArrayRef> {
-    let columns: Vec<_> = columns.iter().map(|column| rename_fields(column, element)).collect();
-    match &columns[..] {
-        [] => Ok(new_empty_array(&arrow_type(element))),
-        [only] => Ok(only.clone()),
+/// An array of the first value of each column, then one of the second of each, and so on.
+fn row_by_row<'a>(
+    columns: impl IntoIterator<Item = &'a ArrayRef>,
+    rows: usize,
+    element: &DataType,
+) -> Result<Lists> {
+    let columns: Vec<_> = columns.into_iter().map(|column| rename_fields(column, element)).collect();
+    let elements = match &columns[..] {
+        [] => new_empty_array(&arrow_type(element)),
+        [only] => only.clone(),
         _ => {
             let sources: Vec<&dyn Array> = columns.iter().map(AsRef::as_ref).collect();
             let order = (0..rows).flat_map(|row| (0..columns.len()).map(move |column| (column, row)));
-            Ok(arrow_select::interleave::interleave(&sources, &order.collect::<Vec<_>>())?)
+            arrow_select::interleave::interleave(&sources, &order.collect::<Vec<_>>())?
         }
-    }
+    };
+    Ok(Lists { offsets: OffsetBuffer::from_repeated_length(columns.len(), rows), elements })
 }
 
 /// `map(key, value, key, value...)`.
@@ -62,75 +62,16 @@ pub static MAP: Function = Function::new(
         )
     },
     Body::Scalar(|call| {
-        let build = map_builder(call);
-        call.row_kernel(move |args| build(&mut args.chunks(2).map(|entry| (&entry[0], &entry[1]))))
+        let maps = MapBuilder::new(call.output, call.dialect);
+        Columnar::LENIENT.fallible().kernel(call, move |args, rows| {
+            let keys = row_by_row(args.iter().step_by(2), rows.len, &maps.key)?;
+            maps.build(&keys, &row_by_row(args.iter().skip(1).step_by(2), rows.len, &maps.value)?, rows)
+        })
     }),
 )
 .repeating(&[Input::Common(0), Input::Common(1)])
 .with_nulls(NEVER_NULL)
 .doc("A map of keys and values, given in turn.", "map('tea', 2, 'cake', 3)", r#"{"cake":3,"tea":2}"#);
-
-static MAP_FROM_ARRAYS: Function = Function::new(
-    "map_from_arrays",
-    &[Input::Array, Input::Array],
-    |args| {
-        let nullable = matches!(args[1].data_type(), DataType::Array(values) if values.contains_null);
-        map_type(element_type(args[0].data_type()), element_type(args[1].data_type()), nullable)
-    },
-    Body::Scalar(|call| {
-        let build = map_builder(call);
-        call.kernel::<(Value, Value), _>(move |(keys, values)| {
-            let (keys, values) = (items(&keys), items(&values));
-            if keys.len() != values.len() {
-                bail!(
-                    "MAP_KEY_VALUE_DIFF_SIZES",
-                    "There are {} keys, but {} values.",
-                    keys.len(),
-                    values.len()
-                );
-            }
-            build(&mut keys.iter().zip(values))
-        })
-    }),
-)
-.coerced_by(|args, dialect| type_nulls(&[void_array(), void_array()], args, dialect))
-.doc(
-    "A map of an array's keys to another's values.",
-    "map_from_arrays(array(1), array('one'))",
-    r#"{1:"one"}"#,
-);
-
-fn map_type(key: &DataType, value: &DataType, nullable: bool) -> Result<DataType> {
-    if !key.is_orderable() {
-        bail!(
-            "DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE",
-            "A key cannot hold a map, as \"{}\" does.",
-            key.sql()
-        );
-    }
-    Ok(DataType::map(key.clone(), value.clone(), nullable))
-}
-
-type Entries<'a, 'b> = &'a mut dyn Iterator<Item = (&'b Value, &'b Value)>;
-
-/// Makes a map, refusing NULL and repeated keys.
-fn map_builder(call: &Binding) -> impl Fn(Entries) -> Result<Value> + use<> {
-    let key_type = entry_types(call.output).0.clone();
-    let zone = call.dialect.zone;
-    move |entries| {
-        let mut map = IndexMap::new();
-        for (key, value) in entries {
-            if key.is_null() {
-                bail!("NULL_MAP_KEY", "A map's key cannot be NULL.");
-            }
-            if map.insert(normalized(key), value.clone()).is_some() {
-                let key = value_text(key, &key_type, Style::Cast, zone);
-                bail!("DUPLICATED_MAP_KEY", "The key {key} occurs twice in a map.");
-            }
-        }
-        Ok(Value::Map(map.into_iter().collect()))
-    }
-}
 
 /// `named_struct(name, value, name, value...)`.
 pub static NAMED_STRUCT: Function = Function::new(

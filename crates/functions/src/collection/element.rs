@@ -2,22 +2,19 @@
 //!
 //! Each kernel works out where the wanted elements are among those of the whole column, and gathers them.
 
-use std::ops::Range;
-
-use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, UInt32Array};
-use catalyst_expressions::kernel::{Arguments, Selection};
-use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, Shown, widening, with_integer_type};
-use catalyst_types::columnar::value_at;
+use catalyst_expressions::kernel::Arguments;
+use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, Shown, with_integer_type};
 use catalyst_types::{DataType, Dialect, Error, Result, Value, bail};
 
-use super::layout::entry_types;
-use crate::coerce::{cast_to, widened};
+use super::lists::{Lists, pick_one};
+use super::search::Search;
+use super::typing::{TIGHTEST, check_key, entry_types, widen_with, widened_index};
+use crate::coerce::{as_int, widened};
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family = &[&ELEMENT_AT];
+pub(super) const FUNCTIONS: Family = &[&ELEMENT_AT, &TRY_ELEMENT_AT, &GET];
 
 /// `array[index]`, counting from zero.
 pub static GET_ARRAY_ITEM: Function = Function::new(
@@ -43,7 +40,7 @@ static ELEMENT_AT: Function = Function::new(
     &[Input::OneOf(&[Input::Array, Input::Map]), Input::Any],
     |args| match args[0].data_type() {
         DataType::Array(array) => INT.check(1, &args[1]).map(|()| array.element.clone()),
-        _ => value_type(args),
+        map => check_key(&args[0], &args[1]).map(|()| entry_types(map).1.clone()),
     },
     Body::Scalar(|call| {
         if matches!(call.input(0), DataType::Map(_)) {
@@ -68,20 +65,31 @@ static ELEMENT_AT: Function = Function::new(
 
 /// Gives a key and a map's keys one type, or makes a narrower index an `INT`.
 fn widen_key(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
-    let (collection, key) = (&args[0], &args[1]);
-    let meet = |wanted: &DataType| widening::tightest(wanted, key.data_type(), dialect.ansi);
-    let (collection_type, key_type) = match collection.data_type() {
-        DataType::Map(map) => match meet(&map.key) {
-            Some(met) => (DataType::map(met.clone(), map.value.clone(), map.value_contains_null), met),
-            None => return args.to_vec(),
-        },
-        array if matches!(key.data_type(), DataType::Byte | DataType::Short) => {
-            (array.clone(), DataType::Int)
-        }
-        _ => return args.to_vec(),
-    };
-    vec![cast_to(&collection_type, collection, dialect), cast_to(&key_type, key, dialect)]
+    match args[0].data_type() {
+        DataType::Map(_) => widen_with(TIGHTEST, &args[0], &args[1], dialect),
+        _ => vec![args[0].clone(), widened_index(&args[1], dialect)],
+    }
 }
+
+static TRY_ELEMENT_AT: Function = Function::new(
+    "try_element_at",
+    &[Input::Any, Input::Any],
+    decided_later,
+    Body::Replaced(|args, dialect| ELEMENT_AT.call(args.to_vec(), Dialect { ansi: false, ..dialect })),
+)
+.doc("As `element_at`, but NULL if the array is too short.", "try_element_at(array('a', 'b'), 3)", "NULL");
+
+static GET: Function = Function::new(
+    "get",
+    &[Input::Array, INT],
+    decided_later,
+    Body::Replaced(|args, dialect| match GET.signature.check(args) {
+        Ok(_) => GET_ARRAY_ITEM.call(args.to_vec(), Dialect { ansi: false, ..dialect }),
+        Err(_) => refused(&GET, args, dialect),
+    }),
+)
+.coerced_by(|args, dialect| vec![args[0].clone(), as_int(&args[1], dialect)])
+.doc("An array's element counting from 0, or NULL if there is none.", "get(array('a', 'b'), 1)", "b");
 
 /// The type of an array type's elements.
 pub(crate) fn element_type(array: &DataType) -> &DataType {
@@ -122,37 +130,18 @@ fn by_index(
     locate: impl Fn(i64, usize) -> Result<Option<usize>> + Send + Sync + 'static,
 ) -> Bound {
     with_integer_type!(call.input(1), T => Columnar::STRICT.fallible().kernel(call, move |args, rows| {
-        let (list, indices) = (args[0].as_list::<i32>(), T::columns(&args[1..]));
-        gather(list.values(), list.offsets(), &rows.without_nulls(args), |row, elements| {
-            Ok(locate(widened(indices[row]), elements.len())?.map(|position| elements.start + position))
+        let (lists, indices) = (Lists::of(&args[0]), T::columns(&args[1..]));
+        pick_one(&lists.elements, &rows.without_nulls(args), |row| {
+            let elements = lists.range(row);
+            locate(widened(indices[row]), elements.len()).map(|found| Some(elements.start + found?))
         })
     }))
 }
 
 fn by_key(call: &Binding) -> Bound {
     Columnar::STRICT.kernel(call, |args, rows| {
-        let map = args[0].as_map();
-        gather(map.values(), map.offsets(), &rows.without_nulls(args), |row, mut entries| {
-            let wanted = value_at(&args[1], row);
-            Ok(entries.find(|entry| value_at(map.keys(), *entry).compare(&wanted).is_eq()))
-        })
+        let (keys, values) = Lists::of_map(&args[0]);
+        let search = Search::new(keys, &args[1])?;
+        pick_one(&values.elements, &rows.without_nulls(args), |row| search.find(row))
     })
-}
-
-/// For each selected row, the one of `values` that `choose` picks from that row's range of them.
-fn gather(
-    values: &ArrayRef,
-    offsets: &[i32],
-    rows: &Selection,
-    choose: impl Fn(usize, Range<usize>) -> Result<Option<usize>>,
-) -> Result<ArrayRef> {
-    let mut chosen = vec![None; rows.len];
-    rows.try_for_each(|row| {
-        chosen[row] = choose(row, offsets[row] as usize..offsets[row + 1] as usize)?.map(|at| at as u32);
-        Ok(())
-    })?;
-    if values.is_empty() {
-        return Ok(arrow_array::new_null_array(values.data_type(), rows.len));
-    }
-    Ok(arrow_select::take::take(values, &UInt32Array::from(chosen), None)?)
 }

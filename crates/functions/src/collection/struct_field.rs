@@ -15,6 +15,11 @@ pub fn array_struct_field(array: Expr, ordinal: usize, name: &str, dialect: Dial
     ARRAY_STRUCT_FIELD.call(vec![array, lit(ordinal as i32), lit(name)], dialect)
 }
 
+/// The name, as a literal, of the field that `expr` takes from each struct in an array, if it does so.
+pub(super) fn array_struct_field_name(expr: &Expr) -> Option<Expr> {
+    expr.as_call(&ARRAY_STRUCT_FIELD)?.last().cloned()
+}
+
 static ARRAY_STRUCT_FIELD: Function =
     Function::new("getarraystructfields", &[Input::Array, INT, STRING], fields_type, Body::Scalar(bind))
         .shown_as(|call| format!("{}.{}", call.args[0], call.args[2]));

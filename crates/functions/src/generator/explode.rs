@@ -48,11 +48,12 @@ static INLINE_OUTER: Function = inlining("inline_outer", true).doc(
 const fn exploding<const NUMBERED: bool>(name: &'static str, outer: bool) -> Function {
     let body = Body::Generator { generator: &Explode::<NUMBERED>, outer };
     Function::new(name, &[Input::Any], |args| rows_of(&Explode::<NUMBERED>, args), body)
+        .with_parameters(&["collection"])
 }
 
 const fn inlining(name: &'static str, outer: bool) -> Function {
     let body = Body::Generator { generator: &Inline, outer };
-    Function::new(name, &[Input::Any], |args| rows_of(&Inline, args), body)
+    Function::new(name, &[Input::Any], |args| rows_of(&Inline, args), body).with_parameters(&["input"])
 }
 
 struct Explode<const NUMBERED: bool>;

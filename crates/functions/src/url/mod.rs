@@ -1,5 +1,8 @@
 //! Taking URLs apart, and escaping text for them.
 
+mod escape;
+mod uri;
+
 use crate::registry::Family;
 
-pub(crate) const FAMILIES: &[Family] = &[];
+pub(crate) const FAMILIES: &[Family] = &[escape::FUNCTIONS];
