@@ -6,7 +6,7 @@ use catalyst_catalog::Catalog;
 use catalyst_expressions::Expr;
 use catalyst_logical::{FileSource, Plan, Properties};
 use catalyst_tree::{Batch, Patterns, Phase, Trace, TreeNode};
-use catalyst_types::{Dialect, Error, Result, Schema, SqlConf};
+use catalyst_types::{DataType, Dialect, Error, Result, Schema, SqlConf};
 
 use crate::check::check_analysis;
 use crate::coercion::*;
@@ -35,6 +35,7 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
         &ResolveOrdinalInOrderByAndGroupBy,
         &ExtractGenerator,
         &ResolveFunctions,
+        &ResolveSchemaArguments,
         &ResolveWindowFrame,
         &ValidateAndStripPipeExpressions,
         &ResolveAliases,
@@ -68,6 +69,9 @@ static FINISHING: &[Batch<Analyzer>] = &[
 pub trait Environment: Send + Sync {
     /// Parses the stored text of a view.
     fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan>;
+
+    /// Parses a schema that is written as DDL, such as `item STRING, price DOUBLE`.
+    fn parse_schema(&self, text: &str, conf: &SqlConf) -> Result<DataType>;
 
     /// Fails unless `provider` names a file format that is built.
     fn check_provider(&self, provider: &str) -> Result<()>;

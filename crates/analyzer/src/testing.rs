@@ -19,6 +19,10 @@ impl Environment for NoFiles {
         catalyst_parser::parse_view(text, conf)
     }
 
+    fn parse_schema(&self, text: &str, conf: &SqlConf) -> Result<DataType> {
+        catalyst_parser::parse_schema(text, conf)
+    }
+
     fn check_provider(&self, provider: &str) -> Result<()> {
         if provider == "parquet" { Ok(()) } else { Err(Error::new("DATA_SOURCE_NOT_FOUND", provider)) }
     }

@@ -21,9 +21,3 @@ pub(crate) fn write_error(cause: impl Display) -> Error {
 pub(crate) fn cannot_infer(format: &str, cause: &str) -> Error {
     Error::new("UNABLE_TO_INFER_SCHEMA", format!("The columns of the {format} data are unknown: {cause}."))
 }
-
-/// The start of a value, quoted for a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    let (start, rest) = text.split_at(text.floor_char_boundary(60));
-    format!("{start:?}{}", if rest.is_empty() { "" } else { "..." })
-}

@@ -45,6 +45,9 @@ pub use collection::construct::{ARRAY, MAP, NAMED_STRUCT, STRUCT, struct_of};
 pub use collection::element::{GET_ARRAY_ITEM, GET_MAP_VALUE};
 pub use collection::struct_field::array_struct_field;
 pub use datetime::arithmetic::datetime_arithmetic;
+pub use document::csv::{FROM_CSV, PRUNED_FROM_CSV};
+pub use document::json::FROM_JSON;
+pub use document::schema::{declared_schema, schema_argument};
 pub use higher_order::{keeps_where_true, transform_elements};
 pub use map_sort::MAP_SORT;
 pub use math::bitwise::{

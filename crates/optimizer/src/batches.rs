@@ -159,6 +159,7 @@ const OPERATOR_OPTIMIZATION: Rules = &[
     &UnwrapCastInBinaryComparison,
     &RemoveNoopOperators,
     &SimplifyExtractValueOps,
+    &OptimizeCsvJsonExprs,
     &CombineConcats,
 ];
 

@@ -6,8 +6,8 @@ use catalyst_expressions::ExprSet;
 use catalyst_logical::Plan;
 use catalyst_tree::{Batch, Phase, Trace, TreeNode};
 use catalyst_types::settings::{
-    AUTO_BROADCAST_JOIN_THRESHOLD, LEGACY_EXISTS_COUNT_BUG, LEGACY_SCALAR_COUNT_BUG,
-    OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS,
+    AUTO_BROADCAST_JOIN_THRESHOLD, JSON_EXPRESSION_OPTIMIZATION, LEGACY_EXISTS_COUNT_BUG,
+    LEGACY_SCALAR_COUNT_BUG, OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS,
 };
 use catalyst_types::{Dialect, Error, Result, SqlConf};
 
@@ -34,6 +34,8 @@ pub(crate) struct Optimizer {
     pub legacy_exists_count_bug: bool,
     /// Whether a scalar subquery with `GROUP BY` counts 0, not NULL, for no input, as it did in older Sparks.
     pub legacy_scalar_count_bug: bool,
+    /// Whether `from_json` may leave out the fields that nothing reads.
+    pub prunes_json: bool,
     /// The constants that `ConstantFolding` found to fail inside a conditional branch.
     pub failing_constants: RefCell<ExprSet>,
     /// The join conditions that `PushExtraPredicateThroughJoin` has already taken filters from.
@@ -53,6 +55,7 @@ impl Optimizer {
             broadcast_threshold: conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD).0 as f64,
             legacy_exists_count_bug: conf.get(&LEGACY_EXISTS_COUNT_BUG),
             legacy_scalar_count_bug: conf.get(&LEGACY_SCALAR_COUNT_BUG),
+            prunes_json: conf.get(&JSON_EXPRESSION_OPTIMIZATION),
             failing_constants: RefCell::default(),
             mined_conditions: RefCell::default(),
             is_in_subquery: Cell::new(false),

@@ -21,6 +21,10 @@ impl Environment for OnlyTables {
         unreachable!("there are no views")
     }
 
+    fn parse_schema(&self, text: &str, conf: &SqlConf) -> Result<DataType> {
+        catalyst_parser::parse_schema(text, conf)
+    }
+
     fn check_provider(&self, _: &str) -> Result<()> {
         Ok(())
     }

@@ -22,6 +22,7 @@ mod lexer;
 mod names;
 mod parser;
 mod query;
+mod schema;
 mod script;
 mod statement;
 mod strings;
@@ -31,6 +32,7 @@ use catalyst_expressions::{Expr, SortOrder};
 use catalyst_logical::Plan;
 use catalyst_types::{Result, SqlConf};
 use parser::Parser;
+pub use schema::parse_schema;
 pub use script::{Statement, split_statements};
 pub use variables::substitute_variables;
 

@@ -20,5 +20,5 @@ mod spelling;
 pub use builder::{Builder, Scalars};
 pub use column::{Cells, Column, Offsets};
 pub use options::Options;
-pub use policy::{Mode, Policy};
+pub use policy::{Mode, Policy, excerpt};
 pub use spelling::{java_boolean, java_floating};

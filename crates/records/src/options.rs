@@ -51,6 +51,11 @@ impl Options {
         }
     }
 
+    /// The option `lineSep`.
+    pub fn line_separator(&self) -> Result<Option<Vec<u8>>> {
+        self.parsed("lineSep", "some text", |text| (!text.is_empty()).then(|| text.into()))
+    }
+
     /// Refuses options that would change a result but are not built, unless they have the value given with
     /// them.
     pub fn refuse(&self, unbuilt: &[(&str, Option<&str>)]) -> Result<()> {

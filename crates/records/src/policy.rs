@@ -53,3 +53,9 @@ impl Policy {
         Ok(Policy { mode: if keeps { Mode::Permissive } else { self.mode }, corrupt_column, ..self.clone() })
     }
 }
+
+/// The start of a value, quoted for a message.
+pub fn excerpt(text: &str) -> String {
+    let (start, rest) = text.split_at(text.floor_char_boundary(60));
+    format!("{start:?}{}", if rest.is_empty() { "" } else { "..." })
+}

@@ -3,13 +3,17 @@
 use catalyst_analyzer::Environment;
 use catalyst_execution::Workspace;
 use catalyst_logical::{FileSource, Plan, Properties};
-use catalyst_types::{Result, Schema, SqlConf};
+use catalyst_types::{DataType, Result, Schema, SqlConf};
 
 use crate::Session;
 
 impl Environment for Session {
     fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan> {
         catalyst_parser::parse_view(text, conf)
+    }
+
+    fn parse_schema(&self, text: &str, conf: &SqlConf) -> Result<DataType> {
+        catalyst_parser::parse_schema(text, conf)
     }
 
     fn check_provider(&self, provider: &str) -> Result<()> {

@@ -3,13 +3,13 @@
 
 use std::collections::HashMap;
 
-use catalyst_records::Mode;
 use catalyst_records::csv::Fields;
+use catalyst_records::{Mode, excerpt};
 use catalyst_storage::DataFile;
 use catalyst_types::Result;
 
 use super::Csv;
-use crate::error::{excerpt, read_error};
+use crate::error::read_error;
 
 /// How many lines are looked at.
 const SAMPLE_LINES: usize = 10;

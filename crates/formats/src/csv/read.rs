@@ -1,11 +1,10 @@
 //! Turns CSV records into batches.
 
-use catalyst_records::Mode;
 use catalyst_records::csv::Fields;
+use catalyst_records::{Mode, excerpt};
 use catalyst_types::{DataType, Field, Result, Schema, text};
 
 use super::Csv;
-use crate::error::excerpt;
 use crate::lines::Rows;
 use crate::{Batches, Split};
 

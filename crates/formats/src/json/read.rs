@@ -1,10 +1,10 @@
 //! Turns JSON objects into batches.
 
+use catalyst_records::excerpt;
 use catalyst_records::json::{Document, JsonReader, Node};
 use catalyst_types::{DataType, Field, Result, Schema, text};
 
 use super::{Json, Record};
-use crate::error::excerpt;
 use crate::lines::Rows;
 use crate::{Batches, Split};
 

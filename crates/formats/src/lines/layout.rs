@@ -34,8 +34,7 @@ impl Layout {
 
     /// Reads the options `lineSep`, `compression` and `encoding`, and their other names.
     pub fn of_source(options: &Options, conf: &SqlConf) -> Result<Layout> {
-        let separator =
-            options.parsed("lineSep", "some text", |text| (!text.is_empty()).then(|| text.into()))?;
+        let separator = options.line_separator()?;
         let codec = Codec::named(options.get("compression").or(options.get("codec")).unwrap_or("none"))?;
         let encoding = |key| {
             options

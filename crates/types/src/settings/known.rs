@@ -58,6 +58,8 @@ settings! {
     OPTIMIZER_EXCLUDED_RULES: String = "spark.sql.optimizer.excludedRules", "";
     /// How many passes the optimizer's batches may take.
     OPTIMIZER_MAX_ITERATIONS: usize = "spark.sql.optimizer.maxIterations", "100";
+    /// Whether `from_json` leaves out the fields that nothing reads.
+    JSON_EXPRESSION_OPTIMIZATION: bool = "spark.sql.optimizer.enableJsonExpressionOptimization", "true";
     /// Whether a correlated `EXISTS` or `IN` loses the row that an aggregate gives for no input, as it once did.
     LEGACY_EXISTS_COUNT_BUG: bool =
         "spark.sql.optimizer.decorrelateExistsSubqueryLegacyIncorrectCountHandling.enabled", "false";
