@@ -83,6 +83,18 @@ fn methods_build_the_plans_that_sql_does() -> Result<()> {
         (t.join_using(&t, JoinType::Inner, &["id"])?, "SELECT * FROM t JOIN t AS b USING (id)"),
         (t.aggregate(&["k + 1 AS n"], &["sum(id)"])?, "SELECT k + 1 AS n, sum(id) FROM t GROUP BY n"),
         (t.select(&["rank() OVER (ORDER BY k)"])?, "SELECT rank() OVER (ORDER BY k) FROM t"),
+        (t.select(&["explode(array(id, k)) AS n"])?, "SELECT explode(array(id, k)) AS n FROM t"),
+        (t.filter("k IN (SELECT id FROM range(2))")?, "SELECT * FROM t WHERE k IN (SELECT id FROM range(2))"),
+        (t.with_column("K", "k + 1")?.with_column("m", "-id")?, "SELECT id, k + 1 AS K, -id AS m FROM t"),
+        (t.with_column_renamed("id", "n")?.drop(&["k", "absent"])?, "SELECT id AS n FROM t"),
+        (t.rollup(&["k"], &["sum(id)"])?, "SELECT k, sum(id) FROM t GROUP BY ROLLUP (k)"),
+        (t.cube(&["k", "id"], &["count(*)"])?, "SELECT k, id, count(*) FROM t GROUP BY CUBE (k, id)"),
+        (t.cross_join(&t.hint("broadcast", &[])?)?, "SELECT /*+ BROADCAST(b) */ * FROM t CROSS JOIN t AS b"),
+        (
+            t.repartition(3, &["k"])?.sort_within_partitions(&["id DESC"])?,
+            "SELECT * FROM (SELECT /*+ REPARTITION(3, k) */ * FROM t) SORT BY id DESC",
+        ),
+        (t.coalesce(1)?, "SELECT /*+ COALESCE(1) */ * FROM t"),
     ];
     let ids = regex::Regex::new(r"#\d+").unwrap();
     let plan = |frame: &DataFrame| {
@@ -91,6 +103,7 @@ fn methods_build_the_plans_that_sql_does() -> Result<()> {
     for (built, sql) in pairs {
         assert_eq!(plan(&built)?, plan(&sandbox.session.sql(sql)?)?);
         assert_eq!(sandbox.printed(&built), sandbox.run(sql));
+        assert_eq!(built.count()?, sandbox.run(sql).len() as u64);
     }
     Ok(())
 }

@@ -14,3 +14,4 @@ mod replicate_rows;
 mod sandbox;
 mod tables_and_views;
 mod text_round_trip;
+mod user_functions;

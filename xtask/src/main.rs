@@ -1,8 +1,10 @@
 //! The project's chores, run as `cargo xtask <chore>`.
 
 mod bench;
+mod docs;
 mod plan;
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -17,12 +19,20 @@ enum Chore {
     Plan(plan::Options),
     /// Times jobs beside DuckDB and Polars
     Bench(bench::Options),
+    /// Writes the pages of the manual that come from the code
+    Docs,
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Plan(options) => plan::run(&options),
         Chore::Bench(options) => bench::run(&options),
+        Chore::Docs => docs::run(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// A path relative to this crate's directory.
+fn source(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }

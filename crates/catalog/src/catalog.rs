@@ -7,7 +7,7 @@ use catalyst_logical::{FileSource, Plan, TableName, ViewDefinition};
 use catalyst_types::text::quote_parts;
 use catalyst_types::{Error, Result, Schema, bail};
 
-use crate::Warehouse;
+use crate::{Functions, Warehouse};
 
 /// A name that lasts as long as the session.
 #[derive(Clone)]
@@ -23,6 +23,7 @@ pub enum TempView {
 /// A warehouse, a current database and some temporary views. Names are matched in any letter case.
 pub struct Catalog {
     warehouse: Warehouse,
+    functions: Functions,
     session: Mutex<SessionNames>,
 }
 
@@ -39,7 +40,7 @@ impl Catalog {
             current_database: Warehouse::DEFAULT_DATABASE.into(),
             temp_views: BTreeMap::new(),
         };
-        Catalog { warehouse, session: Mutex::new(session) }
+        Catalog { warehouse, functions: Functions::default(), session: Mutex::new(session) }
     }
 
     fn session(&self) -> MutexGuard<'_, SessionNames> {
@@ -48,6 +49,11 @@ impl Catalog {
 
     pub fn warehouse(&self) -> &Warehouse {
         &self.warehouse
+    }
+
+    /// The functions that this session's SQL can call.
+    pub fn functions(&self) -> &Functions {
+        &self.functions
     }
 
     pub fn current_database(&self) -> String {

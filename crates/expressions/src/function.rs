@@ -128,7 +128,12 @@ impl Function {
             null_treatment: None,
             needs_whole_partition: |_| false,
             body,
-            nulls: Nulls::Propagate,
+            // An aggregate of no rows is NULL.
+            nulls: if matches!(body, Body::Aggregate(_)) {
+                Nulls::PropagateOrProduce
+            } else {
+                Nulls::Propagate
+            },
             deterministic: true,
             foldable: true,
             fallback: None,

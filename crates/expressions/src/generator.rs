@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use catalyst_types::{DataType, Error, Result, Row, Schema, Value};
 
-use crate::{CodegenFallback, Expr, ExprKind};
+use crate::{Body, CodegenFallback, Expr, ExprKind, Function, Input};
 
 /// The rows that a generator makes from one input row. They are made only as they are asked for.
 pub type GeneratedRows = Box<dyn Iterator<Item = Row> + Send>;
@@ -24,6 +24,18 @@ pub trait Generator: Sync {
     /// Whether the generator is marked as having no generated code.
     fn fallback(&self) -> Option<CodegenFallback> {
         None
+    }
+}
+
+impl Function {
+    /// The function that SQL calls `generator` by. Its arguments are cast to `inputs`.
+    pub const fn generator(
+        name: &'static str,
+        inputs: &'static [Input],
+        generator: &'static dyn Generator,
+    ) -> Function {
+        // A call has no type of its own: it becomes a `Generate`, whose columns the generator names.
+        Function::new(name, inputs, |_| Ok(DataType::Null), Body::Generator { generator, outer: false })
     }
 }
 

@@ -10,34 +10,31 @@ use crate::{
 /// The functions that one file offers to SQL.
 pub(crate) type Family = &'static [&'static Function];
 
+const GROUPS: &[(&str, &[Family])] = &[
+    ("Aggregates", aggregate::FAMILIES),
+    ("Windows", &[window::FUNCTIONS]),
+    ("Conditions", &[conditional::FUNCTIONS, predicate::FUNCTIONS, assertion::FUNCTIONS]),
+    ("Conversions", &[conversion::FUNCTIONS]),
+    ("Numbers", math::FAMILIES),
+    ("Strings", string::FAMILIES),
+    ("Dates and times", datetime::FAMILIES),
+    ("Arrays, maps and structs", collection::FAMILIES),
+    ("Lambdas", higher_order::FAMILIES),
+    ("Generators", generator::FAMILIES),
+    ("JSON and CSV", document::FAMILIES),
+    ("URLs", url::FAMILIES),
+    ("Hashes", hash::FAMILIES),
+    ("The session", context::FAMILIES),
+];
+
+/// The functions under the headings of the manual.
+pub fn groups() -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static Function>)> {
+    GROUPS.iter().map(|(title, families)| (*title, families.iter().flat_map(|family| family.iter().copied())))
+}
+
 /// Every function that SQL can call, once for each of its names.
 pub fn all() -> impl Iterator<Item = &'static Function> {
-    let others: &[Family] = const {
-        &[
-            assertion::FUNCTIONS,
-            conditional::FUNCTIONS,
-            conversion::FUNCTIONS,
-            predicate::FUNCTIONS,
-            window::FUNCTIONS,
-        ]
-    };
-    [
-        aggregate::FAMILIES,
-        collection::FAMILIES,
-        datetime::FAMILIES,
-        generator::FAMILIES,
-        math::FAMILIES,
-        string::FAMILIES,
-        hash::FAMILIES,
-        url::FAMILIES,
-        higher_order::FAMILIES,
-        document::FAMILIES,
-        context::FAMILIES,
-        others,
-    ]
-    .into_iter()
-    .flatten()
-    .flat_map(|family| family.iter().copied())
+    groups().flat_map(|(_, functions)| functions)
 }
 
 /// The function with this name, in any letter case. There are few enough names to scan, so no index has to

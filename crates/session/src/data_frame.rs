@@ -79,6 +79,12 @@ impl DataFrame {
         Ok(rows)
     }
 
+    /// Runs the query and counts its rows.
+    pub fn count(&self) -> Result<u64> {
+        let rows = self.aggregate(&[], &["count(*)"])?.collect()?;
+        Ok(rows[0][0].as_integer().map_or(0, i64::unsigned_abs))
+    }
+
     /// Prints the first 20 rows as a table, with cells cut to 20 characters.
     pub fn show(&self) -> Result<()> {
         self.show_string(20, 20).map(|table| print!("{table}"))

@@ -26,6 +26,7 @@ mod show;
 mod transformations;
 
 pub use catalyst_expressions as expressions;
+pub use catalyst_functions as functions;
 pub use catalyst_logical as logical;
 pub use catalyst_logical::JoinType;
 pub use catalyst_logical::command::ExplainMode;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use catalyst_execution::Workspace;
+use catalyst_expressions::Function;
 use catalyst_logical::Plan;
 use catalyst_parser::{parse_statement, substitute_variables};
 use catalyst_types::settings::WAREHOUSE_DIR;
@@ -59,6 +60,12 @@ impl Session {
     /// Like [`sql`](Self::sql), for a plan that was built in Rust. It may hold unresolved names.
     pub fn data_frame(&self, plan: Plan) -> Result<DataFrame> {
         DataFrame::new(QueryExecution::new(self, plan)?)
+    }
+
+    /// Lets this session's SQL call a scalar function, an aggregate or a generator of the program's own. Its name
+    /// must not be taken.
+    pub fn register_function(&self, function: &'static Function) -> Result<()> {
+        self.workspace.catalog.functions().register(function)
     }
 
     /// The settings as they are now.

@@ -1,15 +1,20 @@
 //! Building one `DataFrame` on another. Each method adds the operator that the parser gives for the same SQL.
 
-use catalyst_expressions::{Expr, ExprKind, Name, lit};
+use catalyst_analyzer::same_name;
+use catalyst_expressions::{Attribute, Expr, ExprKind, GroupingKind, Name, lit};
 use catalyst_logical::{JoinType, JoinUsing, PlanKind};
 use catalyst_parser::{parse_expression, parse_sort_key};
-use catalyst_types::Result;
+use catalyst_types::{Result, bail};
 
 use crate::DataFrame;
 
 impl DataFrame {
     fn parse(&self, sql: &str) -> Result<Expr> {
         parse_expression(sql, &self.query_execution().session.conf())
+    }
+
+    fn parse_all(&self, expressions: &[&str]) -> Result<Vec<Expr>> {
+        expressions.iter().map(|sql| self.parse(sql)).collect()
     }
 
     fn select_list(&self, expressions: &[&str]) -> Result<Vec<Expr>> {
@@ -30,10 +35,57 @@ impl DataFrame {
         self.derive(self.rows().project(self.select_list(expressions)?))
     }
 
+    /// Adds a column, or replaces the one that has this name.
+    pub fn with_column(&self, name: &str, expression: &str) -> Result<DataFrame> {
+        let (rows, value) = (self.rows(), self.parse(expression)?);
+        let named = || value.without_alias().alias(name);
+        let is_replaced = |column: &Attribute| same_name(&column.name, name);
+        let mut list: Vec<Expr> = rows
+            .output()
+            .iter()
+            .map(|column| if is_replaced(column) { named() } else { column.into() })
+            .collect();
+        list.extend((!rows.output().iter().any(is_replaced)).then(named));
+        self.derive(rows.project(list))
+    }
+
+    /// Gives a column another name. As in Spark, nothing happens if there is no such column.
+    pub fn with_column_renamed(&self, old: &str, new: &str) -> Result<DataFrame> {
+        let item = |column: &Attribute| match same_name(&column.name, old) {
+            true => Expr::from(column).alias(new),
+            false => column.into(),
+        };
+        self.derive(self.rows().project(self.rows().output().iter().map(item).collect()))
+    }
+
+    /// Leaves out the columns with these names. As in Spark, a name that no column has is passed over.
+    pub fn drop(&self, names: &[&str]) -> Result<DataFrame> {
+        let is_kept = |column: &&Attribute| !names.iter().any(|name| same_name(&column.name, name));
+        self.derive(self.rows().project(Expr::columns(self.rows().output().iter().filter(is_kept))))
+    }
+
     /// `GROUP BY`: a row for each group, with its `keys` and then its `aggregates`. With no keys, all rows are one group.
     pub fn aggregate(&self, keys: &[&str], aggregates: &[&str]) -> Result<DataFrame> {
-        let grouping =
-            keys.iter().map(|key| Ok(self.parse(key)?.without_alias().clone())).collect::<Result<_>>()?;
+        self.group(None, keys, aggregates)
+    }
+
+    /// `GROUP BY ROLLUP`: like [`aggregate`](Self::aggregate), with a subtotal for each prefix of `keys`.
+    pub fn rollup(&self, keys: &[&str], aggregates: &[&str]) -> Result<DataFrame> {
+        self.group(Some(GroupingKind::Rollup), keys, aggregates)
+    }
+
+    /// `GROUP BY CUBE`: like [`aggregate`](Self::aggregate), with a subtotal for each subset of `keys`.
+    pub fn cube(&self, keys: &[&str], aggregates: &[&str]) -> Result<DataFrame> {
+        self.group(Some(GroupingKind::Cube), keys, aggregates)
+    }
+
+    fn group(&self, kind: Option<GroupingKind>, keys: &[&str], aggregates: &[&str]) -> Result<DataFrame> {
+        let mut grouping: Vec<Expr> =
+            self.parse_all(keys)?.iter().map(|key| key.without_alias().clone()).collect();
+        if let Some(kind) = kind {
+            let sets = grouping.into_iter().map(|key| vec![key]).collect();
+            grouping = vec![ExprKind::GroupingSets { kind, sets }.into()];
+        }
         self.derive(self.rows().aggregate(grouping, self.select_list(&[keys, aggregates].concat())?))
     }
 
@@ -45,6 +97,11 @@ impl DataFrame {
     /// `JOIN other ON condition`.
     pub fn join(&self, other: &DataFrame, join_type: JoinType, condition: &str) -> Result<DataFrame> {
         self.derive(self.rows().join(&other.rows(), join_type, Some(self.parse(condition)?)))
+    }
+
+    /// `CROSS JOIN other`.
+    pub fn cross_join(&self, other: &DataFrame) -> Result<DataFrame> {
+        self.derive(self.rows().join(&other.rows(), JoinType::Cross, None))
     }
 
     /// `JOIN other USING (columns)`.
@@ -60,12 +117,48 @@ impl DataFrame {
 
     /// Sorts by keys such as `price DESC`. A number is a constant here, not a position.
     pub fn order_by(&self, keys: &[&str]) -> Result<DataFrame> {
+        self.sort(keys, true)
+    }
+
+    /// `SORT BY`: sorts the rows of each partition.
+    pub fn sort_within_partitions(&self, keys: &[&str]) -> Result<DataFrame> {
+        self.sort(keys, false)
+    }
+
+    fn sort(&self, keys: &[&str], global: bool) -> Result<DataFrame> {
         if keys.is_empty() {
             return Ok(self.clone());
         }
         let conf = self.query_execution().session.conf();
         let order = keys.iter().map(|key| parse_sort_key(key, &conf)).collect::<Result<_>>()?;
-        self.derive(PlanKind::Sort { order, global: true, child: self.rows() })
+        self.derive(PlanKind::Sort { order, global, child: self.rows() })
+    }
+
+    /// `/*+ name(arguments) */`. A join hint with no arguments, such as `broadcast`, is about these rows.
+    pub fn hint(&self, name: &str, arguments: &[&str]) -> Result<DataFrame> {
+        self.derive(PlanKind::UnresolvedHint {
+            name: name.into(),
+            args: self.parse_all(arguments)?,
+            child: self.rows(),
+        })
+    }
+
+    /// Shuffles the rows into `partitions`, by the hash of `keys` or, with none, in turn.
+    pub fn repartition(&self, partitions: usize, keys: &[&str]) -> Result<DataFrame> {
+        let (partitions, child) = (positive(partitions)?, self.rows());
+        self.derive(match self.parse_all(keys)? {
+            keys if keys.is_empty() => PlanKind::Repartition { partitions, shuffle: true, child },
+            keys => PlanKind::RepartitionByExpression { keys, partitions: Some(partitions), child },
+        })
+    }
+
+    /// Merges partitions until there are at most `partitions`, with no shuffle.
+    pub fn coalesce(&self, partitions: usize) -> Result<DataFrame> {
+        self.derive(PlanKind::Repartition {
+            partitions: positive(partitions)?,
+            shuffle: false,
+            child: self.rows(),
+        })
     }
 
     /// Skips the first `rows` rows.
@@ -112,4 +205,11 @@ impl DataFrame {
     pub fn intersect_all(&self, other: &DataFrame) -> Result<DataFrame> {
         self.derive(PlanKind::Intersect { left: self.rows(), right: other.rows(), all: true })
     }
+}
+
+fn positive(partitions: usize) -> Result<usize> {
+    if partitions == 0 {
+        bail!("INVALID_PARAMETER_VALUE.INTEGER", "There must be at least one partition.");
+    }
+    Ok(partitions)
 }

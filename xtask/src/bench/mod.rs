@@ -11,14 +11,14 @@ mod peers;
 mod queries;
 mod tpc;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use catalyst::Catalyst;
 use peers::Peers;
 use tempfile::TempDir;
 
-use crate::Result;
+use crate::{Result, source};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -111,11 +111,6 @@ impl Bench<'_> {
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2].midpoint(values[(values.len() - 1) / 2])
-}
-
-/// A path relative to this crate's directory.
-fn source(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// Runs a command that must succeed. Its output goes to standard error, to keep the table clean.

@@ -18,10 +18,10 @@ mod validate_and_strip_pipe_expressions;
 
 pub(crate) use cleanup_aliases::CleanupAliases;
 pub(crate) use global_aggregates::GlobalAggregates;
-pub(crate) use names::same_name;
+pub use names::same_name;
 pub(crate) use resolve_aggregate_functions::{ResolveAggregateFunctions, aggregate_below};
 pub(crate) use resolve_aliases::ResolveAliases;
-pub(crate) use resolve_functions::{ResolveFunctions, built_in_name};
+pub(crate) use resolve_functions::ResolveFunctions;
 pub(crate) use resolve_lambda_variables::ResolveLambdaVariables;
 pub(crate) use resolve_lateral_column_alias_reference::ResolveLateralColumnAliasReference;
 pub(crate) use resolve_ordinals::ResolveOrdinalInOrderByAndGroupBy;

@@ -7,7 +7,7 @@ use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Field, Result, bail};
 
 /// Whether two names are the same in any letter case.
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
+pub fn same_name(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || (!a.is_ascii() && a.to_lowercase() == b.to_lowercase())
 }
 

@@ -7,12 +7,12 @@
 //! ```
 
 use catalyst_expressions::{
-    AggregateCall, Body, Expr, ExprKind, Function, Name, NullTreatment, OrderedCall, as_last_argument,
+    AggregateCall, Body, Expr, ExprKind, Function, NullTreatment, OrderedCall, as_last_argument,
 };
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
-use catalyst_types::text::quote_parts;
-use catalyst_types::{Dialect, Error, Result, bail};
+
+use catalyst_types::{Error, Result, bail};
 
 use crate::Analyzer;
 use crate::analyzer::{resolve_expressions, resolve_operators};
@@ -22,24 +22,23 @@ pub(crate) struct ResolveFunctions;
 
 impl Rule<Analyzer> for ResolveFunctions {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
-        let plan = resolve_expressions(plan, Pattern::UnresolvedFunction, |call| {
-            resolve_call(call, analyzer.dialect)
-        })?;
+        let plan =
+            resolve_expressions(plan, Pattern::UnresolvedFunction, |call| resolve_call(call, analyzer))?;
         resolve_operators(&plan, Pattern::UnresolvedRelation, |call| match call.kind() {
             PlanKind::UnresolvedTableValuedFunction { name, args } if args.iter().all(Expr::is_resolved) => {
-                resolve_table_function(name, args, analyzer.dialect).map(Some)
+                resolve_table_function(name, args, analyzer).map(Some)
             }
             _ => Ok(None),
         })
     }
 }
 
-fn resolve_call(call: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
+fn resolve_call(call: &Expr, analyzer: &Analyzer) -> Result<Option<Expr>> {
     let ExprKind::UnresolvedFunction { name, args, distinct, filter, order, ignores_nulls } = call.kind()
     else {
         return Ok(None);
     };
-    let function = lookup(name)?;
+    let (function, dialect) = (analyzer.catalog.functions().require(name)?, analyzer.dialect);
     // A lambda cannot be resolved until its function is.
     if !call.children().into_iter().all(|child| child.is_resolved() || child.as_lambda().is_some()) {
         return Ok(None);
@@ -110,33 +109,6 @@ fn null_treatment(function: &Function) -> Option<NullTreatment> {
     const CAN_SKIP_NULLS: [&str; 8] =
         ["first", "first_value", "last", "last_value", "any_value", "lead", "lag", "nth_value"];
     function.null_treatment.or(CAN_SKIP_NULLS.contains(&function.name).then_some(as_last_argument))
-}
-
-/// The last part of `f`, `builtin.f` or `system.builtin.f`, which are the ways to name a built-in function.
-pub(crate) fn built_in_name(name: &[Name]) -> Option<&Name> {
-    let (last, qualifier) = name.split_last()?;
-    let mut pairs = qualifier.iter().rev().zip(["builtin", "system"]);
-    (qualifier.len() <= 2 && pairs.all(|(written, wanted)| written.eq_ignore_ascii_case(wanted)))
-        .then_some(last)
-}
-
-fn lookup(name: &[Name]) -> Result<&'static Function> {
-    let unknown = || Error::new("UNRESOLVED_ROUTINE", format!("There is no function {}.", quote_parts(name)));
-    if name.len() > 3 {
-        bail!(
-            "REQUIRES_SINGLE_PART_NAMESPACE",
-            "{} has too many parts for a function's name.",
-            quote_parts(name)
-        );
-    }
-    let name = built_in_name(name).ok_or_else(unknown)?;
-    catalyst_functions::lookup(name).ok_or_else(|| {
-        if catalyst_functions::is_known_to_spark(name) {
-            Error::not_implemented(format!("the function `{name}`"))
-        } else {
-            unknown()
-        }
-    })
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Expands `*` and `name.*` into columns.
 
+use catalyst_catalog::Functions;
 use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
 use catalyst_functions::{STRUCT, struct_of};
 use catalyst_logical::Plan;
@@ -7,7 +8,6 @@ use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
-use super::built_in_name;
 use super::names::{Scope, is_qualified_by};
 use super::star_except::leave_out;
 
@@ -53,7 +53,7 @@ fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Optio
         return Ok(Some(Expr::new(kind, call.span())));
     }
     let ExprKind::UnresolvedFunction { name, args, distinct, .. } = &mut kind else { return Ok(None) };
-    let is_count = built_in_name(name).is_some_and(|name| name.eq_ignore_ascii_case("count"));
+    let is_count = Functions::bare_name(name).is_some_and(|name| name.eq_ignore_ascii_case("count"));
     *args = match args.iter().map(Expr::kind).collect::<Vec<_>>()[..] {
         [ExprKind::Star(target)] if is_count && target.is_empty() && !*distinct => vec![lit(1)],
         [ExprKind::Star(target)] if is_count && target.len() == 1 => bail!(

@@ -1,19 +1,21 @@
 //! The functions that stand in a `FROM` clause.
 
+use catalyst_catalog::Functions;
 use catalyst_expressions::{Attribute, Expr, Name};
 use catalyst_logical::{Plan, PlanKind, Range};
 use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
+use crate::Analyzer;
 use crate::coercion::coerce_call;
-use crate::references::built_in_name;
 use crate::reshaping::{generate, is_generator};
 
 /// The plan of a call, whose arguments are resolved.
-pub(crate) fn resolve_table_function(name: &[Name], args: &[Expr], dialect: Dialect) -> Result<Plan> {
-    match built_in_name(name) {
+pub(crate) fn resolve_table_function(name: &[Name], args: &[Expr], analyzer: &Analyzer) -> Result<Plan> {
+    let dialect = analyzer.dialect;
+    match Functions::bare_name(name) {
         Some(name) if name.eq_ignore_ascii_case("range") => range(args, dialect),
-        Some(name) if let Some(function) = catalyst_functions::lookup(name) => {
+        Some(name) if let Some(function) = analyzer.catalog.functions().lookup(name) => {
             let call = coerce_call(
                 function.call(function.signature.complete(function.name, args.to_vec())?, dialect),
                 dialect,

@@ -53,7 +53,7 @@ pub(super) fn columns(name: &[Name], cx: &CommandContext) -> Result<Vec<Row>> {
 
 /// A pattern is regular expressions separated by `|`, in which `*` is any text. One that is not valid matches
 /// nothing.
-fn matching(names: Vec<String>, pattern: Option<&str>) -> impl Iterator<Item = String> + use<> {
+pub(super) fn matching(names: Vec<String>, pattern: Option<&str>) -> impl Iterator<Item = String> + use<> {
     let compile = |choice: &str| Regex::new(&format!("(?i)^(?:{})$", choice.replace('*', ".*"))).ok();
     let choices: Vec<Regex> = pattern.unwrap_or("*").trim().split('|').filter_map(compile).collect();
     names.into_iter().filter(move |name| choices.iter().any(|choice| choice.is_match(name)))

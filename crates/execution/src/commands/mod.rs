@@ -5,6 +5,7 @@
 mod create_table;
 mod create_view;
 mod describe;
+mod describe_functions;
 mod drop;
 mod insert_into_data_source_dir;
 mod insert_into_hive_dir;
@@ -84,6 +85,10 @@ pub fn run_command(plan: &SparkPlan, cx: &CommandContext) -> Result<Vec<Row>> {
             return describe::tables(database.as_deref(), pattern.as_deref(), cx);
         }
         ExecutedCommand(Command::DescribeTable { name }) => return describe::columns(name, cx),
+        ExecutedCommand(Command::ShowFunctions(show)) => return describe_functions::list(show, cx),
+        ExecutedCommand(Command::DescribeFunction { name, extended }) => {
+            return describe_functions::describe(name, *extended, cx);
+        }
         _ => return Err(Error::internal(format!("This is not a command that can be run:\n{plan}"))),
     }
     Ok(Vec::new())

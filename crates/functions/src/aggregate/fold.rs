@@ -12,7 +12,7 @@ use catalyst_expressions::{Accumulator, Binding};
 use catalyst_types::{DataType, Field, Result};
 
 /// An aggregate, as it looks to one group.
-pub(super) trait Fold: Send + Sync + Sized + 'static {
+pub trait Fold: Send + Sync + Sized + 'static {
     type Input: Arguments;
     /// What is kept for each group. The default is a group that has seen no rows.
     type State: Default + Send + Sync;
@@ -82,12 +82,12 @@ impl<F: Fold> Accumulator for Groups<F> {
 }
 
 /// A type that can be both read from a column and written to one.
-pub(super) trait Cell: Native + for<'a> Arguments<Values<'a> = Self> {}
+pub trait Cell: Native + for<'a> Arguments<Values<'a> = Self> {}
 
 impl<T: Native + for<'a> Arguments<Values<'a> = T>> Cell for T {}
 
 /// A tuple of optional [`Cell`]s, which is one row of some columns.
-pub(super) trait Buffer: Sized {
+pub trait Buffer: Sized {
     fn reader(columns: &[ArrayRef]) -> impl Fn(usize) -> Self;
     fn write(rows: impl ExactSizeIterator<Item = Self>, fields: &[Field]) -> Vec<ArrayRef>;
 }

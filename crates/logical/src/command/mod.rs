@@ -60,6 +60,11 @@ pub enum Command {
     DescribeTable {
         name: Vec<Name>,
     },
+    ShowFunctions(ShowFunctions),
+    DescribeFunction {
+        name: Vec<Name>,
+        extended: bool,
+    },
 
     // The session's own state.
     Use {
@@ -78,6 +83,19 @@ pub enum Command {
         statement: Plan,
         mode: ExplainMode,
     },
+}
+
+/// `SHOW FUNCTIONS`.
+#[derive(Clone, PartialEq)]
+pub struct ShowFunctions {
+    /// Whether the built-in functions are listed.
+    pub built_in: bool,
+    /// Whether those that a program has registered are.
+    pub registered: bool,
+    /// A database that must exist. No function belongs to one.
+    pub database: Option<Vec<Name>>,
+    /// What the names must match.
+    pub pattern: Option<String>,
 }
 
 /// How much `EXPLAIN` shows.
@@ -148,6 +166,8 @@ impl Command {
             ]
             .concat(),
             Command::DescribeTable { .. } => strings(&["col_name", "data_type", "comment"]),
+            Command::ShowFunctions(_) => strings(&["function"]),
+            Command::DescribeFunction { .. } => strings(&["function_desc"]),
             Command::Set { .. } => strings(&["key", "value"]),
             Command::Explain { .. } => strings(&["plan"]),
             _ => Vec::new(),

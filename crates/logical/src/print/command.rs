@@ -38,6 +38,8 @@ impl Command {
             ShowDatabases { .. } => "ShowNamespacesCommand",
             ShowTables { .. } => "ShowTablesCommand",
             DescribeTable { .. } => "DescribeTableCommand",
+            ShowFunctions(_) => "ShowFunctionsCommand",
+            DescribeFunction { .. } => "DescribeFunctionCommand",
             Use { .. } => "SetNamespaceCommand",
             Set { .. } => "SetCommand",
             Reset { .. } => "ResetCommand",
@@ -99,6 +101,8 @@ impl Command {
             ShowTables { database, pattern } => {
                 join(database.as_deref().map(quote_parts).iter().chain(pattern), ", ")
             }
+            ShowFunctions(show) => join(&show.pattern, ""),
+            DescribeFunction { name, extended } => format!("{}, {extended}", quote_parts(name)),
             DescribeTable { name } | Use { database: name } => quote_parts(name),
             Set { key: Some(key), value: Some(value) } => format!("({key},Some({value}))"),
             Set { key, .. } => join(key.iter().map(|key| format!("({key},None)")), ""),

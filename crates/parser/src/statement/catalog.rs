@@ -61,27 +61,26 @@ impl Parser<'_> {
             self.refuse_keywords(&["AS JSON"])?;
             return Ok(Command::ShowTables { database, pattern });
         }
+        if self.sees("FUNCTIONS") || self.ahead(1).is("FUNCTIONS") {
+            return self.show_functions();
+        }
         const NOT_BUILT: &[&str] = &[
-            "ALL",
             "CACHED",
             "CATALOGS",
             "COLLATIONS",
             "COLUMNS",
             "CREATE",
             "CURRENT",
-            "FUNCTIONS",
             "PARTITIONS",
             "PROCEDURES",
-            "SYSTEM",
             "TABLE",
             "TBLPROPERTIES",
-            "USER",
             "VIEWS",
         ];
         if self.sees_any(NOT_BUILT) {
             return Err(self.other_object("SHOW", NOT_BUILT));
         }
-        Err(self.expected("TABLES or DATABASES"))
+        Err(self.expected("TABLES, DATABASES or FUNCTIONS"))
     }
 
     fn name_pattern(&mut self) -> Result<Option<String>> {
@@ -93,11 +92,13 @@ impl Parser<'_> {
         if is_followed && self.sees_any(&["QUERY", "SELECT", "WITH", "FROM", "VALUES", "("]) {
             return Err(self.not_implemented("DESCRIBE QUERY"));
         }
+        if is_followed && self.eat("FUNCTION") {
+            return self.describe_function();
+        }
         if is_followed {
             self.eat("TABLE");
         }
-        let not_built =
-            ["EXTENDED", "FORMATTED", "FUNCTION", "PROCEDURE", "DATABASE", "SCHEMA", "NAMESPACE", "CATALOG"];
+        let not_built = ["EXTENDED", "FORMATTED", "PROCEDURE", "DATABASE", "SCHEMA", "NAMESPACE", "CATALOG"];
         if is_followed && self.sees_any(&not_built) {
             return Err(self.other_object("DESCRIBE", &not_built));
         }

@@ -3,6 +3,7 @@
 mod catalog;
 mod create_table;
 mod create_view;
+mod functions;
 mod insert;
 mod settings;
 mod storage;

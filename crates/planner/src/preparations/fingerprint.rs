@@ -8,9 +8,9 @@ use std::mem::{Discriminant, discriminant};
 use std::sync::Arc;
 
 use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind, SortOrder};
-use catalyst_logical::JoinType;
+use catalyst_logical::{FileSource, JoinType};
 use catalyst_tree::{Pattern, TreeNode};
-use catalyst_types::{DataType, Row};
+use catalyst_types::{DataType, Row, Schema};
 use hashbrown::HashMap;
 
 use crate::SparkPlanKind::*;
@@ -22,7 +22,11 @@ pub(super) struct Fingerprint(usize);
 
 /// The operators that have been seen.
 #[derive(Default)]
-pub(super) struct Fingerprints(HashMap<Description, Fingerprint>);
+pub(super) struct Fingerprints {
+    seen: HashMap<Description, Fingerprint>,
+    /// The nameless column of each position and type. Most expressions are bare columns, so these are made once.
+    columns: HashMap<(usize, DataType), Expr>,
+}
 
 #[derive(PartialEq, Eq, Hash)]
 struct Description {
@@ -31,16 +35,17 @@ struct Description {
     expressions: Vec<Expr>,
     types: Vec<DataType>,
     rows: Option<Arc<[Row]>>,
+    /// The columns that a scan reads, and all that its files have.
+    schemas: Option<[Schema; 2]>,
     inputs: Vec<Fingerprint>,
 }
 
 impl Fingerprints {
     /// The fingerprint of `plan`, given those of its children and then those of its subqueries.
     pub fn of(&mut self, plan: &SparkPlan, mut inputs: Vec<Fingerprint>) -> Fingerprint {
-        let mut positions = HashMap::new();
-        for (position, column) in readable_columns(plan).into_iter().enumerate() {
-            positions.entry(column.id).or_insert(position);
-        }
+        // A column that is listed twice keeps its first position.
+        let positions =
+            readable_columns(plan).into_iter().enumerate().rev().map(|(at, id)| (id, at)).collect();
         let subqueries = plan.subqueries().map(|subquery| std::ptr::from_ref(SparkPlan::of(subquery).kind()));
         let subqueries: HashMap<_, _> = subqueries.zip(inputs.split_off(plan.children().len())).collect();
         let numbered = |expr: &Expr| {
@@ -57,14 +62,45 @@ impl Fingerprints {
             settings: settings(plan),
             expressions: expressions(plan)
                 .iter()
-                .map(|expr| anonymous(&numbered(expr), &positions))
+                .map(|expr| self.anonymous(&numbered(expr), &positions))
                 .collect(),
             types: plan.output().iter().map(|column| column.data_type.clone()).collect(),
             rows: if let LocalTableScan { rows, .. } = plan.kind() { Some(rows.clone()) } else { None },
+            schemas: if let FileScan(scan) = plan.kind() {
+                Some([plan.schema(), scan.source.schema.clone()])
+            } else {
+                None
+            },
             inputs,
         };
-        let next = Fingerprint(self.0.len());
-        *self.0.entry(description).or_insert(next)
+        let next = Fingerprint(self.seen.len());
+        *self.seen.entry(description).or_insert(next)
+    }
+
+    /// The canonical form of `expr`, which reads each column by its position.
+    fn anonymous(&mut self, expr: &Expr, positions: &HashMap<ExprId, usize>) -> Expr {
+        if !expr.is_deterministic() {
+            // A fresh id, so that it equals nothing.
+            return expr.alias("");
+        }
+        let renumbered = expr.transform_up(Pattern::Attribute | Pattern::Alias, |expr| match expr.kind() {
+            ExprKind::Attribute(column) => {
+                // The arguments of a function that merges buffers name columns that are long gone.
+                let ordinal = positions.get(&column.id).copied().unwrap_or(usize::MAX);
+                let data_type = column.data_type.clone();
+                let entry = self.columns.entry((ordinal, data_type.clone()));
+                Some(
+                    entry
+                        .or_insert_with(|| {
+                            ExprKind::BoundReference { ordinal, data_type, nullable: true }.into()
+                        })
+                        .clone(),
+                )
+            }
+            ExprKind::Alias { child, .. } => Some(child.alias_with_id("", ExprId(0))),
+            _ => None,
+        });
+        renumbered.canonical().clone()
     }
 }
 
@@ -80,12 +116,13 @@ fn expressions(plan: &SparkPlan) -> Vec<Expr> {
 }
 
 /// The columns that the expressions of `plan` can name.
-fn readable_columns(plan: &SparkPlan) -> Vec<Attribute> {
+fn readable_columns(plan: &SparkPlan) -> Vec<ExprId> {
+    let ids = |columns: &[Attribute]| columns.iter().map(|column| column.id).collect::<Vec<_>>();
     match plan.kind() {
-        FileScan(scan) => scan.output.clone(),
-        HiveTableScan(scan) => scan.table_columns.clone(),
-        Aggregate(aggregate) => [aggregate.child.output(), &aggregate.group_columns()].concat(),
-        _ => plan.children().into_iter().flat_map(SparkPlan::output).cloned().collect(),
+        FileScan(scan) => ids(&scan.output),
+        HiveTableScan(scan) => ids(&scan.table_columns),
+        Aggregate(aggregate) => [ids(aggregate.child.output()), ids(&aggregate.group_columns())].concat(),
+        _ => plan.children().into_iter().flat_map(|child| ids(child.output())).collect(),
     }
 }
 
@@ -95,7 +132,10 @@ fn settings(plan: &SparkPlan) -> String {
         |order: &[SortOrder]| order.iter().map(|key| (key.ascending, key.nulls_first)).collect::<Vec<_>>();
     match plan.kind() {
         Range { range, slices } => format!("{:?}", (range.start, range.end, range.step, slices)),
-        FileScan(scan) => format!("{:?}", (&scan.source, plan.schema())),
+        FileScan(scan) => {
+            let FileSource { provider, location, options, table, .. } = &*scan.source;
+            format!("{:?}", (provider, location, options, table))
+        }
         HiveTableScan(scan) => format!("{:?}", scan.table.name),
         Aggregate(aggregate) => {
             let steps = aggregate.steps.iter().map(|step| {
@@ -159,22 +199,4 @@ fn settings(plan: &SparkPlan) -> String {
 /// `join_type` without the id of the column that it adds.
 fn anonymous_type(join_type: JoinType) -> JoinType {
     if let JoinType::Existence(_) = join_type { JoinType::Existence(ExprId(0)) } else { join_type }
-}
-
-/// The canonical form of `expr`, with each column's position for its id.
-fn anonymous(expr: &Expr, positions: &HashMap<ExprId, usize>) -> Expr {
-    if !expr.is_deterministic() {
-        // A fresh id, so that it equals nothing.
-        return expr.alias("");
-    }
-    let renumbered = expr.transform_up(Pattern::Any, |expr| match expr.kind() {
-        // The arguments of a function that merges buffers name columns that are long gone.
-        ExprKind::Attribute(column) => {
-            let id = ExprId(positions.get(&column.id).map_or(u64::MAX, |position| *position as u64));
-            Some(Attribute { id, ..column.clone() }.into())
-        }
-        ExprKind::Alias { child, .. } => Some(child.alias_with_id("", ExprId(0))),
-        _ => None,
-    });
-    renumbered.canonical().clone()
 }
