@@ -1,21 +1,31 @@
 //! A schema inside a string, as `from_json` takes it: `item STRING, price DOUBLE`, or a type such as
 //! `ARRAY<INT>`.
 
-use catalyst_types::{DataType, Field, Result, SqlConf};
+use catalyst_types::{DataType, Error, Field, Result, SqlConf};
 
 use crate::data_type::TypeUse;
 use crate::parser::Parser;
 
 /// Parses a list of columns, which gives a struct, or else one type. Errors have no spans.
 pub fn parse_schema(text: &str, conf: &SqlConf) -> Result<DataType> {
-    let parse = |rule| Parser::new(text, conf)?.whole(rule);
-    let parsed = match parse(Parser::columns) {
-        Err(error) if error.condition() != "NOT_IMPLEMENTED" => {
-            parse(|parser| parser.data_type(TypeUse::Column))
+    let parsed = Parser::new(text, conf).and_then(|parser| {
+        let is_type = parser.rest().len() < 3 || ["<", "<>", "("].contains(&parser.ahead(1).text);
+        if is_type {
+            parser.whole(|parser| parser.data_type(TypeUse::Column))
+        } else {
+            parser.whole(Parser::columns).map_err(as_syntax_error)
         }
-        columns => columns,
-    };
+    });
     parsed.map_err(|error| error.without_span().context(format!("In the schema '{text}'")))
+}
+
+/// Spark tries a faulty list of columns again as one type, and so whatever was wrong becomes a syntax error.
+fn as_syntax_error(error: Error) -> Error {
+    if error.condition() == "NOT_IMPLEMENTED" {
+        error
+    } else {
+        Error::new("PARSE_SYNTAX_ERROR", error.message())
+    }
 }
 
 impl Parser<'_> {

@@ -54,7 +54,7 @@ impl Spelling {
                 Error::new("INVALID_TIMEZONE", format!("timeZone must be a time zone, not {name:?}."))
             })
         };
-        Ok(Spelling {
+        let spelling = Spelling {
             zone: options.get("timeZone").map_or(Ok(dialect.zone), zone)?,
             prefers_ntz: dialect.has(Switch::TimestampIsNtz),
             date: format("dateFormat", "yyyy-MM-dd")?,
@@ -66,7 +66,12 @@ impl Spelling {
                 word("negativeInf", "-Inf", f64::NEG_INFINITY),
             ],
             binary_is_base64,
-        })
+        };
+        // A pattern may want a name that the zone lacks. That is the same for every instant, so one will tell.
+        if spelling.timestamp.chosen {
+            spelling.timestamp.pattern.write_instant(&mut Vec::new(), 0, spelling.zone)?;
+        }
+        Ok(spelling)
     }
 
     /// Appends a value that is neither NULL nor nested.
@@ -81,8 +86,8 @@ impl Spelling {
             }
             Cells::Date(values) if self.date.chosen => self.date.pattern.write(out, (values[row], 0), 0),
             Cells::Timestamp(values) => {
-                let (local, offset) = (self.zone.to_local(values[row]), self.zone.offset_at(values[row]));
-                self.timestamp.pattern.write(out, split_day(local), offset)
+                let written = self.timestamp.pattern.write_instant(out, values[row], self.zone);
+                written.expect("the pattern has been tried in this zone")
             }
             Cells::TimestampNtz(values) => self.timestamp_ntz.pattern.write(out, split_day(values[row]), 0),
             _ => column.write_scalar(out, row, self.zone),

@@ -5,7 +5,7 @@ use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::columnar::{arrow_type, value_at};
 use catalyst_types::{Batch, DataType, Dialect, TimeZone, Value};
 
-use super::samples::{Picker, Sample, samples};
+use super::samples::{Picker, Sample, documents, samples};
 use crate::{GET_ARRAY_ITEM, GET_MAP_VALUE, all, datetime_arithmetic, normalize_floats};
 
 /// Calls `build` on columns and constants of random types until enough calls have type-checked.
@@ -95,6 +95,9 @@ fn scalar_functions() {
         // These would really make gigabytes.
         if ["repeat", "lpad", "rpad"].contains(&name) {
             samples.iter_mut().for_each(|(_, values)| values.retain(|value| *value != Value::Int(i32::MAX)));
+        }
+        if name.contains("json") || name.contains("csv") {
+            samples.extend(documents());
         }
         if name == "sequence" {
             let is_small = |value: &Value| value.as_integer().is_none_or(|bound| bound.unsigned_abs() < 200);

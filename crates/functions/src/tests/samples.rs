@@ -1,6 +1,6 @@
 //! Awkward values of every type, and a seeded way to pick among them.
 
-use catalyst_types::{DataType, Decimal, DecimalType, IntervalRange, Value};
+use catalyst_types::{DataType, Decimal, DecimalType, Field, IntervalRange, Value};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -84,4 +84,17 @@ pub fn samples() -> Vec<Sample> {
         ]
     });
     nested.chain(flat.clone()).collect()
+}
+
+/// What the JSON and CSV functions need as well: records, a schema for them, and a struct.
+pub fn documents() -> [Sample; 2] {
+    let fields = [Field::new("a", DataType::Double, true), Field::new("b", DataType::String, true)];
+    let record = DataType::Struct(fields.into());
+    let schema = record.to_json().to_string();
+    let texts =
+        [&schema, &schema, r#"{"a": 1.5, "b": [1, {}]}"#, r#"[{"a": "é"}, 2]"#, "1,\"é", "$.b[*]", "{"];
+    let structs =
+        [[f64::NAN.into(), "a,\"".into()], [Value::Null, Value::Null]].map(|it| Value::Struct(it.into()));
+    let with_null = |values: &[Value]| [values, &[Value::Null]].concat();
+    [(DataType::String, with_null(&texts.map(Value::from))), (record, with_null(&structs))]
 }
