@@ -62,6 +62,7 @@ static FINISHING: &[Batch<Analyzer>] = &[
         "Post-Hoc Resolution",
         &[&RelationConversions, &PreprocessTableInsertion, &DataSourceAnalysis, &HiveAnalysis],
     ),
+    Batch::once("Nondeterministic", &[&PullOutNondeterministic]),
     Batch::once("Cleanup", &[&CleanupAliases]),
 ];
 

@@ -17,7 +17,7 @@ use crate::lower::{Lowering, as_early_filter};
 use crate::operators::aggregate::{Recipe, aggregate};
 use crate::operators::sort::Sorter;
 use crate::operators::{
-    expand, explode, generate, join, limit, replicate, scan, select, top_n, values, window,
+    expand, explode, generate, join, limit, partitioned, replicate, scan, select, top_n, values, window,
 };
 use crate::recursion::Recursion;
 use crate::schedule::{Morsel, Operator, Order, collect};
@@ -31,6 +31,8 @@ pub struct Pipelines<'a> {
     plan_query: PlanQuery<'a>,
     compiler: Compiler,
     lowering: Lowering,
+    /// Whether a function such as `rand` can tell how the rows are partitioned.
+    keeps_partitions: bool,
     /// The shared exchanges that have run, and their rows.
     shared: Vec<(SparkPlan, Vec<Batch>)>,
     /// The subqueries that have run, and their rows.
@@ -41,8 +43,17 @@ impl Pipelines<'_> {
     /// The morsels of the last pipeline of `plan`.
     pub fn of(plan: &SparkPlan, conf: &SqlConf, plan_query: PlanQuery) -> Result<Vec<Morsel>> {
         let (compiler, lowering) = (Compiler::new(conf), Lowering::new(plan));
-        Pipelines { conf, plan_query, compiler, lowering, shared: Vec::new(), subqueries: Vec::new() }
-            .lower_and_start(plan)
+        let keeps_partitions = plan.nodes().any(partitioned::is_nondeterministic);
+        Pipelines {
+            conf,
+            plan_query,
+            compiler,
+            lowering,
+            keeps_partitions,
+            shared: Vec::new(),
+            subqueries: Vec::new(),
+        }
+        .lower_and_start(plan)
     }
 
     /// The morsels of the last pipeline of the query, or of a part of it that runs apart.
@@ -61,6 +72,7 @@ impl Pipelines<'_> {
         match plan.kind() {
             OneRowRelation => Ok(values::rows(&[Vec::new()], &[])),
             LocalTableScan { output, rows } => Ok(values::rows(rows, output)),
+            Range { range, slices } if self.keeps_partitions => values::range_in_slices(range, *slices),
             Range { range, .. } => Ok(values::range(range)),
             FileScan(files) => scan::files(files, self.conf),
             HiveTableScan(table) => scan::hive_table(table, self.conf),
@@ -71,17 +83,11 @@ impl Pipelines<'_> {
                 Ok(through(rows, select::RenameFields(output.clone())))
             }
 
-            Project { list, child } => Ok(through(self.start(child)?, compiler.list(list, child.output())?)),
-            Filter { condition, child } => match as_early_filter(plan) {
+            Project { child, .. } | Generate { child, .. } => self.start_and_stream(child, plan),
+            Filter { child, .. } => match as_early_filter(plan) {
                 Some((groups, condition)) => self.aggregate(groups, Some(condition)),
-                None => Ok(through(
-                    self.start(child)?,
-                    select::Filter(compiler.expression(condition, child.output())?),
-                )),
+                None => self.start_and_stream(child, plan),
             },
-            Generate { generator, required, generated, outer, child } => {
-                self.generate(generator, required, generated, *outer, child)
-            }
             Expand { .. } => self.start_for(plan, Order::Kept),
             Union(children) => self.union(children, plan.output()),
             Join(both) => join::join(both, self.start(&both.left)?, self.start(&both.right)?, compiler),
@@ -93,10 +99,10 @@ impl Pipelines<'_> {
             Sort { order, child, .. } => {
                 Sorter::new(order, child.output(), compiler)?.sort(self.start(child)?)
             }
-            TakeOrderedAndProject { rows, order, list, child } => {
+            TakeOrderedAndProject { rows, order, child, .. } => {
                 let best =
                     top_n::top_n(self.start(child)?, &Sorter::new(order, child.output(), compiler)?, *rows)?;
-                Ok(through(best, compiler.list(list, child.output())?))
+                self.stream(best, plan)
             }
             LocalLimit { limit, child } => {
                 limit::limit(self.start(child)?, RowRange { limit: Some(*limit), offset: 0 })
@@ -153,33 +159,64 @@ impl Pipelines<'_> {
 
     fn aggregate(&mut self, groups: &Aggregate, having: Option<&Expr>) -> Result<Vec<Morsel>> {
         let recipe = Recipe::new(groups, having, self.compiler)?;
-        let list = self.compiler.list(&groups.list, &groups.group_columns())?;
-        Ok(through(aggregate(self.start_for(&groups.child, recipe.order)?, recipe)?, list))
+        let rows = aggregate(self.start_for(&groups.child, recipe.order)?, recipe)?;
+        self.stream(rows, &Aggregate(groups.clone()).into())
     }
 
-    fn generate(
-        &mut self,
-        generator: &Expr,
-        required: &[Attribute],
-        generated: &[Attribute],
-        outer: bool,
-        child: &SparkPlan,
-    ) -> Result<Vec<Morsel>> {
-        let (compiler, input, mut columns) = (self.compiler, child.output(), Expr::columns(required));
-        let morsels = self.start(child)?;
-        if let Some([count, copied @ ..]) = replicated(generator).filter(|_| compiler.vectorises && !outer) {
-            columns.extend_from_slice(copied);
-            let (count, columns) = (compiler.expression(count, input)?, compiler.list(&columns, input)?);
-            return Ok(through(morsels, replicate::Replicate { count, columns }));
-        }
-        let required = compiler.list(&columns, input)?;
-        if let Some((shape, collection)) = explode::exploded(generator).filter(|_| compiler.vectorises) {
-            let collection = compiler.expression(collection, input)?;
-            return Ok(through(morsels, explode::Explode { shape, collection, required, outer }));
-        }
-        let generator = generator.bind(input)?;
-        Ok(through(morsels, generate::Generate { generator, required, generated: generated.to_vec(), outer }))
+    fn start_and_stream(&mut self, child: &SparkPlan, plan: &SparkPlan) -> Result<Vec<Morsel>> {
+        let rows = self.start(child)?;
+        self.stream(rows, plan)
     }
+
+    /// Adds the part of `plan` that takes a batch at a time to the pipeline that feeds it.
+    fn stream(&self, mut morsels: Vec<Morsel>, plan: &SparkPlan) -> Result<Vec<Morsel>> {
+        if partitioned::is_nondeterministic(plan) {
+            return partitioned::through_each(morsels, plan, |copy| streaming_part(copy, self.compiler));
+        }
+        let operator = streaming_part(plan, self.compiler)?;
+        morsels.iter_mut().for_each(|morsel| morsel.push(operator.clone()));
+        Ok(morsels)
+    }
+}
+
+/// All of a projection, a filter or a generator, and the select list of a breaker that has one.
+fn streaming_part(plan: &SparkPlan, compiler: Compiler) -> Result<Arc<dyn Operator>> {
+    Ok(match plan.kind() {
+        Project { list, child } | TakeOrderedAndProject { list, child, .. } => {
+            Arc::new(compiler.list(list, child.output())?)
+        }
+        Aggregate(groups) => Arc::new(compiler.list(&groups.list, &groups.group_columns())?),
+        Filter { condition, child } => {
+            Arc::new(select::Filter(compiler.expression(condition, child.output())?))
+        }
+        Generate { generator, required, generated, outer, child } => {
+            generating(generator, required, generated, *outer, child.output(), compiler)?
+        }
+        _ => return Err(Error::internal("The operator has no streaming part.")),
+    })
+}
+
+fn generating(
+    generator: &Expr,
+    required: &[Attribute],
+    generated: &[Attribute],
+    outer: bool,
+    input: &[Attribute],
+    compiler: Compiler,
+) -> Result<Arc<dyn Operator>> {
+    let mut columns = Expr::columns(required);
+    if let Some([count, copied @ ..]) = replicated(generator).filter(|_| compiler.vectorises && !outer) {
+        columns.extend_from_slice(copied);
+        let (count, columns) = (compiler.expression(count, input)?, compiler.list(&columns, input)?);
+        return Ok(Arc::new(replicate::Replicate { count, columns }));
+    }
+    let required = compiler.list(&columns, input)?;
+    if let Some((shape, collection)) = explode::exploded(generator).filter(|_| compiler.vectorises) {
+        let collection = compiler.expression(collection, input)?;
+        return Ok(Arc::new(explode::Explode { shape, collection, required, outer }));
+    }
+    let generator = generator.bind(input)?;
+    Ok(Arc::new(generate::Generate { generator, required, generated: generated.to_vec(), outer }))
 }
 
 /// The arguments, if `expr` is a well-typed call of `replicaterows`.

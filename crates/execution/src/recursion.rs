@@ -3,9 +3,10 @@
 //! Each round is a query of its own: the step, with the rows of the round before in place of its reference to
 //! itself. It is planned anew, so a join in it can suit the number of rows that this round has.
 
+use catalyst_functions::reseeded;
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_planner::RowRange;
-use catalyst_tree::Pattern;
+use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::settings::{CTE_RECURSION_LEVEL_LIMIT, CTE_RECURSION_ROW_LIMIT};
 use catalyst_types::{Batch, Result, SqlConf, bail};
 
@@ -55,15 +56,18 @@ impl Recursion<'_> {
             if rows == most_rows {
                 break;
             }
-            query = self.step_over(&round);
+            query = self.step_over(&round, level);
         }
         Ok(all)
     }
 
-    fn step_over(&self, round: &[Batch]) -> Plan {
+    fn step_over(&self, round: &[Batch], level: usize) -> Plan {
         self.step.transform_up_with_subqueries(Pattern::Any, |node| match node.kind() {
             PlanKind::UnionLoopRef { id, output } if *id == self.id => {
                 Some(Plan::local(output, round.iter().flat_map(Batch::to_rows).collect()))
+            }
+            _ if node.contains(Pattern::Nondeterministic) => {
+                Some(node.map_expressions(|expr| reseeded(expr, level as i64)))
             }
             _ => None,
         })

@@ -56,6 +56,8 @@ pub enum WindowFunction {
     Lag,
     /// Takes a value, a position from 1, and whether to ignore NULLs.
     NthValue,
+    /// Takes a counter's reading, and perhaps the time when it last started from zero.
+    CounterDiff,
 }
 
 /// Lists the expressions of a spec, through `&` or `&mut`.

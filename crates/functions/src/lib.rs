@@ -40,6 +40,7 @@ pub use aggregate::count::COUNT;
 pub use aggregate::extreme::{MAX, MIN};
 pub use aggregate::first_last::{FIRST, LAST};
 pub use aggregate::fold::{Buffer, Cell, Fold};
+pub use aggregate::forgiving::{TRY_AVG, TRY_SUM, TRY_SUM_OF_DIGITS};
 pub use aggregate::pivot_first::pivot_first;
 pub use aggregate::reduce::reduce;
 pub use aggregate::sum::SUM;
@@ -55,6 +56,7 @@ pub use map_sort::MAP_SORT;
 pub use math::bitwise::{
     BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED,
 };
+pub use math::random::{Partition, reseeded};
 pub use math::sign::{NEGATIVE, POSITIVE};
 pub use math::unscaled::{UNSCALED_VALUE, make_decimal};
 pub use normalize::{KNOWN_FLOATING_POINT_NORMALIZED, NORMALIZE_NAN_AND_ZERO, normalize_floats};

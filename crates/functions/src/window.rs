@@ -1,14 +1,26 @@
 //! The functions that need `OVER`. They are only described here: the window operator computes them.
 
-use catalyst_expressions::{Body, Expr, Form, Function, Input, Nulls, Shown, WindowFunction, lit};
+use catalyst_expressions::{
+    Body, Expr, Form, Function, Input, Nulls, Shown, WindowFunction, as_last_argument, lit,
+};
 use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
-use crate::coerce::{as_int, read_as};
+use crate::coerce::{as_int, read_as, type_nulls};
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(crate) const FUNCTIONS: Family =
-    &[&ROW_NUMBER, &RANK, &DENSE_RANK, &PERCENT_RANK, &CUME_DIST, &NTILE, &LEAD, &LAG, &NTH_VALUE];
+pub(crate) const FUNCTIONS: Family = &[
+    &ROW_NUMBER,
+    &RANK,
+    &DENSE_RANK,
+    &PERCENT_RANK,
+    &CUME_DIST,
+    &NTILE,
+    &LEAD,
+    &LAG,
+    &NTH_VALUE,
+    &COUNTER_DIFF,
+];
 
 /// `row_number()`.
 pub static ROW_NUMBER: Function =
@@ -77,6 +89,7 @@ static NTH_VALUE: Function = Function::new(
     Body::Window(WindowFunction::NthValue),
 )
 .optional_after(2, &[|| lit(false)])
+.with_null_treatment(as_last_argument)
 .with_nulls(Nulls::PropagateOrProduce)
 .shown_as(|call| match call.form {
     Form::Plan => call.plain(),
@@ -86,6 +99,22 @@ static NTH_VALUE: Function = Function::new(
     }
 })
 .doc("The value in the frame's nth row, from 1.", "nth_value('tea', 1) OVER (ORDER BY 'tea')", "tea");
+
+static COUNTER_DIFF: Function = Function::new(
+    "counter_diff",
+    &[Input::Numeric, ANY_TIMESTAMP],
+    same_as_first,
+    Body::Window(WindowFunction::CounterDiff),
+)
+.optional_after(1, &[])
+.coerced_by(|args, dialect| type_nulls(&[DataType::Double, DataType::Timestamp], args, dialect))
+.with_nulls(Nulls::PropagateOrProduce)
+.shown_as(|call| if call.args.len() > 1 { with_zone(call) } else { call.plain() })
+.doc(
+    "How much a counter has grown since its last reading, or NULL if it fell or its start time moved on.",
+    "max(growth) FROM (SELECT counter_diff(id * id) OVER (ORDER BY id) AS growth FROM range(4))",
+    "5",
+);
 
 /// Its arguments are the window's sort keys. The user did not write those, so a column's name omits them.
 const fn ranking(
@@ -105,6 +134,7 @@ const fn ranking(
 const fn shifting(name: &'static str, function: WindowFunction) -> Function {
     Function::new(name, &[Input::Any, INT, Input::Any, BOOLEAN], shifted_type, Body::Window(function))
         .optional_after(1, &[|| lit(1), || Expr::null(DataType::Null), || lit(false)])
+        .with_null_treatment(as_last_argument)
         .coerced_by(cast_default)
         .with_nulls(Nulls::Handle(|args, _| args[0].is_nullable() || args[2].is_nullable()))
         .shown_as(show_shift)

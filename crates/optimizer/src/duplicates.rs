@@ -30,6 +30,7 @@ pub(crate) fn has_at_most_one_row(plan: &Plan) -> bool {
 /// Whether an aggregate function gives the same answer however often a value is repeated.
 pub(crate) fn ignores_repeats(call: &AggregateCall) -> bool {
     [&MIN, &MAX, &FIRST, &LAST].into_iter().any(|function| call.function.is(function))
+        || matches!(call.function.name, "bit_and" | "bit_or" | "collect_set")
 }
 
 /// The calls of aggregate functions in a select list.

@@ -6,6 +6,7 @@ mod aggregates;
 mod expressions;
 mod lambdas;
 mod misplaced;
+mod nondeterminism;
 mod operators;
 mod subqueries;
 
@@ -18,7 +19,14 @@ use crate::Analyzer;
 pub(crate) fn check_analysis(plan: &Plan, analyzer: &Analyzer) -> Result<()> {
     let inputs = plan.children().into_iter().chain(plan.subqueries().map(Plan::of));
     with_stack(|| inputs.into_iter().try_for_each(|input| check_analysis(input, analyzer)))?;
-    let checks = [misplaced::check, subqueries::check, aggregates::check, lambdas::check, operators::check];
+    let checks = [
+        misplaced::check,
+        subqueries::check,
+        aggregates::check,
+        nondeterminism::check,
+        lambdas::check,
+        operators::check,
+    ];
     let checked =
         expressions::check(plan, analyzer).and_then(|()| checks.iter().try_for_each(|check| check(plan)));
     checked.map_err(|error| error.at(plan.span()))?;

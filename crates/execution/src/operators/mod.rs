@@ -10,6 +10,7 @@ pub mod explode;
 pub mod generate;
 pub mod join;
 pub mod limit;
+pub mod partitioned;
 pub mod replicate;
 pub mod scan;
 pub mod select;

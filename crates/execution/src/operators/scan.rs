@@ -54,12 +54,16 @@ fn read(
     projection: Arc<[usize]>,
 ) -> Result<Vec<Morsel>> {
     let files = roots.iter().map(list_files).collect::<Result<Vec<_>, _>>().map_err(storage_error)?.concat();
-    let splits =
-        Threads::for_rows(files.len() as u64 * ROWS_PER_OPEN).map(files, |file| format.splits(&file))?;
-    let morsel = |split: Split| {
+    let splits = Threads::for_rows(files.len() as u64 * ROWS_PER_OPEN).map(files, |file| {
+        let uri: Arc<str> = format!("file://{}", file.location).into();
+        Ok(Vec::from_iter(format.splits(&file)?.into_iter().map(|split| (split, uri.clone()))))
+    })?;
+    let morsel = |(split, uri): (Split, Arc<str>)| {
         let rows = split.rows().unwrap_or(split.bytes() / GUESSED_ROW_BYTES) + ROWS_PER_OPEN;
         let (format, schema, projection) = (format.clone(), schema.clone(), projection.clone());
-        Morsel::new(rows, move || format.read(&split, &schema, &projection))
+        let mut morsel = Morsel::new(rows, move || format.read(&split, &schema, &projection));
+        morsel.file = Some(uri);
+        morsel
     };
     Ok(splits.into_iter().flatten().map(morsel).collect())
 }

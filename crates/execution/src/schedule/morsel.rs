@@ -18,6 +18,11 @@ pub trait Operator: Send + Sync {
     /// The output for `batch`. A call that fails must have no effect, since it is tried again on fewer rows.
     fn process(self: Arc<Self>, batch: Batch) -> Result<Batches>;
 
+    /// Whether it breaks that promise, so that a batch which fails must not be tried again.
+    fn has_state(&self) -> bool {
+        false
+    }
+
     /// Called once by each morsel whose input has ended. What it returns follows that morsel's other rows.
     fn finish(self: Arc<Self>) -> Option<Batches> {
         None
@@ -31,6 +36,8 @@ pub trait Operator: Send + Sync {
 pub struct Morsel {
     /// A guess at how many rows it handles.
     pub expected_rows: u64,
+    /// The URI of the file that it reads, if it reads one.
+    pub file: Option<Arc<str>>,
     operators: Vec<Arc<dyn Operator>>,
     /// Batches on their way, each with the index of the operator that they enter next. The top is drained first,
     /// so a batch reaches the end while it is still in the cache.
@@ -44,7 +51,13 @@ impl Morsel {
     pub fn new(expected_rows: u64, open: impl FnOnce() -> Result<Batches> + Send + 'static) -> Morsel {
         let batches = iter::once_with(open)
             .flat_map(|opened| opened.unwrap_or_else(|error| Box::new(iter::once(Err(error)))));
-        Morsel { expected_rows, operators: Vec::new(), pending: vec![(0, Box::new(batches))], finished: 0 }
+        Morsel {
+            expected_rows,
+            file: None,
+            operators: Vec::new(),
+            pending: vec![(0, Box::new(batches))],
+            finished: 0,
+        }
     }
 
     /// Morsels for rows that are in memory.
@@ -89,7 +102,9 @@ impl Iterator for Morsel {
                         Ok(output) => self.pending.push((position + 1, output)),
                         // Spark works a row at a time, so the rows before a bad one get through, and may satisfy
                         // a LIMIT. Halving the batch finds them.
-                        Err(_) if batch.rows > 1 => self.pending.push((position, halves(&batch))),
+                        Err(_) if batch.rows > 1 && !operator.has_state() => {
+                            self.pending.push((position, halves(&batch)))
+                        }
                         Err(error) => return Some(Err(error)),
                     }
                 }

@@ -17,22 +17,21 @@ use crate::registry::Family;
 pub(super) const FUNCTIONS: Family = &[&AVG, &AVG.synonym("mean")];
 
 /// `avg(x)`.
-pub static AVG: Function = Function::new(
-    "avg",
-    &[NUMBER_OR_INTERVAL],
-    mean_type,
-    Body::Aggregate(|call| match (call.input(0), call.output) {
+pub static AVG: Function =
+    Function::new("avg", &[NUMBER_OR_INTERVAL], mean_type, Body::Aggregate(bind_average))
+        .coerced_by(as_numbers)
+        .with_nulls(Nulls::PropagateOrProduce)
+        .doc("The mean of the values that are not NULL.", "avg(3)", "3.0");
+
+pub(super) fn bind_average(call: &Binding) -> Result<Box<dyn Accumulator>> {
+    match (call.input(0), call.output) {
         (DataType::Decimal(input), DataType::Decimal(mean)) => {
             let shift = Decimal::power_of_ten(mean.scale - input.scale);
             let (total, ansi) = (total_type(call.args)?, call.dialect.ansi);
             DecimalAverage { total, mean: *mean, shift, ansi }.accumulator(call)
         }
-        (DataType::YearMonthInterval(_), _) => {
-            average(call, |months: i32| months, |sum, rows| divide_rounding(sum.into(), rows.into()) as i32)
-        }
-        (DataType::DayTimeInterval(_), _) => {
-            average(call, |micros: i64| micros, |sum, rows| divide_rounding(sum.into(), rows.into()) as i64)
-        }
+        (DataType::YearMonthInterval(_), _) => average(call, |months: i32| months, mean_of_months),
+        (DataType::DayTimeInterval(_), _) => average(call, |micros: i64| micros, mean_of_micros),
         (whole, _) if whole.is_integral() => {
             with_integer_type!(whole, T => {
                 average(call, |value: T| value as f64, |sum, rows| sum / rows as f64)
@@ -41,13 +40,18 @@ pub static AVG: Function = Function::new(
         (float, _) => with_float_type!(float, T => {
             average::<T, f64>(call, T::into, |sum, rows| sum / rows as f64)
         }),
-    }),
-)
-.coerced_by(as_numbers)
-.with_nulls(Nulls::PropagateOrProduce)
-.doc("The mean of the values that are not NULL.", "avg(3)", "3.0");
+    }
+}
 
-fn mean_type(args: &[Expr]) -> Result<DataType> {
+pub(super) fn mean_of_months(sum: i32, rows: i64) -> i32 {
+    divide_rounding(sum.into(), rows.into()) as i32
+}
+
+pub(super) fn mean_of_micros(sum: i64, rows: i64) -> i64 {
+    divide_rounding(sum.into(), rows.into()) as i64
+}
+
+pub(super) fn mean_type(args: &[Expr]) -> Result<DataType> {
     Ok(match args[0].data_type() {
         DataType::Decimal(of) => DataType::Decimal(DecimalType::bounded(of.precision + 4, of.scale + 4)),
         interval if interval.is_interval() => widest_interval(interval),

@@ -2,40 +2,48 @@
 
 use std::cmp::Ordering;
 
-use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls};
-use catalyst_types::{DataType, Error, Field, Result, Value};
+use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input, Nulls};
+use catalyst_types::{DataType, Field, Result, Value};
 
 use super::fold::Fold;
+use super::top_by::{TopBy, rows_wanted};
 use crate::describe::*;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&MIN_BY, &MAX_BY];
 
-static MIN_BY: Function =
-    ranked("min_by", Body::Aggregate(|call| ExtremeBy(Ordering::Less).accumulator(call))).doc(
-        "The first argument, from the row where the second is least.",
-        "min_by(item, price) FROM VALUES ('tea', 2), ('cake', 3) t(item, price)",
-        "tea",
-    );
+static MIN_BY: Function = ranked("min_by", Body::Aggregate(|call| bind(call, Ordering::Less))).doc(
+    "The first argument, from the row where the second is least. With k, an array from the k such rows.",
+    "min_by(item, price) FROM VALUES ('tea', 2), ('cake', 3) t(item, price)",
+    "tea",
+);
 
-static MAX_BY: Function =
-    ranked("max_by", Body::Aggregate(|call| ExtremeBy(Ordering::Greater).accumulator(call))).doc(
-        "The first argument, from the row where the second is greatest.",
-        "max_by(item, price) FROM VALUES ('tea', 2), ('cake', 3) t(item, price)",
-        "cake",
-    );
+static MAX_BY: Function = ranked("max_by", Body::Aggregate(|call| bind(call, Ordering::Greater))).doc(
+    "The first argument, from the row where the second is greatest. With k, an array from the k such rows.",
+    "max_by(item, price) FROM VALUES ('tea', 2), ('cake', 3) t(item, price)",
+    "cake",
+);
 
 const fn ranked(name: &'static str, body: Body) -> Function {
-    Function::new(name, &[Input::Any, Input::Orderable, Input::Any], picked_type, body)
+    Function::new(name, &[Input::Any, Input::Orderable, INT], picked_type, body)
         .optional_after(2, &[])
         .with_nulls(Nulls::PropagateOrProduce)
+        .shown_as(|call| match call.args.len() {
+            2 => call.plain(),
+            _ => with_settings(format!("{}, 0, 0", call.name == "min_by"), call),
+        })
 }
 
 fn picked_type(args: &[Expr]) -> Result<DataType> {
-    if args.len() > 2 {
-        return Err(Error::not_implemented("min_by and max_by with a number of rows"));
+    let Some(rows) = args.get(2) else { return same_as_first(args) };
+    rows_wanted(rows).map(|_| DataType::array(args[0].data_type().clone(), true))
+}
+
+fn bind(call: &Binding, wanted: Ordering) -> Result<Box<dyn Accumulator>> {
+    match call.args.get(2) {
+        Some(rows) => TopBy { wanted, rows: rows_wanted(rows)? }.accumulator(call),
+        None => ExtremeBy(wanted).accumulator(call),
     }
-    same_as_first(args)
 }
 
 struct ExtremeBy(Ordering);

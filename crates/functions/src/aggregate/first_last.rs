@@ -1,6 +1,8 @@
 //! `first`, `last` and `any_value`. Which row is first is only defined if the input has an order.
 
-use catalyst_expressions::{Accumulator, Binding, Body, Expr, Form, Function, Input, Nulls, Shown, lit};
+use catalyst_expressions::{
+    Accumulator, Binding, Body, Expr, Form, Function, Input, Nulls, Shown, as_last_argument, lit,
+};
 use catalyst_types::{DataType, Field, Result, Value, bail};
 
 use super::fold::Fold;
@@ -33,6 +35,7 @@ static ANY_VALUE: Function = picking(
 const fn picking(name: &'static str, body: Body) -> Function {
     Function::new(name, &[Input::Any, BOOLEAN], picked_type, body)
         .optional_after(1, &[|| lit(false)])
+        .with_null_treatment(as_last_argument)
         .with_nulls(Nulls::PropagateOrProduce)
         .shown_as(show)
 }

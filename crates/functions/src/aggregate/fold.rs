@@ -13,11 +13,13 @@ use catalyst_types::{DataType, Field, Result};
 
 /// An aggregate, as it looks to one group.
 pub trait Fold: Send + Sync + Sized + 'static {
+    /// What it reads from a row.
     type Input: Arguments;
     /// What is kept for each group. The default is a group that has seen no rows.
     type State: Default + Send + Sync;
     /// The state as it is handed from one accumulator to another: a tuple with an item for each field.
     type Buffer: Buffer;
+    /// The Rust type of its result.
     type Output: Native;
 
     /// The names and types of the buffer's items. Plans show them.
@@ -28,11 +30,21 @@ pub trait Fold: Send + Sync + Sized + 'static {
         true
     }
 
+    /// Turns the arguments' columns into those that `Input` reads, for work that is best done a column at a time.
+    fn prepare(&self, args: &[ArrayRef]) -> Vec<ArrayRef> {
+        args.to_vec()
+    }
+
+    /// Takes in one row.
     fn add(&self, state: &mut Self::State, input: <Self::Input as Arguments>::Values<'_>) -> Result<()>;
+    /// A state, ready to be handed over.
     fn save(&self, state: &Self::State) -> Self::Buffer;
+    /// Takes in the rows behind a state that was handed over.
     fn merge(&self, state: &mut Self::State, other: Self::Buffer) -> Result<()>;
+    /// A group's result, or `None` for NULL.
     fn finish(&self, state: &Self::State) -> Result<Option<Self::Output>>;
 
+    /// Runs this fold for any number of groups.
     fn accumulator(self, call: &Binding) -> Result<Box<dyn Accumulator>> {
         let (fields, output) = (self.fields(call), call.output.clone());
         Ok(Box::new(Groups { fold: self, states: Vec::new(), fields, output }))
@@ -56,7 +68,7 @@ impl<F: Fold> Accumulator for Groups<F> {
     }
 
     fn update(&mut self, groups: &[u32], args: &[ArrayRef]) -> Result<()> {
-        let rows = Selection::all(groups.len());
+        let (args, rows) = (&self.fold.prepare(args), Selection::all(groups.len()));
         let rows = if self.fold.skips_nulls() { rows.without_nulls(args) } else { rows };
         let (columns, states) = (F::Input::columns(args), &mut self.states[..]);
         rows.try_for_each(|row| self.fold.add(&mut states[groups[row] as usize], F::Input::at(columns, row)))
@@ -88,7 +100,9 @@ impl<T: Native + for<'a> Arguments<Values<'a> = T>> Cell for T {}
 
 /// A tuple of optional [`Cell`]s, which is one row of some columns.
 pub trait Buffer: Sized {
+    /// Reads any row of `columns`.
     fn reader(columns: &[ArrayRef]) -> impl Fn(usize) -> Self;
+    /// A column for each of `fields`.
     fn write(rows: impl ExactSizeIterator<Item = Self>, fields: &[Field]) -> Vec<ArrayRef>;
 }
 

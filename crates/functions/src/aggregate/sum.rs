@@ -2,7 +2,9 @@
 
 use std::marker::PhantomData;
 
-use catalyst_expressions::{Binding, Body, Expr, Function, Nulls, with_float_type, with_integer_type};
+use catalyst_expressions::{
+    Accumulator, Binding, Body, Expr, Function, Nulls, with_float_type, with_integer_type,
+};
 use catalyst_types::{DataType, DecimalType, Dialect, Error, Field, Result};
 
 use super::fold::{Cell, Fold};
@@ -13,20 +15,19 @@ use crate::registry::Family;
 pub(super) const FUNCTIONS: Family = &[&SUM];
 
 /// `sum(x)`.
-pub static SUM: Function = Function::new(
-    "sum",
-    &[NUMBER_OR_INTERVAL],
-    total_type,
-    Body::Aggregate(|call| match call.output {
+pub static SUM: Function = Function::new("sum", &[NUMBER_OR_INTERVAL], total_type, Body::Aggregate(bind_sum))
+    .coerced_by(as_numbers)
+    .with_nulls(Nulls::PropagateOrProduce)
+    .doc("Adds up the values that are not NULL.", "sum(1.25)", "1.25");
+
+pub(super) fn bind_sum(call: &Binding) -> Result<Box<dyn Accumulator>> {
+    match call.output {
         DataType::Decimal(total) => DecimalSum { total: *total, ansi: call.dialect.ansi }.accumulator(call),
         DataType::Double => with_float_type!(call.input(0), T => Sum::<T, f64>::new(call).accumulator(call)),
         DataType::YearMonthInterval(_) => Sum::<i32, i32>::new(call).accumulator(call),
         _ => with_integer_type!(call.input(0), T => Sum::<T, i64>::new(call).accumulator(call)),
-    }),
-)
-.coerced_by(as_numbers)
-.with_nulls(Nulls::PropagateOrProduce)
-.doc("Adds up the values that are not NULL.", "sum(1.25)", "1.25");
+    }
+}
 
 /// A string is read as a double, and a `TIMESTAMP` as its seconds since 1970.
 pub(super) fn as_numbers(args: &[Expr], dialect: Dialect) -> Vec<Expr> {

@@ -7,7 +7,7 @@ mod of_double;
 mod operators;
 mod powers;
 mod radix;
-mod random;
+pub(crate) mod random;
 mod remainder;
 mod round;
 pub(crate) mod sign;
@@ -25,7 +25,8 @@ pub(crate) const FAMILIES: &[Family] = &[
     operators::FUNCTIONS,
     powers::FUNCTIONS,
     radix::FUNCTIONS,
-    random::FUNCTIONS,
+    random::IDENTIFIERS,
+    random::NUMBERS,
     remainder::FUNCTIONS,
     round::FUNCTIONS,
     sign::FUNCTIONS,

@@ -1,7 +1,8 @@
 //! Circular and hyperbolic functions, and their inverses.
 //!
 //! Libraries differ in the last digit. Java computes `sin`, `cos` and `tan` about as exactly as the system's
-//! library does. For the others it uses fdlibm, from which the `libm` crate descends.
+//! library does. For the others it uses fdlibm, from which the `libm` crate descends. Each function here is taken
+//! from whichever of the two agrees with Spark more often.
 
 use std::f64::consts;
 
@@ -87,7 +88,7 @@ static COSH: Function = of_double("cosh", |call| call.kernel::<f64, _>(libm::cos
     "1.25",
 );
 
-static TANH: Function = of_double("tanh", |call| call.kernel::<f64, _>(libm::tanh)).doc(
+static TANH: Function = of_double("tanh", |call| call.kernel::<f64, _>(f64::tanh)).doc(
     "The hyperbolic tangent.",
     "round(tanh(ln(2)), 6)",
     "0.6",
@@ -103,11 +104,12 @@ static ACOSH: Function =
     of_double("acosh", |call| call.kernel::<f64, _>(|x| if x < 1.0 { f64::NAN } else { libm::acosh(x) }))
         .doc("The inverse of `cosh`, or NaN below 1.", "round(acosh(1.25), 3)", "0.693");
 
-static ATANH: Function = of_double("atanh", |call| call.kernel::<f64, _>(libm::atanh)).doc(
-    "The inverse of `tanh`, or NaN beyond -1 and 1.",
-    "round(atanh(0.6), 3)",
-    "0.693",
-);
+static ATANH: Function =
+    of_double("atanh", |call| call.kernel::<f64, _>(|x| 0.5 * (libm::log1p(x) - libm::log1p(-x)))).doc(
+        "The inverse of `tanh`, or NaN beyond -1 and 1.",
+        "round(atanh(0.6), 3)",
+        "0.693",
+    );
 
 static DEGREES: Function = of_double("degrees", |call| call.kernel::<f64, _>(f64::to_degrees)).doc(
     "An angle in radians, as degrees.",

@@ -8,7 +8,8 @@
 //! ```
 
 use catalyst_expressions::{AggregateCall, ArithmeticOp, WindowCall};
-use catalyst_functions::{AVG, SUM, UNSCALED_VALUE, make_decimal};
+use catalyst_functions::{AVG, SUM, TRY_AVG, TRY_SUM, TRY_SUM_OF_DIGITS, UNSCALED_VALUE, make_decimal};
+use catalyst_types::Dialect;
 
 use super::with_call;
 use crate::prelude::*;
@@ -30,15 +31,25 @@ impl Rule<Optimizer> for DecimalAggregates {
             else {
                 return None;
             };
-            let unscaled = || {
+            let unscaled = |function| {
                 let args = vec![UNSCALED_VALUE.call(vec![argument.clone()], call.dialect)];
-                with_call(expr, AggregateCall { args, ..call.clone() })
+                with_call(expr, AggregateCall { function, args, ..call.clone() })
             };
             if call.function.is(&SUM) && result.fits_long() {
-                Some(make_decimal(unscaled(), *result, call.dialect))
-            } else if call.function.is(&AVG) && result.precision <= DOUBLE_DIGITS {
+                Some(make_decimal(unscaled(call.function), *result, call.dialect))
+            } else if call.function.is(&TRY_SUM) && result.fits_long() {
+                Some(make_decimal(
+                    unscaled(&TRY_SUM_OF_DIGITS),
+                    *result,
+                    Dialect { ansi: false, ..call.dialect },
+                ))
+            } else if [&AVG, &TRY_AVG].contains(&call.function) && result.precision <= DOUBLE_DIGITS {
                 let unit = lit(10f64.powi(input.scale.into()));
-                let average = unscaled().arithmetic(ArithmeticOp::Divide, &unit, call.dialect.ansi);
+                let average = unscaled(if call.function.is(&AVG) { call.function } else { &AVG }).arithmetic(
+                    ArithmeticOp::Divide,
+                    &unit,
+                    call.dialect.ansi,
+                );
                 Some(average.cast(expr.data_type().clone(), call.dialect))
             } else {
                 None

@@ -6,6 +6,7 @@
 //! SELECT n + 1 FROM VALUES (1), (2), (3) AS v(n) WHERE n > 1
 //! ```
 
+use catalyst_functions::Partition;
 use catalyst_types::Row;
 
 use crate::limits::{as_limit, as_local_limit, row_count};
@@ -48,13 +49,18 @@ fn known_rows(plan: &Plan) -> Option<&[Row]> {
     if let PlanKind::LocalRelation { rows, .. } = plan.kind() { Some(rows) } else { None }
 }
 
+/// The rows count as one partition, for the functions that draw a value for each.
+fn prepared(expr: &Expr, input: &[Attribute]) -> Result<Expr> {
+    Partition::default().start(expr).bind(input)
+}
+
 fn project(list: &[Expr], input: &[Attribute], rows: &[Row]) -> Result<Vec<Row>> {
-    let list: Vec<Expr> = list.iter().map(|item| item.bind(input)).collect::<Result<_>>()?;
+    let list: Vec<Expr> = list.iter().map(|item| prepared(item, input)).collect::<Result<_>>()?;
     rows.iter().map(|row| list.iter().map(|item| item.eval(row)).collect()).collect()
 }
 
 fn filter(condition: &Expr, input: &[Attribute], rows: &[Row]) -> Result<Vec<Row>> {
-    let (condition, mut kept) = (condition.bind(input)?, Vec::new());
+    let (condition, mut kept) = (prepared(condition, input)?, Vec::new());
     for row in rows {
         if condition.eval(row)? == Value::Boolean(true) {
             kept.push(row.clone());

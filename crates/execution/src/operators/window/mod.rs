@@ -5,6 +5,7 @@
 //! one function at a time for all of its rows: `ranking.rs`, `navigation.rs` or `aggregates.rs`.
 
 mod aggregates;
+mod counter_diff;
 mod frames;
 mod navigation;
 mod ranking;
@@ -144,6 +145,7 @@ fn compute(window_call: &WindowCall, rows: &SortedRows) -> Result<ArrayRef> {
         WindowFunction::Ntile => Ok(ranking::ntile(rows, whole_number(&call.args[0])? as u32)),
         WindowFunction::Lead => navigation::shifted(call, whole_number(&call.args[1])?, rows),
         WindowFunction::Lag => navigation::shifted(call, -whole_number(&call.args[1])?, rows),
+        WindowFunction::CounterDiff => counter_diff::growth(call, rows),
         WindowFunction::NthValue => navigation::nth(call, whole_number(&call.args[1])?, frames()?, rows),
     }
 }
