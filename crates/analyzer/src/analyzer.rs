@@ -60,7 +60,13 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
 static FINISHING: &[Batch<Analyzer>] = &[
     Batch::once(
         "Post-Hoc Resolution",
-        &[&RelationConversions, &PreprocessTableInsertion, &DataSourceAnalysis, &HiveAnalysis],
+        &[
+            &ApplyCharTypePadding,
+            &RelationConversions,
+            &PreprocessTableInsertion,
+            &DataSourceAnalysis,
+            &HiveAnalysis,
+        ],
     ),
     Batch::once("Nondeterministic", &[&PullOutNondeterministic]),
     Batch::once("Cleanup", &[&CleanupAliases]),

@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use catalyst_session::DataFrame;
 use catalyst_session::logical::Command;
 use catalyst_session::types::settings::CLI_PRINT_HEADER;
-use catalyst_session::types::text::{Style, write_value};
-use catalyst_session::types::{Error, Field, Result, SqlConf, TimeZone, Value};
+use catalyst_session::types::text::{Style, write_output};
+use catalyst_session::types::{Dialect, Error, Field, Result, SqlConf, Value};
 
 /// A table's columns are as wide as their widest cell, so all of its rows are held in memory.
 const TABLE_ROWS: usize = 1000;
@@ -57,7 +57,7 @@ pub struct RowFormat {
     /// The columns that are shown, with their positions.
     columns: Vec<(usize, Field)>,
     is_padded: bool,
-    zone: TimeZone,
+    dialect: Dialect,
 }
 
 impl RowFormat {
@@ -70,7 +70,7 @@ impl RowFormat {
         RowFormat {
             columns,
             is_padded: matches!(command, Some(Command::DescribeTable { .. })),
-            zone: conf.dialect().zone,
+            dialect: conf.dialect(),
         }
     }
 
@@ -87,7 +87,7 @@ impl RowFormat {
             if self.is_padded {
                 out.extend(format!("{:20}", row[*position].as_str().unwrap_or_default()).bytes());
             } else {
-                write_value(out, &row[*position], &field.data_type, Style::Hive, self.zone);
+                write_output(out, &row[*position], &field.data_type, Style::Hive, self.dialect);
             }
         }
     }

@@ -2,7 +2,9 @@
 
 use catalyst_types::{DataType, Dialect, Field, IntervalRange, TimeZone, Value};
 
-use crate::{ArithmeticOp, Attribute, Cast, ComparisonOp, Expr, ExprId, ExprKind, Literal, Name};
+use crate::{
+    ArithmeticMode, ArithmeticOp, Attribute, Cast, ComparisonOp, Expr, ExprId, ExprKind, Literal, Name,
+};
 
 /// A literal, whose type follows from its value: `lit(1i64)`, `lit("tea")`, `lit(true)`.
 pub fn lit(value: impl Into<Value>) -> Expr {
@@ -89,8 +91,8 @@ impl Expr {
     }
 
     /// `self op right`.
-    pub fn arithmetic(&self, op: ArithmeticOp, right: &Expr, ansi: bool) -> Expr {
-        ExprKind::Arithmetic { op, left: self.clone(), right: right.clone(), ansi }.into()
+    pub fn arithmetic(&self, op: ArithmeticOp, right: &Expr, mode: impl Into<ArithmeticMode>) -> Expr {
+        ExprKind::Arithmetic { op, left: self.clone(), right: right.clone(), mode: mode.into() }.into()
     }
 
     /// `self op right`.

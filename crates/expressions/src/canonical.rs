@@ -51,10 +51,10 @@ impl Expr {
                 GetStructField { child: child.clone(), ordinal: *ordinal, name: "".into() }.into()
             }
             Comparison { op, left, right } if rank(left) > rank(right) => right.compare(op.flipped(), left),
-            Arithmetic { op: op @ (ArithmeticOp::Add | ArithmeticOp::Multiply), left, right, ansi }
+            Arithmetic { op: op @ (ArithmeticOp::Add | ArithmeticOp::Multiply), left, right, mode }
                 if rank(left) > rank(right) =>
             {
-                right.arithmetic(*op, left, *ansi)
+                right.arithmetic(*op, left, *mode)
             }
             In { value, list } => In { value: value.clone(), list: sorted(list) }.into(),
             _ => expr,

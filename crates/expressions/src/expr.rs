@@ -6,8 +6,8 @@ use catalyst_tree::Node;
 use catalyst_types::{DataType, Dialect, Result, Span, TimeZone, Value};
 
 use crate::{
-    AggregateCall, ArithmeticOp, Attribute, Cast, ComparisonOp, ExprId, Function, Generator, GroupingKind,
-    Kernel, Lambda, Name, SortOrder, Subquery, WindowCall, WindowSpec,
+    AggregateCall, ArithmeticMode, ArithmeticOp, Attribute, Cast, ComparisonOp, ExprId, Function, Generator,
+    GroupingKind, Kernel, Lambda, Name, SortOrder, Subquery, WindowCall, WindowSpec,
 };
 
 /// An immutable expression. Cloning one is cheap. It displays as it does in a plan.
@@ -106,7 +106,7 @@ pub enum ExprKind {
         op: ArithmeticOp,
         left: Expr,
         right: Expr,
-        ansi: bool,
+        mode: ArithmeticMode,
     },
     Comparison {
         op: ComparisonOp,

@@ -45,7 +45,7 @@ pub use function::{Body, Coercion, Function, NullTreatment, Nulls, as_last_argum
 pub use generator::{GeneratedRows, Generator};
 pub use kernel::{Binding, Kernel};
 pub use lambda::{Apply, HigherOrder, Lambda, RowLambda};
-pub use operators::{ArithmeticOp, Cast, CastMode, ComparisonOp};
+pub use operators::{ArithmeticMode, ArithmeticOp, Cast, CastMode, ComparisonOp};
 pub use print::{Form, Shown};
 pub use replicate_rows::ReplicateRows;
 pub use signature::{Input, Signature};

@@ -43,7 +43,9 @@ impl ExprKind {
             | NamedArgument { value: child, .. }
             | Replaceable { replacement: child, .. } => Ok(child.data_type().clone()),
             Cast(cast) => cast.check(),
-            Arithmetic { op, left, right, .. } => op.result_type(left.data_type(), right.data_type()),
+            Arithmetic { op, left, right, mode } => {
+                op.result_type_in(*mode, left.data_type(), right.data_type())
+            }
             Comparison { left, right, .. } => {
                 if !left.data_type().same_structure(right.data_type()) {
                     return Err(operands_differ(left.data_type(), right.data_type()));
@@ -109,7 +111,7 @@ impl ExprKind {
             | Generator { .. }
             | Comparison { op: ComparisonOp::NullSafeEqual, .. } => false,
             Cast(cast) => any_child() || cast.can_give_null(),
-            Arithmetic { op, left, ansi, .. } => any_child() || op.can_give_null(left.data_type(), *ansi),
+            Arithmetic { op, left, mode, .. } => any_child() || op.can_give_null(left.data_type(), mode.ansi),
             InSet { set, .. } => any_child() || set.iter().any(Expr::is_nullable),
             If { then, otherwise, .. } => then.is_nullable() || otherwise.is_nullable(),
             CaseWhen { branches, otherwise } => {

@@ -1,9 +1,17 @@
 //! Choosing among values.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use catalyst_expressions::{Binding, Body, Expr, ExprKind, Function, Input, Nulls, lit, widening};
-use catalyst_types::{DataType, Value};
+use arrow_array::{ArrayRef, BooleanArray};
+use arrow_select::zip::zip;
+use catalyst_expressions::kernel::{Bytes, Selection};
+use catalyst_expressions::{
+    Binding, Body, Expr, ExprKind, Function, Input, Kernel, Nulls, lit, widening, with_float_type,
+    with_integer_type,
+};
+use catalyst_types::columnar::rename_fields;
+use catalyst_types::{DataType, Result, Value, compare_doubles};
 
 use crate::coerce::cast_all;
 use crate::describe::*;
@@ -105,9 +113,63 @@ const fn extreme(name: &'static str, body: Body) -> Function {
 }
 
 fn pick(call: &Binding, wanted: Ordering) -> Bound {
-    call.row_kernel(move |args| {
-        let present = args.iter().filter(|arg| !arg.is_null());
-        let best = present.reduce(|best, next| if next.compare(best) == wanted { next } else { best });
-        Ok(best.cloned().unwrap_or(Value::Null))
-    })
+    fn better<T>(best: T, next: T, next_wins: bool) -> T {
+        if next_wins { next } else { best }
+    }
+    let of_two = match call.output {
+        DataType::Float | DataType::Double => {
+            with_float_type!(call.output, T => call.kernel::<(T, T), _>(move |(a, b)| {
+                better(a, b, compare_doubles(widened_float(b), widened_float(a)) == wanted)
+            }))
+        }
+        DataType::Decimal(_) => {
+            call.kernel::<(i128, i128), _>(move |(a, b)| better(a, b, b.cmp(&a) == wanted))
+        }
+        DataType::String | DataType::Binary => call.text_kernel::<(Bytes, Bytes), _>(move |(a, b), out| {
+            out.extend_from_slice(better(a, b, b.cmp(a) == wanted))
+        }),
+        whole if whole.is_integral() || whole.is_datetime() => {
+            with_integer_type!(whole, T => call.kernel::<(T, T), _>(move |(a, b)| better(a, b, b.cmp(&a) == wanted)))
+        }
+        _ => call.kernel::<(Value, Value), _>(move |(a, b)| better(&a, &b, b.compare(&a) == wanted).clone()),
+    };
+    Ok(Arc::new(Knockout { of_two: of_two?, output: call.output.clone() }))
+}
+
+fn widened_float(value: impl Into<f64>) -> f64 {
+    value.into()
+}
+
+/// Plays each argument against the best so far. A NULL loses without playing.
+struct Knockout {
+    of_two: Arc<dyn Kernel>,
+    output: DataType,
+}
+
+impl Kernel for Knockout {
+    fn call(&self, args: &[Value]) -> Result<Value> {
+        let mut present = args.iter().filter(|arg| !arg.is_null()).cloned();
+        let first = present.next().unwrap_or(Value::Null);
+        present.try_fold(first, |best, next| self.of_two.call(&[best, next]))
+    }
+
+    fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
+        let or_else =
+            |first: ArrayRef, second: &ArrayRef| match first.nulls().filter(|nulls| nulls.null_count() > 0) {
+                Some(nulls) => zip(&BooleanArray::new(nulls.inner().clone(), None), &first, second),
+                None => Ok(first),
+            };
+        args[1..].iter().try_fold(rename_fields(&args[0], &self.output), |best, next| {
+            let pair = [best, rename_fields(next, &self.output)];
+            Ok(or_else(or_else(self.of_two.call_batch(&pair, rows)?, &pair[0])?, &pair[1])?)
+        })
+    }
+
+    fn is_strict(&self) -> bool {
+        false
+    }
+
+    fn can_fail(&self) -> bool {
+        false
+    }
 }

@@ -11,6 +11,7 @@
 
 mod aggregate;
 mod assertion;
+mod char_length;
 mod coerce;
 mod collection;
 mod columnar;
@@ -44,6 +45,7 @@ pub use aggregate::forgiving::{TRY_AVG, TRY_SUM, TRY_SUM_OF_DIGITS};
 pub use aggregate::pivot_first::pivot_first;
 pub use aggregate::reduce::reduce;
 pub use aggregate::sum::SUM;
+pub use char_length::{Occasion, fit_lengths};
 pub use collection::construct::{ARRAY, MAP, NAMED_STRUCT, STRUCT, struct_of};
 pub use collection::element::{GET_ARRAY_ITEM, GET_MAP_VALUE};
 pub use collection::struct_field::array_struct_field;

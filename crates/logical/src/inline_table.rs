@@ -15,10 +15,8 @@ impl Plan {
             return Err(Error::new("INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", message)
                 .at(row.first().map(Expr::span).unwrap_or_default()));
         }
-        let output = names
-            .iter()
-            .enumerate()
-            .map(|(index, name)| column(name, rows.iter().map(|row| &row[index]), dialect));
+        let output =
+            names.iter().enumerate().map(|(index, name)| column(name, rows.iter().map(|row| &row[index])));
         let output: Vec<Attribute> = output.collect::<Result<_>>()?;
         let evaluate = |row: &Vec<Expr>| -> Result<Row> {
             let cells = row.iter().map(Expr::without_alias).zip(&output).map(|(cell, column)| {
@@ -31,11 +29,7 @@ impl Plan {
                     )
                     .at(cell.span()));
                 }
-                if *cell.data_type() == column.data_type {
-                    cell.eval(&[])
-                } else {
-                    cell.cast(column.data_type.clone(), dialect).eval(&[])
-                }
+                cell.cast_if_needed(&column.data_type, dialect).eval(&[]).map_err(failed_cell)
             });
             cells.collect()
         };
@@ -43,11 +37,22 @@ impl Plan {
     }
 }
 
-fn column<'a>(name: &Name, cells: impl Iterator<Item = &'a Expr>, dialect: Dialect) -> Result<Attribute> {
+/// A fault in the engine keeps its own condition.
+fn failed_cell(cause: Error) -> Error {
+    if matches!(cause.condition(), "INTERNAL_ERROR" | "NOT_IMPLEMENTED") {
+        return cause;
+    }
+    let message = format!("A cell of VALUES cannot be computed: {cause}");
+    Error::new("INVALID_INLINE_TABLE.FAILED_SQL_EXPRESSION_EVALUATION", message)
+        .at(cause.span().unwrap_or_default())
+}
+
+fn column<'a>(name: &Name, cells: impl Iterator<Item = &'a Expr>) -> Result<Attribute> {
     let (mut data_type, mut nullable) = (DataType::Null, false);
     for cell in cells {
         nullable |= cell.is_nullable();
-        data_type = wider_without_strings(&data_type, cell.data_type(), dialect.ansi).ok_or_else(|| {
+        // Spark widens these by its older rules in both modes, so an INT and a FLOAT meet in FLOAT.
+        data_type = wider_without_strings(&data_type, cell.data_type(), false).ok_or_else(|| {
             let message = format!(
                 "The column `{name}` of VALUES mixes {} with {}.",
                 data_type.sql(),

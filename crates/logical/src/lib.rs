@@ -6,6 +6,7 @@
 //! Read `plan.rs` first, then `output.rs` and `command/mod.rs`.
 
 mod build;
+mod char_columns;
 pub mod command;
 mod constraints;
 mod equi_join;
@@ -24,6 +25,7 @@ mod table;
 mod traverse;
 mod uniqueness;
 
+pub use char_columns::CharColumns;
 pub use command::Command;
 pub use equi_join::EquiJoinKeys;
 pub use hint::{JoinHint, JoinStrategyHint};

@@ -1,34 +1,67 @@
 //! The names of data types, such as `DECIMAL(10, 2)` and `MAP<STRING, ARRAY<INT>>`.
 
-use catalyst_types::{DataType, DecimalType, Error, Field, Result};
+use catalyst_types::{DataType, DecimalType, Error, Field, Lengths, Result, Switch, bail};
 
 use crate::parser::Parser;
 
-/// What a type is written for. That decides what becomes of the length in `CHAR(n)` and `VARCHAR(n)`.
+/// Every row of a `CHAR(n)` column takes `n` bytes or more.
+const LONGEST_CHAR: u32 = 65_535;
+
+/// What a type is written for, where no table will keep the length of a `CHAR(n)` or a `VARCHAR(n)`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum TypeUse {
     /// The length means nothing.
     Cast,
-    /// Values would have to be padded and checked.
+    /// The columns of a schema that is given to a function. A length is refused, since nothing would honour it.
     Column,
 }
 
+/// A type, and the lengths of the strings in it.
+type Declared = (DataType, Option<Lengths>);
+
 impl Parser<'_> {
     pub fn data_type(&mut self, usage: TypeUse) -> Result<DataType> {
+        let start = self.start();
+        match self.declared_type()? {
+            (_, Some(_)) if usage == TypeUse::Column => {
+                let message = "Only a table's column can be CHAR or VARCHAR. Use STRING here.";
+                Err(self.error_from(start, "UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", message))
+            }
+            (data_type, _) => Ok(data_type),
+        }
+    }
+
+    /// `name type`, as a table declares a column.
+    pub fn declared_column(&mut self) -> Result<Field> {
+        let (name, (data_type, lengths)) = (self.declared_name()?, self.declared_type()?);
+        Ok(Field { lengths, ..Field::new(name, data_type, true) })
+    }
+
+    fn declared_type(&mut self) -> Result<Declared> {
         let start = self.start();
         if !self.peek().is_name() {
             return Err(self.expected("a data type"));
         }
         let name = self.advance().text.to_ascii_uppercase();
-        let data_type = match name.as_str() {
-            "ARRAY" | "MAP" | "STRUCT" => self.nested(|parser| parser.nested_type(&name, usage)),
+        let declared = match name.as_str() {
+            "ARRAY" | "MAP" | "STRUCT" => self.nested(|parser| parser.nested_type(&name)),
+            "CHAR" | "CHARACTER" | "VARCHAR" => {
+                self.type_parameters().and_then(|length| sized_string(&name, &length))
+            }
+            _ => self.plain_type(&name).map(|data_type| (data_type, None)),
+        };
+        self.refuse_keywords(&["COLLATE"])?;
+        declared.map_err(|error| error.at(self.span_from(start)))
+    }
+
+    fn plain_type(&mut self, name: &str) -> Result<DataType> {
+        match name {
             "INTERVAL" => self.interval_type(),
             "TIMESTAMP" if self.eat("WITHOUT TIME ZONE") => Ok(DataType::TimestampNtz),
             "TIMESTAMP" if self.eat("WITH LOCAL TIME ZONE") => Ok(DataType::Timestamp),
-            _ => self.type_parameters().and_then(|parameters| simple_type(&name, &parameters, usage)),
-        };
-        self.refuse_keywords(&["COLLATE"])?;
-        data_type.map_err(|error| error.at(self.span_from(start)))
+            "TIMESTAMP" if self.dialect.has(Switch::TimestampIsNtz) => self.plain_type("TIMESTAMP_NTZ"),
+            _ => simple_type(name, &self.type_parameters()?),
+        }
     }
 
     fn type_parameters(&mut self) -> Result<Vec<u32>> {
@@ -40,36 +73,54 @@ impl Parser<'_> {
         if self.sees("(") { self.parenthesized(|parser| parser.list(parameter)) } else { Ok(Vec::new()) }
     }
 
-    fn nested_type(&mut self, name: &str, usage: TypeUse) -> Result<DataType> {
+    fn nested_type(&mut self, name: &str) -> Result<Declared> {
         if name == "STRUCT" && self.eat_any(&["<>", "< >"]) {
-            return Ok(DataType::Struct([].into()));
+            return Ok((DataType::Struct([].into()), None));
         }
         if !self.eat("<") {
             let message = format!("{name} needs the types that it holds, as in {name}<...>.");
             return Err(Error::new("INCOMPLETE_TYPE_DEFINITION", message));
         }
-        let data_type = match name {
-            "ARRAY" => DataType::array(self.data_type(usage)?, true),
+        let (data_type, parts) = match name {
+            "ARRAY" => self
+                .declared_type()
+                .map(|(element, lengths)| (DataType::array(element, true), vec![lengths]))?,
             "MAP" => {
-                let key = self.data_type(usage)?;
+                let (key, key_lengths) = self.declared_type()?;
                 self.expect(",")?;
-                DataType::map(key, self.data_type(usage)?, true)
+                let (value, value_lengths) = self.declared_type()?;
+                (DataType::map(key, value, true), vec![key_lengths, value_lengths])
             }
-            _ => DataType::Struct(self.list(|parser| parser.struct_field(usage))?.into()),
+            _ => {
+                let (fields, parts): (Vec<_>, _) = self.list(Self::struct_field)?.into_iter().unzip();
+                (DataType::Struct(fields.into()), parts)
+            }
         };
-        self.expect(">").map(|()| data_type)
+        self.expect(">").map(|()| (data_type, Lengths::of_parts(parts)))
     }
 
-    fn struct_field(&mut self, usage: TypeUse) -> Result<Field> {
+    fn struct_field(&mut self) -> Result<(Field, Option<Lengths>)> {
         let name = self.declared_name()?;
         self.eat(":");
-        let field = Field::new(name, self.data_type(usage)?, !self.eat("NOT NULL"));
+        let (data_type, lengths) = self.declared_type()?;
+        let field = Field::new(name, data_type, !self.eat("NOT NULL"));
         self.refuse(&["COMMENT"], "comments on the fields of a struct")?;
-        Ok(field)
+        Ok((field, lengths))
     }
 }
 
-fn simple_type(name: &str, parameters: &[u32], usage: TypeUse) -> Result<DataType> {
+fn sized_string(name: &str, parameters: &[u32]) -> Result<Declared> {
+    let lengths = match *parameters {
+        [] => bail!("DATATYPE_MISSING_SIZE", "{name} needs a length, as in {name}(10)."),
+        [length] if name == "VARCHAR" => Lengths::Varchar(length.min(i32::MAX.cast_unsigned())),
+        [length @ ..=LONGEST_CHAR] => Lengths::Char(length),
+        [_] => return Err(Error::not_implemented(format!("{name} of more than {LONGEST_CHAR} characters"))),
+        _ => bail!("UNSUPPORTED_DATATYPE", "{name} takes only a length."),
+    };
+    Ok((DataType::String, Some(lengths)))
+}
+
+fn simple_type(name: &str, parameters: &[u32]) -> Result<DataType> {
     Ok(match (name, parameters) {
         ("VOID", []) => DataType::Null,
         ("BOOLEAN", []) => DataType::Boolean,
@@ -89,16 +140,6 @@ fn simple_type(name: &str, parameters: &[u32], usage: TypeUse) -> Result<DataTyp
         ("DATE", []) => DataType::Date,
         ("TIMESTAMP" | "TIMESTAMP_LTZ", []) => DataType::Timestamp,
         ("TIMESTAMP_NTZ", []) => DataType::TimestampNtz,
-        ("CHAR" | "CHARACTER" | "VARCHAR", []) => {
-            return Err(Error::new(
-                "DATATYPE_MISSING_SIZE",
-                format!("{name} needs a length, as in {name}(10)."),
-            ));
-        }
-        ("CHAR" | "CHARACTER" | "VARCHAR", [_]) if usage == TypeUse::Cast => DataType::String,
-        ("CHAR" | "CHARACTER" | "VARCHAR", [_]) => {
-            return Err(Error::not_implemented(format!("{name} columns")));
-        }
         ("TIMESTAMP" | "TIMESTAMP_LTZ" | "TIMESTAMP_NTZ", [_]) => {
             return Err(Error::not_implemented("timestamps with a precision"));
         }
@@ -127,6 +168,7 @@ mod tests {
         );
         assert_eq!(refusal("SELECT a::VARCHAR"), "DATATYPE_MISSING_SIZE");
         assert_eq!(refusal("SELECT a::TEXT"), "UNSUPPORTED_DATATYPE");
-        assert_eq!(refusal("CREATE TABLE t (a ARRAY<CHAR(2)>)"), "NOT_IMPLEMENTED");
+        assert_eq!(refusal("SELECT a::DEC(2, 3)"), "DECIMAL_SCALE_EXCEEDS_PRECISION");
+        assert_eq!(refusal("CREATE TABLE t (a ARRAY<CHAR(2000000000)>)"), "NOT_IMPLEMENTED");
     }
 }

@@ -9,7 +9,7 @@ use catalyst_types::Span;
 pub(crate) enum TokenKind {
     /// A keyword or a name.
     Word,
-    /// A name in backticks.
+    /// A name in backticks, or in double quotes if a setting says so.
     QuotedName,
     /// A string with its quotes, and its `r` if it is raw.
     String,

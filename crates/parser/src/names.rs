@@ -67,7 +67,7 @@ impl Parser<'_> {
         let name = match self.peek().kind {
             TokenKind::Word if text.is_ascii() => text.into(),
             TokenKind::Word => return Err(self.needs_backticks()),
-            TokenKind::QuotedName => text[1..text.len() - 1].replace("``", "`").into(),
+            TokenKind::QuotedName => text[1..text.len() - 1].replace(&text[..1].repeat(2), &text[..1]).into(),
             _ => return Err(self.expected("a name")),
         };
         self.advance();

@@ -8,6 +8,7 @@ use std::fmt::Display;
 use catalyst_expressions::{Expr, ExprKind};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::with_stack;
+use catalyst_types::settings::DOUBLE_QUOTED_IDENTIFIERS;
 use catalyst_types::{Dialect, Error, Result, Span, SqlConf};
 
 use crate::lexer::{Token, TokenKind, tokens};
@@ -40,6 +41,10 @@ impl<'a> Parser<'a> {
         let end = tokens.last().map_or(0, |last| last.span().end);
         tokens.push(Token { kind: TokenKind::End, text: "", start: end });
         let (opens_query, dialect) = (parentheses_that_open_queries(&tokens), conf.dialect());
+        if dialect.ansi && conf.get(&DOUBLE_QUOTED_IDENTIFIERS) {
+            let is_name = |token: &&mut Token| token.kind == TokenKind::String && token.text.starts_with('"');
+            tokens.iter_mut().filter(is_name).for_each(|token| token.kind = TokenKind::QuotedName);
+        }
         Ok(Parser { sql, conf, dialect, tokens, opens_query, position: 0, depth: 0, keeps_spans: true })
     }
 
@@ -76,7 +81,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn sees(&self, pattern: &str) -> bool {
-        pattern.split(' ').enumerate().all(|(index, text)| self.ahead(index).is(text))
+        // This is the parser's hottest line, and bytes split faster than text does.
+        let mut words = pattern.as_bytes().split(|byte| *byte == b' ').enumerate();
+        words.all(|(index, word)| self.ahead(index).text.as_bytes().eq_ignore_ascii_case(word))
     }
 
     pub fn sees_any(&self, patterns: &[&str]) -> bool {

@@ -1,6 +1,7 @@
 //! The text that a string literal stands for.
 
 use catalyst_types::Result;
+use catalyst_types::settings::{CONSECUTIVE_STRING_LITERALS, ESCAPED_STRING_LITERALS};
 
 use crate::lexer::TokenKind;
 use crate::parser::Parser;
@@ -20,18 +21,29 @@ impl Parser<'_> {
     }
 
     pub fn single_string(&mut self) -> Result<String> {
-        if self.sees_string() { Ok(unescape(self.advance().text)) } else { Err(self.expected("a string")) }
+        if !self.sees_string() {
+            return Err(self.expected("a string"));
+        }
+        let literal = self.advance().text;
+        let (opening, inside) = literal[..literal.len() - 1].split_at(1);
+        Ok(match opening.chars().find(|c| matches!(c, '\'' | '"')) {
+            None => inside[1..].into(),
+            Some(quote) if !inside.contains([quote, '\\']) || self.conf.get(&ESCAPED_STRING_LITERALS) => {
+                inside.into()
+            }
+            Some(quote) => unescape(inside, quote, self.conf.get(&CONSECUTIVE_STRING_LITERALS)),
+        })
     }
 }
 
-fn unescape(literal: &str) -> String {
-    let (opening, mut rest) = literal[..literal.len() - 1].split_at(1);
-    let Some(quote) = opening.chars().find(|c| matches!(c, '\'' | '"')) else { return rest[1..].into() };
+/// Two quotes in a row stand for one, or for nothing if they `join` two strings.
+fn unescape(mut rest: &str, quote: char, join: bool) -> String {
     // Two `\u` escapes can be the halves of one character, so the text is gathered as UTF-16.
     let mut units = Vec::with_capacity(rest.len());
     while let Some((plain, special)) = rest.find([quote, '\\']).map(|at| rest.split_at(at)) {
         units.extend(plain.encode_utf16());
-        rest = &special[1 + escape(&special[1..], &mut units)..];
+        let length = if join && special.starts_with(quote) { 1 } else { escape(&special[1..], &mut units) };
+        rest = &special[1 + length..];
     }
     units.extend(rest.encode_utf16());
     String::from_utf16_lossy(&units)
@@ -73,5 +85,17 @@ mod tests {
     fn escapes_are_replaced_except_in_raw_strings() {
         assert_eq!(expression(r"'\t\001\u00e9\uD83D\uDE00\U00000041\q\%\\'"), "\t\x01é😀Aq\\%\\");
         assert_eq!(expression(r#"'it''s ' "a ""b"" " r'\n'"#), r#"it's a "b" \n"#);
+    }
+
+    #[test]
+    fn settings_change_what_quotes_and_backslashes_mean() {
+        let parsed_with = |key| {
+            let mut conf = catalyst_types::SqlConf::default();
+            conf.set(key, "true").unwrap();
+            crate::parse_expression(r#""a""b\t""#, &conf).unwrap().to_string()
+        };
+        assert_eq!(parsed_with("spark.sql.parser.escapedStringLiterals"), r#"a""b\t"#);
+        assert_eq!(parsed_with("spark.sql.legacy.consecutiveStringLiterals.enabled"), "ab\t");
+        assert_eq!(parsed_with("spark.sql.ansi.doubleQuotedIdentifiers"), r#"'a"b\t"#);
     }
 }

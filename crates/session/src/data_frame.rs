@@ -94,7 +94,7 @@ impl DataFrame {
     pub fn show_string(&self, rows: usize, truncate: usize) -> Result<String> {
         // One more row tells whether there are any that are not shown.
         let head = self.limit(rows.saturating_add(1).try_into().unwrap_or(i32::MAX))?.collect()?;
-        Ok(show::table(&self.schema(), &head, rows, truncate, self.execution.conf.dialect().zone))
+        Ok(show::table(&self.schema(), &head, rows, truncate, self.execution.conf.dialect()))
     }
 
     /// Prints what `EXPLAIN` would.

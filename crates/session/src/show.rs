@@ -1,16 +1,25 @@
 //! Draws rows as the table that Spark's `show` prints.
 
-use catalyst_types::text::{Style, value_text};
-use catalyst_types::{Field, Row, TimeZone};
+use catalyst_types::text::{Style, render, write_output};
+use catalyst_types::{Dialect, Field, Row};
 use unicode_width::UnicodeWidthStr;
 
 /// The first `most` of `rows`. With a `truncate` width, cells are cut to it and aligned to the right.
-pub(crate) fn table(schema: &[Field], rows: &[Row], most: usize, truncate: usize, zone: TimeZone) -> String {
+pub(crate) fn table(
+    schema: &[Field],
+    rows: &[Row],
+    most: usize,
+    truncate: usize,
+    dialect: Dialect,
+) -> String {
     let cells = |row: &Row| -> Vec<String> {
         row.iter()
             .zip(schema)
             .map(|(value, field)| {
-                cut(&visible(&value_text(value, &field.data_type, Style::Show, zone)), truncate)
+                cut(
+                    &visible(&render(|out| write_output(out, value, &field.data_type, Style::Show, dialect))),
+                    truncate,
+                )
             })
             .collect()
     };
@@ -74,6 +83,6 @@ mod tests {
 +--------+----+
 only showing top 2 rows
 ";
-        assert_eq!(table(&schema, &rows, 2, 8, TimeZone::UTC), expected[1..]);
+        assert_eq!(table(&schema, &rows, 2, 8, Dialect::default()), expected[1..]);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use crate::text::quote_if_needed;
-use crate::{DecimalType, IntervalRange};
+use crate::{DecimalType, IntervalRange, Lengths};
 
 /// The type of a column or an expression. It displays as in a schema, such as `array<int>`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +57,8 @@ pub struct Field {
     pub name: Arc<str>,
     pub data_type: DataType,
     pub nullable: bool,
+    /// Set for a column of a table or a view that was declared with `CHAR(n)` or `VARCHAR(n)`.
+    pub lengths: Option<Lengths>,
 }
 
 /// The columns of a table, or the fields of a struct.
@@ -64,12 +66,12 @@ pub type Schema = Arc<[Field]>;
 
 impl Field {
     pub fn new(name: impl Into<Arc<str>>, data_type: DataType, nullable: bool) -> Field {
-        Field { name: name.into(), data_type, nullable }
+        Field { name: name.into(), data_type, nullable, lengths: None }
     }
 
     /// This field, allowing NULL at every level. Columns read from files are always like this.
     pub fn as_nullable(&self) -> Field {
-        Field::new(self.name.clone(), self.data_type.as_nullable(), true)
+        Field { data_type: self.data_type.as_nullable(), nullable: true, ..self.clone() }
     }
 }
 

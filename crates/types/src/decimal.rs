@@ -1,6 +1,8 @@
 //! Exact decimal numbers of up to 38 digits.
 
+use std::cmp::Ordering;
 use std::fmt::{self, Display};
+use std::io::Write;
 
 use arrow_buffer::i256;
 
@@ -22,17 +24,20 @@ impl DecimalType {
 
     /// Checks a precision and a scale that a user wrote.
     pub fn new(precision: u32, scale: u32) -> Result<DecimalType> {
+        if scale > precision {
+            bail!(
+                "DECIMAL_SCALE_EXCEEDS_PRECISION",
+                "DECIMAL({precision},{scale}) has more fraction digits than digits."
+            );
+        }
         if precision > 38 {
             bail!(
                 "DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION",
                 "A decimal has at most 38 digits, not {precision}."
             );
         }
-        if scale > precision || precision == 0 {
-            bail!(
-                "INVALID_DECIMAL_TYPE",
-                "DECIMAL({precision},{scale}) needs a positive precision, no less than its scale."
-            );
+        if precision == 0 {
+            bail!("INVALID_DECIMAL_TYPE", "A decimal needs at least one digit.");
         }
         Ok(DecimalType { precision: precision as u8, scale: scale as u8 })
     }
@@ -92,12 +97,29 @@ impl DecimalType {
     /// The unscaled form of `value` in this type, rounded half away from zero. `None` if it is too large.
     #[inline]
     pub fn fit(self, value: Decimal) -> Option<i128> {
-        if value.scale <= self.scale {
-            return self.check(value.unscaled.checked_mul(Decimal::power_of_ten(self.scale - value.scale))?);
+        self.check(match value.scale.cmp(&self.scale) {
+            Ordering::Equal => value.unscaled,
+            Ordering::Less => {
+                Decimal::product(value.unscaled, Decimal::power_of_ten(self.scale - value.scale))?
+            }
+            Ordering::Greater => {
+                Decimal::quotient(value.unscaled, Decimal::power_of_ten(value.scale - self.scale))
+            }
+        })
+    }
+
+    /// The unscaled form of a double. It converts as the digits that it prints as, so 1.005 rounds up, although
+    /// the double is a little less. `None` if it is too large, or no number.
+    #[inline]
+    pub fn fit_double(self, value: f64) -> Option<i128> {
+        // Those digits matter only if the error of this product could carry it across a half.
+        let scaled = value.abs() * Decimal::power_of_ten(self.scale.min(18)) as i64 as f64;
+        let past_half = scaled - scaled as i64 as f64 - 0.5;
+        if self.scale <= 18 && scaled < 1e14 && past_half.abs() > scaled * 1e-15 {
+            let rounded = scaled as i64 + i64::from(past_half > 0.0);
+            return self.check(if value < 0.0 { -rounded } else { rounded }.into());
         }
-        let divisor = Decimal::power_of_ten(value.scale - self.scale);
-        let rounds_up = (value.unscaled % divisor).abs() >= divisor / 2;
-        self.check(value.unscaled / divisor + if rounds_up { value.unscaled.signum() } else { 0 })
+        self.parse(&text::render(|out| text::write_double(out, value)))?
     }
 
     /// The unscaled value nearest to `dividend / divisor`, with halves away from zero. `None` if it is too large.
@@ -110,7 +132,12 @@ impl DecimalType {
 
     /// Reads text such as `-12.5` or `1.25e3` as an unscaled value of this type, rounding half away from zero.
     /// The outer `None` means that it is no number, the inner that it is too large.
+    #[inline]
     pub fn parse(self, text: &str) -> Option<Option<i128>> {
+        Decimal::parse_short(text).map(|value| self.fit(value)).or_else(|| self.parse_any(text))
+    }
+
+    fn parse_any(self, text: &str) -> Option<Option<i128>> {
         let number = Digits::parse(text)?;
         let kept = number.whole.len() as i64 + number.exponent + i64::from(self.scale);
         let mut digits = number.digits();
@@ -148,6 +175,45 @@ impl Decimal {
         POWERS[usize::from(exponent)]
     }
 
+    /// `a * b`, unless that overflows. Most decimals fit 64 bits, and then one instruction does it.
+    #[inline]
+    pub fn product(a: i128, b: i128) -> Option<i128> {
+        match (i64::try_from(a), i64::try_from(b)) {
+            (Ok(a), Ok(b)) => Some(i128::from(a) * i128::from(b)),
+            _ => a.checked_mul(b),
+        }
+    }
+
+    /// The whole number nearest to `dividend / divisor`, with halves away from zero. The divisor is not zero.
+    #[inline]
+    pub fn quotient(dividend: i128, divisor: i128) -> i128 {
+        let (a, b) = (dividend.unsigned_abs(), divisor.unsigned_abs());
+        let nearest = match (u64::try_from(a + b / 2), u64::try_from(b)) {
+            (Ok(raised), Ok(b)) => (raised / b).into(),
+            _ => ((a + b / 2) / b) as i128,
+        };
+        if (dividend < 0) == (divisor < 0) { nearest } else { nearest.wrapping_neg() }
+    }
+
+    /// Reads the usual kind of number in one pass: at most 18 digits, and no exponent.
+    #[inline]
+    fn parse_short(text: &str) -> Option<Decimal> {
+        let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+        if digits.len() > 18 || !digits.first()?.is_ascii_digit() {
+            return None;
+        }
+        let (mut magnitude, mut scale) = (0i64, None);
+        for (position, byte) in digits.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => magnitude = magnitude * 10 + i64::from(byte - b'0'),
+                b'.' if scale.is_none() => scale = Some((digits.len() - position - 1) as u8),
+                _ => return None,
+            }
+        }
+        let unscaled = if digits.len() < text.len() { -magnitude } else { magnitude };
+        Some(Decimal { unscaled: unscaled.into(), scale: scale.unwrap_or(0) })
+    }
+
     /// Reads a number with exactly the fraction digits that it was written with, as a SQL literal is.
     /// `None` if it is no number, or needs more than 38 digits.
     pub fn parse_exact(text: &str) -> Option<Decimal> {
@@ -164,17 +230,27 @@ impl Decimal {
     }
 
     /// The nearest double.
+    #[inline]
     pub fn to_f64(self) -> f64 {
         // One division is exact only while both of its operands are.
-        if self.unscaled.unsigned_abs() < 1 << 53 && self.scale <= 22 {
-            return self.unscaled as i64 as f64 / Decimal::power_of_ten(self.scale) as f64;
+        if self.unscaled.unsigned_abs() < 1 << 53 && self.scale <= 18 {
+            return self.unscaled as i64 as f64 / Decimal::power_of_ten(self.scale) as i64 as f64;
         }
-        self.to_string().parse().expect("a decimal's text is a valid double")
+        let mut text = [0; 48];
+        let mut rest = &mut text[..];
+        let _ = write!(rest, "{}e-{}", itoa::Buffer::new().format(self.unscaled), self.scale);
+        let length = 48 - rest.len();
+        String::from_utf8_lossy(&text[..length]).parse().expect("a decimal's text is a valid double")
     }
 
     /// The whole part.
+    #[inline]
     pub fn truncated(self) -> i128 {
-        self.unscaled / Decimal::power_of_ten(self.scale)
+        let unit = Decimal::power_of_ten(self.scale);
+        match (i64::try_from(self.unscaled), i64::try_from(unit)) {
+            (Ok(unscaled), Ok(unit)) => (unscaled / unit).into(),
+            _ => self.unscaled / unit,
+        }
     }
 }
 
@@ -243,5 +319,21 @@ mod tests {
         assert_eq!(MONEY.fit(Decimal { unscaled: -12345, scale: 3 }), Some(-1235));
         assert_eq!(MONEY.fit(Decimal { unscaled: 1000, scale: 0 }), None);
         assert_eq!(MONEY.fit_quotient(i256::from(-7), i256::from(2)), Some(-4));
+        assert_eq!(
+            [1.005, -0.125, 999.995, f64::NAN].map(|value| MONEY.fit_double(value)),
+            [Some(101), Some(-13), None, None]
+        );
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn the_short_cuts_agree_with_the_long_way(unscaled: i64, shift in 0..60u32, written in 0..12u8, scale in 0..24u8) {
+            let (value, to) = (Decimal { unscaled: i128::from(unscaled) >> shift, scale: written }, DecimalType { precision: 30, scale });
+            let text = value.to_string();
+            assert_eq!(to.parse(&text), to.parse_any(&text));
+            assert_eq!(Ok(value.to_f64()), text.parse());
+            let printed = text::render(|out| text::write_double(out, value.to_f64()));
+            assert_eq!(Some(to.fit_double(value.to_f64())), to.parse_any(&printed));
+        }
     }
 }

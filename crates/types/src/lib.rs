@@ -6,6 +6,7 @@
 //!
 //! Read `data_type.rs` first, then `value.rs`.
 
+mod char_length;
 pub mod columnar;
 mod data_type;
 mod decimal;
@@ -17,6 +18,7 @@ pub mod text;
 pub mod time;
 mod value;
 
+pub use char_length::Lengths;
 pub use columnar::{BATCH_ROWS, Batch};
 pub use data_type::{ArrayType, DataType, Field, MapType, Schema};
 pub use decimal::{Decimal, DecimalType};

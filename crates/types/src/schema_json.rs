@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::{DataType, DecimalType, Field, IntervalRange};
+use crate::{DataType, DecimalType, Field, IntervalRange, Lengths};
 
 impl DataType {
     /// The type as Spark writes it in JSON.
@@ -24,7 +24,9 @@ impl DataType {
             DataType::Struct(fields) => {
                 let field = |field: &Field| {
                     let (name, data_type) = (&*field.name, field.data_type.to_json());
-                    json!({"name": name, "type": data_type, "nullable": field.nullable, "metadata": {}})
+                    let lengths = field.lengths.iter().map(|lengths| ("lengths", lengths.to_json()));
+                    let metadata: Json = lengths.collect();
+                    json!({"name": name, "type": data_type, "nullable": field.nullable, "metadata": metadata})
                 };
                 json!({"type": "struct", "fields": fields.iter().map(field).collect::<Vec<_>>()})
             }
@@ -46,7 +48,12 @@ impl DataType {
             "struct" => {
                 let field = |field: &Json| {
                     let data_type = DataType::from_json(&field["type"])?;
-                    Some(Field::new(field["name"].as_str()?, data_type, field["nullable"].as_bool()?))
+                    let plain = Field::new(
+                        field["name"].as_str()?,
+                        data_type,
+                        field["nullable"].as_bool().unwrap_or(true),
+                    );
+                    Some(Field { lengths: Lengths::from_json(&field["metadata"]["lengths"]), ..plain })
                 };
                 DataType::Struct(json["fields"].as_array()?.iter().map(field).collect::<Option<_>>()?)
             }

@@ -4,11 +4,6 @@ use catalyst_expressions::{Expr, Input};
 use catalyst_types::DataType::{self, *};
 use catalyst_types::{DecimalType, Dialect, IntervalRange};
 
-/// `expr`, cast to `to` unless it has that type already.
-pub(super) fn cast_if_needed(expr: &Expr, to: &DataType, dialect: Dialect) -> Expr {
-    if expr.data_type().same_type(to) { expr.clone() } else { expr.cast(to.clone(), dialect) }
-}
-
 /// `arg`, cast to what `wanted` accepts. If no implicit cast leads there it is left alone, for the final check
 /// to report.
 pub(crate) fn implicit_cast(arg: &Expr, wanted: &Input, dialect: Dialect) -> Expr {

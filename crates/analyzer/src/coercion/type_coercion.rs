@@ -1,7 +1,7 @@
 //! Adds casts to an expression whose children's types do not fit it.
 //!
 //! The branches of a `CASE` and the items of an `IN` are widened to one type. A function's arguments are cast to
-//! what it takes. The operands of an operator have rules of their own, in `operands.rs`.
+//! what it takes. The operands of an operator have rules of their own, in `operands.rs` of the expressions crate.
 //!
 //! ```sql
 //! SELECT coalesce(1, 2.5), upper(7)
@@ -13,8 +13,7 @@ use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Dialect, Result};
 
-use super::implicit_cast::{cast_if_needed, implicit_cast};
-use super::operands::{coerce_arithmetic, coerce_comparison};
+use super::implicit_cast::implicit_cast;
 use crate::Analyzer;
 use crate::analyzer::resolve_expressions;
 
@@ -41,12 +40,21 @@ fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
     let widest_of = |exprs: &mut dyn Iterator<Item = &Expr>| widest(exprs.map(Expr::data_type), dialect.ansi);
     let kind = match expr.kind() {
         ExprKind::Arithmetic { op, left, right, .. } => {
-            return Some(with_arguments(expr, coerce_arithmetic(*op, left, right, dialect)?));
+            return Some(with_arguments(expr, op.coerce(left, right, dialect)?));
         }
         ExprKind::Comparison { op, left, right } => {
-            return Some(coerce_comparison(*op, left, right, dialect)?.at(expr.span()));
+            return Some(op.coerce(left, right, dialect)?.at(expr.span()));
         }
-        ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Not(_) => return Some(expr.map_children(boolean)),
+        ExprKind::And(left, right) | ExprKind::Or(left, right) => {
+            return match [left.data_type(), right.data_type()] {
+                [DataType::Null, DataType::Null] => {
+                    Some(expr.map_children(|_| Expr::null(DataType::Boolean)))
+                }
+                types if types.contains(&&DataType::Boolean) => Some(expr.map_children(boolean)),
+                _ => None,
+            };
+        }
+        ExprKind::Not(_) => return Some(expr.map_children(boolean)),
         ExprKind::Call { function, args, .. } => {
             return Some(with_arguments(expr, coerce_arguments(function, args, dialect)?));
         }
@@ -72,13 +80,13 @@ fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
             };
             let plan = Plan::of(subquery).project(columns.iter().zip(&types).map(item).collect());
             let values =
-                values.iter().zip(&types).map(|(value, to)| cast_if_needed(value, to, dialect)).collect();
+                values.iter().zip(&types).map(|(value, to)| value.cast_if_needed(to, dialect)).collect();
             (!types.is_empty())
                 .then(|| ExprKind::InSubquery { values, query: subquery.with_plan(plan).into() })?
         }
         ExprKind::Coalesce(args) => {
             let common = widest_of(&mut args.iter())?;
-            ExprKind::Coalesce(args.iter().map(|arg| cast_if_needed(arg, &common, dialect)).collect())
+            ExprKind::Coalesce(args.iter().map(|arg| arg.cast_if_needed(&common, dialect)).collect())
         }
         ExprKind::If { condition, then, otherwise } => {
             let common = widest_of(&mut [then, otherwise].into_iter())?;
@@ -89,19 +97,19 @@ fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
             };
             ExprKind::If {
                 condition,
-                then: cast_if_needed(then, &common, dialect),
-                otherwise: cast_if_needed(otherwise, &common, dialect),
+                then: then.cast_if_needed(&common, dialect),
+                otherwise: otherwise.cast_if_needed(&common, dialect),
             }
         }
         ExprKind::CaseWhen { branches, otherwise } => {
             let common = widest_of(&mut branches.iter().map(|(_, then)| then).chain(otherwise))?;
             let branches = branches
                 .iter()
-                .map(|(when, then)| (when.clone(), cast_if_needed(then, &common, dialect)))
+                .map(|(when, then)| (when.clone(), then.cast_if_needed(&common, dialect)))
                 .collect();
             ExprKind::CaseWhen {
                 branches,
-                otherwise: otherwise.as_ref().map(|otherwise| cast_if_needed(otherwise, &common, dialect)),
+                otherwise: otherwise.as_ref().map(|otherwise| otherwise.cast_if_needed(&common, dialect)),
             }
         }
         _ => return None,
@@ -123,7 +131,7 @@ fn coerce_arguments(function: &Function, args: &[Expr], dialect: Dialect) -> Opt
     let coerce = |(input, arg): (&Input, &Expr)| match input {
         Input::Common(group) => {
             let widest = || widest(function.signature.group(input, args).map(Expr::data_type), dialect.ansi);
-            Some(cast_if_needed(arg, common_types.entry(*group).or_insert_with(widest).as_ref()?, dialect))
+            Some(arg.cast_if_needed(common_types.entry(*group).or_insert_with(widest).as_ref()?, dialect))
         }
         _ => Some(implicit_cast(arg, input, dialect)),
     };
@@ -140,5 +148,28 @@ mod tests {
         let coerced = "Project [coalesce(cast(1 as bigint), id) AS a, upper(cast(id as string)) AS b, upper(item) AS c]";
         assert_eq!(operators(&format!("SELECT {list} FROM orders"))[0], coerced);
         assert_eq!(refusal("SELECT coalesce(1, array(1))"), "DATATYPE_MISMATCH.DATA_DIFF_TYPES");
+    }
+
+    fn coerced(expr: &str) -> String {
+        operators(&format!("SELECT {expr} AS x FROM orders"))[0]
+            .replace("Project [", "")
+            .replace(" AS x]", "")
+    }
+
+    #[test]
+    fn arithmetic() {
+        assert_eq!(coerced("id / 2"), "(cast(id as double) / cast(2 as double))");
+        assert_eq!(coerced("id / 2D"), "(cast(id as double) / cast(2.0 as double))");
+        assert_eq!(coerced("NULL * NULL"), "(null * null)");
+        assert_eq!(coerced("1.5 * 20"), "(1.5 * cast(20 as decimal(2,0)))");
+        assert_eq!(coerced("item + id"), "(cast(item as bigint) + id)");
+        assert_eq!(refusal("SELECT true + 1"), "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES");
+    }
+
+    #[test]
+    fn comparisons() {
+        assert_eq!(coerced("id >= -1.5"), "(id >= -1)");
+        assert_eq!(coerced("1.5 > id"), "(2 > id)");
+        assert_eq!(coerced("item < DATE '2024-01-01'"), "(cast(item as date) < 2024-01-01)");
     }
 }

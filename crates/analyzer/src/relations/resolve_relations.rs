@@ -10,10 +10,11 @@
 use std::sync::Arc;
 
 use catalyst_catalog::{Catalog, TempView};
-use catalyst_expressions::{Attribute, Name};
+use catalyst_expressions::{Attribute, Expr, Name};
+use catalyst_functions::{Occasion, fit_lengths};
 use catalyst_logical::{CatalogTable, FileSource, Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule};
-use catalyst_types::Result;
+use catalyst_types::{Field, Lengths, Result};
 
 use super::views::expand_view;
 use crate::Analyzer;
@@ -45,14 +46,25 @@ pub(super) fn file_relation(source: FileSource) -> Plan {
     PlanKind::Relation { output: Attribute::from_fields(&source.schema), source: Arc::new(source) }.into()
 }
 
+/// `relation`, under a projection that pads its `CHAR` columns if it has any.
+fn padded(relation: Plan, analyzer: &Analyzer) -> Plan {
+    let item = |(column, field): (&Attribute, &Field)| match field.lengths.as_ref().and_then(Lengths::fixed) {
+        Some(lengths) => fit_lengths(&column.into(), &lengths, Occasion::Reading, analyzer.dialect)
+            .alias(column.name.clone()),
+        None => column.into(),
+    };
+    let list: Vec<Expr> = relation.output_of_table().map(item).collect();
+    if list.iter().all(|item| item.as_attribute().is_some()) { relation } else { relation.project(list) }
+}
+
 fn temp_view(declared: &str, view: TempView, analyzer: &Analyzer) -> Result<Plan> {
     let name = vec![Name::from(declared)];
     let child = match view {
         TempView::Query(schema, definition) => expand_view(&name, &schema, &definition, analyzer)?,
-        TempView::Files(source) => file_relation(FileSource {
-            size_in_bytes: analyzer.environment.size_of(&source.location)?,
-            ..source
-        }),
+        TempView::Files(source) => {
+            let size_in_bytes = analyzer.environment.size_of(&source.location)?;
+            padded(file_relation(FileSource { size_in_bytes, ..source }), analyzer)
+        }
         TempView::Plan(plan) => plan,
     };
     Ok(Plan::from(PlanKind::View { name, child }).aliased(vec![declared.to_lowercase().into()]))
@@ -91,7 +103,7 @@ fn table(table: CatalogTable, analyzer: &Analyzer) -> Result<Plan> {
             table: Some(table.name),
         })
     };
-    Ok(relation.aliased(name))
+    Ok(padded(relation, analyzer).aliased(name))
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Finds the table of an `INSERT`, and gives the query exactly that table's columns.
 //!
-//! They are put in order and cast, and those that the statement leaves out are NULL. Only casts that the SQL
-//! standard allows in an assignment are added, and a number that does not fit is an error in any mode.
+//! They are put in order and cast, and those that the statement leaves out are NULL. By default, only casts
+//! that the SQL standard allows in an assignment are added, and a number that does not fit is an error in any mode.
+//! Strings are padded and checked for `CHAR` and `VARCHAR` columns.
 //!
 //! ```sql
 //! INSERT INTO orders (item, id) VALUES ('tea', 1)
@@ -11,10 +12,12 @@ use std::sync::Arc;
 
 use catalyst_catalog::Catalog;
 use catalyst_expressions::{Attribute, Cast, CastMode, Expr, ExprKind, Name};
+use catalyst_functions::{Occasion, fit_lengths};
 use catalyst_logical::command::{InsertIntoStatement, InsertIntoTable};
 use catalyst_logical::{CatalogTable, Command, Plan, PlanKind};
 use catalyst_tree::Rule;
-use catalyst_types::{Dialect, Error, Field, Result, bail};
+use catalyst_types::settings::{STORE_ASSIGNMENT_POLICY, StorePolicy};
+use catalyst_types::{DataType, Error, Field, Result, bail};
 
 use crate::Analyzer;
 use crate::check::check_distinct_names;
@@ -40,7 +43,7 @@ impl Rule<Analyzer> for PreprocessTableInsertion {
         let list = table
             .schema
             .iter()
-            .map(|field| stored_value(source(field), field, analyzer.dialect))
+            .map(|field| stored_value(source(field), field, analyzer))
             .collect::<Result<_>>()?;
         let query = insert.query.project(list);
         Ok(Command::InsertIntoTable(InsertIntoTable {
@@ -107,12 +110,19 @@ fn filled_columns(insert: &InsertIntoStatement, table: &CatalogTable) -> Result<
     ))
 }
 
-fn stored_value(source: Option<&Attribute>, field: &Field, dialect: Dialect) -> Result<Expr> {
+fn stored_value(source: Option<&Attribute>, field: &Field, analyzer: &Analyzer) -> Result<Expr> {
+    let (policy, dialect) = (analyzer.conf.get(&STORE_ASSIGNMENT_POLICY), analyzer.dialect);
+    let is_allowed = |from: &DataType| match policy {
+        StorePolicy::Ansi => can_store(from, &field.data_type),
+        StorePolicy::Strict => *from != DataType::Null && Cast::is_lossless(from, &field.data_type),
+        // The cast itself is checked later.
+        StorePolicy::Legacy => true,
+    };
     let value = match source {
         None => Expr::null(field.data_type.clone()),
         Some(column) if column.data_type == field.data_type => column.into(),
-        Some(column) if can_store(&column.data_type, &field.data_type) => ExprKind::Cast(Cast {
-            mode: CastMode::Store,
+        Some(column) if is_allowed(&column.data_type) => ExprKind::Cast(Cast {
+            mode: if policy == StorePolicy::Legacy { CastMode::Legacy } else { CastMode::Store },
             ..Cast::implicit(column.into(), field.data_type.clone(), dialect)
         })
         .into(),
@@ -123,6 +133,10 @@ fn stored_value(source: Option<&Attribute>, field: &Field, dialect: Dialect) -> 
             field.data_type.sql(),
             column.data_type.sql()
         ),
+    };
+    let value = match field.lengths.as_ref().filter(|_| value.is_resolved()) {
+        Some(lengths) => fit_lengths(&value, lengths, Occasion::Writing, dialect),
+        None => value,
     };
     Ok(value.alias(field.name.clone()))
 }

@@ -79,7 +79,8 @@ fn describe(
     let storage = Storage { location: Some(location.to_string()), ..command.storage.clone() };
     let storage =
         if Storage::is_hive_provider(&provider) { storage.or_format(HiveFormat::TEXT) } else { storage };
-    let schema = command.query.as_ref().map_or_else(|| command.schema.clone(), |query| query.schema());
+    let schema =
+        command.query.as_ref().map_or_else(|| command.schema.clone(), |query| query.declared_schema());
     // Files can hold a NULL anywhere, whatever was declared. And OpenCSVSerde reads everything as text.
     let is_all_text = storage.serde.as_deref().is_some_and(|serde| serde.ends_with(".OpenCSVSerde"));
     let stored = |field: &Field| {

@@ -5,16 +5,17 @@ use catalyst_expressions::Name;
 use catalyst_logical::command::{CreateTempViewUsing, CreateView};
 use catalyst_logical::{CatalogTable, Plan, PlanKind, Properties, Storage, TableType, ViewDefinition};
 use catalyst_types::settings::{
-    ANSI_ENABLED, GROUP_BY_ALIASES, GROUP_BY_ORDINAL, LEGACY_HAVING_AS_WHERE, LEGACY_SETOPS_PRECEDENCE,
-    ORDER_BY_ORDINAL, SESSION_TIME_ZONE,
+    ANSI_ENABLED, BANG_EQUALS_NOT, CONSECUTIVE_STRING_LITERALS, DOUBLE_QUOTED_IDENTIFIERS,
+    ESCAPED_STRING_LITERALS, GROUP_BY_ALIASES, GROUP_BY_ORDINAL, LEGACY_HAVING_AS_WHERE,
+    LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL, SESSION_TIME_ZONE,
 };
 use catalyst_types::text::quote_parts;
-use catalyst_types::{Error, Field, Result, Schema, bail};
+use catalyst_types::{Error, Field, Result, Schema, Switch, bail};
 
 use super::CommandContext;
 
-/// The settings that decide what a query's text means. A view keeps their values.
-const MEANINGFUL_SETTINGS: [&str; 7] = [
+/// The settings that decide what a query's text means. A view keeps their values, and those of the switches.
+const MEANINGFUL_SETTINGS: [&str; 11] = [
     ANSI_ENABLED.key,
     SESSION_TIME_ZONE.key,
     LEGACY_SETOPS_PRECEDENCE.key,
@@ -22,6 +23,10 @@ const MEANINGFUL_SETTINGS: [&str; 7] = [
     GROUP_BY_ORDINAL.key,
     ORDER_BY_ORDINAL.key,
     GROUP_BY_ALIASES.key,
+    DOUBLE_QUOTED_IDENTIFIERS.key,
+    ESCAPED_STRING_LITERALS.key,
+    CONSECUTIVE_STRING_LITERALS.key,
+    BANG_EQUALS_NOT.key,
 ];
 
 pub(super) fn over_query(command: &CreateView, cx: &CommandContext) -> Result<()> {
@@ -31,7 +36,8 @@ pub(super) fn over_query(command: &CreateView, cx: &CommandContext) -> Result<()
         query_columns: command.query.output().iter().map(|column| column.name.to_string()).collect(),
         database: cx.catalog().current_database(),
         settings: MEANINGFUL_SETTINGS
-            .iter()
+            .into_iter()
+            .chain(Switch::keys())
             .filter_map(|key| Some((key.to_string(), cx.conf.text(key)?)))
             .collect(),
     };
@@ -61,7 +67,7 @@ pub(super) fn over_files(command: &CreateTempViewUsing, cx: &CommandContext) -> 
 }
 
 fn schema(command: &CreateView) -> Result<Schema> {
-    let (columns, names) = (command.query.schema(), &command.columns);
+    let (columns, names) = (command.query.declared_schema(), &command.columns);
     let condition = match columns.len() {
         _ if names.is_empty() => return Ok(columns),
         given if given < names.len() => "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",

@@ -31,7 +31,7 @@ pub(super) fn columns(name: &[Name], cx: &CommandContext) -> Result<Vec<Row>> {
     let (schema, comments) = match cx.catalog().temp_view(name).map(|(_, view)| view) {
         Some(TempView::Query(schema, _)) => (schema, Properties::new()),
         Some(TempView::Files(source)) => (source.schema, Properties::new()),
-        Some(TempView::Plan(plan)) => (plan.schema(), Properties::new()),
+        Some(TempView::Plan(plan)) => (plan.declared_schema(), Properties::new()),
         None => {
             let table = cx
                 .catalog()
@@ -42,11 +42,7 @@ pub(super) fn columns(name: &[Name], cx: &CommandContext) -> Result<Vec<Row>> {
         }
     };
     let row = |field: &Field| {
-        vec![
-            (*field.name).into(),
-            field.data_type.to_string().into(),
-            comments.get(&*field.name).cloned().into(),
-        ]
+        vec![(*field.name).into(), field.declared_type().into(), comments.get(&*field.name).cloned().into()]
     };
     Ok(schema.iter().map(row).collect())
 }

@@ -30,6 +30,13 @@ pub struct Cast {
     pub written: bool,
 }
 
+impl Expr {
+    /// This expression, [cast](Self::cast) to `to` unless it has that type already.
+    pub fn cast_if_needed(&self, to: &DataType, dialect: Dialect) -> Expr {
+        if self.data_type().same_type(to) { self.clone() } else { self.cast(to.clone(), dialect) }
+    }
+}
+
 impl Cast {
     /// A cast that the engine adds.
     pub fn implicit(child: Expr, to: DataType, dialect: Dialect) -> Cast {
@@ -44,7 +51,7 @@ impl Cast {
             return Ok(if self.mode == CastMode::Try { to.as_nullable() } else { to.clone() });
         }
         let (from_name, to_name) = (from.sql(), to.sql());
-        if Cast::is_allowed(from, to, CastMode::Legacy) {
+        if self.mode != CastMode::Try && Cast::is_allowed(from, to, CastMode::Legacy) {
             bail!(
                 "DATATYPE_MISMATCH.CAST_WITH_CONF_SUGGESTION",
                 "\"{from_name}\" can be cast to \"{to_name}\" only with spark.sql.ansi.enabled set to false."
@@ -66,8 +73,9 @@ impl Cast {
         let legacy = mode == CastMode::Legacy;
         let is_exact = |number: &DataType| number.is_numeric() && !number.is_floating();
         let part = |from: &DataType, from_null: bool, to: &DataType, to_null: bool| {
+            let is_lenient = legacy || mode == CastMode::Try;
             Cast::is_allowed(from, to, mode)
-                && (to_null || !(from_null || (legacy && Cast::adds_nulls(from, to))))
+                && (to_null || !(from_null || (is_lenient && Cast::adds_nulls(from, to))))
         };
         match (from, to) {
             _ if from == to => true,

@@ -9,6 +9,7 @@ use catalyst_types::text::{self, Style};
 use catalyst_types::time::{self, MICROS_PER_DAY, MICROS_PER_SECOND, split_day};
 use catalyst_types::{Decimal, DecimalType, Dialect, Error, Result, TimeZone, Value};
 
+use super::cast_failure::NullIsError;
 use super::{Cast, CastMode};
 use crate::kernel::{Arguments, Binding, Bytes, Kernel, Native, Selection, Text};
 use crate::{Expr, ExprKind, with_float_type, with_integer_type};
@@ -129,12 +130,25 @@ impl Conversion<'_> {
 
     fn string(&self) -> Chosen {
         let (call, from, zone) = (self.call, self.from.clone(), self.zone);
+        let (style, decimal) = (
+            if self.mode == CastMode::Legacy { Style::LegacyCast } else { Style::Cast },
+            self.decimal_reader(),
+        );
         match self.from {
             Byte | Short | Int | Long => {
                 with_integer_type!(from, T => call.text_kernel::<T, _>(|value, out| text::write_integer(out, value)))
             }
+            Double => call.text_kernel::<f64, _>(|value, out| text::write_double(out, value)),
+            Date => call.text_kernel::<i32, _>(|days, out| text::write_date(out, days)),
+            Timestamp => call.text_kernel::<i64, _>(move |instant, out| {
+                text::write_timestamp(out, zone.to_local(instant))
+            }),
+            DataType::Decimal(_) => call.text_kernel::<i128, _>(move |value, out| match style {
+                Style::LegacyCast => text::write_short_decimal(out, decimal(value)),
+                _ => text::write_decimal(out, decimal(value)),
+            }),
             _ => call.text_kernel::<Value, _>(move |value, out| {
-                text::write_value(out, &value, &from, Style::Cast, zone)
+                text::write_value(out, &value, &from, style, zone)
             }),
         }
     }
@@ -156,19 +170,21 @@ impl Conversion<'_> {
             let narrow = move |whole: i128| if wraps { Some(whole as T) } else { T::try_from(whole).ok() };
             match self.from {
                 Boolean => self.call.kernel::<bool, _>(T::from),
-                String => self.checked::<Text, _>(move |text| whole_part(text::trim(text), wraps)?.parse::<T>().ok()),
+                String => self.checked::<Text, _>(move |text| {
+                    text.parse::<T>().ok().or_else(|| whole_part(text::trim(text), wraps)?.parse().ok())
+                }),
                 DataType::Decimal(_) => self.checked::<i128, _>(move |value| narrow(decimal(value).truncated())),
                 Timestamp => self.checked::<i64, _>(|micros| T::try_from(i128::from(micros.div_euclid(MICROS_PER_SECOND))).ok()),
                 Float | Double => with_float_type!(self.from, F => self.checked::<F, _>(move |value| match T::BITS {
                     // Java clamps a float to the range of a long or an int, and only then wraps.
                     64 if wraps || value == i64::MAX as F => Some(value as i64 as T),
                     _ if wraps => Some(value as i32 as T),
-                    _ => narrow(value as i128).filter(|_| !value.is_nan()),
+                    _ => narrow((value as i64).into()).filter(|_| (i64::MIN as F..i64::MAX as F).contains(&value)),
                 })),
-                _ if Cast::is_lossless(self.from, self.call.output) => {
+                _ if wraps || Cast::is_lossless(self.from, self.call.output) => {
                     with_integer_type!(self.from, F => self.call.kernel::<F, _>(|value| i128::from(value) as T))
                 }
-                _ => with_integer_type!(self.from, F => self.checked::<F, _>(move |value| narrow(value.into()))),
+                _ => with_integer_type!(self.from, F => self.checked::<F, _>(|value| T::try_from(i128::from(value)).ok())),
             }
         })
     }
@@ -189,17 +205,23 @@ impl Conversion<'_> {
 
     fn decimal(&self, to: DecimalType) -> Chosen {
         let decimal = self.decimal_reader();
-        // A double converts as the digits that it prints as, so 0.1 is exactly 0.1.
-        let from_double = move |value: f64| to.parse(&text::render(|out| text::write_double(out, value)))?;
+        let has_room = self.from.is_numeric() && Cast::is_lossless(self.from, self.call.output);
+        let unit = Decimal::power_of_ten(to.scale.saturating_sub(decimal(0).scale));
         match self.from {
+            DataType::Decimal(_) if has_room => {
+                self.call.kernel::<i128, _>(move |value| value.wrapping_mul(unit))
+            }
+            _ if has_room => {
+                with_integer_type!(self.from, F => self.call.kernel::<F, _>(move |value| i128::from(value).wrapping_mul(unit)))
+            }
             String => self.checked::<Text, _>(move |text| to.parse(text::trim(text))?),
             Boolean => self.checked::<bool, _>(move |value| to.fit(decimal(value.into()))),
             DataType::Decimal(_) => self.checked::<i128, _>(move |value| to.fit(decimal(value))),
             Timestamp => {
                 self.checked::<i64, _>(move |micros| to.fit(Decimal { unscaled: micros.into(), scale: 6 }))
             }
-            Float => self.checked::<f32, _>(move |value| from_double(value.into())),
-            Double => self.checked::<f64, _>(from_double),
+            Float => self.checked::<f32, _>(move |value| to.fit_double(value.into())),
+            Double => self.checked::<f64, _>(move |value| to.fit_double(value)),
             _ => {
                 with_integer_type!(self.from, F => self.checked::<F, _>(move |value| to.fit(decimal(value.into()))))
             }
@@ -214,9 +236,7 @@ impl Conversion<'_> {
         let strict = Conversion { mode: CastMode::Ansi, ..*self };
         match (self.from, call.output) {
             (String, Date) => self.checked::<Text, _>(time::parse_date),
-            (String, Timestamp) => {
-                self.checked::<Text, _>(move |text| time::parse_timestamp(text)?.instant(zone))
-            }
+            (String, Timestamp) => self.checked::<Text, _>(move |text| time::parse_instant(text, zone)),
             (String, _) => self.checked::<Text, _>(|text| Some(time::parse_timestamp(text)?.local)),
             (Date, Timestamp) => strict.checked::<i32, _>(move |days| zone.to_instant(midnight(days)?)),
             (Date, _) => strict.checked::<i32, _>(midnight),
@@ -254,61 +274,6 @@ fn whole_part(text: &str, allow_fraction: bool) -> Option<&str> {
     }
 }
 
-/// ANSI mode for a lenient conversion: a value that went in and came out NULL is an error.
-struct NullIsError {
-    lenient: Arc<dyn Kernel>,
-    from: DataType,
-    to: DataType,
-    mode: CastMode,
-    zone: TimeZone,
-}
-
-impl Kernel for NullIsError {
-    fn call(&self, args: &[Value]) -> Result<Value> {
-        let result = self.lenient.call(args)?;
-        if !result.is_null() {
-            return Ok(result);
-        }
-        let text = text::value_text(&args[0], &self.from, Style::Cast, self.zone);
-        let is_finite = !matches!(text.as_str(), "NaN" | "Infinity" | "-Infinity");
-        let (condition, problem) = match (&self.from, &self.to) {
-            // No decimal is infinite or NaN, and even ANSI mode answers those with NULL.
-            (Float | Double, DataType::Decimal(_)) if !is_finite => return Ok(Value::Null),
-            _ if self.mode == CastMode::Store => ("CAST_OVERFLOW_IN_TABLE_INSERT", "is out of range"),
-            (from, DataType::Decimal(to)) if *from != String || to.parse(text::trim(&text)).is_some() => {
-                ("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "is out of range")
-            }
-            (String, to) if to.is_interval() => ("INVALID_INTERVAL_FORMAT", "is malformed or out of range"),
-            (from, to) if *from == String || (*to == Timestamp && !is_finite) => {
-                ("CAST_INVALID_INPUT", "is malformed")
-            }
-            _ => ("CAST_OVERFLOW", "is out of range"),
-        };
-        let (from, to) = (self.from.sql(), self.to.sql());
-        Err(Error::new(
-            condition,
-            format!(
-                "Cannot cast the {from} '{text}' to {to}: it {problem}. To get NULL instead, use try_cast."
-            ),
-        ))
-    }
-
-    fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
-        let results = self.lenient.call_batch(args, rows)?;
-        if results.null_count() > args[0].null_count() {
-            let failed = rows.without_nulls(args).narrowed(Some(&(!&super::present(&results)).into()));
-            failed.try_for_each(|row| {
-                self.call(&[catalyst_types::columnar::value_at(&args[0], row)]).map(drop)
-            })?;
-        }
-        Ok(results)
-    }
-
-    fn can_fail(&self) -> bool {
-        true
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -335,6 +300,8 @@ mod tests {
         assert_eq!(cast("2024-02-30", Date), ["NULL", "CAST_INVALID_INPUT", "NULL"]);
         let money = DataType::Decimal(DecimalType { precision: 4, scale: 2 });
         assert_eq!(cast(1.005, money.clone()), ["1.01"; 3]);
+        assert_eq!(cast("1e40", money.clone()), ["NULL", "NUMERIC_OUT_OF_SUPPORTED_RANGE", "NULL"]);
+        assert_eq!(cast(Decimal { unscaled: 1, scale: 8 }, String), ["1E-8", "0.00000001", "0.00000001"]);
         assert_eq!(cast("100", money), ["NULL", "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "NULL"]);
     }
 

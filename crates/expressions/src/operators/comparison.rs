@@ -1,15 +1,14 @@
 //! `=`, `<=>`, `<`, `<=`, `>` and `>=`.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, BooleanArray};
-use catalyst_types::{DataType, Result, Value, compare_doubles};
+use catalyst_types::{DataType, Result, Value};
 
 use super::present;
-use crate::kernel::{Binding, Bytes, Kernel, Selection};
-use crate::with_integer_type;
+use crate::kernel::{Arguments, Binding, Bytes, Kernel, Selection};
+use crate::{with_float_type, with_integer_type};
 
 /// How two values of the same type are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,35 +48,37 @@ impl ComparisonOp {
     }
 
     pub(super) fn kernel(self, call: &Binding) -> Result<Arc<dyn Kernel>> {
-        match self {
-            Equal => by_type(call, Ordering::is_eq),
-            NullSafeEqual => Ok(Arc::new(NullSafe { equal: Equal.kernel(call)? })),
-            Less => by_type(call, Ordering::is_lt),
-            LessOrEqual => by_type(call, Ordering::is_le),
-            Greater => by_type(call, Ordering::is_gt),
-            GreaterOrEqual => by_type(call, Ordering::is_ge),
+        match call.input(0) {
+            _ if self == NullSafeEqual => Ok(Arc::new(NullSafe { equal: Equal.kernel(call)? })),
+            DataType::Boolean => self.by::<bool>(call, |a, b| a == b, |a, b| !a & b),
+            // NaN equals itself, and is above everything else. `|` and `&` keep the loop free of branches.
+            DataType::Float | DataType::Double => with_float_type!(call.input(0), T => self.by::<T>(
+                call,
+                |a, b| (a == b) | (a.is_nan() & b.is_nan()),
+                |a, b| (a < b) | (!a.is_nan() & b.is_nan()),
+            )),
+            DataType::Decimal(_) => self.by::<i128>(call, |a, b| a == b, |a, b| a < b),
+            DataType::String | DataType::Binary => self.by::<Bytes>(call, |a, b| a == b, |a, b| a < b),
+            other if other.is_nested() || *other == DataType::Null => {
+                self.by::<Value>(call, |a, b| a.compare(&b).is_eq(), |a, b| a.compare(&b).is_lt())
+            }
+            integer => with_integer_type!(integer, T => self.by::<T>(call, |a, b| a == b, |a, b| a < b)),
         }
     }
-}
 
-fn by_type(
-    call: &Binding,
-    holds: impl Fn(Ordering) -> bool + Send + Sync + 'static,
-) -> Result<Arc<dyn Kernel>> {
-    match call.input(0) {
-        DataType::Boolean => call.kernel::<(bool, bool), _>(move |(a, b)| holds(a.cmp(&b))),
-        DataType::Float => {
-            call.kernel::<(f32, f32), _>(move |(a, b)| holds(compare_doubles(a.into(), b.into())))
+    /// Every operator follows from `=` and `<`.
+    fn by<A: Arguments>(
+        self,
+        call: &Binding,
+        equal: impl for<'a> Fn(A::Values<'a>, A::Values<'a>) -> bool + Send + Sync + 'static,
+        less: impl for<'a> Fn(A::Values<'a>, A::Values<'a>) -> bool + Send + Sync + 'static,
+    ) -> Result<Arc<dyn Kernel>> {
+        let negated = matches!(self, LessOrEqual | GreaterOrEqual);
+        match self {
+            Equal | NullSafeEqual => call.kernel::<(A, A), _>(move |(a, b)| equal(a, b)),
+            Less | GreaterOrEqual => call.kernel::<(A, A), _>(move |(a, b)| less(a, b) != negated),
+            Greater | LessOrEqual => call.kernel::<(A, A), _>(move |(a, b)| less(b, a) != negated),
         }
-        DataType::Double => call.kernel::<(f64, f64), _>(move |(a, b)| holds(compare_doubles(a, b))),
-        DataType::Decimal(_) => call.kernel::<(i128, i128), _>(move |(a, b)| holds(a.cmp(&b))),
-        DataType::String | DataType::Binary => {
-            call.kernel::<(Bytes, Bytes), _>(move |(a, b)| holds(a.cmp(b)))
-        }
-        other if other.is_nested() || *other == DataType::Null => {
-            call.kernel::<(Value, Value), _>(move |(a, b)| holds(a.compare(&b)))
-        }
-        integer => with_integer_type!(integer, T => call.kernel::<(T, T), _>(move |(a, b)| holds(a.cmp(&b)))),
     }
 }
 

@@ -2,15 +2,18 @@
 
 mod arithmetic;
 mod cast;
+mod cast_failure;
 mod cast_intervals;
 mod cast_kernels;
 mod comparison;
+mod decimal_arithmetic;
 mod membership;
+mod operands;
 mod structural;
 
 use std::sync::Arc;
 
-pub use arithmetic::ArithmeticOp;
+pub use arithmetic::{ArithmeticMode, ArithmeticOp};
 pub use cast::{Cast, CastMode};
 use catalyst_tree::TreeNode;
 use catalyst_types::{Dialect, Error, Result};
@@ -40,8 +43,8 @@ impl Expr {
             ExprKind::Call { function: Function { body: Body::Scalar(bind), .. }, dialect, .. } => {
                 bind(&Binding { dialect: *dialect, ..call })
             }
-            ExprKind::Arithmetic { op, ansi, .. } => {
-                op.kernel(&Binding { dialect: Dialect { ansi: *ansi, ..call.dialect }, ..call })
+            ExprKind::Arithmetic { op, mode, .. } => {
+                op.kernel(&Binding { dialect: Dialect { ansi: mode.ansi, ..call.dialect }, ..call })
             }
             ExprKind::Cast(cast) => cast.kernel(),
             ExprKind::Comparison { op, .. } => op.kernel(&call),

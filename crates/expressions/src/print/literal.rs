@@ -1,8 +1,8 @@
 //! Constants as text.
 
 use catalyst_tree::join;
-use catalyst_types::text::{Style, value_text};
-use catalyst_types::{DataType, Decimal, TimeZone, Value};
+use catalyst_types::text::{Style, render, value_text, write_short_decimal};
+use catalyst_types::{DataType, TimeZone, Value};
 
 use crate::Literal;
 
@@ -36,7 +36,7 @@ fn stored_text(value: &Value) -> String {
     match value {
         Value::Null => "null".into(),
         Value::Binary(bytes) => format!("0x{}", hex(bytes)),
-        Value::Decimal(decimal) => decimal_text(*decimal),
+        Value::Decimal(decimal) => render(|out| write_short_decimal(out, *decimal)),
         Value::Date(number) | Value::YearMonthInterval(number) => number.to_string(),
         Value::Timestamp(number) | Value::TimestampNtz(number) | Value::DayTimeInterval(number) => {
             number.to_string()
@@ -50,15 +50,6 @@ fn stored_text(value: &Value) -> String {
             format!("keys: {keys}, values: {values}")
         }
         simple => value_text(simple, &DataType::Null, Style::Cast, TimeZone::UTC),
-    }
-}
-
-/// Java's `BigDecimal` switches to an exponent below 0.000001.
-fn decimal_text(decimal: Decimal) -> String {
-    let fraction_digits = decimal.unscaled.unsigned_abs().checked_ilog10().unwrap_or(0) as u8;
-    match decimal.scale.saturating_sub(fraction_digits) {
-        0..=6 => decimal.to_string(),
-        exponent => format!("{}E-{exponent}", Decimal { scale: fraction_digits, ..decimal }),
     }
 }
 

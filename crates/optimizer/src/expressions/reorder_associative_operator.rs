@@ -33,18 +33,18 @@ fn reorder(expr: &Expr, parent: Option<&ExprKind>, optimizer: &Optimizer) -> Exp
 }
 
 fn same_operator(a: &ExprKind, b: &ExprKind) -> bool {
-    matches!((a, b), (ExprKind::Arithmetic { op, ansi, .. }, ExprKind::Arithmetic { op: other, ansi: mode, .. }) if (op, ansi) == (other, mode))
+    matches!((a, b), (ExprKind::Arithmetic { op, mode, .. }, ExprKind::Arithmetic { op: other, mode: other_mode, .. }) if (op, mode) == (other, other_mode))
 }
 
 fn gather(chain: &Expr, optimizer: &Optimizer) -> Option<Expr> {
-    let ExprKind::Arithmetic { op: op @ (Add | Multiply), ansi, .. } = chain.kind() else { return None };
+    let ExprKind::Arithmetic { op: op @ (Add | Multiply), mode, .. } = chain.kind() else { return None };
     let operands = chain.flatten(|kind| same_operator(kind, chain.kind()));
     let (literals, others): (Vec<Expr>, Vec<Expr>) =
         operands.into_iter().partition(|operand| operand.as_literal().is_some());
     if !chain.data_type().is_integral() || !chain.is_deterministic() {
         return None;
     }
-    let combine = |left: Expr, right: Expr| left.arithmetic(*op, &right, *ansi);
+    let combine = |left: Expr, right: Expr| left.arithmetic(*op, &right, *mode);
     // The literals may overflow on their own where the whole does not.
     let constant = folded(&literals.into_iter().reduce(combine)?, optimizer).ok()?;
     let rest = others.into_iter().reduce(combine)?;

@@ -1,8 +1,8 @@
 //! Constants: `NULL`, `TRUE`, numbers, strings, and strings that follow the name of a type.
 
 use catalyst_expressions::{Expr, lit};
-use catalyst_types::time::{parse_date, parse_timestamp};
-use catalyst_types::{DataType, Decimal, Error, Result, TimeZone, Value};
+use catalyst_types::time::{now, parse_date, parse_instant, parse_timestamp, special_datetime};
+use catalyst_types::{DataType, Decimal, Dialect, Error, Result, Switch, Value};
 
 use crate::lexer::TokenKind;
 use crate::parser::Parser;
@@ -20,7 +20,7 @@ impl Parser<'_> {
             _ if self.sees_any(&["TRUE", "FALSE"]) => Ok(lit(self.advance().is("TRUE"))),
             (TokenKind::Word, TokenKind::String) if !self.sees("CASE") => {
                 let (type_name, zone) = (self.advance().text.to_ascii_uppercase(), self.dialect.zone);
-                typed(&type_name, &self.string()?, zone).map(|value| match value {
+                typed(&type_name, &self.string()?, self.dialect).map(|value| match value {
                     Value::Timestamp(_) => Expr::literal(value, DataType::Timestamp, zone),
                     _ => lit(value),
                 })
@@ -46,7 +46,14 @@ fn number(text: &str) -> Result<Value> {
         "Y" => (digits.parse().ok().map(Value::Byte), "TINYINT"),
         "S" => (digits.parse().ok().map(Value::Short), "SMALLINT"),
         "L" => (digits.parse().ok().map(Value::Long), "BIGINT"),
-        "F" => (digits.parse().ok().filter(|number: &f32| number.is_finite()).map(Value::Float), "FLOAT"),
+        "F" => (
+            digits
+                .parse()
+                .ok()
+                .filter(|_| digits.parse().is_ok_and(|exact: f64| exact.abs() <= f32::MAX.into()))
+                .map(Value::Float),
+            "FLOAT",
+        ),
         "BD" => return decimal(),
         "" if !digits.contains(['e', 'E']) => {
             return digits
@@ -63,24 +70,23 @@ fn number(text: &str) -> Result<Value> {
 }
 
 /// `DATE '2024-02-29'`, `X'00FF'` and the like.
-fn typed(type_name: &str, text: &str, zone: TimeZone) -> Result<Value> {
-    let lowered = text.trim().to_ascii_lowercase();
-    let is_datetime = matches!(type_name, "DATE" | "TIMESTAMP" | "TIMESTAMP_LTZ" | "TIMESTAMP_NTZ");
-    let first_word = lowered.split(' ').next().unwrap_or_default();
-    let is_time_of_day = first_word.contains(':') && !first_word.contains('-');
-    if is_datetime && (is_time_of_day || matches!(first_word, "now" | "today" | "tomorrow" | "yesterday")) {
-        return Err(Error::not_implemented(format!(
-            "{type_name} '{text}', which depends on the current date"
-        )));
-    }
+fn typed(type_name: &str, text: &str, dialect: Dialect) -> Result<Value> {
+    let special = |data_type| special_datetime(text, &data_type, dialect.zone, now());
+    // A timestamp that names a zone is an instant, whatever `TIMESTAMP` means.
+    let has_no_zone = || {
+        parse_timestamp(text)
+            .map_or_else(|| special(DataType::TimestampNtz).is_some(), |parsed| parsed.zone.is_none())
+    };
     let value = match type_name {
-        "DATE" if lowered == "epoch" => Some(Value::Date(0)),
-        "TIMESTAMP_NTZ" if lowered == "epoch" => Some(Value::TimestampNtz(0)),
-        "TIMESTAMP" | "TIMESTAMP_LTZ" if lowered == "epoch" => Some(Value::Timestamp(0)),
-        "DATE" => parse_date(text).map(Value::Date),
-        "TIMESTAMP_NTZ" => parse_timestamp(text).map(|parsed| Value::TimestampNtz(parsed.local)),
+        "TIMESTAMP" if dialect.has(Switch::TimestampIsNtz) && has_no_zone() => {
+            return typed("TIMESTAMP_NTZ", text, dialect);
+        }
+        "DATE" => parse_date(text).map(Value::Date).or_else(|| special(DataType::Date)),
+        "TIMESTAMP_NTZ" => parse_timestamp(text)
+            .map(|parsed| Value::TimestampNtz(parsed.local))
+            .or_else(|| special(DataType::TimestampNtz)),
         "TIMESTAMP" | "TIMESTAMP_LTZ" => {
-            parse_timestamp(text).and_then(|parsed| parsed.instant(zone)).map(Value::Timestamp)
+            parse_instant(text, dialect.zone).map(Value::Timestamp).or_else(|| special(DataType::Timestamp))
         }
         "X" => bytes(text).map(|bytes| Value::Binary(bytes.into())),
         "TIME" => return Err(Error::not_implemented("the type TIME")),
@@ -123,5 +129,16 @@ mod tests {
         assert_eq!(typed("x'abc'"), "0x0ABC: binary");
         assert_eq!(typed("TIMESTAMP '2024-02-29 01:00:00+01:00'"), "2024-02-29 00:00:00: timestamp");
         assert_eq!(refusal("SELECT DATE '2023-02-29'"), "INVALID_TYPED_LITERAL");
+        assert_eq!(typed("DATE ' Epoch '"), "1970-01-01: date");
+    }
+
+    #[test]
+    fn timestamp_can_mean_a_wall_clock() {
+        let mut conf = catalyst_types::SqlConf::default();
+        conf.set("spark.sql.timestampType", "TIMESTAMP_NTZ").unwrap();
+        let type_of = |sql| crate::parse_expression(sql, &conf).unwrap().data_type().to_string();
+        assert_eq!(type_of("TIMESTAMP '2024-02-29 01:00:00'"), "timestamp_ntz");
+        assert_eq!(type_of("TIMESTAMP '2024-02-29 01:00:00Z'"), "timestamp");
+        assert_eq!(type_of("NULL::ARRAY<TIMESTAMP>"), "array<timestamp_ntz>");
     }
 }

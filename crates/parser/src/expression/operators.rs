@@ -98,7 +98,7 @@ impl Parser<'_> {
             let applied = match infix {
                 Infix::Comparison(op) => left.compare(op, &right),
                 Infix::NotEqual => left.equals(&right).at(self.span_from(start)).negated(),
-                Infix::Arithmetic(op) => left.arithmetic(op, &right, self.dialect.ansi),
+                Infix::Arithmetic(op) => left.arithmetic(op, &right, self.dialect),
                 Infix::Call(function) => function.call(vec![left, right], self.dialect),
             };
             left = applied.at(self.span_from(start));

@@ -68,6 +68,9 @@ impl Parser<'_> {
     fn eat_not(&mut self) -> Result<bool> {
         let start = self.start();
         if self.eat("!") {
+            if self.conf.get(&catalyst_types::settings::BANG_EQUALS_NOT) {
+                return Ok(true);
+            }
             return Err(self.error_from(
                 start,
                 "SYNTAX_DISCONTINUED.BANG_EQUALS_NOT",

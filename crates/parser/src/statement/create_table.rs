@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use catalyst_logical::command::CreateTable;
 use catalyst_logical::{Command, Properties, Storage};
-use catalyst_types::{Field, Result, Schema};
+use catalyst_types::{Result, Schema};
 
-use crate::data_type::TypeUse;
 use crate::parser::Parser;
 
 impl Parser<'_> {
@@ -58,7 +57,7 @@ impl Parser<'_> {
                 &["CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "UNIQUE (", "CHECK ("],
                 "constraints",
             )?;
-            let field = Field::new(parser.declared_name()?, parser.data_type(TypeUse::Column)?, true);
+            let field = parser.declared_column()?;
             // Files can hold a NULL in any column, so Spark accepts NOT NULL here and drops it.
             parser.eat("NOT NULL");
             comments.extend(

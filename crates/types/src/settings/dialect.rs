@@ -3,6 +3,7 @@
 //! Each expression keeps the dialect that it was written under, so a later `SET` does not change a view.
 
 use crate::TimeZone;
+use crate::text::BinaryStyle;
 
 /// What `a / 0` or `CAST('x' AS INT)` means depends on these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,6 +11,8 @@ pub struct Dialect {
     /// Whether overflow and bad input are errors, rather than wrapping round or giving NULL.
     pub ansi: bool,
     pub zone: TimeZone,
+    /// How binary values are shown, if not in the usual way of each output.
+    pub binary_style: Option<BinaryStyle>,
     pub switches: Switches,
 }
 
@@ -27,7 +30,7 @@ impl Dialect {
 
 impl Default for Dialect {
     fn default() -> Dialect {
-        Dialect { ansi: true, zone: TimeZone::UTC, switches: Switches::default() }
+        Dialect { ansi: true, zone: TimeZone::UTC, binary_style: None, switches: Switches::default() }
     }
 }
 
@@ -41,6 +44,13 @@ pub(super) struct SwitchSetting {
     pub key: &'static str,
     pub default: &'static str,
     pub other: &'static str,
+}
+
+impl Switch {
+    /// The key of every setting that is a switch.
+    pub fn keys() -> impl Iterator<Item = &'static str> {
+        SWITCHES.iter().map(|setting| setting.key)
+    }
 }
 
 macro_rules! switches {

@@ -38,7 +38,6 @@ const TUNING: &[&str] = &[
 const FIXED: &[(&str, &str)] = &[
     ("fs.defaultFS", "file:///"),
     ("hive.default.fileformat", "textfile"),
-    ("spark.sql.ansi.doubleQuotedIdentifiers", "false"),
     ("spark.sql.ansi.enforceReservedKeywords", "false"),
     ("spark.sql.caseSensitive", "false"),
     ("spark.sql.catalogImplementation", "hive"),
@@ -51,12 +50,13 @@ const FIXED: &[(&str, &str)] = &[
     ("spark.sql.join.preferSortMergeJoin", "true"),
     ("spark.sql.legacy.allowParameterlessCount", "false"),
     ("spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", "false"),
+    ("spark.sql.legacy.charVarcharAsString", "false"),
     ("spark.sql.legacy.ctePrecedencePolicy", "corrected"),
     ("spark.sql.legacy.scalarSubqueryCountBugBehavior", "false"),
     ("spark.sql.legacy.timeParserPolicy", "corrected"),
     ("spark.sql.parquet.mergeSchema", "false"),
-    ("spark.sql.parser.escapedStringLiterals", "false"),
-    ("spark.sql.storeAssignmentPolicy", "ansi"),
+    ("spark.sql.preserveCharVarcharTypeInfo", "false"),
+    ("spark.sql.readSideCharPadding", "true"),
 ];
 
 /// Whether setting `key`, which is not one that takes effect, to `value` leaves every result as it was.

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use super::{Bytes, Setting, SettingValue};
 use crate::TimeZone;
+use crate::text::BinaryStyle;
 
 /// A [`Setting`] of any type.
 pub(super) struct Known {
@@ -38,7 +39,17 @@ settings! {
     WAREHOUSE_DIR: String = "spark.sql.warehouse.dir", "spark-warehouse";
     /// The format of a table that is created without `USING`.
     DEFAULT_DATA_SOURCE: String = "spark.sql.sources.default", "parquet";
+    /// Which casts an `INSERT` adds by itself.
+    STORE_ASSIGNMENT_POLICY: StorePolicy = "spark.sql.storeAssignmentPolicy", "ANSI";
 
+    /// Whether `"text"` is a name rather than a string, in ANSI mode.
+    DOUBLE_QUOTED_IDENTIFIERS: bool = "spark.sql.ansi.doubleQuotedIdentifiers", "false";
+    /// Whether a string literal is taken as it is written, with its backslashes.
+    ESCAPED_STRING_LITERALS: bool = "spark.sql.parser.escapedStringLiterals", "false";
+    /// Whether `'a''b'` is two strings that are joined, rather than one with a quote in it.
+    CONSECUTIVE_STRING_LITERALS: bool = "spark.sql.legacy.consecutiveStringLiterals.enabled", "false";
+    /// Whether `!` can stand for `NOT` in the middle of a predicate, as in `a ! IN (1)`.
+    BANG_EQUALS_NOT: bool = "spark.sql.legacy.bangEqualsNot", "false";
     /// Whether `INTERSECT` binds no tighter than `UNION` and `EXCEPT`.
     LEGACY_SETOPS_PRECEDENCE: bool = "spark.sql.legacy.setopsPrecedence.enabled", "false";
     /// Whether `${name}` in a statement is replaced before parsing.
@@ -97,6 +108,48 @@ settings! {
         "mapreduce.output.fileoutputformat.compress.codec", "org.apache.hadoop.io.compress.DefaultCodec";
     /// Whether Hive text may hold values that cannot be read back, as Hive's own writer allows.
     HIVE_LOSSY_TEXT: bool = "catalyst.hive.lossyText", "false";
+    /// How binary values are shown in results.
+    BINARY_OUTPUT_STYLE: Option<BinaryStyle> = "spark.sql.binaryOutputStyle", "<undefined>";
     /// Whether `catalyst sql` prints column names above piped rows.
     CLI_PRINT_HEADER: bool = "spark.sql.cli.print.header", "false";
+}
+
+/// Which casts an `INSERT` adds by itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StorePolicy {
+    /// Those that the SQL standard allows. A value that does not fit is an error.
+    Ansi,
+    /// Any cast. A value that does not fit wraps round or becomes NULL.
+    Legacy,
+    /// Only those that lose nothing.
+    Strict,
+}
+
+impl SettingValue for StorePolicy {
+    const EXPECTED: &str = "ANSI, LEGACY or STRICT";
+
+    fn parse(text: &str) -> Option<StorePolicy> {
+        Some(match text.trim().to_ascii_uppercase().as_str() {
+            "ANSI" => StorePolicy::Ansi,
+            "LEGACY" => StorePolicy::Legacy,
+            "STRICT" => StorePolicy::Strict,
+            _ => return None,
+        })
+    }
+}
+
+impl SettingValue for Option<BinaryStyle> {
+    const EXPECTED: &str = "UTF-8, BASIC, BASE64, HEX or HEX_DISCRETE";
+
+    fn parse(text: &str) -> Option<Option<BinaryStyle>> {
+        Some(match text.trim().to_ascii_uppercase().as_str() {
+            "<UNDEFINED>" => None,
+            "UTF-8" => Some(BinaryStyle::Utf8),
+            "BASIC" => Some(BinaryStyle::Basic),
+            "BASE64" => Some(BinaryStyle::Base64),
+            "HEX" => Some(BinaryStyle::Hex),
+            "HEX_DISCRETE" => Some(BinaryStyle::HexDiscrete),
+            _ => return None,
+        })
+    }
 }

@@ -92,9 +92,10 @@ impl SqlConf {
         SWITCHES
             .iter()
             .filter(|setting| self.changed.get(setting.key).is_some_and(|text| spells(text, setting.other)))
-            .fold(Dialect { ansi, zone, ..Dialect::default() }, |dialect, setting| {
-                dialect.with(setting.switch)
-            })
+            .fold(
+                Dialect { ansi, zone, binary_style: self.get(&BINARY_OUTPUT_STYLE), ..Dialect::default() },
+                |dialect, setting| dialect.with(setting.switch),
+            )
     }
 }
 

@@ -3,15 +3,18 @@
 //! The `write_` functions append UTF-8 to a byte buffer, so that a file writer can format millions of values
 //! with no allocation.
 
+mod binary;
 mod datetime;
 mod number;
 mod value;
 
+pub use binary::BinaryStyle;
 pub use datetime::{write_date, write_timestamp};
 pub use number::{
     parse_boolean, parse_double, parse_float, write_decimal, write_double, write_float, write_integer,
+    write_short_decimal,
 };
-pub use value::{Style, value_text, write_value};
+pub use value::{Style, value_text, write_output, write_value};
 
 /// Runs one of the `write_` functions and gives its text.
 pub fn render(write: impl FnOnce(&mut Vec<u8>)) -> String {
@@ -23,7 +26,11 @@ pub fn render(write: impl FnOnce(&mut Vec<u8>)) -> String {
 /// Drops the spaces and control characters that a cast ignores around a value.
 #[inline]
 pub fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| c <= ' ' || c == '\x7f')
+    let is_blank = |byte: u8| byte <= b' ' || byte == 0x7f;
+    match text.as_bytes() {
+        [first, .., last] if !is_blank(*first) && !is_blank(*last) => text,
+        _ => text.trim_matches(|c: char| u8::try_from(c).is_ok_and(is_blank)),
+    }
 }
 
 /// A name in backticks.

@@ -26,6 +26,18 @@ pub fn write_decimal(out: &mut Vec<u8>, value: Decimal) {
     write_with_point(out, digits.as_bytes(), digits.len() as i32 - i32::from(value.scale));
 }
 
+/// Appends a decimal as Java's `BigDecimal` prints itself, with an exponent below 0.000001.
+#[inline]
+pub fn write_short_decimal(out: &mut Vec<u8>, value: Decimal) {
+    if value.scale <= 6 || value.unscaled.abs() >= Decimal::power_of_ten(value.scale - 6) {
+        return write_decimal(out, value);
+    }
+    let after_first_digit = value.unscaled.unsigned_abs().checked_ilog10().unwrap_or(0) as u8;
+    write_decimal(out, Decimal { scale: after_first_digit, ..value });
+    out.extend_from_slice(b"E-");
+    write_integer(out, value.scale - after_first_digit);
+}
+
 /// Appends `digits` with the point after the first `whole` of them, and no point if none would follow it.
 #[inline]
 fn write_with_point(out: &mut Vec<u8>, digits: &[u8], whole: i32) {
@@ -71,6 +83,9 @@ fn write_floating(out: &mut Vec<u8>, value: f64, shortest: &str, mantissa_bits: 
         let whole = magnitude as u64;
         let unit = 10u64.pow((1u64 << whole.ilog2().saturating_sub(mantissa_bits + 1)).ilog10());
         write_scientific(out, itoa::Buffer::new().format((whole + unit / 2) / unit * unit));
+    } else if matches!(shortest, "5e-324" | "1e-45") {
+        // One digit tells the smallest double or float from its neighbours, but Java prints two true ones.
+        write_scientific(out, &format!("{magnitude:.1e}"));
     } else {
         write_scientific(out, shortest);
     }
@@ -105,6 +120,13 @@ fn parse_floating<T: FromStr>(text: &str) -> Option<T> {
         text.strip_suffix(['d', 'D', 'f', 'F'])
             .filter(|rest| rest.ends_with(|c: char| c.is_ascii_digit() || c == '.'))
     };
+    // Only one spelling of NaN may have a sign.
+    if let [b'+' | b'-', word @ ..] = text.as_bytes()
+        && word.eq_ignore_ascii_case(b"nan")
+        && word != b"NaN"
+    {
+        return None;
+    }
     text.parse().ok().or_else(|| without_suffix()?.parse().ok())
 }
 
@@ -136,11 +158,19 @@ mod tests {
             "1.0E300",
             "-Infinity",
             "NaN",
+            "4.9E-324",
         ] {
             assert_eq!(render(|out| write_double(out, parse_double(text).unwrap())), text);
         }
         assert_eq!(render(|out| write_float(out, 123456789.0)), "1.23456792E8");
         assert_eq!(render(|out| write_float(out, 1.0e10)), "1.0E10");
+    }
+
+    #[test]
+    fn only_a_tiny_decimal_gets_an_exponent() {
+        let short = |text| render(|out| write_short_decimal(out, Decimal::parse_exact(text).unwrap()));
+        let texts = ["0.0000010", "-0.00000012", "0.000000", "0.0000000"].map(short);
+        assert_eq!(texts, ["0.0000010", "-1.2E-7", "0.000000", "0E-7"]);
     }
 
     proptest::proptest! {

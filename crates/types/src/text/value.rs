@@ -2,14 +2,19 @@
 
 use std::io::Write;
 
-use super::{render, write_date, write_decimal, write_double, write_float, write_integer, write_timestamp};
-use crate::{DataType, TimeZone, Value};
+use super::{
+    BinaryStyle, render, write_date, write_decimal, write_double, write_float, write_integer,
+    write_short_decimal, write_timestamp,
+};
+use crate::{DataType, Dialect, TimeZone, Value};
 
 /// Who the text is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
     /// `CAST(... AS STRING)`: `[1, null]`, `{a -> 1}`, `{1, x}`.
     Cast,
+    /// A cast outside ANSI mode, which gives a tiny decimal an exponent: `1E-8`.
+    LegacyCast,
     /// `DataFrame::show`: like a cast, but with `NULL`, and binary in hexadecimal.
     Show,
     /// The rows that `spark-sql` prints: `[1,null]`, `{"a":1}`, `{"n":1,"s":"x"}`.
@@ -23,13 +28,21 @@ pub fn value_text(value: &Value, data_type: &DataType, style: Style, zone: TimeZ
 
 /// Appends the text of `value`. The bytes of a binary value are copied as they are, except in [`Style::Show`].
 pub fn write_value(out: &mut Vec<u8>, value: &Value, data_type: &DataType, style: Style, zone: TimeZone) {
-    Printer { out, style, zone }.value(value, data_type);
+    write_output(out, value, data_type, style, Dialect { zone, ..Dialect::default() });
+}
+
+/// Like [`write_value`], but binary values follow `spark.sql.binaryOutputStyle` if that is set.
+pub fn write_output(out: &mut Vec<u8>, value: &Value, data_type: &DataType, style: Style, dialect: Dialect) {
+    let usual = if style == Style::Show { BinaryStyle::HexDiscrete } else { BinaryStyle::Utf8 };
+    let binary = dialect.binary_style.unwrap_or(usual);
+    Printer { out, style, zone: dialect.zone, binary }.value(value, data_type);
 }
 
 struct Printer<'a> {
     out: &'a mut Vec<u8>,
     style: Style,
     zone: TimeZone,
+    binary: BinaryStyle,
 }
 
 impl Printer<'_> {
@@ -46,13 +59,12 @@ impl Printer<'_> {
             (Value::Long(value), _) => write_integer(self.out, *value),
             (Value::Float(value), _) => write_float(self.out, *value),
             (Value::Double(value), _) => write_double(self.out, *value),
+            (Value::Decimal(value), _) if self.style == Style::LegacyCast => {
+                write_short_decimal(self.out, *value)
+            }
             (Value::Decimal(value), _) => write_decimal(self.out, *value),
             (Value::String(text), _) => self.text(text),
-            (Value::Binary(bytes), _) if self.style == Style::Show => {
-                let hex: Vec<_> = bytes.iter().map(|byte| format!("{byte:02X}")).collect();
-                let _ = write!(self.out, "[{}]", hex.join(" "));
-            }
-            (Value::Binary(bytes), _) => self.out.extend_from_slice(bytes),
+            (Value::Binary(bytes), _) => self.binary.write(self.out, bytes),
             (Value::Date(days), _) => write_date(self.out, *days),
             (Value::Timestamp(instant), _) => write_timestamp(self.out, self.zone.to_local(*instant)),
             (Value::TimestampNtz(local), _) => write_timestamp(self.out, *local),
@@ -100,7 +112,7 @@ impl Printer<'_> {
 
     fn nested(&mut self, value: &Value, data_type: &DataType) {
         match (value, self.style) {
-            (Value::Null, Style::Cast | Style::Hive) => self.text("null"),
+            (Value::Null, Style::Cast | Style::LegacyCast | Style::Hive) => self.text("null"),
             (Value::String(text), Style::Hive) => {
                 ["\"", text, "\""].into_iter().for_each(|part| self.text(part))
             }
