@@ -31,6 +31,8 @@ pub(crate) struct Spelling {
 struct Format {
     pattern: DatetimePattern,
     chosen: bool,
+    /// An error if the pattern has a part, such as a day of the week, that can only be written.
+    readable: Result<()>,
 }
 
 impl Format {
@@ -46,6 +48,9 @@ impl Spelling {
             Ok(Format {
                 pattern: DatetimePattern::new(options.get(key).unwrap_or(default))?,
                 chosen: options.get(key).is_some(),
+                readable: options
+                    .get(key)
+                    .map_or(Ok(()), |chosen| DatetimePattern::for_parsing(chosen).map(drop)),
             })
         };
         let word = |key, default: &str, value| (options.get(key).unwrap_or(default).to_owned(), value);
@@ -72,6 +77,18 @@ impl Spelling {
             spelling.timestamp.pattern.write_instant(&mut Vec::new(), 0, spelling.zone)?;
         }
         Ok(spelling)
+    }
+
+    /// Fails if `data_type` holds a date or a timestamp whose pattern cannot be used for reading.
+    pub fn check_readable(&self, data_type: &DataType) -> Result<()> {
+        [
+            (DataType::Date, &self.date),
+            (DataType::Timestamp, &self.timestamp),
+            (DataType::TimestampNtz, &self.timestamp_ntz),
+        ]
+        .into_iter()
+        .filter(|(of, _)| data_type.any(&|part| part == of))
+        .try_for_each(|(_, format)| format.readable.clone())
     }
 
     /// Appends a value that is neither NULL nor nested.

@@ -71,6 +71,7 @@ fn show_parser(call: &Shown, options: Vec<String>, wanted: String) -> String {
 
 fn bind_parser(call: &Binding, options: &Options) -> Bound {
     let (codec, policy) = (CsvCodec::new(options, call.dialect)?, policy("from_csv", options, call.output)?);
+    codec.check_patterns(call.output)?;
     let declared = declared_fields(&call.args[1])?;
     if let Some(field) = declared.iter().find(|field| !CsvCodec::can_read(&field.data_type)) {
         bail!("UNSUPPORTED_DATATYPE", "A CSV field cannot be read as \"{}\".", field.data_type.sql());

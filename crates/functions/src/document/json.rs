@@ -71,6 +71,7 @@ fn show_parser(call: &Shown) -> String {
 fn bind_parser(call: &Binding) -> Bound {
     let options = options(call.args.get(2))?;
     let codec = JsonCodec::new(&options, call.dialect, Medium::Column)?;
+    codec.check_patterns(call.output)?;
     let (grammar, policy) = (codec.grammar, policy("from_json", &options, call.output)?);
     let reader = JsonReader::new(codec, call.output, policy.mode);
     parsing(call, move |column, text| {

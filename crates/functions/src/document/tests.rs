@@ -1,11 +1,14 @@
 //! The edge cases, with the answers that Spark gives.
 
-use catalyst_expressions::{Expr, lit};
+use arrow_array::cast::AsArray;
+use catalyst_expressions::kernel::Selection;
+use catalyst_expressions::{Binding, Body, Expr, lit};
+use catalyst_types::columnar::{array_of, value_at};
 use catalyst_types::text::{Style, value_text};
 use catalyst_types::{DataType, Dialect, Field, TimeZone, Value};
 
 use super::schema::schema_argument;
-use crate::{ARRAY, MAP, NAMED_STRUCT, lookup};
+use crate::{ARRAY, FROM_JSON, MAP, NAMED_STRUCT, lookup};
 
 fn call(name: &str, args: Vec<Expr>) -> Expr {
     lookup(name).unwrap().call(args, Dialect::default())
@@ -129,10 +132,33 @@ fn modes_and_unbuilt_options_are_errors() {
 }
 
 #[test]
+fn a_weekday_can_be_written_but_not_read() {
+    let (options, day) = (["dateFormat", "yyyy-MM-dd E"], record(&[("day", DataType::Date)]));
+    assert_eq!(run("to_csv", vec![named(vec![("day", lit(Value::Date(0)))])], &options), "1970-01-01 Thu");
+    assert_eq!(
+        run("from_csv", vec![lit("1970-01-01 Thu"), schema_argument(&day)], &options),
+        "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION"
+    );
+}
+
+/// The interpreter runs `from_json`, so nothing else gives its kernel a whole column.
+#[test]
+fn a_discarded_array_leaves_no_items_behind() {
+    let output = DataType::array(DataType::Int, true);
+    let args = [lit(""), schema_argument(&output)];
+    let Body::Scalar(bind) = FROM_JSON.body else { panic!("from_json is a scalar function") };
+    let kernel = bind(&Binding { args: &args, output: &output, dialect: Dialect::default() }).unwrap();
+    let texts =
+        array_of(&[&"[1]".into(), &"[2, true]".into(), &Value::Null, &"[3]".into()], &DataType::String);
+    let lists = kernel.call_batch(&[texts], &Selection::all(4)).unwrap();
+    assert_eq!(lists.as_list::<i32>().value_offsets(), [0, 1, 1, 1, 2]);
+    assert_eq!([1, 3].map(|row| value_at(&lists, row)), [Value::Null, Value::Array([3.into()].into())]);
+}
+
+#[test]
 fn writers_take_their_options() {
     let inner = named(vec![("n", Expr::null(DataType::Int))]);
-    let value =
-        || vec![named(vec![("z", array(vec![lit("é"), lit(Value::from("a,b"))])), ("a", inner.clone())])];
+    let value = || vec![named(vec![("z", array(vec![lit("é"), lit("a,b")])), ("a", inner.clone())])];
     assert_eq!(run("to_json", value(), &[]), r#"{"z":["é","a,b"],"a":{}}"#);
     assert_eq!(
         run("to_json", value(), &["pretty", "true", "sortKeys", "true", "ignoreNullFields", "false"]),

@@ -50,6 +50,11 @@ impl CsvCodec {
         })
     }
 
+    /// Fails if a datetime pattern that `data_type` needs cannot be used for reading.
+    pub fn check_patterns(&self, data_type: &DataType) -> Result<()> {
+        self.spelling.check_readable(data_type)
+    }
+
     /// Whether a field can be read as this type.
     pub fn can_read(data_type: &DataType) -> bool {
         !data_type.is_nested() && *data_type != DataType::Null

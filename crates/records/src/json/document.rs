@@ -201,6 +201,19 @@ mod tests {
     }
 
     #[test]
+    fn every_short_text_is_judged_as_a_library_judges_it() {
+        let pieces = ["[", "]", "{", "}", ",", ":", "\"", "\"é\":", "\\", "0", "-1", ".5", "null", " "];
+        let (mut texts, mut document) = (vec![String::new()], Document::default());
+        for _ in 0..5 {
+            texts = texts.iter().flat_map(|text| pieces.map(|piece| text.clone() + piece)).collect();
+            for text in &texts {
+                let is_whole = document.parse(text, Grammar::HIVE).is_ok_and(|(_, end)| end == text.len());
+                assert_eq!(is_whole, serde_json::from_str::<serde_json::Value>(text).is_ok(), "{text}");
+            }
+        }
+    }
+
+    #[test]
     fn nesting_is_limited() {
         let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
         assert_eq!(compact(&nested(1000), Grammar::HIVE), Some(nested(1000)));

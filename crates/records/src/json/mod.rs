@@ -11,7 +11,7 @@ mod read;
 mod scanner;
 mod write;
 
-use catalyst_types::{Dialect, Result};
+use catalyst_types::{DataType, Dialect, Result};
 pub use document::{Document, Kind, Node};
 pub use infer::Shape;
 pub use read::JsonReader;
@@ -66,5 +66,10 @@ impl JsonCodec {
             sorts_keys: is_on("sortKeys")?,
             unescaped: if only_ascii { Unescaped::Ascii } else { Unescaped::All },
         })
+    }
+
+    /// Fails if a datetime pattern that `data_type` needs cannot be used for reading.
+    pub fn check_patterns(&self, data_type: &DataType) -> Result<()> {
+        self.spelling.check_readable(data_type)
     }
 }
