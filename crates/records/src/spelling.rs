@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use catalyst_types::text::{write_decimal, write_integer};
+use catalyst_types::text::{BinaryStyle, write_decimal, write_integer};
 use catalyst_types::time::{DatetimePattern, ParsedTimestamp, parse_date, parse_timestamp, split_day};
 use catalyst_types::{
-    DataType, Decimal, DecimalType, Dialect, Error, IntervalField, IntervalRange, Result, Switch, TimeZone,
+    DataType, Decimal, DecimalType, Dialect, Error, IntervalRange, Result, Switch, TimeZone,
 };
 
 use crate::{Cells, Column, Options, Scalars};
@@ -23,6 +23,8 @@ pub(crate) struct Spelling {
     /// What is read as NaN, infinity and minus infinity, besides Java's words.
     non_finite: [(String, f64); 3],
     binary_is_base64: bool,
+    /// How binary values are written otherwise.
+    binary_style: BinaryStyle,
 }
 
 /// A datetime pattern. Unless the user chose it, it serves only for writing, and all that a cast takes is
@@ -71,6 +73,7 @@ impl Spelling {
                 word("negativeInf", "-Inf", f64::NEG_INFINITY),
             ],
             binary_is_base64,
+            binary_style: dialect.binary_style.unwrap_or(BinaryStyle::Utf8),
         };
         // A pattern may want a name that the zone lacks. That is the same for every instant, so one will tell.
         if spelling.timestamp.chosen {
@@ -98,9 +101,12 @@ impl Spelling {
             Cells::Decimal(values, scale @ 7..) => {
                 write_java_decimal(out, Decimal { unscaled: values[row], scale })
             }
-            Cells::Binary(values) if !self.binary_is_base64 => {
-                out.extend_from_slice(String::from_utf8_lossy(values.value(row)).as_bytes())
-            }
+            Cells::Binary(values) if !self.binary_is_base64 => match self.binary_style {
+                BinaryStyle::Utf8 => {
+                    out.extend_from_slice(String::from_utf8_lossy(values.value(row)).as_bytes())
+                }
+                style => style.write(out, values.value(row)),
+            },
             Cells::Date(values) if self.date.chosen => self.date.pattern.write(out, (values[row], 0), 0),
             Cells::Timestamp(values) => {
                 let written = self.timestamp.pattern.write_instant(out, values[row], self.zone);
@@ -177,26 +183,8 @@ impl Scalars for Spelling {
         self.timestamp_ntz.parse(text).filter(|parsed| parsed.zone.is_none()).map(|parsed| parsed.local)
     }
 
-    /// Reads `INTERVAL '1 02:03' DAY TO MINUTE`, or just what is in its quotes.
     fn interval(&self, text: &str, range: IntervalRange) -> Option<i64> {
-        use IntervalField::*;
-        let digits = match text.strip_prefix("INTERVAL '").and_then(|rest| rest.split_once("' ")) {
-            Some((digits, units)) => (units == range.to_string()).then_some(digits)?,
-            None => text,
-        };
-        let mut numbers = digits.strip_prefix(['-', '+']).unwrap_or(digits).split(['-', ' ', ':']);
-        let mut amount = 0;
-        for field in [Year, Month, Day, Hour, Minute, Second] {
-            if (range.start..=range.end).contains(&field) {
-                let (scale, unit) = if field == Second { (6, 1) } else { (0, field.size()) };
-                let number = numbers.next().filter(|number| field == Second || !number.contains('.'))?;
-                amount += DecimalType::bounded(20, scale).parse(number)?? * i128::from(unit);
-            }
-        }
-        if digits.starts_with('-') { -amount } else { amount }
-            .try_into()
-            .ok()
-            .filter(|_| numbers.next().is_none())
+        range.parse_literal(text)?.try_into().ok()
     }
 }
 

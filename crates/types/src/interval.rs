@@ -115,6 +115,21 @@ impl IntervalRange {
         Some(if text.starts_with('-') { -sum } else { sum })
     }
 
+    /// Reads `1-2`, or the whole literal `INTERVAL '1-2' YEAR TO MONTH`. Its units must be these.
+    pub fn parse_literal(self, text: &str) -> Option<i128> {
+        let text = crate::text::trim(text).to_ascii_uppercase();
+        let Some(literal) = text.strip_prefix("INTERVAL ") else { return self.parse(&text) };
+        let (sign, rest) = literal.split_once('\'')?;
+        let (digits, units) = rest.split_once("' ")?;
+        let sign = match sign.trim_start() {
+            "" | "+" => 1,
+            "-" => -1,
+            _ => return None,
+        };
+        let has_units = units.split_whitespace().eq(self.to_string().split(' '));
+        Some(sign * self.parse(digits).filter(|_| has_units)?)
+    }
+
     fn digits(self, amount: i64) -> String {
         let mut text = String::from(if amount < 0 { "-" } else { "" });
         let mut rest = amount.unsigned_abs();

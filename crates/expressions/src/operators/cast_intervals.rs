@@ -2,7 +2,7 @@
 
 use arrow_buffer::i256;
 use catalyst_types::DataType::{self, *};
-use catalyst_types::{Decimal, DecimalType, IntervalField, IntervalRange, text};
+use catalyst_types::{Decimal, DecimalType, IntervalField, IntervalRange};
 
 use super::CastMode;
 use super::cast_kernels::{Chosen, Conversion};
@@ -19,7 +19,7 @@ impl Conversion<'_> {
     pub(super) fn interval(&self, to: IntervalRange) -> Chosen {
         let (strict, unit) = (self.strict(), to.end.size());
         with_integer_type!(self.call.output, T => match self.from {
-            String => strict.checked::<Text, _>(move |text| T::try_from(read_interval(text, to)?).ok()),
+            String => strict.checked::<Text, _>(move |text| T::try_from(to.parse_literal(text)?).ok()),
             DataType::Decimal(from) => {
                 let (whole, down) = (DecimalType { precision: 38, scale: 0 }, Decimal::power_of_ten(from.scale));
                 strict.checked::<i128, _>(move |count| {
@@ -47,21 +47,6 @@ impl Conversion<'_> {
             })),
         })
     }
-}
-
-/// Reads `1-2`, or the whole literal `INTERVAL '1-2' YEAR TO MONTH`. Its units must be those of `range`.
-fn read_interval(text: &str, range: IntervalRange) -> Option<i128> {
-    let text = text::trim(text).to_ascii_uppercase();
-    let Some(literal) = text.strip_prefix("INTERVAL ") else { return range.parse(&text) };
-    let (sign, rest) = literal.split_once('\'')?;
-    let (digits, units) = rest.split_once("' ")?;
-    let sign = match sign.trim_start() {
-        "" | "+" => 1,
-        "-" => -1,
-        _ => return None,
-    };
-    let has_units = units.split_whitespace().eq(range.to_string().split(' '));
-    Some(sign * range.parse(digits).filter(|_| has_units)?)
 }
 
 #[cfg(test)]

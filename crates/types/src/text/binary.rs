@@ -21,7 +21,8 @@ pub enum BinaryStyle {
 }
 
 impl BinaryStyle {
-    pub(super) fn write(self, out: &mut Vec<u8>, bytes: &[u8]) {
+    /// Appends `bytes` in this style.
+    pub fn write(self, out: &mut Vec<u8>, bytes: &[u8]) {
         let [open, separator, close] = match self {
             BinaryStyle::Utf8 => return out.extend_from_slice(bytes),
             BinaryStyle::Base64 => return out.extend(STANDARD_NO_PAD.encode(bytes).into_bytes()),
