@@ -5,7 +5,7 @@ use std::ops::Range;
 use arrow_array::ArrayRef;
 use catalyst_types::{Dialect, Error, Field, Result};
 
-use crate::{Binding, Body, Expr, Function};
+use crate::{Binding, Body, Expr, ExprKind, Function};
 
 /// `function([DISTINCT] args) [FILTER (WHERE filter)]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +18,13 @@ pub struct AggregateCall {
 }
 
 impl AggregateCall {
+    /// The call that this one stands for, if its function is replaced by an aggregate, as `every` is by `min`.
+    pub fn replacement(&self) -> Option<AggregateCall> {
+        let Body::Replaced(build) = self.function.body else { return None };
+        let ExprKind::Aggregate(call) = build(&self.args, self.dialect).kind().clone() else { return None };
+        Some(AggregateCall { distinct: self.distinct, filter: self.filter.clone(), ..call })
+    }
+
     /// An accumulator with no groups. `DISTINCT` and `FILTER` are not its business: the operators around it
     /// decide which rows it sees.
     pub fn accumulator(&self) -> Result<Box<dyn Accumulator>> {

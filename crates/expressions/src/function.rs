@@ -34,7 +34,7 @@ pub struct Function {
     /// What SQL calls it.
     pub name: &'static str,
     /// Its first name, if `name` is a synonym.
-    original_name: &'static str,
+    pub original_name: &'static str,
     /// What it does, in one line.
     pub description: &'static str,
     /// A SQL expression that uses it, and what `spark-sql` prints for that.

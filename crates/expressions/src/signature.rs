@@ -182,3 +182,32 @@ pub(crate) fn wrong_count(name: &str, wanted: &str, given: usize) -> Error {
     let message = format!("`{name}` takes {wanted} arguments, but was given {given}.");
     Error::new("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", message)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lit;
+
+    #[test]
+    fn named_arguments_find_their_places() {
+        let signature = Signature {
+            inputs: &[Input::Any, Input::Any, Input::Any],
+            names: &["text", "width", "fill"],
+            required: 1,
+            defaults: &[|| lit(8), || lit("-")],
+            repeated: &[],
+            output: |_| Ok(DataType::String),
+        };
+        let named = |name: &str| Expr::from(ExprKind::NamedArgument { name: name.into(), value: lit(name) });
+        let complete = |args| match signature.complete("pad", args) {
+            Ok(args) => catalyst_tree::join(args, ", "),
+            Err(error) => error.condition().into(),
+        };
+        assert_eq!(complete(vec![named("FILL"), named("text")]), "text, 8, FILL");
+        assert_eq!(complete(vec![lit(1), named("width")]), "1, width, -");
+        assert_eq!(complete(vec![named("fill")]), "REQUIRED_PARAMETER_NOT_FOUND");
+        assert_eq!(complete(vec![named("text"), lit(1)]), "UNEXPECTED_POSITIONAL_ARGUMENT");
+        assert_eq!(complete(vec![lit(1), named("height")]), "UNRECOGNIZED_PARAMETER_NAME");
+        assert!(complete(vec![lit(1), named("text")]).ends_with("BOTH_POSITIONAL_AND_NAMED"));
+    }
+}

@@ -79,6 +79,7 @@ impl ExprKind {
             },
             Lambda(lambda) => Ok(lambda.body.data_type().clone()),
             Call { function, args, .. } => function.signature.check(args),
+            Window(window) if let Some(call) = window.call.replacement() => Aggregate(call).infer_type(),
             Aggregate(call) | Window(WindowCall { call, .. }) => call.function.signature.check(&call.args),
             Grouping { is_id, .. } => Ok(if *is_id { DataType::Long } else { DataType::Byte }),
             Subquery(subquery) => subquery.data_type(),
@@ -124,6 +125,7 @@ impl ExprKind {
                     || matches!(child.data_type(), DataType::Struct(fields) if fields[*ordinal].nullable)
             }
             Lambda(lambda) => lambda.body.is_nullable(),
+            Window(window) if let Some(call) = window.call.replacement() => Aggregate(call).nullable(),
             Call { function, args, dialect }
             | Window(WindowCall { call: crate::AggregateCall { function, args, dialect, .. }, .. })
             | Aggregate(crate::AggregateCall { function, args, dialect, .. }) => match function.nulls {

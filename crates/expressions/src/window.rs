@@ -8,6 +8,7 @@ use crate::{AggregateCall, Expr, SortOrder};
 /// `GROUP BY`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct WindowCall {
+    /// Until the optimizer starts, this may still be a call that has a [replacement](AggregateCall::replacement).
     pub call: AggregateCall,
     pub spec: WindowSpec,
 }

@@ -3,7 +3,7 @@
 use catalyst_expressions::{AggregateCall, Expr, ExprKind, ExprSet};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, TreeNode, with_stack};
-use catalyst_types::{DataType, Error, Result, bail};
+use catalyst_types::{Error, Result, bail};
 
 pub(super) fn check(operator: &Plan) -> Result<()> {
     let PlanKind::Aggregate { grouping, list, .. } = operator.kind() else {
@@ -65,10 +65,6 @@ fn check_call(call: &AggregateCall) -> Result<()> {
         "NESTED_AGGREGATE_FUNCTION",
         "is inside another aggregate. Compute it in a subquery",
     )?;
-    refuse_aggregates(&call.filter, "INVALID_AGGREGATE_FILTER.AGGREGATE", "cannot be used in FILTER")?;
-    if call.filter.as_ref().is_some_and(|filter| *filter.data_type() != DataType::Boolean) {
-        bail!("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "The condition of FILTER must be a boolean.");
-    }
     if call.distinct && !call.args.iter().all(|arg| arg.data_type().is_orderable()) {
         return Err(Error::not_implemented("a DISTINCT aggregate of maps"));
     }

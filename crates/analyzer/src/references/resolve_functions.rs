@@ -11,8 +11,7 @@ use catalyst_expressions::{
 };
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
-
-use catalyst_types::{Error, Result, bail};
+use catalyst_types::{DataType, Error, Result, bail};
 
 use crate::Analyzer;
 use crate::analyzer::{resolve_expressions, resolve_operators};
@@ -59,11 +58,34 @@ fn resolve_call(call: &Expr, analyzer: &Analyzer) -> Result<Option<Expr>> {
         (Some(true), None) => return Err(unsupported("IGNORE NULLS")),
         _ => {}
     }
+    // A call that one of these clauses has changed is shown under its function's first name, as in Spark.
+    let is_changed = !order.is_empty() || (ignores_nulls.is_some() && null_treatment(function).is_some());
+    let function =
+        is_changed.then(|| catalyst_functions::lookup(function.original_name)).flatten().unwrap_or(function);
     let resolved = function.call(args, dialect).at(call.span());
     if !distinct && filter.is_none() {
         return Ok(Some(resolved));
     }
-    restrict(&resolved, *distinct, filter).map(Some).ok_or_else(|| unsupported("DISTINCT or FILTER"))
+    let restricted =
+        restrict(&resolved, *distinct, filter).ok_or_else(|| unsupported("DISTINCT or FILTER"))?;
+    filter.iter().try_for_each(check_filter).map(|()| Some(restricted))
+}
+
+/// The condition of `FILTER` must be decided by one row alone.
+fn check_filter(filter: &Expr) -> Result<()> {
+    let holds = |is_kind: fn(&ExprKind) -> bool| filter.nodes().any(|part| is_kind(part.kind()));
+    let (condition, problem) = if !filter.is_deterministic() {
+        ("INVALID_AGGREGATE_FILTER.NON_DETERMINISTIC", "be deterministic")
+    } else if *filter.data_type() != DataType::Boolean {
+        ("INVALID_AGGREGATE_FILTER.NOT_BOOLEAN", "be a boolean")
+    } else if holds(|kind| matches!(kind, ExprKind::Aggregate(_))) {
+        ("INVALID_AGGREGATE_FILTER.CONTAINS_AGGREGATE", "hold no aggregate")
+    } else if holds(|kind| matches!(kind, ExprKind::Window(_))) {
+        ("INVALID_AGGREGATE_FILTER.CONTAINS_WINDOW_FUNCTION", "hold no window function")
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(condition, format!("The condition of FILTER must {problem}.")).at(filter.span()))
 }
 
 /// Fails if a lambda stands where `function` takes a value.
@@ -121,5 +143,24 @@ mod tests {
         assert_eq!(refusal("SELECT xpath('a', 'b')"), "NOT_IMPLEMENTED");
         assert_eq!(refusal("SELECT replicaterows(2L, id) FROM orders"), "UNRESOLVED_ROUTINE");
         assert_eq!(refusal("SELECT upper()"), "WRONG_NUM_ARGS.WITHOUT_SUGGESTION");
+    }
+
+    #[test]
+    fn a_built_in_function_lives_in_system_builtin() {
+        assert_eq!(columns("SELECT builtin.count(*) FROM system.builtin.range(2)"), "count(1): bigint");
+        assert_eq!(refusal("SELECT default.upper('a')"), "UNRESOLVED_ROUTINE");
+    }
+
+    #[test]
+    fn a_clause_needs_a_function_that_takes_it() {
+        for call in
+            ["sum(1) WITHIN GROUP (ORDER BY 1)", "sum(1) IGNORE NULLS", "lead(DISTINCT 1) OVER (ORDER BY 1)"]
+        {
+            assert_eq!(
+                refusal(&format!("SELECT {call}")),
+                "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX"
+            );
+        }
+        assert_eq!(refusal("SELECT sum(1) FILTER (WHERE 1) OVER ()"), "INVALID_AGGREGATE_FILTER.NOT_BOOLEAN");
     }
 }

@@ -17,14 +17,13 @@ use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
 use crate::Analyzer;
 use crate::analyzer::resolve_expressions;
+use crate::coercion::implicit_cast;
 
 pub(crate) struct ResolveWindowFrame;
 
 impl Rule<Analyzer> for ResolveWindowFrame {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
-        let plan =
-            resolve_expressions(plan, Pattern::WindowCall, |item| name_as_written(item, analyzer.dialect))?;
-        resolve_expressions(&plan, Pattern::WindowCall, |expr| match expr.kind() {
+        resolve_expressions(plan, Pattern::WindowCall, |expr| match expr.kind() {
             ExprKind::UnresolvedWindow { name: Some(name), .. } => {
                 bail!("MISSING_WINDOW_SPECIFICATION", "No WINDOW clause defines `{name}`.")
             }
@@ -41,28 +40,24 @@ impl Rule<Analyzer> for ResolveWindowFrame {
     }
 }
 
-/// `every(v) OVER ...` is about to become `min(v) OVER ...`, but its column is still called `every`.
-fn name_as_written(item: &Expr, dialect: Dialect) -> Result<Option<Expr>> {
-    if let ExprKind::UnresolvedAlias(window) = item.kind()
-        && let ExprKind::UnresolvedWindow { function, name: None, spec } = window.kind()
-        && matches!(function.kind(), ExprKind::Replaceable { .. })
-        && window.children().iter().all(|child| child.is_resolved())
-    {
-        let spec = resolve(windowed_call(function)?, spec.clone(), dialect)?.spec;
-        let framed = Expr::from(ExprKind::UnresolvedWindow { function: function.clone(), name: None, spec });
-        return Ok(Some(window.alias(framed.column_name())));
-    }
-    Ok(None)
-}
-
 fn windowed_call(function: &Expr) -> Result<AggregateCall> {
     match function.kind() {
         ExprKind::Aggregate(call) if call.distinct => {
             bail!("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "A window function cannot take DISTINCT.")
         }
         ExprKind::Aggregate(call) => Ok(call.clone()),
-        ExprKind::Replaceable { replacement, written, .. } if !written.contains(replacement) => {
-            windowed_call(replacement)
+        ExprKind::Replaceable { function, replacement, written, dialect }
+            if !written.contains(replacement) =>
+        {
+            let call = windowed_call(replacement)?;
+            // `every(v)` keeps its name until the optimizer makes it `min(v)`, so it needs the casts too.
+            let args = function
+                .signature
+                .expected()
+                .zip(written)
+                .map(|(input, arg)| implicit_cast(arg, input, *dialect));
+            let as_written = AggregateCall { function, args: args.collect(), ..call.clone() };
+            Ok(if as_written.replacement().as_ref() == Some(&call) { as_written } else { call })
         }
         _ => bail!(
             "UNSUPPORTED_EXPR_FOR_WINDOW",
@@ -83,6 +78,14 @@ fn resolve(mut call: AggregateCall, spec: WindowSpec, dialect: Dialect) -> Resul
         bail!(
             "DATATYPE_MISMATCH.INVALID_ORDERING_TYPE",
             "A window cannot be partitioned or ordered by a map."
+        );
+    }
+    if (call.function.needs_whole_partition)(&call.args)
+        && !(spec.order.is_empty() && spec.frame.iter().all(is_whole))
+    {
+        bail!(
+            "INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC",
+            "The window of `{name}` can have neither ORDER BY nor a frame."
         );
     }
     let mut own_frame = None;
@@ -108,6 +111,10 @@ fn resolve(mut call: AggregateCall, spec: WindowSpec, dialect: Dialect) -> Resul
         (None, None) => WindowFrame { counts_rows: false, lower: UnboundedPreceding, upper: CurrentRow },
     };
     Ok(WindowCall { call, spec: WindowSpec { frame: Some(frame), ..spec } })
+}
+
+fn is_whole(frame: &WindowFrame) -> bool {
+    (&frame.lower, &frame.upper) == (&UnboundedPreceding, &UnboundedFollowing)
 }
 
 fn frame_of(function: WindowFunction, args: &[Expr]) -> Result<Option<WindowFrame>> {
@@ -143,10 +150,7 @@ fn checked(frame: &WindowFrame, spec: &WindowSpec, dialect: Dialect) -> Result<W
     if is_backwards {
         bail!("DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_INVALID_BOUND", "The frame ends before it starts.");
     }
-    if !frame.counts_rows
-        && spec.order.is_empty()
-        && (&frame.lower, &frame.upper) != (&UnboundedPreceding, &UnboundedFollowing)
-    {
+    if !frame.counts_rows && spec.order.is_empty() && !is_whole(frame) {
         bail!("DATATYPE_MISMATCH.RANGE_FRAME_WITHOUT_ORDER", "A RANGE frame needs ORDER BY.");
     }
     let bound = |bound: &FrameBound| match (bound, &spec.order[..]) {
@@ -218,6 +222,12 @@ mod tests {
             name("ORDER BY id"),
             "max(id) OVER (ORDER BY id ASC NULLS FIRST RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW): bigint"
         );
+    }
+
+    #[test]
+    fn a_replaced_aggregate_keeps_its_name() {
+        let plan = operators("SELECT NOT every(id > 1L) OVER () AS b FROM orders");
+        assert!(plan[2].starts_with("Window [every(_w0) "), "{plan:?}");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, BooleanArray, Int32Array};
+use arrow_array::{Array, ArrayRef, BooleanArray, Int32Array, UInt32Array};
 use arrow_buffer::OffsetBuffer;
 use catalyst_expressions::{
     Apply, Attribute, Binding, CodegenFallback, Expr, Function, Input, Invocation, Lambda, Nulls, RowLambda,
@@ -11,8 +11,9 @@ use catalyst_expressions::{
 use catalyst_types::columnar::list_array;
 use catalyst_types::{DataType, Dialect, Field, Result, Value};
 
-use super::elements::{Arrays, Flattened};
+use super::elements::Arrays;
 use super::{element_of, higher_order, null_as_condition};
+use crate::collection::lists::Lists;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -24,10 +25,9 @@ static TRANSFORM: Function = higher_order(
     &[element_and_position],
     array_of_results,
     Apply::Columns(|call| {
-        let arrays = Arrays::of(call)?;
-        let flat = arrays.flatten()?;
-        let results = apply_to_each(call, &flat)?;
-        Ok(list_array(flat.offsets, results, arrays.nulls()))
+        let (flat, owners) = Arrays::of(call)?.flatten()?;
+        let results = apply_to_each(call, &flat, &owners)?;
+        Ok(list_array(flat.offsets, results, call.args[0].nulls().cloned()))
     }),
 )
 .doc(
@@ -78,17 +78,17 @@ static ZIP_WITH: Function = higher_order(
 
 /// `transform(array, arg -> body(arg))`, for an `array` that is resolved.
 pub fn transform_elements(array: &Expr, body: impl FnOnce(Expr) -> Expr, dialect: Dialect) -> Expr {
-    TRANSFORM.call(with_lambda(array, body), dialect)
+    let Field { data_type, nullable, .. } = element_of(array);
+    TRANSFORM.call(
+        vec![array.clone(), Lambda::of(Attribute::new("arg", data_type, nullable), body).into()],
+        dialect,
+    )
 }
 
-/// `filter(array, arg -> keep(arg))`, for an `array` that is resolved.
+/// `filter(array, arg -> keep(arg))`, for an `array` that is resolved. `arg` is taken to be nullable.
 pub(crate) fn filter_elements(array: &Expr, keep: impl FnOnce(Expr) -> Expr, dialect: Dialect) -> Expr {
-    FILTER.call(with_lambda(array, keep), dialect)
-}
-
-fn with_lambda(array: &Expr, body: impl FnOnce(Expr) -> Expr) -> Vec<Expr> {
-    let element = element_of(array);
-    vec![array.clone(), Lambda::of(Attribute::new("arg", element.data_type, element.nullable), body).into()]
+    let element = Attribute::new("arg", element_of(array).data_type, true);
+    FILTER.call(vec![array.clone(), Lambda::of(element, keep).into()], dialect)
 }
 
 /// The position is passed only to a lambda that has room for it.
@@ -103,26 +103,25 @@ fn array_of_results(args: &[Expr]) -> Result<DataType> {
     Ok(DataType::array(lambda.data_type().clone(), lambda.is_nullable()))
 }
 
-fn apply_to_each(call: &Invocation, flat: &Flattened) -> Result<ArrayRef> {
+fn apply_to_each(call: &Invocation, flat: &Lists, owners: &UInt32Array) -> Result<ArrayRef> {
     let mut parameters = vec![flat.elements.clone()];
     if call.arity(0) == 2 {
         let positions = flat.offsets.lengths().flat_map(|length| 0..length as i32);
         parameters.push(Arc::new(Int32Array::from_iter_values(positions)));
     }
-    call.apply(0, &parameters, &flat.owners)
+    call.apply(0, &parameters, owners)
 }
 
 fn filter(call: &Invocation) -> Result<ArrayRef> {
-    let arrays = Arrays::of(call)?;
-    let flat = arrays.flatten()?;
-    let verdicts = apply_to_each(call, &flat)?;
+    let (flat, owners) = Arrays::of(call)?.flatten()?;
+    let verdicts = apply_to_each(call, &flat, &owners)?;
     let verdicts = verdicts.as_boolean();
     let kept =
         verdicts.nulls().map_or_else(|| verdicts.values().clone(), |known| verdicts.values() & known.inner());
     let mut lengths = vec![0; call.rows.len];
-    kept.set_indices().for_each(|element| lengths[flat.owners.value(element) as usize] += 1);
+    kept.set_indices().for_each(|element| lengths[owners.value(element) as usize] += 1);
     let elements = arrow_select::filter::filter(&flat.elements, &BooleanArray::new(kept, None))?;
-    Ok(list_array(OffsetBuffer::from_lengths(lengths), elements, arrays.nulls()))
+    Ok(list_array(OffsetBuffer::from_lengths(lengths), elements, call.args[0].nulls().cloned()))
 }
 
 const fn quantifier(name: &'static str, body: fn(&Invocation) -> Result<ArrayRef>) -> Function {

@@ -1,17 +1,18 @@
 //! A lambda for each entry of a map.
 
-use catalyst_expressions::widening::wider_without_strings;
+use catalyst_expressions::widening::{wider, wider_without_strings};
 use catalyst_expressions::{Apply, Binding, CodegenFallback, Expr, Function, Input, RowLambda};
 use catalyst_types::{DataType, Dialect, Field, Result, Value, bail};
 use indexmap::IndexMap;
 
 use super::{higher_order, null_as_condition};
 use crate::coerce::cast_to;
+use crate::collection::map_builder::{MapBuilder, map_type};
 use crate::describe::*;
 use crate::normalize::normalized;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family = &[&MAP_FILTER, &TRANSFORM_VALUES, &MAP_ZIP_WITH];
+pub(super) const FUNCTIONS: Family = &[&MAP_FILTER, &TRANSFORM_KEYS, &TRANSFORM_VALUES, &MAP_ZIP_WITH];
 
 pub(super) static MAP_FILTER: Function = higher_order(
     "map_filter",
@@ -31,6 +32,26 @@ pub(super) static MAP_FILTER: Function = higher_order(
     "The entries that a lambda is true of.",
     "map_filter(map('tea', 2, 'cake', 5), (item, price) -> price < 3)",
     r#"{"tea":2}"#,
+);
+
+static TRANSFORM_KEYS: Function = higher_order(
+    "transform_keys",
+    &[Input::Map, Input::Any],
+    &[key_and_value],
+    |args| {
+        let [_, value] = entry_of(&args[0]);
+        map_type(args[1].data_type(), &value.data_type, value.nullable)
+    },
+    Apply::Rows(|call, args, lambda| {
+        let entries = map_entries(args, lambda, |_, value, key| Some((key, value.clone())))?;
+        MapBuilder::new(call.output, call.dialect).of_values(&entries)
+    }),
+)
+.marked(CodegenFallback)
+.doc(
+    "Replaces each key by what a lambda makes of its entry.",
+    "transform_keys(map('tea', 2), (item, price) -> upper(item))",
+    r#"{"TEA":2}"#,
 );
 
 static TRANSFORM_VALUES: Function = higher_order(
@@ -115,13 +136,14 @@ fn shared_key_type(args: &[Expr]) -> Result<DataType> {
     Ok(left.merge_nullability(&right))
 }
 
-/// Casts both maps to the wider of their key types, unless that could make a key NULL.
+/// Casts both maps to the wider of their key types. Only outside ANSI mode may that be a string.
 fn widen_keys(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     let widened = || {
-        let wider = wider_without_strings(&key_type(&args[0]), &key_type(&args[1]), dialect.ansi)?;
+        let meet = if dialect.ansi { wider_without_strings } else { wider };
+        let key = meet(&key_type(&args[0]), &key_type(&args[1]), dialect.ansi)?;
         let widen = |map: &Expr| {
             let [_, value] = entry_of(map);
-            let cast = cast_to(&DataType::map(wider.clone(), value.data_type, value.nullable), map, dialect);
+            let cast = cast_to(&DataType::map(key.clone(), value.data_type, value.nullable), map, dialect);
             (Input::Map.accepts(map.data_type()) && cast.is_resolved()).then_some(cast)
         };
         Some(vec![widen(&args[0])?, widen(&args[1])?, args[2].clone()])

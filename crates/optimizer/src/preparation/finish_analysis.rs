@@ -7,6 +7,7 @@
 //! SELECT nvl(v.a, 0) FROM (SELECT a FROM t) AS v
 //! ```
 
+use catalyst_expressions::WindowCall;
 use catalyst_functions::POSITIVE;
 
 use super::rewrite_with_expression::repeated_operand;
@@ -20,15 +21,22 @@ impl Rule<Optimizer> for FinishAnalysis {
         let plan = without_scopes(plan).try_transform_up(Pattern::Subquery, |node| {
             node.try_map_subqueries(|inner| self.apply(inner, optimizer)).map(Some)
         })?;
-        let replaced = plan.transform_expressions_up(Pattern::Replaceable | Pattern::Call, |expr| {
-            match expr.kind() {
-                // The others are left for `RewriteWithExpression`.
-                ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
-                    Some(replacement.clone())
+        let replaced = plan.transform_expressions_up(
+            Pattern::Replaceable | Pattern::Call | Pattern::WindowCall,
+            |expr| {
+                match expr.kind() {
+                    // The others are left for `RewriteWithExpression`.
+                    ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
+                        Some(replacement.clone())
+                    }
+                    ExprKind::Window(window) => Some(
+                        ExprKind::Window(WindowCall { call: window.call.replacement()?, ..window.clone() })
+                            .into(),
+                    ),
+                    _ => expr.as_call(&POSITIVE)?.first().cloned(),
                 }
-                _ => expr.as_call(&POSITIVE)?.first().cloned(),
-            }
-        });
+            },
+        );
         InsertMapSortInGroupingExpressions
             .apply(&PullOutGroupingExpressions.apply(&replaced, optimizer)?, optimizer)
     }

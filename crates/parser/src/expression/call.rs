@@ -83,7 +83,9 @@ impl Parser<'_> {
             return self.expression();
         }
         let (start, name) = (self.start(), self.name()?);
-        let value = self.expect("=>").and_then(|()| self.expression())?;
+        self.expect("=>")?;
+        self.refuse(&["TABLE ("], "tables as arguments")?;
+        let value = self.expression()?;
         Ok(self.expr_from(start, ExprKind::NamedArgument { name, value }))
     }
 
