@@ -76,8 +76,11 @@ impl Parser<'_> {
 
     /// `[name =>] expression`, or a lambda.
     pub fn argument(&mut self) -> Result<Expr> {
-        if self.sees_lambda() {
+        if self.sees_lambda(0) {
             return self.lambda();
+        }
+        if self.sees("(") && self.sees_lambda(1) {
+            return self.parenthesized(Self::lambda);
         }
         if !(self.peek().is_name() && self.ahead(1).is("=>")) {
             return self.expression();
@@ -89,12 +92,14 @@ impl Parser<'_> {
         Ok(self.expr_from(start, ExprKind::NamedArgument { name, value }))
     }
 
-    fn sees_lambda(&self) -> bool {
-        if !self.sees("(") {
-            return self.peek().is_name() && self.ahead(1).is("->");
+    /// Whether a lambda starts at the token that is `skipped` tokens ahead.
+    fn sees_lambda(&self, skipped: usize) -> bool {
+        let token = |at: usize| self.ahead(skipped + at);
+        if !token(0).is("(") {
+            return token(0).is_name() && token(1).is("->");
         }
-        let last = (1..).step_by(2).find(|at| !(self.ahead(*at).is_name() && self.ahead(at + 1).is(",")));
-        last.is_some_and(|last| last > 1 && self.ahead(last + 1).is(")") && self.ahead(last + 2).is("->"))
+        let last = (1..).step_by(2).find(|at| !(token(*at).is_name() && token(at + 1).is(",")));
+        last.is_some_and(|last| last > 1 && token(last + 1).is(")") && token(last + 2).is("->"))
     }
 
     /// `x -> body`, or `(x, y) -> body`.
