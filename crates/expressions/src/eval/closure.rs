@@ -15,6 +15,7 @@ use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::columnar::{array_of, arrow_type, rename_fields, value_at};
 use catalyst_types::{BATCH_ROWS, Batch, DataType, Dialect, Error, Result, Row, Value};
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use super::Evaluator;
 use crate::kernel::Selection;
@@ -102,7 +103,10 @@ impl Kernel for HigherOrderKernel {
             Apply::Rows(_) if args.iter().any(Value::is_null) => Ok(Value::Null),
             Apply::Rows(body) => {
                 let call = Binding { args: &self.args, output: &self.output, dialect: self.dialect };
-                body(&call, args, &|parameters| self.closures[0].body.eval(&[parameters, captured].concat()))
+                body(&call, args, &|parameters| {
+                    let row: SmallVec<[Value; 4]> = parameters.iter().chain(captured).cloned().collect();
+                    self.closures[0].body.eval(&row)
+                })
             }
             Apply::Columns(body) => {
                 let args: Vec<_> =
