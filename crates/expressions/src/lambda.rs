@@ -23,10 +23,13 @@ pub struct Lambda {
 /// What a function does with the lambdas that are its last arguments.
 #[derive(Clone, Copy)]
 pub struct HigherOrder {
-    /// For each lambda, the parameters that it is called with, given all of the call's arguments.
-    pub parameters: &'static [fn(&[Expr]) -> Vec<Field>],
+    /// One for each lambda.
+    pub parameters: &'static [Parameters],
     pub apply: Apply,
 }
+
+/// The parameters that a lambda is called with, given all of the call's arguments.
+pub type Parameters = fn(&[Expr]) -> Vec<Field>;
 
 /// A lambda that takes a row of values.
 pub type RowLambda<'a> = &'a dyn Fn(&[Value]) -> Result<Value>;

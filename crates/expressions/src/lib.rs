@@ -44,7 +44,7 @@ pub use fallback::CodegenFallback;
 pub use function::{Body, Coercion, Function, NullTreatment, Nulls, as_last_argument};
 pub use generator::{GeneratedRows, Generator};
 pub use kernel::{Binding, Kernel};
-pub use lambda::{Apply, HigherOrder, Lambda, RowLambda};
+pub use lambda::{Apply, HigherOrder, Lambda, Parameters, RowLambda};
 pub use operators::{ArithmeticMode, ArithmeticOp, Cast, CastMode, ComparisonOp};
 pub use print::{Form, Shown};
 pub use replicate_rows::ReplicateRows;

@@ -12,7 +12,7 @@ mod reduce;
 #[cfg(test)]
 mod tests;
 
-use catalyst_expressions::{Apply, Body, Expr, Function, HigherOrder, Input, Nulls};
+use catalyst_expressions::{Apply, Body, Expr, Function, HigherOrder, Input, Nulls, Parameters};
 use catalyst_types::{DataType, Dialect, Field, Result};
 
 pub(crate) use arrays::filter_elements;
@@ -32,7 +32,7 @@ pub fn keeps_where_true(function: &Function) -> bool {
 const fn higher_order(
     name: &'static str,
     inputs: &'static [Input],
-    parameters: &'static [fn(&[Expr]) -> Vec<Field>],
+    parameters: &'static [Parameters],
     output: fn(&[Expr]) -> Result<DataType>,
     apply: Apply,
 ) -> Function {
