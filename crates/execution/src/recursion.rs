@@ -67,7 +67,7 @@ impl Recursion<'_> {
                 Some(Plan::local(output, round.iter().flat_map(Batch::to_rows).collect()))
             }
             _ if node.contains(Pattern::Nondeterministic) => {
-                Some(node.map_expressions(|expr| reseeded(expr, level as i64)))
+                Some(node.map_expressions(|expr| reseeded(expr, level as i64 - 1)))
             }
             _ => None,
         })

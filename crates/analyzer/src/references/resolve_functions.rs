@@ -6,9 +6,7 @@
 //! SELECT upper('tea') FROM range(1)
 //! ```
 
-use catalyst_expressions::{
-    AggregateCall, Body, Expr, ExprKind, Function, NullTreatment, OrderedCall, as_last_argument,
-};
+use catalyst_expressions::{AggregateCall, Body, Expr, ExprKind, Function, OrderedCall};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Error, Result, bail};
@@ -53,7 +51,7 @@ fn resolve_call(call: &Expr, analyzer: &Analyzer) -> Result<Option<Expr>> {
         None => return Err(unsupported("WITHIN GROUP")),
     };
     let mut args = function.signature.complete(function.name, args)?;
-    match (*ignores_nulls, null_treatment(function)) {
+    match (*ignores_nulls, function.null_treatment) {
         (Some(ignores), Some(treat)) => treat(&mut args, ignores),
         (Some(true), None) => return Err(unsupported("IGNORE NULLS")),
         _ => {}
@@ -124,13 +122,6 @@ fn restrict(call: &Expr, distinct: bool, filter: &Option<Expr>) -> Option<Expr> 
         }
         _ => None,
     }
-}
-
-/// The functions that can skip NULLs take that as their last argument.
-fn null_treatment(function: &Function) -> Option<NullTreatment> {
-    const CAN_SKIP_NULLS: [&str; 8] =
-        ["first", "first_value", "last", "last_value", "any_value", "lead", "lag", "nth_value"];
-    function.null_treatment.or(CAN_SKIP_NULLS.contains(&function.name).then_some(as_last_argument))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use catalyst_expressions::{Binding, Body, Expr, Function, Input};
 use catalyst_types::{DataType, Field, Result};
 
+use super::extreme::as_condition;
 use super::fold::Fold;
 use crate::describe::*;
 use crate::registry::Family;
@@ -29,6 +30,7 @@ static COUNT_IF: Function = Function::new(
         COUNT.call(vec![unless_false], dialect)
     }),
 )
+.coerced_by(as_condition)
 .doc("Counts the rows in which a condition is true.", "count_if(2 > 1)", "1");
 
 struct Count;

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 use std::marker::PhantomData;
 
 use catalyst_expressions::kernel::{Arguments, Text};
-use catalyst_expressions::{Accumulator, Binding, Body, Function, Input, Nulls, with_integer_type};
-use catalyst_types::{DataType, Field, Result, Value, compare_doubles};
+use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input, Nulls, with_integer_type};
+use catalyst_types::{DataType, Dialect, Field, Result, Value, compare_doubles};
 
 use super::fold::{Cell, Fold};
+use crate::coerce::read_as;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -47,6 +48,7 @@ static BOOL_AND: Function = Function::new(
     decided_later,
     Body::Replaced(|args, dialect| BOOLEAN_MIN.call(args.to_vec(), dialect)),
 )
+.coerced_by(as_condition)
 .doc("Whether every value that is not NULL is true.", "bool_and(1 < 2)", "true");
 
 static BOOL_OR: Function = Function::new(
@@ -55,10 +57,19 @@ static BOOL_OR: Function = Function::new(
     decided_later,
     Body::Replaced(|args, dialect| BOOLEAN_MAX.call(args.to_vec(), dialect)),
 )
+.coerced_by(as_condition)
 .doc("Whether some value is true.", "bool_or(1 > 2)", "false");
 
 static BOOLEAN_MIN: Function = of_booleans(MIN);
 static BOOLEAN_MAX: Function = of_booleans(MAX);
+
+/// A bare NULL is read as a boolean, and in ANSI mode so is a string.
+pub(super) fn as_condition(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    if *args[0].data_type() == DataType::String && !dialect.ansi {
+        return args.to_vec();
+    }
+    vec![read_as(&DataType::Boolean, |_| false, &args[0], dialect)]
+}
 
 const fn of_booleans(function: Function) -> Function {
     let mut narrowed = function;

@@ -53,8 +53,7 @@ impl Fractions {
 
 /// The casts of a percentile's arguments: the value, the fractions if it has them, and then integers or flags.
 pub(super) fn percentile_casts(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
-    let is_readable =
-        |from: &DataType| from.is_numeric() || matches!(from, DataType::Null | DataType::String);
+    let is_readable = |from: &DataType| from.is_numeric() || *from == DataType::Null;
     let cast = |(index, arg): (usize, &Expr)| match (index, arg.data_type()) {
         (0, _) => read_as(&DataType::Double, |_| false, arg, dialect),
         (1, DataType::Array(array)) if is_readable(&array.element) => {

@@ -10,7 +10,7 @@ use arrow_array::{ArrayRef, StructArray};
 use catalyst_expressions::{
     Binding, Body, Expr, Form, Function, Input, Nulls, OrderedCall, Shown, SortOrder,
 };
-use catalyst_types::{DataType, Dialect, Error, Field, Result, Value};
+use catalyst_types::{DataType, Dialect, Error, Field, Result, Value, bail};
 
 use super::fold::Fold;
 use crate::coerce::as_string;
@@ -47,6 +47,18 @@ static LISTAGG: Function = Function::new(
 fn arguments(call: &OrderedCall) -> Result<Vec<Expr>> {
     call.expect_args(1..=2)?;
     call.check_distinct_keys()?;
+    // Equal keys must be equal as text, which -0.0 and 0.0 are not. Nor may two keys share a text, as the times
+    // around a change of the clocks do.
+    let is_blurred = |key: &SortOrder| {
+        matches!(key.child.data_type(), DataType::Float | DataType::Double | DataType::Timestamp)
+    };
+    if call.distinct && call.order.iter().any(is_blurred) {
+        bail!(
+            "INVALID_WITHIN_GROUP_EXPRESSION.MISMATCH_WITH_DISTINCT_INPUT_UNSAFE_CAST",
+            "With DISTINCT, `{}` cannot be ordered by this type. Cast both the value and the key to STRING.",
+            call.name
+        );
+    }
     let delimiter = call.args.get(1).cloned().unwrap_or_else(|| Expr::null(DataType::Null));
     Ok([call.args[0].clone(), delimiter].into_iter().chain(call.keys_as_args()).collect())
 }

@@ -1,9 +1,9 @@
 //! `&`, `|`, `^`, `~`, the shifts, and reading single bits.
 
-use catalyst_expressions::{Body, Expr, Function, Input, Shown, with_integer_type};
-use catalyst_types::{DataType, Result, bail};
+use catalyst_expressions::{Body, Expr, Function, Input, Shown, widening, with_integer_type};
+use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
-use crate::coerce::{type_nulls, widened};
+use crate::coerce::{cast_all, widened};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -90,14 +90,15 @@ pub static SHIFT_RIGHT_UNSIGNED: Function = shift(
 /// As in Spark, a narrow integer is widened first, so -1 has 64 bits set whatever its type.
 static BIT_COUNT: Function = Function::new(
     "bit_count",
-    &[Input::OneOf(&[Input::Integral, BOOLEAN])],
+    &[Input::OneOf(&[Input::Integral, BOOLEAN, Input::Exact(DataType::Null)])],
     |_| Ok(DataType::Int),
     Body::Scalar(|call| match call.input(0) {
+        DataType::Null => call.row_kernel(|_| Ok(Value::Null)),
         DataType::Boolean => call.kernel::<bool, _>(i32::from),
         whole => with_integer_type!(whole, T => call.kernel::<T, _>(|a| widened(a).count_ones() as i32)),
     }),
 )
-.coerced_by(|args, dialect| type_nulls(&[DataType::Int], args, dialect))
+.coerced_by(|args, _| args.to_vec())
 .doc("How many bits are set.", "bit_count(13)", "3");
 
 static GET_BIT: Function = Function::new(
@@ -121,7 +122,15 @@ static GET_BIT: Function = Function::new(
 
 const fn operator(symbol: &'static str, body: Body) -> Function {
     Function::new(symbol, &[Input::Common(0), Input::Common(0)], integral_operands, body)
+        .coerced_by(as_integers)
         .shown_as(|call| infix(call.name, call))
+}
+
+fn as_integers(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    match widening::wider(args[0].data_type(), args[1].data_type(), dialect.ansi) {
+        Some(DataType::Null) => vec![Expr::null(DataType::Int); 2],
+        common => cast_all(common, args, dialect),
+    }
 }
 
 fn integral_operands(args: &[Expr]) -> Result<DataType> {

@@ -75,6 +75,11 @@ static WHEN: Function = binary("when", |args, _| {
     "fine",
 );
 
+/// The two arguments of a function that works as `op` does, with the casts that `op` would get.
+pub(super) fn operands(op: ArithmeticOp, args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    op.coerce(&args[0], &args[1], dialect).map_or_else(|| args.to_vec(), Vec::from)
+}
+
 const fn binary(name: &'static str, build: fn(Vec<Expr>, Dialect) -> Expr) -> Function {
     Function::new(name, &[Input::Any, Input::Any], decided_later, Body::Syntax(build))
 }

@@ -2,11 +2,11 @@
 
 use arrow_buffer::i256;
 use catalyst_expressions::{
-    ArithmeticOp, Binding, Body, Expr, Function, Input, Nulls, widening, with_float_type, with_integer_type,
+    ArithmeticOp, Binding, Body, Expr, Function, Input, Nulls, with_float_type, with_integer_type,
 };
-use catalyst_types::{DataType, Decimal, DecimalType, Dialect, Result, bail};
+use catalyst_types::{DataType, Decimal, Result, bail};
 
-use crate::coerce::{cast_all, cast_to};
+use super::operators::operands;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -28,30 +28,8 @@ const fn remainder(name: &'static str, body: Body) -> Function {
     let output =
         |args: &[Expr]| ArithmeticOp::Remainder.result_type(args[0].data_type(), args[1].data_type());
     Function::new(name, &[Input::Any, Input::Any], output, body)
-        .coerced_by(as_numbers)
+        .coerced_by(|args, dialect| operands(ArithmeticOp::Remainder, args, dialect))
         .with_nulls(Nulls::PropagateOrProduce)
-}
-
-fn as_numbers(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
-    let common = match (args[0].data_type(), args[1].data_type()) {
-        (DataType::Decimal(_), whole) | (whole, DataType::Decimal(_)) if whole.is_integral() => {
-            return args.iter().map(|arg| as_decimal(arg, dialect)).collect();
-        }
-        (DataType::String, DataType::String) if dialect.ansi => None,
-        (a, b) => widening::wider(a, b, dialect.ansi),
-    };
-    let numeric = common.map(|common| {
-        if matches!(common, DataType::String | DataType::Null) { DataType::Double } else { common }
-    });
-    cast_all(numeric, args, dialect)
-}
-
-/// A whole number as a decimal. A literal gets no more digits than it has.
-fn as_decimal(arg: &Expr, dialect: Dialect) -> Expr {
-    let literal = arg.as_literal().and_then(|value| value.as_integer());
-    let narrowest = literal.map(|value| Decimal { unscaled: value.into(), scale: 0 }.data_type());
-    let to = narrowest.or(DecimalType::holding(arg.data_type()));
-    to.map_or_else(|| arg.clone(), |to| cast_to(&DataType::Decimal(to), arg, dialect))
 }
 
 fn bind_pmod(call: &Binding) -> Bound {

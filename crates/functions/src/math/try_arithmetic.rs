@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 use catalyst_expressions::kernel::Selection;
-use catalyst_expressions::{ArithmeticOp, Binding, Body, Expr, ExprKind, Function, Input, Kernel, Nulls};
-use catalyst_types::{DataType, Dialect, Error, Result, Value};
+use catalyst_expressions::{ArithmeticOp, Binding, Body, Expr, Function, Input, Kernel, Nulls};
+use catalyst_types::{Dialect, Error, Result, Value};
 
+use super::operators::operands;
 use crate::datetime_arithmetic;
 use crate::describe::*;
 use crate::registry::Family;
@@ -22,7 +23,7 @@ macro_rules! forgiving {
             |args| ArithmeticOp::$op.result_type(args[0].data_type(), args[1].data_type()),
             Body::Scalar(|call| bind(ArithmeticOp::$op, call)),
         )
-        .coerced_by(|args, _| operands(&args[0]))
+        .coerced_by(|args, dialect| operands(ArithmeticOp::$op, args, dialect))
         .with_nulls(Nulls::PropagateOrProduce)
         .shown_as(|call| infix(ArithmeticOp::$op.symbol(), call));
         let body = Body::Replaced(|args, dialect| replace(ArithmeticOp::$op, &ON_NUMBERS, args, dialect));
@@ -60,23 +61,17 @@ static TRY_MOD: Function = forgiving!("try_mod", Remainder).doc(
 );
 
 fn replace(op: ArithmeticOp, on_numbers: &'static Function, args: &[Expr], dialect: Dialect) -> Expr {
-    let plain = args[0].arithmetic(op, &args[1], true);
     if !args.iter().all(|arg| arg.data_type().is_numeric()) {
-        let strict = datetime_arithmetic(op, &args[0], &args[1], Dialect { ansi: true, ..dialect });
-        return TRY_EVAL.call(vec![strict.unwrap_or(plain)], dialect);
+        let strict = Dialect { ansi: true, ..dialect };
+        let on_times = datetime_arithmetic(op, &args[0], &args[1], strict);
+        return TRY_EVAL
+            .call(vec![on_times.unwrap_or_else(|| args[0].arithmetic(op, &args[1], strict))], dialect);
     }
-    // Operands of different types need the casts that the operator would get. So the call holds the operator
-    // until the analyzer has added them, and its coercion then takes the operands out. Meanwhile, the bare NULL
-    // keeps it unresolved.
-    let args = if plain.is_resolved() { args.to_vec() } else { vec![plain, Expr::null(DataType::Null)] };
-    on_numbers.call(args, dialect)
-}
-
-fn operands(operator: &Expr) -> Vec<Expr> {
-    match operator.kind() {
-        ExprKind::Arithmetic { left, right, .. } => vec![left.clone(), right.clone()],
-        _ => Vec::new(),
+    // Outside ANSI mode, the operator itself gives NULL for decimals.
+    if args.iter().any(|arg| Input::Decimal.accepts(arg.data_type())) {
+        return args[0].arithmetic(op, &args[1], Dialect { ansi: false, ..dialect });
     }
+    on_numbers.call(args.to_vec(), dialect)
 }
 
 static TRY_EVAL: Function =

@@ -5,7 +5,7 @@ use catalyst_types::columnar::value_at;
 use catalyst_types::{Batch, DataType, Dialect, Row, Value};
 
 use super::samples::Picker;
-use crate::{all, lookup, pivot_first};
+use crate::{ARRAY, all, lookup, pivot_first};
 
 fn columns() -> [Attribute; 2] {
     ["y", "x"].map(|name| Attribute::new(name, DataType::Double, true))
@@ -40,16 +40,30 @@ fn assert_close(found: Value, expected: Value, call: &Expr) {
 fn every_aggregate_merges() {
     let (input, dialect, mut picker) = (columns(), Dialect::default(), Picker::seeded());
     let [y, x] = [0, 1].map(|index| Expr::from(&input[index]));
+    let text = y.cast(DataType::String, dialect);
     let mut calls =
         vec![pivot_first(x.clone(), y.clone(), vec![lit(2.0), Expr::null(DataType::Double)], dialect)];
     for function in all().filter(|function| matches!(function.body, Body::Aggregate(_))) {
-        let choices = [vec![y.clone()], vec![y.clone(), x.clone()]];
-        let complete =
-            choices.into_iter().filter_map(|args| function.signature.complete(function.name, args).ok());
+        let (whole, bytes) = (y.cast(DataType::Long, dialect), text.cast(DataType::Binary, dialect));
+        let position = lookup("abs").unwrap().call(vec![whole.clone()], dialect);
+        let choices = [
+            vec![y.clone()],
+            vec![y.clone(), lit(0.3)],
+            vec![y.clone(), lit(9)],
+            vec![y.clone(), lit(0.3), lit(true)],
+            vec![position],
+            vec![bytes],
+            vec![text.clone(), lit(",")],
+            vec![ARRAY.call(vec![y.clone(), x.clone()], dialect)],
+        ];
+        // A function that takes two columns is given both.
+        let choices = [vec![y.clone(), x.clone()]].into_iter().chain(choices);
+        let complete = choices.filter_map(|args| function.signature.complete(function.name, args).ok());
         calls.push(
             complete.map(|args| function.call(args, dialect)).find(Expr::is_resolved).expect(function.name),
         );
     }
+    calls.push(lookup("max_by").unwrap().call(vec![y, x, lit(3)], dialect));
     let values = [Value::Null, 2.0.into(), (-3.5).into(), 0.0.into(), 41.0.into()];
     for len in 0..20 {
         let rows: Vec<Row> = (0..len).map(|_| [0, 1].map(|_| picker.among(&values).clone()).into()).collect();

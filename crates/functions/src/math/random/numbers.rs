@@ -93,6 +93,9 @@ fn uniform_type(args: &[Expr]) -> Result<DataType> {
         {
             decimal.clone()
         }
+        (DataType::Decimal(min), DataType::Decimal(max)) => {
+            DataType::Decimal(if min.wider(*max) == *min { *min } else { *max })
+        }
         (min, max) => widening::wider(min, max, true).unwrap_or(DataType::Double),
     })
 }
