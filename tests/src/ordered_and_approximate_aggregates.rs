@@ -57,6 +57,12 @@ fn distinct_counts_keep_their_deviation_where_they_are_corrected() {
 }
 
 #[test]
+fn a_histogram_is_made_for_each_partition_and_then_merged() {
+    let bins = r#"[{"x":0,"y":2.0},{"x":2,"y":1.0},{"x":3,"y":2.0}]"#;
+    assert_row("SELECT histogram_numeric(id, 3) FROM range(5)", bins);
+}
+
+#[test]
 fn joined_strings_put_null_keys_where_they_are_asked_for() {
     let calls = ["y", "y DESC"].map(|order| format!("listagg(x) WITHIN GROUP (ORDER BY {order})"));
     assert_row(

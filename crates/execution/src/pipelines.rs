@@ -10,6 +10,7 @@ use catalyst_logical::Plan;
 use catalyst_planner::SparkPlanKind::*;
 use catalyst_planner::{Aggregate, RowRange, SparkPlan};
 use catalyst_tree::{Trace, TreeNode, with_stack};
+use catalyst_types::settings::LEAF_NODE_PARALLELISM;
 use catalyst_types::{Batch, Error, Result, Row, SqlConf};
 
 use crate::compile::Compiler;
@@ -43,7 +44,7 @@ impl Pipelines<'_> {
     /// The morsels of the last pipeline of `plan`.
     pub fn of(plan: &SparkPlan, conf: &SqlConf, plan_query: PlanQuery) -> Result<Vec<Morsel>> {
         let (compiler, lowering) = (Compiler::new(conf), Lowering::new(plan));
-        let keeps_partitions = plan.nodes().any(partitioned::is_nondeterministic);
+        let keeps_partitions = plan.nodes().any(partitioned::sees_partitions);
         Pipelines {
             conf,
             plan_query,
@@ -71,6 +72,9 @@ impl Pipelines<'_> {
         let compiler = self.compiler;
         match plan.kind() {
             OneRowRelation => Ok(values::rows(&[Vec::new()], &[])),
+            LocalTableScan { output, rows } if self.keeps_partitions => {
+                values::rows_in_slices(rows, output, self.conf.get(&LEAF_NODE_PARALLELISM))
+            }
             LocalTableScan { output, rows } => Ok(values::rows(rows, output)),
             Range { range, slices } if self.keeps_partitions => values::range_in_slices(range, *slices),
             Range { range, .. } => Ok(values::range(range)),
@@ -132,7 +136,7 @@ impl Pipelines<'_> {
     fn start_for(&mut self, plan: &SparkPlan, order: Order) -> Result<Vec<Morsel>> {
         let Expand { projections, output, child } = plan.kind() else { return self.start(plan) };
         let projections = projections.iter().map(|list| self.compiler.list(list, child.output()));
-        let (projections, keeps_order) = (projections.collect::<Result<_>>()?, order == Order::Kept);
+        let (projections, keeps_order) = (projections.collect::<Result<_>>()?, order != Order::Any);
         Ok(through(self.start(child)?, expand::Expand { projections, output: output.clone(), keeps_order }))
     }
 

@@ -14,11 +14,6 @@ pub(super) fn check(operator: &Plan) -> Result<()> {
             for node in list.iter().filter(|item| !item.is_deterministic()).flat_map(Expr::nodes) {
                 if let ExprKind::Aggregate(call) = node.kind() {
                     refuse(
-                        &call.filter,
-                        "INVALID_AGGREGATE_FILTER.NON_DETERMINISTIC",
-                        "the condition of FILTER",
-                    )?;
-                    refuse(
                         &call.args,
                         "AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION",
                         "an aggregate's argument",

@@ -57,7 +57,7 @@ fn resolve_call(call: &Expr, analyzer: &Analyzer) -> Result<Option<Expr>> {
         _ => {}
     }
     // A call that one of these clauses has changed is shown under its function's first name, as in Spark.
-    let is_changed = !order.is_empty() || (ignores_nulls.is_some() && null_treatment(function).is_some());
+    let is_changed = !order.is_empty() || (ignores_nulls.is_some() && function.null_treatment.is_some());
     let function =
         is_changed.then(|| catalyst_functions::lookup(function.original_name)).flatten().unwrap_or(function);
     let resolved = function.call(args, dialect).at(call.span());

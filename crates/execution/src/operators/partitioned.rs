@@ -6,14 +6,22 @@
 use std::sync::Arc;
 
 use catalyst_functions::Partition;
-use catalyst_planner::SparkPlan;
+use catalyst_planner::{SparkPlan, SparkPlanKind};
 use catalyst_types::{Batch, Result};
 
+use super::aggregate::minds_partitions;
 use crate::schedule::{Batches, Morsel, Operator};
 
 /// Whether this operator itself calls a nondeterministic function.
 pub fn is_nondeterministic(plan: &SparkPlan) -> bool {
     !plan.expressions().iter().all(|expr| expr.is_deterministic())
+}
+
+/// Whether this operator can tell how its rows are partitioned. If any can, the sources that read no file give
+/// one morsel for each of Spark's partitions.
+pub fn sees_partitions(plan: &SparkPlan) -> bool {
+    is_nondeterministic(plan)
+        || matches!(plan.kind(), SparkPlanKind::Aggregate(groups) if minds_partitions(groups))
 }
 
 /// Adds to each morsel the operator that `compile` makes of its partition's copy of `plan`.

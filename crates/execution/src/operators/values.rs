@@ -20,6 +20,15 @@ pub fn rows(rows: &[Row], columns: &[Attribute]) -> Vec<Morsel> {
     Morsel::of_batches(&rows.chunks(BATCH_ROWS).map(batch).collect::<Vec<_>>())
 }
 
+/// The same rows, with one morsel for each of Spark's partitions.
+pub fn rows_in_slices(all: &[Row], columns: &[Attribute], slices: usize) -> Result<Vec<Morsel>> {
+    let morsel = |(first, count): (u64, u64)| {
+        let batches = rows(&all[first as usize..][..count as usize], columns).into_iter().flatten();
+        Morsel::new(count, move || Ok(Box::new(batches)))
+    };
+    Ok(even_slices(all.len() as u64, slices.min(all.len()))?.map(morsel).collect())
+}
+
 /// The numbers of a range, in order.
 pub fn range(range: &Range) -> Vec<Morsel> {
     let size = Morsel::ROWS.max((range.count() / MOST_RANGE_MORSELS) as usize);
@@ -28,13 +37,18 @@ pub fn range(range: &Range) -> Vec<Morsel> {
 
 /// The same numbers, with one morsel for each of Spark's partitions.
 pub fn range_in_slices(range: &Range, slices: usize) -> Result<Vec<Morsel>> {
+    Ok(even_slices(range.count(), slices)?.map(|(first, count)| stretch(range, first, count)).collect())
+}
+
+/// Cuts `count` positions into so many slices, and gives the first position and count of each.
+fn even_slices(count: u64, slices: usize) -> Result<impl Iterator<Item = (u64, u64)>> {
     if slices > MOST_SLICES {
         return Err(Error::not_implemented(format!(
-            "a nondeterministic function over more than {MOST_SLICES} partitions"
+            "a function that can tell more than {MOST_SLICES} partitions apart"
         )));
     }
-    let start = |slice: usize| (u128::from(range.count()) * slice as u128 / slices as u128) as u64;
-    Ok((0..slices).map(|slice| stretch(range, start(slice), start(slice + 1) - start(slice))).collect())
+    let start = move |slice: usize| (u128::from(count) * slice as u128 / slices as u128) as u64;
+    Ok((0..slices).map(move |slice| (start(slice), start(slice + 1) - start(slice))))
 }
 
 /// The `count` numbers from the position `first` on.

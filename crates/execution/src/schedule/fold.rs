@@ -14,19 +14,26 @@ pub enum Order {
     Any,
     /// Each sink gets consecutive morsels, so the sinks, one after another, see the rows in order.
     Kept,
+    /// The order is kept, and each morsel has a sink of its own, unless there are very many.
+    Apart,
 }
+
+const MOST_MORSELS_APART: usize = 64;
 
 /// The batches for one sink. None is empty. They end early once anything in the job has failed.
 pub type Share<'a> = &'a mut dyn Iterator<Item = Batch>;
 
-/// Calls `sink` once on each thread, with that thread's share of the rows.
+/// Calls `sink` with each share of the rows.
 pub fn fold<T: Send>(
     morsels: Vec<Morsel>,
     order: Order,
     sink: impl Fn(Share) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let threads = Threads::for_morsels(&morsels);
-    if order == Order::Kept {
+    if order == Order::Apart && morsels.len() <= MOST_MORSELS_APART {
+        return drain(threads, morsels.into_iter().map(std::iter::once).collect(), |_, share| sink(share));
+    }
+    if order != Order::Any {
         return fold_runs(morsels, threads.count(), |_, share| sink(share));
     }
     let sinks = threads.count().min(morsels.len()).max(1);

@@ -1,7 +1,8 @@
 //! `histogram_numeric`: an approximate histogram, made in one pass.
 //!
 //! Each value starts as a bin of its own. Whenever there are too many, the two closest become one at their
-//! weighted mean. So the result depends on the order of the rows, and on how they are split among tasks.
+//! weighted mean. So the result depends on the order of the rows, and on how they are partitioned. As in
+//! Spark, two partitions that have seen the same value may each keep a bin for it.
 
 use arrow_array::ArrayRef;
 use catalyst_expressions::{Binding, Body, Expr, Function, Nulls};
@@ -139,10 +140,6 @@ impl Fold for Histogram {
         let bins = records::unpack(&other).map(|bin| bin.map(f64::from_bits));
         state.bins.extend(bins.map(|[centre, height]| Bin { centre, height }));
         state.bins.sort_by(|a, b| a.centre.total_cmp(&b.centre));
-        // Two tasks may have seen the same value.
-        state.bins.dedup_by(|next, kept| {
-            (next.centre == kept.centre).then(|| kept.height += next.height).is_some()
-        });
         state.shrink_to(self.most);
         Ok(())
     }

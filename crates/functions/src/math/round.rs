@@ -37,7 +37,8 @@ static CEIL: Function = directed("ceil", Body::Scalar(|call| bind(call, Rounding
 const fn nearest(name: &'static str, body: Body) -> Function {
     Function::new(name, &[Input::Numeric, INT], rounded_type, body)
         .optional_after(1, &[|| lit(0)])
-        .with_nulls(Nulls::PropagateOrProduce)
+        // It does give NULL for NULL, but Spark's optimizer makes no use of that.
+        .with_nulls(Nulls::Handle(|_, _| true))
 }
 
 const fn directed(name: &'static str, body: Body) -> Function {

@@ -43,13 +43,14 @@ fn every_aggregate_merges() {
     let text = y.cast(DataType::String, dialect);
     let mut calls =
         vec![pivot_first(x.clone(), y.clone(), vec![lit(2.0), Expr::null(DataType::Double)], dialect)];
-    for function in all().filter(|function| matches!(function.body, Body::Aggregate(_))) {
+    // A histogram does depend on the split.
+    let aggregates = all().filter(|function| matches!(function.body, Body::Aggregate(_)));
+    for function in aggregates.filter(|function| function.name != "histogram_numeric") {
         let (whole, bytes) = (y.cast(DataType::Long, dialect), text.cast(DataType::Binary, dialect));
         let position = lookup("abs").unwrap().call(vec![whole.clone()], dialect);
         let choices = [
             vec![y.clone()],
             vec![y.clone(), lit(0.3)],
-            vec![y.clone(), lit(9)],
             vec![y.clone(), lit(0.3), lit(true)],
             vec![position],
             vec![bytes],

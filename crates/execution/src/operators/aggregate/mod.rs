@@ -15,12 +15,12 @@ mod recipe;
 use std::sync::Arc;
 
 use catalyst_types::Result;
-pub use recipe::Recipe;
+pub use recipe::{Recipe, minds_partitions};
 
 use self::groups::Groups;
 use self::partial::Partial;
 use crate::packed::Partitions;
-use crate::schedule::{Morsel, fold};
+use crate::schedule::{Morsel, Order, fold};
 
 /// Up to this many groups in all, one thread merges the tables sooner than they could be partitioned.
 const FEW_GROUPS: usize = 16_384;
@@ -38,7 +38,9 @@ pub fn aggregate(input: Vec<Morsel>, recipe: Recipe) -> Result<Vec<Morsel>> {
     let held: Option<Vec<usize>> = partials.iter().map(Partial::groups_if_all_held).collect();
     if held.is_some_and(|held| held.len() <= 1 || held.iter().sum::<usize>() <= FEW_GROUPS) {
         let mut tables = partials.into_iter().map(Partial::into_groups);
-        let mut all = tables.next().map_or_else(|| Groups::new(&recipe), Ok)?;
+        // Growing the first table saves a merge, but Spark merges every partition into an empty one.
+        let first = if recipe.order == Order::Apart { None } else { tables.next() };
+        let mut all = first.map_or_else(|| Groups::new(&recipe), Ok)?;
         tables.try_for_each(|other| all.merge_groups(&other))?;
         return Ok(output::of_table(all));
     }

@@ -85,7 +85,13 @@ impl Recipe {
             state_layout: Layout::new(states.iter().map(|field| (&field.data_type, true)))?,
             functions,
             having: having.map(|having| compiler.expression(having, outputs)).transpose()?,
-            order: if aggregate.steps.iter().any(minds_order) { Order::Kept } else { Order::Any },
+            order: if minds_partitions(aggregate) {
+                Order::Apart
+            } else if aggregate.steps.iter().any(minds_order) {
+                Order::Kept
+            } else {
+                Order::Any
+            },
         })
     }
 
@@ -95,6 +101,12 @@ impl Recipe {
             Values::States => &self.state_layout,
         }
     }
+}
+
+/// Whether a function loses detail in each partition, so that its result depends on where they begin and end.
+pub fn minds_partitions(aggregate: &Aggregate) -> bool {
+    let summaries = ["approx_percentile", "percentile_approx", "histogram_numeric"];
+    aggregate.steps.iter().any(|step| summaries.contains(&step.call.function.name))
 }
 
 /// Keeps `arg` from being computed, and so from failing, on the rows that `filter` rejects.
