@@ -34,6 +34,7 @@ fn natural_type(value: &Value) -> DataType {
         Value::TimestampNtz(_) => DataType::TimestampNtz,
         Value::YearMonthInterval(_) => IntervalRange::YEAR_TO_MONTH.data_type(),
         Value::DayTimeInterval(_) => IntervalRange::DAY_TO_SECOND.data_type(),
+        Value::CalendarInterval(_) => DataType::CalendarInterval,
         Value::Array(items) => DataType::array(first_type(&mut items.iter()), true),
         Value::Map(entries) => {
             let key = first_type(&mut entries.iter().map(|(key, _)| key));

@@ -105,7 +105,10 @@ pub(crate) fn check_columns(format: &str, schema: &Schema, supported: fn(&DataTy
 
 /// Checks that each column's type is `supported`.
 pub(crate) fn check_types(format: &str, schema: &Schema, supported: fn(&DataType) -> bool) -> Result<()> {
-    if let Some(Field { name, data_type, .. }) = schema.iter().find(|field| !supported(&field.data_type)) {
+    let fits = |data_type: &DataType| {
+        supported(data_type) && !data_type.any(&|part| *part == DataType::CalendarInterval)
+    };
+    if let Some(Field { name, data_type, .. }) = schema.iter().find(|field| !fits(&field.data_type)) {
         let (name, data_type) = (text::quote(name), data_type.sql());
         bail!(
             "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",

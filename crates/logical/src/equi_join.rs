@@ -70,6 +70,7 @@ fn zero_of(data_type: &DataType) -> Value {
         DataType::TimestampNtz => Value::TimestampNtz(0),
         DataType::YearMonthInterval(_) => Value::YearMonthInterval(0),
         DataType::DayTimeInterval(_) => Value::DayTimeInterval(0),
+        DataType::CalendarInterval => Value::CalendarInterval(Default::default()),
         DataType::Array(_) => Value::Array([].into()),
         DataType::Map(_) => Value::Map([].into()),
         DataType::Struct(fields) => {

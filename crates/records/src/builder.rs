@@ -8,6 +8,7 @@ use arrow_array::builder::*;
 use arrow_array::{ArrayRef, BooleanArray, NullArray};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use catalyst_types::columnar::{arrow_type, list_array, map_array, struct_array};
+use catalyst_types::time::CalendarInterval;
 use catalyst_types::{DataType, DecimalType, IntervalRange};
 
 /// How a format spells scalars. Each method gives `None` for text that is no such value.
@@ -51,6 +52,7 @@ enum Values {
     TimestampNtz(TimestampMicrosecondBuilder),
     Months(IntervalYearMonthBuilder, IntervalRange),
     Micros(DurationMicrosecondBuilder, IntervalRange),
+    Calendar(IntervalMonthDayNanoBuilder),
     /// Where each row's items end in the first child, after a leading 0.
     Nested(NullBufferBuilder, Vec<i32>),
 }
@@ -60,7 +62,7 @@ macro_rules! on_scalar {
     ($values:expr, $builder:ident => $scalar:expr, $($other:tt)+) => {
         on_scalar!(@ $values, $builder, $scalar, [
             Boolean Byte Short Int Long Float Double Decimal String Binary
-            Date Timestamp TimestampNtz Months Micros
+            Date Timestamp TimestampNtz Months Micros Calendar
         ], $($other)+)
     };
     (@ $values:expr, $builder:ident, $scalar:expr, [$($variant:ident)+], $($other:tt)+) => {
@@ -102,6 +104,7 @@ impl Builder {
                 Values::Months(PrimitiveBuilder::with_capacity(rows), range)
             }
             DataType::DayTimeInterval(range) => Values::Micros(PrimitiveBuilder::with_capacity(rows), range),
+            DataType::CalendarInterval => Values::Calendar(PrimitiveBuilder::with_capacity(rows)),
             DataType::Array(_) | DataType::Map(_) | DataType::Struct(_) => {
                 Values::Nested(NullBufferBuilder::new(0), vec![0])
             }
@@ -131,6 +134,10 @@ impl Builder {
                 values.append_value(scalars.interval(text, *range)?.try_into().ok()?)
             }
             Values::Micros(values, range) => values.append_value(scalars.interval(text, *range)?),
+            Values::Calendar(values) => {
+                let CalendarInterval { months, days, micros } = CalendarInterval::parse(text)?;
+                values.append_value(arrow_buffer::IntervalMonthDayNano::new(months, days, micros))
+            }
             Values::Null | Values::Nested(..) => return None,
         }
         self.length += 1;

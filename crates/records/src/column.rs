@@ -12,6 +12,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use catalyst_types::text::{
     write_date, write_decimal, write_double, write_float, write_integer, write_timestamp,
 };
+use catalyst_types::time::CalendarInterval;
 use catalyst_types::{Batch, DataType, Decimal, IntervalRange, Schema, TimeZone};
 
 /// An array, downcast to its type.
@@ -39,6 +40,7 @@ pub enum Cells<'a> {
     TimestampNtz(&'a [i64]),
     Months(&'a [i32], IntervalRange),
     Micros(&'a [i64], IntervalRange),
+    Calendar(&'a [IntervalMonthDayNano]),
     Array(Offsets<'a>, Box<Column<'a>>),
     Map(Offsets<'a>, Box<[Column<'a>; 2]>),
     Struct(&'a Schema, Vec<Column<'a>>),
@@ -91,6 +93,7 @@ impl<'a> Column<'a> {
             DataType::DayTimeInterval(range) => {
                 Cells::Micros(values::<DurationMicrosecondType>(array), *range)
             }
+            DataType::CalendarInterval => Cells::Calendar(values::<IntervalMonthDayNanoType>(array)),
             DataType::Array(of) => {
                 let list = array.as_list::<i32>();
                 Cells::Array(Offsets(list.offsets()), Box::new(Column::new(list.values(), &of.element)))
@@ -147,6 +150,10 @@ impl<'a> Column<'a> {
                 out.extend_from_slice(range.literal(values[row].into()).as_bytes())
             }
             Cells::Micros(values, range) => out.extend_from_slice(range.literal(values[row]).as_bytes()),
+            Cells::Calendar(values) => {
+                let (months, days, micros) = IntervalMonthDayNanoType::to_parts(values[row]);
+                out.extend(CalendarInterval { months, days, micros }.to_string().bytes())
+            }
             Cells::Null | Cells::Array(..) | Cells::Map(..) | Cells::Struct(..) => {
                 unreachable!("each format writes NULLs and nested values in its own way")
             }

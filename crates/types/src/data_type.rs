@@ -31,6 +31,8 @@ pub enum DataType {
     TimestampNtz,
     YearMonthInterval(IntervalRange),
     DayTimeInterval(IntervalRange),
+    /// `INTERVAL` with no units, which is older than the other two and can mix months with days.
+    CalendarInterval,
     Array(Arc<ArrayType>),
     Map(Arc<MapType>),
     Struct(Schema),
@@ -108,9 +110,9 @@ impl DataType {
         matches!(self, DataType::Array(_) | DataType::Map(_) | DataType::Struct(_))
     }
 
-    /// Whether values can be sorted and compared: maps cannot, wherever they are nested.
+    /// Whether values can be sorted and compared: maps and calendar intervals cannot, wherever they are nested.
     pub fn is_orderable(&self) -> bool {
-        !self.any(&|part| matches!(part, DataType::Map(_)))
+        !self.any(&|part| matches!(part, DataType::Map(_) | DataType::CalendarInterval))
     }
 
     /// Whether this type, or one nested in it, passes `test`.
@@ -192,6 +194,7 @@ impl DataType {
             DataType::Short => 2,
             DataType::Int | DataType::Float | DataType::Date | DataType::YearMonthInterval(_) => 4,
             DataType::Decimal(decimal) if !decimal.fits_long() => 16,
+            DataType::CalendarInterval => 16,
             DataType::String => 20,
             DataType::Binary => 100,
             DataType::Array(array) => array.element.default_size(),
@@ -234,6 +237,7 @@ impl Display for DataType {
             DataType::Date => "date",
             DataType::Timestamp => "timestamp",
             DataType::TimestampNtz => "timestamp_ntz",
+            DataType::CalendarInterval => "interval",
             DataType::Decimal(DecimalType { precision, scale }) => {
                 return write!(f, "decimal({precision},{scale})");
             }

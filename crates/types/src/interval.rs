@@ -108,7 +108,9 @@ impl IntervalRange {
             if self.start < field && field <= self.end {
                 let digits;
                 (rest, digits) = rest.rsplit_once(separator)?;
-                sum += number(digits).filter(|count| *count < limit)? * i128::from(field.size());
+                sum += number(digits)
+                    .filter(|count| *count < limit && (field == Month || digits.len() <= 2))?
+                    * i128::from(field.size());
             }
         }
         sum += number(rest)? * i128::from(self.start.size());

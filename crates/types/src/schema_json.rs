@@ -72,9 +72,24 @@ fn from_name(name: &str) -> Option<DataType> {
         let (start, end) = fields.split_once(" to ").unwrap_or((fields, fields));
         return Some(IntervalRange::new(start.parse().ok()?, end.parse().ok()?)?.data_type());
     }
-    [Null, Boolean, Byte, Short, Int, Long, Float, Double, String, Binary, Date, Timestamp, TimestampNtz]
-        .into_iter()
-        .find(|simple| simple.to_json() == name)
+    [
+        Null,
+        Boolean,
+        Byte,
+        Short,
+        Int,
+        Long,
+        Float,
+        Double,
+        String,
+        Binary,
+        Date,
+        Timestamp,
+        TimestampNtz,
+        CalendarInterval,
+    ]
+    .into_iter()
+    .find(|simple| simple.to_json() == name)
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use crate::Decimal;
+use crate::time::CalendarInterval;
 
 /// One value for each column.
 pub type Row = Vec<Value>;
@@ -36,6 +37,7 @@ pub enum Value {
     YearMonthInterval(i32),
     /// Microseconds.
     DayTimeInterval(i64),
+    CalendarInterval(CalendarInterval),
     Array(Arc<[Value]>),
     /// Entries, in the order that they were put in.
     Map(Arc<[(Value, Value)]>),
@@ -98,6 +100,11 @@ impl Value {
             Float(value) => if value.is_nan() { f32::NAN } else { value }.to_bits().into(),
             Double(value) => if value.is_nan() { f64::NAN } else { value }.to_bits().into(),
             Decimal(value) => value.unscaled,
+            CalendarInterval(value) => {
+                (i128::from(value.months) << 96)
+                    + (i128::from(value.days as u32) << 64)
+                    + i128::from(value.micros as u64)
+            }
             _ => return None,
         })
     }

@@ -11,15 +11,7 @@ use crate::references::same_name;
 use crate::reshaping::is_generator;
 
 /// Words that Spark reads as a call or a special column, if no column has that name.
-const BARE_FUNCTIONS: [&str; 7] = [
-    "current_date",
-    "current_time",
-    "current_timestamp",
-    "current_user",
-    "session_user",
-    "user",
-    "_metadata",
-];
+const BARE_FUNCTIONS: [&str; 2] = ["current_time", "_metadata"];
 
 pub(super) fn check(operator: &Plan, analyzer: &Analyzer) -> Result<()> {
     // The select list goes first, since `GROUP BY` may be waiting for one of its aliases.

@@ -4,9 +4,11 @@
 //! VALUES (upper('tea')), ('jam')
 //! ```
 
+use catalyst_expressions::{Attribute, Expr};
+use catalyst_functions::reads_clock;
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_tree::{Pattern, Rule};
-use catalyst_types::Result;
+use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_types::{Dialect, Result};
 
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
@@ -19,10 +21,30 @@ impl Rule<Analyzer> for ResolveInlineTables {
             PlanKind::UnresolvedInlineTable { names, rows }
                 if rows.iter().flatten().all(|cell| cell.is_resolved()) =>
             {
-                Plan::inline_table(names, rows, analyzer.dialect).map(Some)
+                let computed = Plan::inline_table(names, rows, analyzer.dialect)?;
+                let must_wait = rows.iter().flatten().flat_map(Expr::nodes).any(reads_clock);
+                Ok(Some(if must_wait {
+                    as_union(rows, computed.output(), analyzer.dialect)
+                } else {
+                    computed
+                }))
             }
             _ => Ok(None),
         })
+    }
+}
+
+/// The present is not fixed until the query is optimized, so rows that need it stay expressions.
+fn as_union(rows: &[Vec<Expr>], columns: &[Attribute], dialect: Dialect) -> Plan {
+    let item = |(cell, column): (&Expr, &Attribute)| {
+        cell.without_alias().cast(column.data_type.clone(), dialect).alias(column.name.clone())
+    };
+    let select = |row: &Vec<Expr>| {
+        Plan::from(PlanKind::OneRowRelation).project(row.iter().zip(columns).map(item).collect())
+    };
+    match rows {
+        [only] => select(only),
+        _ => PlanKind::Union(rows.iter().map(select).collect()).into(),
     }
 }
 

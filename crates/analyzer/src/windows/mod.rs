@@ -1,9 +1,11 @@
-//! The rules for `function(...) OVER window`.
+//! The rules for `function(...) OVER window`, and for windows of time.
 
 mod extract_window_expressions;
 mod resolve_window_frame;
+mod time_windowing;
 mod windows_substitution;
 
 pub(crate) use extract_window_expressions::ExtractWindowExpressions;
 pub(crate) use resolve_window_frame::ResolveWindowFrame;
+pub(crate) use time_windowing::TimeWindowing;
 pub(crate) use windows_substitution::WindowsSubstitution;

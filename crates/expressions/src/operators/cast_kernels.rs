@@ -27,6 +27,9 @@ impl Cast {
             (Null, _) => call.kernel::<Value, _>(|_| Value::Null),
             (_, String) => conversion.string(),
             (String, Binary) => call.text_kernel::<Bytes, _>(|bytes, out| out.extend_from_slice(bytes)),
+            // Spark lets this cast give NULL even in ANSI mode.
+            (String, CalendarInterval) => call
+                .kernel::<Text, _>(|text| time::CalendarInterval::parse(text).map(Value::CalendarInterval)),
             (_, Binary) => {
                 with_integer_type!(from, T => call.text_kernel::<T, _>(|value, out| out.extend(value.to_be_bytes())))
             }

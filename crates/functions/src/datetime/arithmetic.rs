@@ -1,16 +1,17 @@
 //! What `+`, `-`, `*` and `/` mean for dates, timestamps and intervals.
-//!
-//! Months and days are counted on the calendar, so a day later is the same time on the clock even if the
-//! clocks changed in between. Hours and smaller units are elapsed time.
 
 use catalyst_expressions::{ArithmeticOp, Body, Expr, Function, Input, Shown};
 use catalyst_types::DataType::{self, *};
-use catalyst_types::time::{CivilDate, MICROS_PER_DAY, split_day};
-use catalyst_types::{Dialect, Error, IntervalField, IntervalRange, TimeZone};
+use catalyst_types::time::MICROS_PER_DAY;
+use catalyst_types::{Dialect, Error, IntervalField, IntervalRange};
 
+use super::calendar_interval::{
+    DATE_PLUS_CALENDAR, DIVIDE_CALENDAR, MULTIPLY_CALENDAR, TIMESTAMP_PLUS_CALENDAR,
+};
 use super::days::{ADD_MONTHS, DATE_ADD, DATE_SUB};
 use super::extract::interval_field;
 use super::interval::{DIVIDE_INTERVAL, MULTIPLY_INTERVAL};
+use super::moving::{add_months, add_time};
 use super::{clock_zone, out_of_range};
 use crate::NEGATIVE;
 use crate::coerce::read_as;
@@ -27,7 +28,7 @@ pub fn datetime_arithmetic(op: ArithmeticOp, left: &Expr, right: &Expr, dialect:
     let (a, b) = (left.data_type(), right.data_type());
     match op {
         ArithmeticOp::Add | ArithmeticOp::Subtract if is_among_intervals(a, b) => None,
-        ArithmeticOp::Add if a.is_interval() || (b.is_datetime() && !a.is_datetime()) => {
+        ArithmeticOp::Add if is_any_interval(a) || (b.is_datetime() && !a.is_datetime()) => {
             add(right, left, dialect)
         }
         ArithmeticOp::Add => add(left, right, dialect),
@@ -35,12 +36,19 @@ pub fn datetime_arithmetic(op: ArithmeticOp, left: &Expr, right: &Expr, dialect:
         ArithmeticOp::Multiply if a.is_interval() => call(&MULTIPLY_INTERVAL, left, right),
         ArithmeticOp::Multiply if b.is_interval() => call(&MULTIPLY_INTERVAL, right, left),
         ArithmeticOp::Divide if a.is_interval() => call(&DIVIDE_INTERVAL, left, right),
+        ArithmeticOp::Multiply if *a == CalendarInterval => call(&MULTIPLY_CALENDAR, left, right),
+        ArithmeticOp::Multiply if *b == CalendarInterval => call(&MULTIPLY_CALENDAR, right, left),
+        ArithmeticOp::Divide if *a == CalendarInterval => call(&DIVIDE_CALENDAR, left, right),
         _ => None,
     }
 }
 
+fn is_any_interval(data_type: &DataType) -> bool {
+    data_type.is_interval() || *data_type == CalendarInterval
+}
+
 fn is_among_intervals(a: &DataType, b: &DataType) -> bool {
-    [a, b].iter().all(|operand| operand.is_interval() || **operand == Null)
+    [a, b].iter().all(|operand| is_any_interval(operand) || **operand == Null)
 }
 
 fn add(start: &Expr, amount: &Expr, dialect: Dialect) -> Option<Expr> {
@@ -58,6 +66,8 @@ fn add(start: &Expr, amount: &Expr, dialect: Dialect) -> Option<Expr> {
         (Date, YearMonthInterval(_)) => plus(&DATE_PLUS_MONTHS, start),
         (Timestamp | TimestampNtz, YearMonthInterval(_)) => plus(&TIMESTAMP_PLUS_MONTHS, start),
         (own, DayTimeInterval(_)) => plus(&TIMESTAMP_PLUS_TIME, start).cast(own.clone(), dialect),
+        (Date, CalendarInterval) => plus(&DATE_PLUS_CALENDAR, start),
+        (own, CalendarInterval) => plus(&TIMESTAMP_PLUS_CALENDAR, start).cast(own.clone(), dialect),
         (Date, days) if *days != String => plus(&DATE_ADD, start),
         _ => return None,
     })
@@ -69,10 +79,9 @@ fn subtract(left: &Expr, right: &Expr, dialect: Dialect) -> Option<Expr> {
         (Date, DayTimeInterval(WHOLE_DAYS)) => {
             DATE_ADD.call(vec![left.clone(), NEGATIVE.call(vec![days_in(right, dialect)], dialect)], dialect)
         }
-        (Date, DayTimeInterval(_)) | (Date | Timestamp | TimestampNtz, YearMonthInterval(_)) => {
-            minus(&MINUS_INTERVAL)
-        }
-        (own, DayTimeInterval(_)) => minus(&MINUS_INTERVAL).cast(own.clone(), dialect),
+        (Date, DayTimeInterval(_) | CalendarInterval)
+        | (Date | Timestamp | TimestampNtz, YearMonthInterval(_)) => minus(&MINUS_INTERVAL),
+        (own, DayTimeInterval(_) | CalendarInterval) => minus(&MINUS_INTERVAL).cast(own.clone(), dialect),
         (Timestamp | TimestampNtz, _) | (_, Timestamp | TimestampNtz) => minus(&SUBTRACT_TIMESTAMPS),
         (_, Date) | (Date, Null) => minus(&SUBTRACT_DATES),
         (Date, String) if dialect.ansi => minus(&SUBTRACT_DATES),
@@ -85,7 +94,7 @@ fn days_in(interval: &Expr, dialect: Dialect) -> Expr {
     interval_field(IntervalField::Day).call(vec![interval.clone()], dialect)
 }
 
-fn show_sum(call: &Shown) -> std::string::String {
+pub(super) fn show_sum(call: &Shown) -> std::string::String {
     call.args.join(" + ")
 }
 
@@ -100,11 +109,7 @@ static TIMESTAMP_PLUS_MONTHS: Function = Function::new(
     Body::Scalar(|call| {
         let zone = clock_zone(call.output, call.dialect);
         call.kernel::<(i64, i32), _>(move |(start, months)| {
-            let date = split_day(zone.to_local(start)).0;
-            let moved = CivilDate::from_days(date).add_months(months);
-            moved
-                .and_then(|moved| add_days(start, i64::from(moved) - i64::from(date), zone))
-                .ok_or_else(out_of_range)
+            add_months(start, months, zone).ok_or_else(out_of_range)
         })
     }),
 )
@@ -117,32 +122,23 @@ static TIMESTAMP_PLUS_TIME: Function = Function::new(
     Body::Scalar(|call| {
         let zone = clock_zone(call.output, call.dialect);
         call.kernel::<(i64, i64), _>(move |(start, micros)| {
-            let moved = add_days(start, micros / MICROS_PER_DAY, zone);
-            moved.and_then(|moved| moved.checked_add(micros % MICROS_PER_DAY)).ok_or_else(out_of_range)
+            add_time(start, micros, zone).ok_or_else(out_of_range)
         })
     }),
 )
 .shown_as(show_sum);
 
-/// The same time on the clock, `days` later. Of a time that occurs twice, it is the one with the start's
-/// offset.
-fn add_days(start: i64, days: i64, zone: TimeZone) -> Option<i64> {
-    let same_offset = start.checked_add(days.checked_mul(MICROS_PER_DAY)?)?;
-    if zone.offset_at(same_offset) == zone.offset_at(start) {
-        return Some(same_offset);
-    }
-    zone.to_instant(zone.to_local(start).checked_add(days * MICROS_PER_DAY)?)
-}
-
 /// Adds the opposite of the interval.
 static MINUS_INTERVAL: Function = Function::new(
     "datetime_sub",
-    &[Input::Any, Input::Interval],
+    &[Input::Any, Input::Any],
     decided_later,
     Body::Replaced(|args, dialect| {
         let (function, start) = match (args[0].data_type(), args[1].data_type()) {
             (Date, YearMonthInterval(_)) => (&DATE_PLUS_MONTHS, args[0].clone()),
             (_, YearMonthInterval(_)) => (&TIMESTAMP_PLUS_MONTHS, args[0].clone()),
+            (Date, CalendarInterval) => (&DATE_PLUS_CALENDAR, args[0].clone()),
+            (_, CalendarInterval) => (&TIMESTAMP_PLUS_CALENDAR, args[0].clone()),
             (Date, _) => (&TIMESTAMP_PLUS_TIME, args[0].cast(Timestamp, dialect)),
             _ => (&TIMESTAMP_PLUS_TIME, args[0].clone()),
         };

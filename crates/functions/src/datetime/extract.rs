@@ -4,6 +4,7 @@ use catalyst_expressions::{ArithmeticOp, Body, Expr, Form, Function, Input, Show
 use catalyst_types::time::{MICROS_PER_DAY, MICROS_PER_SECOND, split_day};
 use catalyst_types::{DataType, DecimalType, Dialect, Error, IntervalField, Result};
 
+use super::calendar_interval::calendar_field;
 use super::clock_zone;
 use super::fields::*;
 use crate::describe::*;
@@ -46,7 +47,10 @@ fn field_of(args: &[Expr], dialect: Dialect) -> Result<Expr> {
         {
             of(interval_field(unit))
         }
-        (YearMonthInterval(_) | DayTimeInterval(_), ..) => return Err(no_such_field(&name, source)),
+        (CalendarInterval, Some(unit), _) => of(calendar_field(unit)),
+        (YearMonthInterval(_) | DayTimeInterval(_) | CalendarInterval, ..) => {
+            return Err(no_such_field(&name, source));
+        }
         (_, Some(Year), _) => of(&YEAR),
         (_, Some(Month), _) => of(&MONTH),
         (_, Some(Day), _) => of(&DAY),
@@ -82,7 +86,7 @@ fn unit(name: &str) -> Option<IntervalField> {
 }
 
 const MICROS_PER_MINUTE: i64 = 60 * MICROS_PER_SECOND;
-const SECONDS: DataType = DataType::Decimal(DecimalType { precision: 8, scale: 6 });
+pub(super) const SECONDS: DataType = DataType::Decimal(DecimalType { precision: 8, scale: 6 });
 
 static SECOND_WITH_FRACTION: Function = Function::new(
     "secondwithfraction",

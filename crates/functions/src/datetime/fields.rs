@@ -1,8 +1,8 @@
-//! The fields of a date or a timestamp, and a date from its fields.
+//! The fields of a date or a timestamp.
 
-use catalyst_expressions::{Binding, Body, Function, Nulls};
-use catalyst_types::time::{CivilDate, MICROS_PER_SECOND, split_day};
-use catalyst_types::{DataType, bail};
+use catalyst_expressions::{Binding, Body, Function};
+use catalyst_types::DataType;
+use catalyst_types::time::{CivilDate, DAY_NAMES, MICROS_PER_SECOND, MONTH_NAMES, split_day, weekday};
 
 use super::clock_zone;
 use crate::describe::*;
@@ -21,7 +21,8 @@ pub(super) const FUNCTIONS: Family = &[
     &HOUR,
     &MINUTE,
     &SECOND,
-    &MAKE_DATE,
+    &DAY_NAME,
+    &MONTH_NAME,
 ];
 
 pub(super) static YEAR: Function = of_date("year", |call| calendar(call, |date| date.year)).doc(
@@ -62,18 +63,21 @@ pub(super) static WEEKDAY: Function = of_date("weekday", |call| call.kernel::<i3
     "4",
 );
 
-pub(super) static DAY_OF_YEAR: Function = of_date("dayofyear", |call| calendar(call, day_of_year)).doc(
-    "A date's day of the year, from 1.",
-    "dayofyear(DATE'2024-03-01')",
-    "61",
-);
-
-pub(super) static WEEK_OF_YEAR: Function =
-    of_date("weekofyear", |call| call.kernel::<i32, _>(|days| (day_of_year(thursday(days)) + 6) / 7)).doc(
-        "A date's ISO week. Weeks start on Monday, and the first has the year's first Thursday.",
-        "weekofyear(DATE'2024-12-30')",
-        "1",
+pub(super) static DAY_OF_YEAR: Function =
+    of_date("dayofyear", |call| calendar(call, |date| date.day_of_year() as i32)).doc(
+        "A date's day of the year, from 1.",
+        "dayofyear(DATE'2024-03-01')",
+        "61",
     );
+
+pub(super) static WEEK_OF_YEAR: Function = of_date("weekofyear", |call| {
+    call.kernel::<i32, _>(|days| thursday(days).day_of_year().div_ceil(7) as i32)
+})
+.doc(
+    "A date's ISO week. Weeks start on Monday, and the first has the year's first Thursday.",
+    "weekofyear(DATE'2024-12-30')",
+    "1",
+);
 
 pub(super) static YEAR_OF_WEEK: Function =
     of_date("yearofweek", |call| call.kernel::<i32, _>(|days| thursday(days).year));
@@ -93,6 +97,26 @@ static SECOND: Function = of_timestamp("second", |call| clock(call, |seconds| se
     "42",
 );
 
+static DAY_NAME: Function =
+    name_of_date("dayname", |call| short_name(call, |days| DAY_NAMES[weekday(days) as usize])).doc(
+        "The short English name of a date's day of the week.",
+        "dayname(DATE'2024-08-09')",
+        "Fri",
+    );
+
+static MONTH_NAME: Function = name_of_date("monthname", |call| {
+    short_name(call, |days| MONTH_NAMES[CivilDate::from_days(days).month as usize - 1])
+})
+.doc("The short English name of a date's month.", "monthname(DATE'2024-08-09')", "Aug");
+
+const fn name_of_date(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
+    Function::new(name, &[DATE], |_| Ok(DataType::String), Body::Scalar(bind))
+}
+
+fn short_name(call: &Binding, name: fn(i32) -> &'static str) -> Bound {
+    call.text_kernel::<i32, _>(move |days, out| out.extend_from_slice(&name(days).as_bytes()[..3]))
+}
+
 const fn of_date(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
     Function::new(name, &[DATE], |_| Ok(DataType::Int), Body::Scalar(bind))
 }
@@ -105,21 +129,9 @@ fn calendar(call: &Binding, field: impl Fn(CivilDate) -> i32 + Send + Sync + 'st
     call.kernel::<i32, _>(move |days| field(CivilDate::from_days(days)))
 }
 
-/// From 0 for Monday. Day zero, 1970-01-01, was a Thursday.
-fn weekday(days: i32) -> i32 {
-    (days.rem_euclid(7) + 3) % 7
-}
-
 /// The Thursday of a date's week, which decides what year that week belongs to.
 fn thursday(days: i32) -> CivilDate {
     CivilDate::from_days(days.saturating_add(3 - weekday(days)))
-}
-
-fn day_of_year(date: CivilDate) -> i32 {
-    // The calendar repeats every 400 years, and the earliest year's first day is no `DATE`.
-    let date = CivilDate { year: date.year % 400, ..date };
-    let [day, first] = [date, CivilDate { month: 1, day: 1, ..date }].map(|date| date.to_days().unwrap_or(0));
-    day - first + 1
 }
 
 /// `field` is given the seconds since midnight.
@@ -129,24 +141,3 @@ fn clock(call: &Binding, field: impl Fn(i32) -> i32 + Send + Sync + 'static) -> 
         field((split_day(zone.to_local(micros)).1 / MICROS_PER_SECOND) as i32)
     })
 }
-
-static MAKE_DATE: Function = Function::new(
-    "make_date",
-    &[INT, INT, INT],
-    |_| Ok(DataType::Date),
-    Body::Scalar(|call| {
-        let ansi = call.dialect.ansi;
-        call.kernel::<(i32, i32, i32), _>(move |(year, month, day)| {
-            match (CivilDate { year, month: month as u32, day: day as u32 }).to_days() {
-                None if ansi => bail!(
-                    "DATETIME_FIELD_OUT_OF_BOUNDS.WITHOUT_SUGGESTION",
-                    "There is no date with year {year}, month {month} and day {day}."
-                ),
-                days => Ok(days),
-            }
-        })
-    }),
-)
-.with_nulls(Nulls::PropagateOrProduce)
-.shown_as(|call| with_settings(call.dialect.ansi, call))
-.doc("The date with a year, a month and a day.", "make_date(2024, 2, 29)", "2024-02-29");

@@ -3,7 +3,7 @@
 use arrow_buffer::i256;
 use catalyst_expressions::kernel::Arguments;
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, with_float_type, with_integer_type};
-use catalyst_types::{DataType, Decimal, DecimalType, Error, IntervalRange, Result, bail};
+use catalyst_types::{DataType, Decimal, DecimalType, Error, IntervalRange, Result};
 
 use crate::describe::*;
 
@@ -41,6 +41,14 @@ pub(crate) fn divide_rounding(dividend: i128, divisor: i128) -> i128 {
     dividend / divisor + if rounds_up { dividend.signum() * divisor.signum() } else { 0 }
 }
 
+pub(super) fn too_long() -> Error {
+    Error::new("INTERVAL_ARITHMETIC_OVERFLOW", "The result does not fit an interval.")
+}
+
+pub(super) fn divided_by_zero() -> Error {
+    Error::new("INTERVAL_DIVIDED_BY_ZERO", "An interval was divided by zero.")
+}
+
 fn bind(call: &Binding, divides: bool) -> Bound {
     match call.output {
         DataType::YearMonthInterval(_) => scale::<i32>(call, divides),
@@ -55,10 +63,9 @@ where
 {
     let finish = move |by_zero: bool, amount: Option<i128>| -> Result<T> {
         if divides && by_zero {
-            bail!("INTERVAL_DIVIDED_BY_ZERO", "An interval was divided by zero.");
+            return Err(divided_by_zero());
         }
-        let overflow = || Error::new("INTERVAL_ARITHMETIC_OVERFLOW", "The result does not fit an interval.");
-        amount.and_then(|amount| T::try_from(amount).ok()).ok_or_else(overflow)
+        amount.and_then(|amount| T::try_from(amount).ok()).ok_or_else(too_long)
     };
     let exactly = move |amount: T, factor: Decimal| {
         let (digits, unit) =

@@ -1,25 +1,84 @@
 //! Dates, timestamps and intervals.
 
 pub(crate) mod arithmetic;
+mod calendar_interval;
 mod days;
 mod extract;
 mod fields;
 mod instants;
 pub(crate) mod interval;
-mod text;
+mod make;
+mod make_interval;
+mod moving;
+mod reading;
+#[cfg(test)]
+mod tests;
+pub(crate) mod time_window;
+mod truncate;
+mod units;
+mod writing;
+mod zones;
 
-use catalyst_types::{DataType, Dialect, Error, TimeZone};
+pub(crate) use calendar_interval::negate_calendar;
+use catalyst_expressions::{Binding, Expr, Input};
+use catalyst_types::{DataType, Dialect, Error, Switch, TimeZone, Value};
+pub(crate) use moving::add_days;
 
+use crate::describe::{Bound, DATE};
 use crate::registry::Family;
 
-pub(crate) const FAMILIES: &[Family] =
-    &[days::FUNCTIONS, extract::FUNCTIONS, fields::FUNCTIONS, instants::FUNCTIONS, text::FUNCTIONS];
+pub(crate) const FAMILIES: &[Family] = &[
+    days::FUNCTIONS,
+    extract::FUNCTIONS,
+    fields::FUNCTIONS,
+    instants::FUNCTIONS,
+    make::FUNCTIONS,
+    make_interval::FUNCTIONS,
+    reading::FUNCTIONS,
+    time_window::FUNCTIONS,
+    truncate::FUNCTIONS,
+    units::FUNCTIONS,
+    writing::FUNCTIONS,
+    zones::FUNCTIONS,
+];
 
 /// The zone whose clocks a timestamp of this type is read on. A `TIMESTAMP_NTZ` is a reading already.
-fn clock_zone(timestamp: &DataType, dialect: Dialect) -> TimeZone {
+pub(crate) fn clock_zone(timestamp: &DataType, dialect: Dialect) -> TimeZone {
     if *timestamp == DataType::Timestamp { dialect.zone } else { TimeZone::UTC }
+}
+
+/// The type that plain `TIMESTAMP` means.
+fn default_timestamp(dialect: Dialect) -> DataType {
+    if dialect.has(Switch::TimestampIsNtz) { DataType::TimestampNtz } else { DataType::Timestamp }
+}
+
+/// What plans call a timestamp type.
+fn type_name(timestamp: &DataType) -> &'static str {
+    if *timestamp == DataType::Timestamp { "TimestampType" } else { "TimestampNTZType" }
+}
+
+/// The dialect of a `try_` function.
+fn forgiving(dialect: Dialect) -> Dialect {
+    Dialect { ansi: false, ..dialect }
 }
 
 fn out_of_range() -> Error {
     Error::new("DATETIME_OVERFLOW", "The result is outside the range of dates and timestamps.")
+}
+
+/// A bare NULL. The functions that take their arguments [`as_written`] accept it, and leave it with no type.
+const NULL: Input = Input::Exact(DataType::Null);
+const DATE_OR_NULL: Input = Input::OneOf(&[DATE, NULL]);
+
+/// The coercion of a function that adds no casts.
+fn as_written(args: &[Expr], _: Dialect) -> Vec<Expr> {
+    args.to_vec()
+}
+
+/// The kernel that `bind` makes, unless an argument is a bare NULL, which no typed body can read.
+fn unless_void(call: &Binding, bind: impl FnOnce() -> Bound) -> Bound {
+    match call.args.iter().any(|arg| *arg.data_type() == DataType::Null) {
+        true => call.row_kernel(|_| Ok(Value::Null)),
+        false => bind(),
+    }
 }

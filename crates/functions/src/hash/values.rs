@@ -5,6 +5,7 @@
 
 use arrow_array::ArrayRef;
 use arrow_array::cast::AsArray;
+use arrow_array::types::{IntervalMonthDayNano, IntervalMonthDayNanoType};
 use catalyst_expressions::kernel::{Arguments, Bytes, Native};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, with_integer_type};
 use catalyst_types::{DataType, Result, bail};
@@ -46,7 +47,7 @@ const fn hashing(
 }
 
 fn refuse_maps(args: &[Expr]) -> Result<()> {
-    if args.iter().any(|arg| !arg.data_type().is_orderable()) {
+    if args.iter().any(|arg| arg.data_type().any(&|part| matches!(part, DataType::Map(_)))) {
         bail!(
             "DATATYPE_MISMATCH.HASH_MAP_TYPE",
             "A map cannot be hashed, since the order of its entries would change the hash."
@@ -116,6 +117,13 @@ fn mixer<'a>(column: &'a ArrayRef, of: &DataType, hash: impl Algorithm) -> Box<d
         }
         DataType::Decimal(_) => by_bytes!(i128, |value| value.to_be_bytes()[sign_bytes(value)..]),
         DataType::String | DataType::Binary => by_bytes!(Bytes, |value| value[..]),
+        DataType::CalendarInterval => {
+            let values = column.as_primitive::<IntervalMonthDayNanoType>().values();
+            unless_null(column, move |row, seed| {
+                let IntervalMonthDayNano { months, days, nanoseconds: micros } = values[row];
+                hash(&months.to_le_bytes(), hash(&days.to_le_bytes(), hash(&micros.to_le_bytes(), seed)))
+            })
+        }
         DataType::Array(array) => {
             let list = column.as_list::<i32>();
             let (offsets, elements) = (list.value_offsets(), mixer(list.values(), &array.element, hash));

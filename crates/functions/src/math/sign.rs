@@ -4,19 +4,23 @@ use catalyst_expressions::{Binding, Body, Form, Function, Input, Nulls, with_flo
 use catalyst_types::{DataType, Error, Result};
 
 use crate::columnar::Columnar;
+use crate::datetime::negate_calendar;
 use crate::describe::*;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family =
     &[&NEGATIVE_BY_NAME, &POSITIVE, &ABS, &SIGNUM, &SIGNUM.synonym("sign").shown_as(|call| call.plain())];
 
+const SIGNED: &[Input] = &[Input::OneOf(&[NUMBER_OR_INTERVAL, Input::Exact(DataType::CalendarInterval)])];
+
 /// `-x`.
 pub static NEGATIVE: Function = Function::new(
     "negative",
-    &[NUMBER_OR_INTERVAL],
+    SIGNED,
     same_as_first,
     Body::Scalar(|call| match call.output {
         DataType::Decimal(_) => call.kernel::<i128, _>(i128::wrapping_neg),
+        DataType::CalendarInterval => negate_calendar(call),
         float if float.is_floating() => with_float_type!(float, T => call.kernel::<T, _>(|x| -x)),
         integer => {
             let check = overflow_check(call);
@@ -38,7 +42,7 @@ static NEGATIVE_BY_NAME: Function =
 /// `+x`.
 pub static POSITIVE: Function = Function::new(
     "positive",
-    &[NUMBER_OR_INTERVAL],
+    SIGNED,
     same_as_first,
     Body::Scalar(|call| Columnar::STRICT.kernel(call, |args, _| Ok(args[0].clone()))),
 )

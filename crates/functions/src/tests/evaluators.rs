@@ -5,7 +5,7 @@ use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::columnar::{arrow_type, value_at};
 use catalyst_types::{Batch, DataType, Dialect, TimeZone, Value};
 
-use super::samples::{Picker, Sample, documents, samples};
+use super::samples::{Picker, Sample, documents, samples, times};
 use crate::{GET_ARRAY_ITEM, GET_MAP_VALUE, all, datetime_arithmetic, normalize_floats};
 
 /// Calls `build` on columns and constants of random types until enough calls have type-checked.
@@ -92,12 +92,19 @@ fn scalar_functions() {
         if matches!(function.body, Body::Aggregate(_) | Body::Window(_) | Body::Generator { .. }) {
             continue;
         }
+        // The analyzer replaces the first two, and the others never give the same answer twice.
+        if ["window", "window_time", "current_timestamp", "now", "localtimestamp"].contains(&name) {
+            continue;
+        }
         // These would really make gigabytes.
         if ["repeat", "lpad", "rpad"].contains(&name) {
             samples.iter_mut().for_each(|(_, values)| values.retain(|value| *value != Value::Int(i32::MAX)));
         }
         if name.contains("json") || name.contains("csv") {
             samples.extend(documents());
+        }
+        if crate::datetime::FAMILIES.iter().any(|family| family.contains(&function)) {
+            samples.extend(times());
         }
         if name == "sequence" {
             let is_small = |value: &Value| value.as_integer().is_none_or(|bound| bound.unsigned_abs() < 200);
@@ -114,7 +121,12 @@ fn scalar_functions() {
         if !build(vec![Expr::null(DataType::Int); function.signature.required], Dialect::default())
             .is_some_and(is_special)
         {
-            compare_calls(name, &samples, &[0, 1, 1, 2, 2, 3, 4], function.signature.expected(), build);
+            let arities: &[usize] = match name {
+                "unix_timestamp" => &[1, 2],
+                _ if name.contains("make_timestamp") || name.contains("make_interval") => &[1, 2, 3, 6, 7],
+                _ => &[0, 1, 1, 2, 2, 3, 4],
+            };
+            compare_calls(name, &samples, arities, function.signature.expected(), build);
         }
     }
 }
@@ -124,7 +136,7 @@ fn arithmetic_on_datetimes() {
     for op in [ArithmeticOp::Add, ArithmeticOp::Subtract, ArithmeticOp::Multiply, ArithmeticOp::Divide] {
         let build =
             |args: Vec<Expr>, dialect| datetime_arithmetic(op, &args[0], &args[1], dialect).map(coerced);
-        compare_calls(op.symbol(), &samples(), &[2], std::iter::empty(), build);
+        compare_calls(op.symbol(), &[samples(), times().into()].concat(), &[2], std::iter::empty(), build);
     }
 }
 

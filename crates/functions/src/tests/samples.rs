@@ -1,5 +1,6 @@
 //! Awkward values of every type, and a seeded way to pick among them.
 
+use catalyst_types::time::CalendarInterval;
 use catalyst_types::{DataType, Decimal, DecimalType, Field, IntervalRange, Value};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -97,4 +98,23 @@ pub fn documents() -> [Sample; 2] {
         [[f64::NAN.into(), "a,\"".into()], [Value::Null, Value::Null]].map(|it| Value::Struct(it.into()));
     let with_null = |values: &[Value]| [values, &[Value::Null]].concat();
     [(DataType::String, with_null(&texts.map(Value::from))), (record, with_null(&structs))]
+}
+
+/// What only the functions of dates and times take: names of units, seconds, and calendar intervals.
+pub fn times() -> [Sample; 4] {
+    let with_null = |values: &[Value]| [values, &[Value::Null]].concat();
+    let seconds = |precision| {
+        let amounts = [0, 60_000_000, -1, Decimal::power_of_ten(precision) - 1];
+        let values = amounts.map(|unscaled| Decimal { unscaled, scale: 6 }.into());
+        (DataType::Decimal(DecimalType { precision, scale: 6 }), with_null(&values))
+    };
+    let texts = ["hour", "week", "quarter", "Mon", "Europe/Paris", "G y[ D] z VV O", "1970-01-01 00:00:00"];
+    let intervals = [(0, 0), (-1, 1), (i32::MAX, 0), (i32::MIN, i64::MIN)]
+        .map(|(days, micros)| Value::CalendarInterval(CalendarInterval { months: days / 2, days, micros }));
+    [
+        seconds(16),
+        seconds(18),
+        (DataType::String, with_null(&texts.map(Value::from))),
+        (DataType::CalendarInterval, with_null(&intervals)),
+    ]
 }

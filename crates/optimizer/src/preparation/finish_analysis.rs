@@ -9,8 +9,11 @@
 
 use catalyst_expressions::WindowCall;
 use catalyst_functions::POSITIVE;
+use catalyst_types::time;
 
+use super::compute_current_time::ComputeCurrentTime;
 use super::rewrite_with_expression::repeated_operand;
+use super::special_datetime_values::SpecialDatetimeValues;
 use super::{InsertMapSortInGroupingExpressions, PullOutGroupingExpressions};
 use crate::prelude::*;
 
@@ -18,28 +21,33 @@ pub(crate) struct FinishAnalysis;
 
 impl Rule<Optimizer> for FinishAnalysis {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
-        let plan = without_scopes(plan).try_transform_up(Pattern::Subquery, |node| {
-            node.try_map_subqueries(|inner| self.apply(inner, optimizer)).map(Some)
-        })?;
-        let replaced = plan.transform_expressions_up(
-            Pattern::Replaceable | Pattern::Call | Pattern::WindowCall,
-            |expr| {
-                match expr.kind() {
-                    // The others are left for `RewriteWithExpression`.
-                    ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
-                        Some(replacement.clone())
-                    }
-                    ExprKind::Window(window) => Some(
-                        ExprKind::Window(WindowCall { call: window.call.replacement()?, ..window.clone() })
-                            .into(),
-                    ),
-                    _ => expr.as_call(&POSITIVE)?.first().cloned(),
-                }
-            },
-        );
-        InsertMapSortInGroupingExpressions
-            .apply(&PullOutGroupingExpressions.apply(&replaced, optimizer)?, optimizer)
+        // The clock is read once, for the query and all its subqueries.
+        let now = time::now();
+        let plan = ComputeCurrentTime { now }.apply(&finish(plan, optimizer)?, optimizer)?;
+        SpecialDatetimeValues { now }.apply(&plan, optimizer)
     }
+}
+
+fn finish(plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+    let plan = without_scopes(plan).try_transform_up(Pattern::Subquery, |node| {
+        node.try_map_subqueries(|inner| finish(inner, optimizer)).map(Some)
+    })?;
+    let replaced =
+        plan.transform_expressions_up(Pattern::Replaceable | Pattern::Call | Pattern::WindowCall, |expr| {
+            match expr.kind() {
+                // The others are left for `RewriteWithExpression`.
+                ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
+                    Some(replacement.clone())
+                }
+                ExprKind::Window(window) => Some(
+                    ExprKind::Window(WindowCall { call: window.call.replacement()?, ..window.clone() })
+                        .into(),
+                ),
+                _ => expr.as_call(&POSITIVE)?.first().cloned(),
+            }
+        });
+    InsertMapSortInGroupingExpressions
+        .apply(&PullOutGroupingExpressions.apply(&replaced, optimizer)?, optimizer)
 }
 
 pub(crate) fn without_scopes(plan: &Plan) -> Plan {

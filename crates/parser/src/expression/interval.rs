@@ -64,7 +64,7 @@ impl Parser<'_> {
     /// What follows `INTERVAL` in the name of a type.
     pub fn interval_type(&mut self) -> Result<DataType> {
         if self.peek().text.parse::<IntervalField>().is_err() {
-            return Err(Error::not_implemented("the type INTERVAL with no units"));
+            return Ok(DataType::CalendarInterval);
         }
         self.interval_range().map(IntervalRange::data_type)
     }

@@ -8,9 +8,10 @@ use arrow_array::{
     Array, ArrayRef, BinaryViewArray, BooleanArray, NullArray, PrimitiveArray, StringViewArray,
 };
 use arrow_buffer::{NullBuffer, OffsetBuffer};
-use arrow_schema::DataType as Arrow;
+use arrow_schema::{DataType as Arrow, IntervalUnit};
 
 use super::{arrow_type, list_array, map_array, struct_array};
+use crate::time::CalendarInterval;
 use crate::{DataType, Decimal, Value};
 
 /// The value in one row of a column.
@@ -39,6 +40,11 @@ pub fn value_at(array: &dyn Array, row: usize) -> Value {
         Arrow::Date32 => Value::Date(at::<Date32Type>(array, row)),
         Arrow::Timestamp(_, Some(_)) => Value::Timestamp(at::<TimestampMicrosecondType>(array, row)),
         Arrow::Timestamp(_, None) => Value::TimestampNtz(at::<TimestampMicrosecondType>(array, row)),
+        Arrow::Interval(IntervalUnit::MonthDayNano) => {
+            let (months, days, micros) =
+                IntervalMonthDayNanoType::to_parts(at::<IntervalMonthDayNanoType>(array, row));
+            Value::CalendarInterval(CalendarInterval { months, days, micros })
+        }
         Arrow::Interval(_) => Value::YearMonthInterval(at::<IntervalYearMonthType>(array, row)),
         Arrow::Duration(_) => Value::DayTimeInterval(at::<DurationMicrosecondType>(array, row)),
         Arrow::List(_) => {
@@ -95,6 +101,9 @@ pub fn array_of(values: &[&Value], data_type: &DataType) -> ArrayRef {
             primitive!(IntervalYearMonthType, Value::YearMonthInterval(v) => *v)
         }
         DataType::DayTimeInterval(_) => primitive!(DurationMicrosecondType, Value::DayTimeInterval(v) => *v),
+        DataType::CalendarInterval => {
+            primitive!(IntervalMonthDayNanoType, Value::CalendarInterval(v) => IntervalMonthDayNano::new(v.months, v.days, v.micros))
+        }
         DataType::String => Arc::new(StringViewArray::from_iter(each!(Value::String(v) => &**v))),
         DataType::Binary => Arc::new(BinaryViewArray::from_iter(each!(Value::Binary(v) => &**v))),
         DataType::Array(array) => {

@@ -32,6 +32,8 @@ pub fn arrow_type(data_type: &DataType) -> Arrow {
         DataType::TimestampNtz => Arrow::Timestamp(TimeUnit::Microsecond, None),
         DataType::YearMonthInterval(_) => Arrow::Interval(IntervalUnit::YearMonth),
         DataType::DayTimeInterval(_) => Arrow::Duration(TimeUnit::Microsecond),
+        // Its third part counts microseconds here, since nanoseconds would cut its range short.
+        DataType::CalendarInterval => Arrow::Interval(IntervalUnit::MonthDayNano),
         DataType::Array(array) => Arrow::List(element_field(arrow_type(&array.element))),
         DataType::Map(map) => {
             Arrow::Map(entries_field(entry_fields(arrow_type(&map.key), arrow_type(&map.value))), false)

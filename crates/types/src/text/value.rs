@@ -74,6 +74,7 @@ impl Printer<'_> {
             (Value::DayTimeInterval(micros), DataType::DayTimeInterval(range)) => {
                 self.interval(*micros, range)
             }
+            (Value::CalendarInterval(interval), _) => self.text(&interval.to_string()),
             (Value::Array(items), DataType::Array(array)) => {
                 self.list(["[", "]"], items.iter(), |printer, item| printer.nested(item, &array.element));
             }

@@ -58,7 +58,7 @@ impl TimeZone {
 
     /// Reads a region's name, `Z`, or an offset such as `+8`, `-08:00`, `+0530` or `UTC+1`.
     pub fn parse(name: &str) -> Option<TimeZone> {
-        if matches!(name, "Z" | "UT" | "UTC" | "GMT" | "Etc/UTC") {
+        if matches!(name, "Z" | "UT" | "UTC" | "Etc/UTC") {
             return Some(TimeZone::UTC);
         }
         let offset = ["UTC", "GMT", "UT"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
@@ -94,6 +94,12 @@ impl TimeZone {
         let after = self.offset_at(local.saturating_add(MICROS_PER_DAY));
         let holds = |offset| with(offset).is_some_and(|instant| self.offset_at(instant) == offset);
         with(if before == after || holds(before) || !holds(after) { before } else { after })
+    }
+
+    /// The first instant here of the date that is `days` after 1970-01-01. `None` if it is out of range.
+    #[inline]
+    pub fn start_of_day(self, days: i32) -> Option<i64> {
+        self.to_instant(i64::from(days).checked_mul(MICROS_PER_DAY)?)
     }
 }
 

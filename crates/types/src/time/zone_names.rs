@@ -46,6 +46,20 @@ const NAMES: &[Names] = names![
 const LONDON: Names = (Tz::Europe__London, [["GMT", "Greenwich Mean Time"], ["BST", "British Summer Time"]]);
 const UNIVERSAL: Names = (Tz::UTC, [["UTC", "Coordinated Universal Time"]; 2]);
 
+/// These have the same clocks and short names as another region, but a long name of their own.
+const LOOK_ALIKES: [Tz; 10] = [
+    Tz::America__Adak,
+    Tz::America__Atka,
+    Tz::America__Hermosillo,
+    Tz::America__Mazatlan,
+    Tz::America__Santa_Isabel,
+    Tz::Asia__Taipei,
+    Tz::Europe__Volgograd,
+    Tz::MET,
+    Tz::Mexico__BajaSur,
+    Tz::US__Aleutian,
+];
+
 fn all() -> impl Iterator<Item = &'static Names> {
     NAMES.iter().chain([&UNIVERSAL, &LONDON])
 }
@@ -53,9 +67,9 @@ fn all() -> impl Iterator<Item = &'static Names> {
 /// What the time in `zone` is called at an instant, if that is known.
 pub(super) fn name_of(zone: TimeZone, instant: i64, is_long: bool) -> Option<&'static str> {
     let region = match zone {
-        TimeZone::Region(region) => region,
+        TimeZone::Region(region) if !LOOK_ALIKES.contains(&region) => region,
         TimeZone::UTC => Tz::UTC,
-        TimeZone::Fixed(_) => return None,
+        _ => return None,
     };
     // Names are today's, whatever the instant. Regions share them if the database gives them the same short
     // names and offset, in January and July of 2024.
