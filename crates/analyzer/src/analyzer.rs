@@ -50,6 +50,7 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
         &ResolveLateralColumnAliasReference,
         &ResolveLambdaVariables,
         &TimeWindowing,
+        &SessionWindowing,
         &ResolveInlineTables,
         &ResolveBinaryArithmetic,
         &ResolveUnion,

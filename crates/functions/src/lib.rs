@@ -51,7 +51,7 @@ pub use collection::element::{GET_ARRAY_ITEM, GET_MAP_VALUE};
 pub use collection::struct_field::array_struct_field;
 pub use context::reads_clock;
 pub use datetime::arithmetic::datetime_arithmetic;
-pub use datetime::time_window::TimeWindows;
+pub use datetime::time_window::{SESSION_WINDOW, TimeWindows, WINDOW, session_bounds, window_of};
 pub use document::csv::{FROM_CSV, PRUNED_FROM_CSV};
 pub use document::json::FROM_JSON;
 pub use document::schema::{declared_schema, schema_argument};

@@ -7,8 +7,8 @@
 //! SELECT window.start, count(*) FROM clicks GROUP BY window(seen, '10 minutes', '5 minutes')
 //! ```
 
-use catalyst_expressions::{Expr, ExprSet};
-use catalyst_functions::TimeWindows;
+use catalyst_expressions::{Expr, Function};
+use catalyst_functions::{TimeWindows, WINDOW};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Result, bail};
@@ -20,38 +20,48 @@ pub(crate) struct TimeWindowing;
 
 impl Rule<Analyzer> for TimeWindowing {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
-        resolve_operators(plan, Pattern::Call, |operator| {
-            let unresolved = operator.expressions().into_iter().filter(|expr| !expr.is_resolved());
-            let mut calls =
-                unresolved.flat_map(Expr::nodes).filter(|part| TimeWindows::is_call(part)).peekable();
-            let (Some(&call), &[input]) = (calls.peek(), &operator.children()[..]) else { return Ok(None) };
-            if calls.cloned().collect::<ExprSet>().len() > 1 {
-                bail!(
-                    "UNSUPPORTED_EXPR_FOR_OPERATOR",
-                    "One operator cannot have two different windows of time."
-                );
-            }
-            let windows = TimeWindows::new(&call.children(), analyzer.dialect)
-                .map_err(|error| error.at(call.span()))?;
+        replace_by_column(plan, &WINDOW, |call, _, input| {
+            let windows = TimeWindows::new(&call.children(), analyzer.dialect)?;
             let first = windows.candidates[0].alias("window");
             let column = first.to_attribute().expect("an alias defines a column");
-            let with_input = |window: &Expr| [vec![window.clone()], Expr::columns(input.output())].concat();
             let holds = windows.holds(&Expr::from(&column));
-            let windowed = if windows.candidates.len() == 1 {
-                input.filter(holds).project(with_input(&first))
-            } else {
-                let projections = windows.candidates.iter().map(with_input).collect();
-                let output = [std::slice::from_ref(&column), input.output()].concat();
-                Plan::from(PlanKind::Expand { projections, output, child: input.clone() }).filter(holds)
-            };
-            let as_column = |part: &Expr| TimeWindows::is_call(part).then(|| Expr::from(&column));
-            Ok(Some(
-                operator
-                    .map_expressions(|expr| expr.transform_up(Pattern::Call, as_column))
-                    .with_child(windowed),
-            ))
+            if windows.candidates.len() == 1 {
+                return Ok(Some(input.filter(holds).project(after_window(&first, input))));
+            }
+            let projections = windows.candidates.iter().map(|window| after_window(window, input)).collect();
+            let output = [&[column], input.output()].concat();
+            Ok(Some(Plan::from(PlanKind::Expand { projections, output, child: input.clone() }).filter(holds)))
         })
     }
+}
+
+/// Replaces each call of `function` by the first column of a new input. `compute` makes that input from the call,
+/// its operator and the old input, or gives `None` to wait.
+pub(super) fn replace_by_column(
+    plan: &Plan,
+    function: &Function,
+    compute: impl Fn(&Expr, &Plan, &Plan) -> Result<Option<Plan>>,
+) -> Result<Plan> {
+    resolve_operators(plan, Pattern::Call, |operator| {
+        // Such a call never resolves, so resolved expressions need no search.
+        let unresolved = operator.expressions().into_iter().filter(|expr| !expr.is_resolved());
+        let mut calls = unresolved.flat_map(Expr::nodes).filter(|part| part.as_call(function).is_some());
+        let Some(call) = calls.next() else { return Ok(None) };
+        let &[input] = &operator.children()[..] else { return Ok(None) };
+        if calls.any(|other| other != call) {
+            bail!("UNSUPPORTED_EXPR_FOR_OPERATOR", "One operator cannot have two different windows of time.");
+        }
+        Ok(compute(call, operator, input).map_err(|error| error.at(call.span()))?.map(|input| {
+            let as_column = |part: &Expr| (part == call).then(|| Expr::from(&input.output()[0]));
+            let replaced = operator.map_expressions(|expr| expr.transform_up(Pattern::Call, as_column));
+            replaced.with_child(input.clone())
+        }))
+    })
+}
+
+/// `window`, and then the columns of `input`.
+pub(super) fn after_window(window: &Expr, input: &Plan) -> Vec<Expr> {
+    [vec![window.clone()], Expr::columns(input.output())].concat()
 }
 
 #[cfg(test)]

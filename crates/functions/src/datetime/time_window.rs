@@ -8,6 +8,7 @@ use catalyst_expressions::{Binding, Body, ComparisonOp, Expr, ExprKind, Function
 use catalyst_types::time::{CalendarInterval, MICROS_PER_DAY};
 use catalyst_types::{DataType, Dialect, Error, Result, Value, bail};
 
+use super::calendar_interval::TIMESTAMP_PLUS_CALENDAR;
 use super::type_name;
 use crate::NAMED_STRUCT;
 use crate::coerce::read_as;
@@ -15,17 +16,26 @@ use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family = &[&WINDOW, &WINDOW_TIME];
+pub(super) const FUNCTIONS: Family = &[&WINDOW, &SESSION_WINDOW, &WINDOW_TIME];
 
 /// Each of a row's windows is an expression in the plan.
 const MOST_WINDOWS: i64 = 10_000;
 
-static WINDOW: Function = Function::new("window", &[Input::Any, Input::Any, Input::Any, Input::Any], |_| Err(misplaced()), Body::Scalar(|_| Err(misplaced())))
+/// `window(time, length, slide, offset)`.
+pub static WINDOW: Function = Function::new("window", &[Input::Any, Input::Any, Input::Any, Input::Any], |_| Err(misplaced()), Body::Scalar(|_| Err(misplaced())))
     .optional_after(2, &[])
     .doc(
         "Each window that a time lies in. Windows have a length, and may start at another interval and with an offset.",
         "window(TIMESTAMP_NTZ'2024-08-09 17:05:42', '1 hour').end",
         "2024-08-09 18:00:00",
+    );
+
+/// `session_window(time, gap)`.
+pub static SESSION_WINDOW: Function =
+    Function::new("session_window", &[Input::Any, Input::Any], |_| Err(misplaced()), WINDOW.body).doc(
+        "The window from a time until a gap later. As a key of `GROUP BY`, windows that touch are merged.",
+        "session_window(TIMESTAMP_NTZ'2024-08-09 17:05:42', '30 minutes').end",
+        "2024-08-09 17:35:42",
     );
 
 fn misplaced() -> Error {
@@ -73,18 +83,9 @@ pub struct TimeWindows {
 }
 
 impl TimeWindows {
-    /// Whether `expr` itself is a call of `window`.
-    pub fn is_call(expr: &Expr) -> bool {
-        expr.as_call(&WINDOW).is_some()
-    }
-
     /// Reads the arguments of a call, which must be resolved.
     pub fn new(args: &[&Expr], dialect: Dialect) -> Result<TimeWindows> {
-        let time = match args[0].data_type() {
-            DataType::TimestampNtz => args[0].clone(),
-            _ => read_as(&DataType::Timestamp, DataType::is_datetime, args[0], dialect),
-        };
-        ANY_TIMESTAMP.check(0, &time)?;
+        let time = as_time(args[0], dialect)?;
         let length = duration(args[1])?;
         let slide = args.get(2).map_or(Ok(length), |slide| duration(slide))?;
         let offset = args.get(3).map_or(Ok(0), |offset| duration(offset))?;
@@ -108,10 +109,10 @@ impl TimeWindows {
         let last_start = micros.arithmetic(Subtract, &since_start, dialect.ansi);
         let window = |earlier: i64| {
             let start = apply(&last_start, Subtract, earlier * slide);
-            let [start, end] = [start.clone(), apply(&start, Add, length)].map(|micros| {
+            let bounds = [start.clone(), apply(&start, Add, length)].map(|micros| {
                 KNOWN_NULLABLE.call(vec![from_micros(micros, time.data_type(), dialect)], dialect)
             });
-            NAMED_STRUCT.call(vec![lit("start"), start, lit("end"), end], dialect)
+            window_of(bounds, dialect)
         };
         Ok(TimeWindows { candidates: (0..count).map(window).collect(), all_hold: length % slide == 0, time })
     }
@@ -124,6 +125,24 @@ impl TimeWindows {
         let has_begun = self.time.compare(ComparisonOp::GreaterOrEqual, &bound(window, 0));
         has_begun.and(&self.time.compare(ComparisonOp::Less, &bound(window, 1)))
     }
+}
+
+/// The start and the end of the window that one row opens, from the resolved arguments of `session_window`.
+pub fn session_bounds(args: &[&Expr], dialect: Dialect) -> Result<[Expr; 2]> {
+    let start = as_time(args[0], dialect)?;
+    let gap = read_as(&DataType::CalendarInterval, |_| false, args[1], dialect);
+    Input::Exact(DataType::CalendarInterval).check(1, &gap)?;
+    Ok([start.clone(), TIMESTAMP_PLUS_CALENDAR.call(vec![start, gap], dialect)])
+}
+
+/// The struct that a window is.
+pub fn window_of([start, end]: [Expr; 2], dialect: Dialect) -> Expr {
+    NAMED_STRUCT.call(vec![lit("start"), start, lit("end"), end], dialect)
+}
+
+fn as_time(arg: &Expr, dialect: Dialect) -> Result<Expr> {
+    let time = read_as(&DataType::Timestamp, |from| *from == DataType::Date, arg, dialect);
+    ANY_TIMESTAMP.check(0, &time).map(|()| time)
 }
 
 /// A literal such as `'90 seconds'`, or a number, in microseconds.

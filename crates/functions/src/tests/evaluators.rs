@@ -92,8 +92,10 @@ fn scalar_functions() {
         if matches!(function.body, Body::Aggregate(_) | Body::Window(_) | Body::Generator { .. }) {
             continue;
         }
-        // The analyzer replaces the first two, and the others never give the same answer twice.
-        if ["window", "window_time", "current_timestamp", "now", "localtimestamp"].contains(&name) {
+        // The analyzer replaces the first three, and the others never give the same answer twice.
+        if ["window", "session_window", "window_time", "current_timestamp", "now", "localtimestamp"]
+            .contains(&name)
+        {
             continue;
         }
         // These would really make gigabytes.
