@@ -69,6 +69,7 @@ pub use registry::{all, groups, is_known_to_spark, lookup};
 pub use string::basic::{LENGTH, LOWER, UPPER};
 pub use string::concat::CONCAT;
 pub use string::like::{ILIKE, LIKE};
+pub use string::like_several::SeveralPatterns;
 pub use string::regexp::RLIKE;
 pub use string::search::{CONTAINS, ENDS_WITH, STARTS_WITH};
 pub use string::substring::SUBSTRING;

@@ -7,7 +7,7 @@ use catalyst_types::{Result, Value};
 
 type Compile<P> = Box<dyn Fn(&str) -> Result<P> + Send + Sync>;
 
-/// The pattern of a call, which is its second argument.
+/// The pattern of a call.
 pub(crate) enum Pattern<P> {
     /// Compiled once. If that failed, it is an error only for a row that needs it.
     Constant(Result<P>),
@@ -16,8 +16,17 @@ pub(crate) enum Pattern<P> {
 }
 
 impl<P> Pattern<P> {
+    /// The pattern that is the call's second argument, as most are.
     pub fn new(call: &Binding, compile: impl Fn(&str) -> Result<P> + Send + Sync + 'static) -> Pattern<P> {
-        match call.constant(1) {
+        Pattern::of_argument(call, 1, compile)
+    }
+
+    pub fn of_argument(
+        call: &Binding,
+        index: usize,
+        compile: impl Fn(&str) -> Result<P> + Send + Sync + 'static,
+    ) -> Pattern<P> {
+        match call.constant(index) {
             Some(Value::String(text)) => Pattern::Constant(compile(&text)),
             _ => Pattern::Varying(Box::new(compile), Mutex::default()),
         }

@@ -6,7 +6,7 @@ use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Body, Function, Input, Nulls};
 use catalyst_types::DataType;
 
-use super::check_length;
+use super::{characters, check_length};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -27,14 +27,14 @@ static CHR: Function = Function::new(
     Body::Scalar(|call| {
         call.text_kernel::<i64, _>(|code, out| {
             if code >= 0 {
-                out.extend(char::from(code as u8).encode_utf8(&mut [0; 2]).as_bytes())
+                characters::push(char::from(code as u8), out)
             }
         })
     }),
 )
 .doc("The character with a code, modulo 256. A negative code gives an empty string.", "chr(84)", "T");
 
-static HEX: Function = Function::new(
+pub(super) static HEX: Function = Function::new(
     "hex",
     &[Input::OneOf(&[LONG, BINARY, STRING])],
     |_| Ok(DataType::String),
@@ -53,16 +53,7 @@ static UNHEX: Function = Function::new(
     "unhex",
     &[STRING],
     |_| Ok(DataType::Binary),
-    Body::Scalar(|call| {
-        // Pairs are counted from the end, so an odd first digit is a byte by itself.
-        call.text_kernel::<Bytes, _>(|digits, out| {
-            digits.rchunks(2).rev().try_for_each(|pair| {
-                let byte =
-                    pair.iter().try_fold(0, |high, digit| Some(high * 16 + char::from(*digit).to_digit(16)?));
-                byte.map(|byte| out.push(byte as u8))
-            })
-        })
-    }),
+    Body::Scalar(|call| call.text_kernel::<Bytes, _>(unhex)),
 )
 .with_nulls(Nulls::PropagateOrProduce)
 .shown_as(|call| with_settings(false, call))
@@ -71,3 +62,11 @@ static UNHEX: Function = Function::new(
     "string(unhex('746561'))",
     "tea",
 );
+
+/// Pairs are counted from the end, so an odd first digit is a byte by itself.
+pub(super) fn unhex(digits: &[u8], out: &mut Vec<u8>) -> Option<()> {
+    digits.rchunks(2).rev().try_for_each(|pair| {
+        let byte = pair.iter().try_fold(0, |high, digit| Some(high * 16 + char::from(*digit).to_digit(16)?));
+        byte.map(|byte| out.push(byte as u8))
+    })
+}

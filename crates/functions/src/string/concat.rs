@@ -1,17 +1,15 @@
 //! Joining strings, binary values or arrays end to end.
 
-use std::sync::Arc;
-
-use arrow_array::builder::BinaryViewBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use catalyst_expressions::kernel::{Arguments, Bytes, Selection};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, widening};
-use catalyst_types::{DataType, Result, Value};
+use catalyst_types::{DataType, Result, Switch, Value};
 
-use super::{check_length, strings_unless_all_binary};
+use super::{UNDECLARED_PROPAGATION, as_strings, check_length, strings_unless_all_binary, write_rows};
 use crate::coerce::{as_string, cast_all, cast_to};
-use crate::collection::element::{element_type, items};
+use crate::collection::element::element_type;
+use crate::collection::reshape::concat_arrays;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -19,33 +17,62 @@ use crate::registry::Family;
 pub(super) const FUNCTIONS: Family = &[&CONCAT, &CONCAT_WS];
 
 /// `concat(a, b...)`, and `a || b`.
-pub static CONCAT: Function = Function::new("concat", &[], concatenated_type, Body::Scalar(bind_concat))
-    .repeating(&[Input::Any])
-    .coerced_by(|args, dialect| match args.iter().all(|arg| matches!(arg.data_type(), DataType::Array(_))) {
-        true => cast_all(widening::widest(args.iter().map(Expr::data_type), dialect.ansi), args, dialect),
-        false => strings_unless_all_binary(args, dialect),
-    })
-    .doc("Joins strings, binary values or arrays.", "concat('row ', 7)", "row 7");
+pub static CONCAT: Function = Function::new(
+    "concat",
+    &[],
+    decided_later,
+    Body::Syntax(|args, dialect| match dialect.has(Switch::ConcatBinaryAsString) {
+        true => WITHOUT_BINARY.call(args, dialect),
+        false => WITH_BINARY.call(args, dialect),
+    }),
+)
+.repeating(&[Input::Any])
+.doc("Joins strings, binary values or arrays.", "concat('row ', 7)", "row 7");
 
-fn concatenated_type(args: &[Expr]) -> Result<DataType> {
+static WITH_BINARY: Function =
+    concatenation(|args| concatenated_type(Input::OneOf(&[STRING, BINARY, Input::Array]), args));
+static WITHOUT_BINARY: Function =
+    concatenation(|args| concatenated_type(Input::OneOf(&[STRING, Input::Array]), args));
+
+const fn concatenation(output: fn(&[Expr]) -> Result<DataType>) -> Function {
+    Function::new("concat", &[], output, Body::Scalar(bind_concat))
+        .repeating(&[Input::Any])
+        .with_nulls(UNDECLARED_PROPAGATION)
+        .coerced_by(|args, dialect| {
+            match args.iter().all(|arg| matches!(arg.data_type(), DataType::Array(_))) {
+                true => {
+                    cast_all(widening::widest(args.iter().map(Expr::data_type), dialect.ansi), args, dialect)
+                }
+                false if dialect.has(Switch::ConcatBinaryAsString) => as_strings(args, dialect),
+                false => strings_unless_all_binary(args, dialect),
+            }
+        })
+}
+
+fn concatenated_type(wanted: Input, args: &[Expr]) -> Result<DataType> {
     for (index, arg) in args.iter().enumerate() {
-        Input::OneOf(&[STRING, BINARY, Input::Array]).check(index, arg)?;
+        wanted.check(index, arg)?;
     }
     if args.is_empty() { Ok(DataType::String) } else { Expr::common_type(args) }
 }
 
 fn bind_concat(call: &Binding) -> Bound {
     if call.output.is_nested() {
-        return call.row_kernel(|arrays| match arrays.iter().any(Value::is_null) {
+        return concat_arrays(call);
+    }
+    if *call.output == DataType::Binary {
+        return call.row_kernel(|parts| match parts.iter().any(Value::is_null) {
             true => Ok(Value::Null),
-            false => Ok(Value::Array(arrays.iter().flat_map(items).cloned().collect())),
+            false => {
+                let parts: Vec<_> = parts.chunks(1).map(Bytes::from_row).collect();
+                check_length(parts.iter().map(|part| part.len()).sum()).map(|()| parts.concat()[..].into())
+            }
         });
     }
-    let is_string = *call.output == DataType::String;
-    Columnar::STRICT.fallible().kernel(call, move |args, rows| {
-        let columns: Vec<_> = (0..args.len()).map(|index| Bytes::columns(&args[index..])).collect();
-        write_rows(&rows.without_nulls(args), is_string, |row, out| {
-            columns.iter().for_each(|column| out.extend(Bytes::at(*column, row)));
+    Columnar::STRICT.fallible().kernel(call, |args, rows| {
+        let columns: Vec<_> = args.iter().map(|arg| arg.as_string_view()).collect();
+        write_rows(&rows.without_nulls(args), |row, out| {
+            columns.iter().for_each(|column| out.push_str(column.value(row)));
         })
     })
 }
@@ -89,28 +116,15 @@ fn join_with_separator(args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> 
             None => (arg, arg.as_string_view(), None),
         })
         .collect();
-    write_rows(&rows.without_nulls(&args[..1]), true, |row, out| {
+    write_rows(&rows.without_nulls(&args[..1]), |row, out| {
         let mut separator = "";
         for (_, texts, offsets) in sources.iter().filter(|(arg, ..)| arg.is_valid(row)) {
             let range =
                 offsets.map_or(row..row + 1, |offsets| offsets[row] as usize..offsets[row + 1] as usize);
             for index in range.filter(|index| texts.is_valid(*index)) {
-                out.extend(std::mem::replace(&mut separator, separators.value(row)).as_bytes());
-                out.extend(texts.value(index).as_bytes());
+                out.push_str(std::mem::replace(&mut separator, separators.value(row)));
+                out.push_str(texts.value(index));
             }
         }
     })
-}
-
-/// A column of what `write` appends for each selected row. The other rows are NULL.
-fn write_rows(rows: &Selection, is_string: bool, write: impl Fn(usize, &mut Vec<u8>)) -> Result<ArrayRef> {
-    let (mut builder, mut out, mut next_row) = (BinaryViewBuilder::with_capacity(rows.len), Vec::new(), 0);
-    rows.try_for_each(|row| {
-        (std::mem::replace(&mut next_row, row + 1)..row).for_each(|_| builder.append_null());
-        out.clear();
-        write(row, &mut out);
-        check_length(out.len()).map(|()| builder.append_value(&out))
-    })?;
-    (next_row..rows.len).for_each(|_| builder.append_null());
-    Ok(if is_string { Arc::new(builder.finish().to_string_view()?) } else { Arc::new(builder.finish()) })
 }

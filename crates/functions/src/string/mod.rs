@@ -1,44 +1,94 @@
 //! Functions of strings and binary values. Positions and lengths in a string count characters.
 
+mod bases;
 pub(crate) mod basic;
+mod characters;
+mod charset;
+mod choice;
 mod codes;
 pub(crate) mod concat;
+mod format;
 mod java_regex;
 pub(crate) mod like;
+pub(crate) mod like_several;
+mod mask;
+mod method;
+mod needle;
+mod output;
 mod pad;
+mod parts;
+mod position;
 pub(crate) mod regexp;
+mod regexp_replace;
+mod replace;
 pub(crate) mod search;
+mod sentences;
+mod similarity;
 pub(crate) mod substring;
+#[cfg(test)]
+mod testing;
+mod to_binary;
 mod trim;
+mod utf8;
 
-use catalyst_expressions::Expr;
+use catalyst_expressions::{Expr, Function, Nulls};
 use catalyst_types::{DataType, Dialect, Result, bail};
+pub(crate) use java_regex::JavaRegex;
+pub(crate) use output::write_rows;
 
 use crate::coerce::as_string;
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[
+    bases::FUNCTIONS,
     basic::FUNCTIONS,
+    charset::FUNCTIONS,
+    choice::FUNCTIONS,
     codes::FUNCTIONS,
     concat::FUNCTIONS,
+    format::FUNCTIONS,
     like::FUNCTIONS,
+    mask::FUNCTIONS,
     pad::FUNCTIONS,
+    parts::FUNCTIONS,
+    position::FUNCTIONS,
     regexp::FUNCTIONS,
+    regexp_replace::FUNCTIONS,
+    replace::FUNCTIONS,
     search::FUNCTIONS,
+    sentences::FUNCTIONS,
+    similarity::FUNCTIONS,
     substring::FUNCTIONS,
+    to_binary::FUNCTIONS,
     trim::FUNCTIONS,
+    utf8::FUNCTIONS,
 ];
+
+/// A NULL argument gives NULL, but Spark's optimizer does not know that, and draws no conclusions from it.
+const UNDECLARED_PROPAGATION: Nulls = Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable));
+
+fn is_binary(arg: &Expr) -> bool {
+    *arg.data_type() == DataType::Binary
+}
+
+fn as_strings(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    args.iter().map(|arg| as_string(arg, dialect)).collect()
+}
 
 /// Casts each argument to a string, unless all are binary.
 fn strings_unless_all_binary(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
-    let all_binary = args.iter().all(|arg| *arg.data_type() == DataType::Binary);
-    args.iter().map(|arg| if all_binary { arg.clone() } else { as_string(arg, dialect) }).collect()
+    if args.iter().all(is_binary) { args.to_vec() } else { as_strings(args, dialect) }
+}
+
+/// A function of another family, which one of these stands for.
+fn built_in(name: &str) -> &'static Function {
+    crate::lookup(name).unwrap_or_else(|| unreachable!("`{name}` is built in"))
 }
 
 /// Refuses a result that is too long for one value, before any memory is spent on it.
 fn check_length(bytes: usize) -> Result<()> {
-    if bytes > i32::MAX as usize {
-        bail!("ARITHMETIC_OVERFLOW", "The result would take {bytes} bytes, but a value holds at most 2 GB.");
+    if bytes >= i32::MAX as usize {
+        bail!("ARITHMETIC_OVERFLOW", "The result would take {bytes} bytes, but a value holds under 2 GB.");
     }
     Ok(())
 }

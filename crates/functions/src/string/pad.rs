@@ -2,16 +2,15 @@
 
 use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, lit};
-use catalyst_types::{DataType, Dialect, Result, Value};
+use catalyst_types::{DataType, Dialect, Result};
 
-use super::substring::characters;
-use super::{check_length, strings_unless_all_binary};
-use crate::coerce::as_int;
-use crate::collection::element::items;
+use super::method::{method, standing_for, with_own_name};
+use super::{characters, check_length, is_binary};
+use crate::collection::reshape::reverse_arrays;
 use crate::describe::*;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family = &[&REPEAT, &LPAD, &RPAD, &REVERSE];
+pub(super) const FUNCTIONS: Family = &[&REPEAT, &SPACE, &LPAD, &RPAD, &REVERSE];
 
 static REPEAT: Function = Function::new(
     "repeat",
@@ -23,9 +22,21 @@ static REPEAT: Function = Function::new(
 )
 .doc("A string, so many times over.", "repeat('ab', 3)", "ababab");
 
+static SPACE: Function = Function::new(
+    "space",
+    &[INT],
+    |_| Ok(DataType::String),
+    Body::Scalar(|call| call.text_kernel::<i32, _>(|times, out| repeat(b" ", times.max(0) as usize, out))),
+)
+.doc("So many spaces.", "'a' || space(3) || 'b'", "a   b");
+
 fn repeat(text: &[u8], times: usize, out: &mut Vec<u8>) -> Result<()> {
     let (start, bytes) = (out.len(), text.len() * times);
     check_length(start + bytes)?;
+    if let [byte] = text {
+        out.resize(start + bytes, *byte);
+        return Ok(());
+    }
     out.reserve(bytes);
     out.extend(&text[..text.len().min(bytes)]);
     // Doubling what is there takes few copies, however short the text is.
@@ -35,39 +46,42 @@ fn repeat(text: &[u8], times: usize, out: &mut Vec<u8>) -> Result<()> {
     Ok(())
 }
 
-static LPAD: Function = with_default_padding("lpad", |args, dialect| complete(&PAD_LEFT, args, dialect)).doc(
-    "Pads a string on the left to a length, or cuts it to that.",
-    "lpad('7', 3, '0')",
-    "007",
-);
+static LPAD: Function = padding("lpad", |args, dialect| choose(&LPAD_STRING, &LPAD_BINARY, args, dialect))
+    .doc("Pads a string on the left to a length, or cuts it to that.", "lpad('7', 3, '0')", "007");
 
-static RPAD: Function = with_default_padding("rpad", |args, dialect| complete(&PAD_RIGHT, args, dialect))
+static RPAD: Function = padding("rpad", |args, dialect| choose(&RPAD_STRING, &RPAD_BINARY, args, dialect))
     .doc("Pads a string on the right to a length, or cuts it to that.", "rpad('tea', 6, '.:')", "tea.:.");
 
-static PAD_LEFT: Function = padding("lpad", |call| bind(call, true));
-static PAD_RIGHT: Function = padding("rpad", |call| bind(call, false));
+const STRINGS: &[Input] = &[STRING, INT, STRING];
+const BINARIES: &[Input] = &[BINARY, INT, BINARY];
 
-const PAD_INPUTS: &[Input] = &[STRING_OR_BINARY, INT, STRING_OR_BINARY];
+static LPAD_STRING: Function =
+    Function::new("lpad", STRINGS, same_as_first, Body::Scalar(|call| bind(call, true)));
+static RPAD_STRING: Function =
+    Function::new("rpad", STRINGS, same_as_first, Body::Scalar(|call| bind(call, false)));
+static LPAD_BINARY: Function =
+    standing_for!("lpad", method("ByteArray.lpad", BINARIES, same_as_first, |call| bind(call, true)))
+        .shown_as(with_own_name);
+static RPAD_BINARY: Function =
+    standing_for!("rpad", method("ByteArray.rpad", BINARIES, same_as_first, |call| bind(call, false)))
+        .shown_as(with_own_name);
 
-const fn with_default_padding(name: &'static str, build: fn(Vec<Expr>, Dialect) -> Expr) -> Function {
-    Function::new(name, PAD_INPUTS, decided_later, Body::Syntax(build)).optional_after(2, &[])
+const fn padding(name: &'static str, build: fn(Vec<Expr>, Dialect) -> Expr) -> Function {
+    Function::new(name, &[STRING_OR_BINARY, INT, STRING_OR_BINARY], decided_later, Body::Syntax(build))
+        .optional_after(2, &[])
 }
 
 /// A string is padded with spaces by default, and a binary value with zeros.
-fn complete(function: &'static Function, mut args: Vec<Expr>, dialect: Dialect) -> Expr {
+fn choose(
+    of_string: &'static Function,
+    of_binary: &'static Function,
+    mut args: Vec<Expr>,
+    dialect: Dialect,
+) -> Expr {
     if args.len() == 2 {
-        args.push(if *args[0].data_type() == DataType::Binary { lit(&[0u8][..]) } else { lit(" ") });
+        args.push(if is_binary(&args[0]) { lit(&[0u8][..]) } else { lit(" ") });
     }
-    function.call(args, dialect)
-}
-
-const fn padding(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
-    Function::new(name, PAD_INPUTS, |args| Expr::common_type([&args[0], &args[2]]), Body::Scalar(bind))
-        .coerced_by(|args, dialect| {
-            let mut coerced = strings_unless_all_binary(&[args[0].clone(), args[2].clone()], dialect);
-            coerced.insert(1, as_int(&args[1], dialect));
-            coerced
-        })
+    if is_binary(&args[0]) && is_binary(&args[2]) { of_binary } else { of_string }.call(args, dialect)
 }
 
 fn bind(call: &Binding, on_left: bool) -> Bound {
@@ -89,11 +103,11 @@ trait Measured {
 
 impl Measured for str {
     fn units(&self) -> usize {
-        self.chars().count()
+        characters::count(self)
     }
 
     fn first(&self, units: usize) -> &[u8] {
-        characters(self, 0..units).as_bytes()
+        characters::split_after(self, units).0.as_bytes()
     }
 }
 
@@ -131,11 +145,12 @@ static REVERSE: Function = Function::new(
     &[Input::OneOf(&[STRING, BINARY, Input::Array])],
     same_as_first,
     Body::Scalar(|call| match call.output {
-        DataType::String => call.text_kernel::<Text, _>(|text, out| {
-            text.chars().rev().for_each(|character| out.extend(character.encode_utf8(&mut [0; 4]).as_bytes()))
+        DataType::String => call.text_kernel::<Text, _>(|text, out| match text.is_ascii() {
+            true => out.extend(text.bytes().rev()),
+            false => text.chars().rev().for_each(|character| characters::push(character, out)),
         }),
         DataType::Binary => call.text_kernel::<Bytes, _>(|bytes, out| out.extend(bytes.iter().rev())),
-        _ => call.kernel::<Value, _>(|array| Value::Array(items(&array).iter().rev().cloned().collect())),
+        _ => reverse_arrays(call),
     }),
 )
 .doc("A string, a binary value or an array, backwards.", "reverse('stressed')", "desserts");

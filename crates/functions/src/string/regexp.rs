@@ -1,12 +1,12 @@
-//! Functions of regular expressions, which are written as in Java.
+//! Searching with regular expressions, which are written as in Java.
 
 use catalyst_expressions::kernel::Text;
-use catalyst_expressions::{Binding, Body, Expr, Form, Function, lit};
-use catalyst_types::{DataType, Error, Result, Value, bail};
-use regex::{Captures, Regex};
+use catalyst_expressions::{Body, Expr, Form, Function, lit};
+use catalyst_types::{DataType, Dialect, Result};
 
-use super::check_length;
-use super::java_regex::JavaRegex;
+use super::characters::position_of;
+use super::output::cutting;
+use super::{JavaRegex, as_strings, built_in};
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
 use crate::registry::Family;
@@ -16,7 +16,10 @@ pub(super) const FUNCTIONS: Family = &[
     &RLIKE.synonym("regexp"),
     &RLIKE.synonym("regexp_like"),
     &REGEXP_EXTRACT,
-    &REGEXP_REPLACE,
+    &REGEXP_EXTRACT_ALL,
+    &REGEXP_COUNT,
+    &REGEXP_SUBSTR,
+    &REGEXP_INSTR,
     &SPLIT,
 ];
 
@@ -28,7 +31,7 @@ pub static RLIKE: Function = Function::new(
     Body::Scalar(|call| {
         let pattern = Pattern::new(call, JavaRegex::new);
         call.kernel::<(Text, Text), _>(move |(text, written)| {
-            pattern.with(written, |regex| Ok(regex.for_text(text)?.is_match(text)))
+            pattern.with(written, |regex| regex.is_match(text))
         })
     }),
 )
@@ -41,120 +44,73 @@ static REGEXP_EXTRACT: Function = Function::new(
     same_as_first,
     Body::Scalar(|call| {
         let pattern = Pattern::new(call, JavaRegex::new);
-        call.text_kernel::<(Text, Text, i32), _>(move |(text, written, group), out| {
-            pattern.with(written, |regex| extract(regex.for_text(text)?, text, group, out))
+        cutting::<(Text, Text, i32)>(call, move |(text, written, group), out| {
+            pattern.with(written, |regex| regex.group(text, group)).map(|found| out.push(found.unwrap_or("")))
         })
     }),
 )
 .optional_after(2, &[|| lit(1)])
 .doc("A group of the first match, or an empty string.", "regexp_extract('room 101b', '([0-9]+)(.)', 2)", "b");
 
-fn extract(regex: &Regex, text: &str, group: i32, out: &mut Vec<u8>) -> Result<()> {
-    let Some(groups) = regex.captures(text) else { return Ok(()) };
-    let Some(group) = usize::try_from(group).ok().filter(|group| *group < groups.len()) else {
-        bail!(
-            "INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX",
-            "The groups are 0 to {}, not {group}.",
-            groups.len() - 1
-        );
-    };
-    write_group(groups.get(group), out);
-    Ok(())
-}
-
-fn write_group(group: Option<regex::Match>, out: &mut Vec<u8>) {
-    out.extend(group.map_or("", |group| group.as_str()).as_bytes());
-}
-
-/// Each match in turn. Unlike `Regex::find_iter`, Java counts an empty match right after another match.
-fn matches<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = regex::Match<'a>> {
-    std::iter::successors(regex.find(text), move |last| {
-        let step = if last.is_empty() { text[last.end()..].chars().next()?.len_utf8() } else { 0 };
-        regex.find_at(text, last.end() + step)
-    })
-}
-
-static REGEXP_REPLACE: Function = Function::new(
-    "regexp_replace",
-    &[STRING, STRING, STRING, INT],
-    replaced_type,
-    Body::Scalar(bind_replace),
+static REGEXP_EXTRACT_ALL: Function = Function::new(
+    "regexp_extract_all",
+    &[STRING, STRING, INT],
+    |_| Ok(DataType::array(DataType::String, true)),
+    Body::Scalar(|call| {
+        let pattern = Pattern::new(call, JavaRegex::new);
+        cutting::<(Text, Text, i32)>(call, move |(text, written, group), out| {
+            pattern.with(written, |regex| {
+                let mut search = regex.search(text, group as usize)?;
+                while search.next_match()?.is_some() {
+                    out.push(search.checked_group(group)?);
+                }
+                Ok(())
+            })
+        })
+    }),
 )
-.optional_after(3, &[|| lit(1)])
+.optional_after(2, &[|| lit(1)])
+.doc("A group of each match.", "regexp_extract_all('2 kg, 30 g', '([0-9]+) k?g')", r#"["2","30"]"#);
+
+static REGEXP_COUNT: Function = of_whole_matches("regexp_count", |args, dialect| {
+    let matches = REGEXP_EXTRACT_ALL.call([args, &[lit(0)]].concat(), dialect);
+    // Only in ANSI mode is the size of NULL always NULL.
+    built_in("size").call(vec![matches], Dialect { ansi: true, ..dialect })
+})
+.doc("How often a regular expression matches.", "regexp_count('2 kg, 30 g', '[0-9]+')", "2");
+
+static REGEXP_SUBSTR: Function = of_whole_matches("regexp_substr", |args, dialect| {
+    built_in("nullif").call(vec![REGEXP_EXTRACT.call([args, &[lit(0)]].concat(), dialect), lit("")], dialect)
+})
 .doc(
-    "Replaces each match, from a position on. In the replacement, `$1` is the first group.",
-    "regexp_replace('9/8/2024', '(.+)/(.+)/', '$2.$1.')",
-    "8.9.2024",
+    "The first match, or NULL if there is none or it is empty.",
+    "regexp_substr('room 101b', '[0-9]+')",
+    "101",
 );
 
-fn replaced_type(args: &[Expr]) -> Result<DataType> {
-    if let Value::Int(position @ ..=0) = constant("position", &args[3])? {
-        bail!("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "The position must be at least 1, not {position}.");
-    }
-    Ok(DataType::String)
+const fn of_whole_matches(name: &'static str, replace: fn(&[Expr], Dialect) -> Expr) -> Function {
+    Function::new(name, &[STRING, STRING], decided_later, Body::Replaced(replace)).coerced_by(as_strings)
 }
 
-fn bind_replace(call: &Binding) -> Bound {
-    let pattern = Pattern::new(call, JavaRegex::new);
-    call.text_kernel::<(Text, Text, Text, i32), _>(move |(whole, written, replacement, position), out| {
-        pattern.with(written, |regex| {
-            let start = whole
-                .char_indices()
-                .nth(position as usize - 1)
-                .map(|(at, _)| at)
-                .or((position == 1).then_some(0));
-            let (skipped, text) = whole.split_at(start.unwrap_or(whole.len()));
-            out.extend(skipped.as_bytes());
-            let (regex, mut copied) = (regex.for_text(text)?, 0);
-            for found in matches(regex, text).take_while(|_| start.is_some()) {
-                out.extend(&text.as_bytes()[std::mem::replace(&mut copied, found.end())..found.start()]);
-                // Finding the groups takes a second, slower search.
-                let groups =
-                    replacement.contains('$').then(|| regex.captures_at(text, found.start())).flatten();
-                expand(replacement, regex, groups.as_ref(), out).ok_or_else(|| {
-                    Error::new(
-                        "INVALID_REGEXP_REPLACE",
-                        format!("'{replacement}' is no replacement for '{written}'."),
-                    )
-                })?;
-                check_length(out.len())?;
-            }
-            out.extend(&text.as_bytes()[copied..]);
-            Ok(())
+/// As in Spark, the index of a group is accepted and changes nothing.
+static REGEXP_INSTR: Function = Function::new(
+    "regexp_instr",
+    &[STRING, STRING, INT],
+    |_| Ok(DataType::Int),
+    Body::Scalar(|call| {
+        let pattern = Pattern::new(call, JavaRegex::new);
+        call.kernel::<(Text, Text), Result<_>>(move |(text, written)| {
+            let found = pattern.with(written, |regex| regex.search(text, 0)?.next_match())?;
+            Ok(found.map_or(0, |found| position_of(text, found.start)))
         })
-    })
-}
-
-/// Appends a replacement, in which `$1` and `${name}` are groups and `\` escapes. `None` if it is malformed.
-fn expand(replacement: &str, regex: &Regex, groups: Option<&Captures>, out: &mut Vec<u8>) -> Option<()> {
-    let mut bytes = replacement.bytes().peekable();
-    let digit = |byte: u8| char::from(byte).to_digit(10).map(|digit| digit as usize);
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => out.push(bytes.next()?),
-            b'$' if bytes.next_if_eq(&b'{').is_some() => {
-                let name: Vec<u8> = std::iter::from_fn(|| bytes.next_if(|byte| *byte != b'}')).collect();
-                let group = regex
-                    .capture_names()
-                    .position(|known| known.is_some_and(|known| known.as_bytes() == name));
-                write_group(groups?.get(bytes.next().and(group)?), out);
-            }
-            b'$' => {
-                // A further digit belongs to the number only if there is such a group.
-                let exists = |group: &usize| *group < regex.captures_len();
-                let mut group = digit(bytes.next()?).filter(exists)?;
-                while let Some(longer) =
-                    bytes.peek().and_then(|next| Some(group * 10 + digit(*next)?)).filter(exists)
-                {
-                    (group, _) = (longer, bytes.next());
-                }
-                write_group(groups?.get(group), out);
-            }
-            _ => out.push(byte),
-        }
-    }
-    Some(())
-}
+    }),
+)
+.optional_after(2, &[|| lit(0)])
+.doc(
+    "Where the first match starts, from 1, or 0 if there is none.",
+    "regexp_instr('room 101', '[0-9]')",
+    "6",
+);
 
 static SPLIT: Function = Function::new(
     "split",
@@ -162,8 +118,8 @@ static SPLIT: Function = Function::new(
     |_| Ok(DataType::array(DataType::String, false)),
     Body::Scalar(|call| {
         let pattern = Pattern::new(call, JavaRegex::new);
-        call.kernel::<(Text, Text, i32), _>(move |(text, written, limit)| {
-            pattern.with(written, |regex| Ok(split(regex.for_text(text)?, text, limit, written.is_empty())))
+        cutting::<(Text, Text, i32)>(call, move |(text, written, limit), out| {
+            pattern.with(written, |regex| regex.split(text, limit, |piece| out.push(piece)))
         })
     }),
 )
@@ -174,14 +130,21 @@ static SPLIT: Function = Function::new(
     r#"["a","b","c"]"#,
 );
 
-/// An empty match at the start cuts nothing off. Nor does one at the end, if the pattern itself is empty.
-fn split(regex: &Regex, text: &str, limit: i32, is_empty_pattern: bool) -> Value {
-    let cuts =
-        matches(regex, text).filter(|cut| cut.end() > 0 && !(is_empty_pattern && cut.end() == text.len()));
-    let (mut pieces, mut start) = (Vec::new(), 0);
-    for cut in cuts.take(if limit > 0 { limit as usize - 1 } else { usize::MAX }) {
-        pieces.push(text[std::mem::replace(&mut start, cut.end())..cut.start()].into());
+#[cfg(test)]
+mod tests {
+    use crate::string::testing::answer;
+
+    #[test]
+    fn an_empty_match_counts_right_after_another() {
+        assert_eq!(answer!(regexp_extract_all("ab", "a*", 0)), "[a, , ]");
+        assert_eq!(answer!(split("ab", "b*")), "[a, , ]");
+        assert_eq!(answer!(split("é😀b", "", 2)), "[é, 😀b]");
+        assert_eq!(answer!(split("aBcD", "(?=[A-Z])")), "[a, Bc, D]");
     }
-    pieces.push(text[start..].into());
-    Value::Array(pieces.into())
+
+    #[test]
+    fn a_missing_group_matters_only_once_something_matches() {
+        assert_eq!(answer!(regexp_extract("a", "b", 5)), "");
+        assert_eq!(answer!(regexp_extract("b", "b", -1)), "INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX");
+    }
 }

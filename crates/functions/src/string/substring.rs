@@ -6,6 +6,8 @@ use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Body, ComparisonOp, Expr, Function, lit};
 use catalyst_types::DataType;
 
+use super::characters::{self, split_after};
+use super::output::cutting;
 use super::strings_unless_all_binary;
 use crate::NEGATIVE;
 use crate::coerce::{as_int, as_string};
@@ -20,8 +22,9 @@ pub static SUBSTRING: Function = Function::new(
     &[STRING_OR_BINARY, INT, INT],
     same_as_first,
     Body::Scalar(|call| match call.output {
-        DataType::String => call.text_kernel::<(Text, i32, i32), _>(|(text, position, length), out| {
-            out.extend(characters(text, span(text.chars().count(), position, length)).as_bytes())
+        DataType::String => cutting::<(Text, i32, i32)>(call, |(text, position, length), out| {
+            out.push(substring(text, position, length));
+            Ok(())
         }),
         _ => call.text_kernel::<(Bytes, i32, i32), _>(|(bytes, position, length), out| {
             out.extend(&bytes[span(bytes.len(), position, length)])
@@ -36,20 +39,18 @@ pub static SUBSTRING: Function = Function::new(
 );
 
 /// Which of `len` items a position and a length cover. Position 0 means 1.
-fn span(len: usize, position: i32, length: i32) -> Range<usize> {
+pub(super) fn span(len: usize, position: i32, length: i32) -> Range<usize> {
     let (len, position) = (len as i64, i64::from(position));
     let start = if position < 0 { len + position } else { (position - 1).max(0) };
     let end = (start + i64::from(length)).clamp(0, len);
     start.clamp(0, end) as usize..end as usize
 }
 
-/// A range of a string's characters.
-pub(super) fn characters(text: &str, range: Range<usize>) -> &str {
-    if text.is_ascii() {
-        return &text[range];
-    }
-    let offset = |index| text.char_indices().nth(index).map_or(text.len(), |(at, _)| at);
-    &text[offset(range.start)..offset(range.end)]
+/// Only a position from the end needs all the characters counted.
+#[inline]
+pub(super) fn substring(text: &str, position: i32, length: i32) -> &str {
+    let range = span(if position < 0 { characters::count(text) } else { text.len() }, position, length);
+    split_after(split_after(text, range.start).1, range.len()).0
 }
 
 static LEFT: Function = Function::new(
@@ -77,3 +78,16 @@ static RIGHT: Function = Function::new(
 )
 .coerced_by(|args, dialect| vec![as_string(&args[0], dialect), as_int(&args[1], dialect)])
 .doc("The last characters of a string.", "right('teapot', 3)", "pot");
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_characters_from_either_end() {
+        let cases = [(2, 2, "é😀"), (0, 2, "aé"), (-2, 9, "😀b"), (-6, 3, "a"), (5, 1, ""), (2, -1, "")];
+        for (position, length, expected) in cases {
+            assert_eq!(substring("aé😀b", position, length), expected);
+        }
+    }
+}

@@ -3,25 +3,30 @@
 use catalyst_expressions::kernel::Text;
 use catalyst_expressions::{Binding, Body, Form, Function, Shown};
 
+use super::UNDECLARED_PROPAGATION;
+use super::output::cutting;
 use crate::describe::*;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&TRIM, &LTRIM, &RTRIM, &BTRIM];
 
-static TRIM: Function =
-    trimming("trim", |call| bind(call, |text, unwanted| text.trim_matches(|c| unwanted.contains(c))))
-        .shown_as(|call| show("BOTH", call))
-        .doc("Drops spaces, or the characters given first, from both ends.", "trim('*', '**tea*')", "tea");
+static TRIM: Function = trimming("trim", bind::<true, true>).shown_as(|call| show("BOTH", call)).doc(
+    "Drops spaces, or the characters given first, from both ends.",
+    "trim('*', '**tea*')",
+    "tea",
+);
 
-static LTRIM: Function =
-    trimming("ltrim", |call| bind(call, |text, unwanted| text.trim_start_matches(|c| unwanted.contains(c))))
-        .shown_as(|call| show("LEADING", call))
-        .doc("Drops spaces, or the characters given first, from the start.", "ltrim('0', '00700')", "700");
+static LTRIM: Function = trimming("ltrim", bind::<true, false>).shown_as(|call| show("LEADING", call)).doc(
+    "Drops spaces, or the characters given first, from the start.",
+    "ltrim('0', '00700')",
+    "700",
+);
 
-static RTRIM: Function =
-    trimming("rtrim", |call| bind(call, |text, unwanted| text.trim_end_matches(|c| unwanted.contains(c))))
-        .shown_as(|call| show("TRAILING", call))
-        .doc("Drops spaces, or the characters given first, from the end.", "rtrim('0', '00700')", "007");
+static RTRIM: Function = trimming("rtrim", bind::<false, true>).shown_as(|call| show("TRAILING", call)).doc(
+    "Drops spaces, or the characters given first, from the end.",
+    "rtrim('0', '00700')",
+    "007",
+);
 
 static BTRIM: Function = Function::new(
     "btrim",
@@ -33,16 +38,27 @@ static BTRIM: Function = Function::new(
 .doc("Like `trim`, but the characters come second.", "btrim('[tea]', '[]')", "tea");
 
 const fn trimming(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
-    Function::new(name, &[STRING, STRING], same_as_first, Body::Scalar(bind)).optional_after(1, &[])
+    Function::new(name, &[STRING, STRING], same_as_first, Body::Scalar(bind))
+        .optional_after(1, &[])
+        .with_nulls(UNDECLARED_PROPAGATION)
 }
 
-fn bind(call: &Binding, trim: impl for<'a> Fn(&'a str, &str) -> &'a str + Send + Sync + 'static) -> Bound {
+fn bind<const START: bool, const END: bool>(call: &Binding) -> Bound {
     match call.args.len() {
-        1 => call.text_kernel::<Text, _>(move |text, out| out.extend(trim(text, " ").as_bytes())),
-        _ => call.text_kernel::<(Text, Text), _>(move |(unwanted, text), out| {
-            out.extend(trim(text, unwanted).as_bytes())
+        1 => cutting::<Text>(call, |text, out| {
+            out.push(trim::<START, END>(text, |next| next == ' '));
+            Ok(())
+        }),
+        _ => cutting::<(Text, Text)>(call, |(unwanted, text), out| {
+            out.push(trim::<START, END>(text, |next| unwanted.contains(next)));
+            Ok(())
         }),
     }
+}
+
+fn trim<const START: bool, const END: bool>(text: &str, is_unwanted: impl Fn(char) -> bool) -> &str {
+    let text = if START { text.trim_start_matches(&is_unwanted) } else { text };
+    if END { text.trim_end_matches(is_unwanted) } else { text }
 }
 
 fn show(ends: &str, call: &Shown) -> String {

@@ -99,7 +99,7 @@ fn scalar_functions() {
             continue;
         }
         // These would really make gigabytes.
-        if ["repeat", "lpad", "rpad"].contains(&name) {
+        if ["repeat", "space", "lpad", "rpad"].contains(&name) {
             samples.iter_mut().for_each(|(_, values)| values.retain(|value| *value != Value::Int(i32::MAX)));
         }
         if name.contains("json") || name.contains("csv") {

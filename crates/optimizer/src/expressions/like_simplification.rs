@@ -4,9 +4,10 @@
 //! SELECT * FROM t WHERE s LIKE 'tea%'
 //! ```
 
-use catalyst_functions::{CONTAINS, ENDS_WITH, LENGTH, LIKE, STARTS_WITH};
-use catalyst_types::Dialect;
+use catalyst_functions::{CONTAINS, ENDS_WITH, LENGTH, LIKE, STARTS_WITH, SeveralPatterns};
+use catalyst_types::{Dialect, Value};
 
+use crate::columns::is_cheap;
 use crate::prelude::*;
 
 pub(crate) struct LikeSimplification;
@@ -14,19 +15,38 @@ pub(crate) struct LikeSimplification;
 impl Rule<Optimizer> for LikeSimplification {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_expressions_down(Pattern::Call, |expr| {
-            let [text, pattern, escape @ ..] = expr.as_call(&LIKE)? else { return None };
-            let pattern = pattern.as_literal()?.as_str()?;
-            let escape = escape.first().map_or(Some("\\"), |escape| escape.as_literal()?.as_str())?;
-            if pattern.contains('_') || pattern.contains(escape) {
-                None
-            } else {
-                search(text, pattern, optimizer.dialect)
+            if let Some((test, text, patterns)) = SeveralPatterns::of(expr) {
+                return search_several(test, text, patterns, optimizer.dialect);
             }
+            let [text, pattern, escape @ ..] = expr.as_call(&LIKE)? else { return None };
+            let escape = escape.first().map_or(Some("\\"), |escape| escape.as_literal()?.as_str())?;
+            search(text, pattern.as_literal()?.as_str()?, escape, optimizer.dialect)
         }))
     }
 }
 
-fn search(text: &Expr, pattern: &str, dialect: Dialect) -> Option<Expr> {
+/// Takes the simple patterns out of `LIKE ANY` or `LIKE ALL`. Each reads `text` anew, so that must be cheap.
+fn search_several(test: SeveralPatterns, text: &Expr, patterns: &[Value], dialect: Dialect) -> Option<Expr> {
+    let (mut searches, mut others) = (Vec::new(), Vec::new());
+    for pattern in patterns.iter().filter(|_| is_cheap(text)) {
+        match pattern.as_str().and_then(|pattern| search(text, pattern, "\\", dialect)) {
+            Some(search) => searches.push(if test.negated { search.negated() } else { search }),
+            None => others.push(pattern.clone()),
+        }
+    }
+    let combine = |tests: Vec<Expr>| if test.all { Expr::all_of(tests) } else { Expr::any_of(tests) };
+    // Pairing neighbours keeps a long `OR` shallow.
+    while !test.all && searches.len() > 1 {
+        searches = searches.chunks(2).filter_map(|pair| combine(pair.to_vec())).collect();
+    }
+    let rest = (!others.is_empty()).then(|| test.call(text.clone(), others, dialect));
+    combine([combine(searches)?].into_iter().chain(rest).collect())
+}
+
+fn search(text: &Expr, pattern: &str, escape: &str, dialect: Dialect) -> Option<Expr> {
+    if pattern.contains('_') || pattern.contains(escape) {
+        return None;
+    }
     let test = |function: &'static catalyst_expressions::Function, part: &str| {
         function.call(vec![text.clone(), lit(part)], dialect)
     };
@@ -60,5 +80,12 @@ mod tests {
     #[test]
     fn an_underscore_does() {
         after(LikeSimplification, "SELECT * FROM t WHERE s LIKE 't_a%'").is_unchanged();
+    }
+
+    #[test]
+    fn a_list_gives_up_its_simple_patterns_if_its_text_is_cheap() {
+        after(LikeSimplification, "SELECT * FROM t WHERE s NOT LIKE ALL ('t%', '_a')")
+            .has("(NOT StartsWith(s, t) AND notlikeall(s, _a))");
+        after(LikeSimplification, "SELECT * FROM t WHERE upper(s) LIKE ANY ('T%', '%A')").is_unchanged();
     }
 }

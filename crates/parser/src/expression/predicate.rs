@@ -3,7 +3,7 @@
 use catalyst_expressions::{
     Body, ComparisonOp, Expr, ExprKind, Form, Function, Input, Shown, SubqueryKind, lit,
 };
-use catalyst_functions::{ILIKE, LIKE, RLIKE};
+use catalyst_functions::{ILIKE, LIKE, LOWER, RLIKE, SeveralPatterns};
 use catalyst_types::{DataType, Result};
 
 use crate::parser::Parser;
@@ -18,7 +18,12 @@ static IS_NOT_UNKNOWN: Function =
 
 const fn unknown_test(name: &'static str, body: Body) -> Function {
     Function::new(name, &[Input::Any], |_| Ok(DataType::Boolean), body).shown_as(|call: &Shown| {
+        let (value, is_negated) = (&call.exprs[0], call.name.contains("NOT"));
         match call.form {
+            // Spark forgets how the test was written once it resolves a name inside it.
+            Form::Plan if value.is_resolved() && !value.is_foldable() => {
+                if is_negated { value.test_not_null() } else { value.test_null() }.to_string()
+            }
             Form::Plan => format!("({})", call.args[0]),
             Form::ColumnName => format!("({} {})", call.args[0], call.name),
         }
@@ -50,6 +55,8 @@ impl Parser<'_> {
                 ));
             }
             ExprKind::In { value, list: self.parenthesized(|parser| parser.list(Self::expression))? }.into()
+        } else if self.sees_several_patterns() {
+            return self.like_several(start, value, is_negated);
         } else if self.eat_operator("LIKE") {
             self.like(&LIKE, value)?
         } else if self.eat_operator("ILIKE") {
@@ -81,7 +88,6 @@ impl Parser<'_> {
     }
 
     fn like(&mut self, function: &'static Function, text: Expr) -> Result<Expr> {
-        self.refuse(&["ANY (", "SOME (", "ALL ("], "LIKE ANY and LIKE ALL")?;
         let mut args = vec![text, self.value()?];
         let start = self.start();
         if let Some(escape) = self.after("ESCAPE", Self::string)? {
@@ -91,6 +97,35 @@ impl Parser<'_> {
             args.push(lit(escape));
         }
         Ok(function.call(args, self.dialect))
+    }
+
+    fn sees_several_patterns(&self) -> bool {
+        self.sees_any(&["LIKE", "ILIKE"])
+            && self.ahead(1).is_any(&["ANY", "SOME", "ALL"])
+            && self.ahead(2).is("(")
+    }
+
+    /// `LIKE ANY (patterns)` and its kin. A `NOT` before it belongs to each pattern, not to the whole test.
+    fn like_several(&mut self, start: usize, text: Expr, negated: bool) -> Result<Expr> {
+        let ignores_case = self.advance().is("ILIKE");
+        let (test, dialect) = (SeveralPatterns { negated, all: self.advance().is("ALL") }, self.dialect);
+        if self.eat("( )") {
+            let condition = "INVALID_SQL_SYNTAX.EMPTY_QUANTIFIED_PATTERN";
+            return Err(self.error_from(start, condition, "At least one pattern is needed."));
+        }
+        let patterns = self.parenthesized(|parser| parser.list(Self::expression))?;
+        let compared = |side: Expr| if ignores_case { LOWER.call(vec![side], dialect) } else { side };
+        if patterns.iter().all(|pattern| pattern.is_foldable() && *pattern.data_type() == DataType::String) {
+            let values =
+                patterns.into_iter().map(|pattern| compared(pattern).eval(&[])).collect::<Result<_>>()?;
+            return Ok(test.call(compared(text), values, dialect).at(self.span_from(start)));
+        }
+        let each = patterns.into_iter().map(|pattern| {
+            let like = if ignores_case { &ILIKE } else { &LIKE }.call(vec![text.clone(), pattern], dialect);
+            if negated { like.negated() } else { like }
+        });
+        let combined = if test.all { Expr::all_of(each) } else { Expr::any_of(each) };
+        Ok(combined.unwrap_or(lit(test.all)).at(self.span_from(start)))
     }
 
     /// What follows `IS`.
@@ -126,5 +161,12 @@ mod tests {
         assert_eq!(expression("a IS NOT DISTINCT FROM b"), "('a <=> 'b)");
         assert_eq!(expression("a NOT IN (1, NULL)"), "NOT 'a IN (1,null)");
         assert_eq!(refusal("SELECT a LIKE 'b' ESCAPE 'cd'"), "INVALID_ESC");
+    }
+
+    #[test]
+    fn only_constant_patterns_stay_one_test() {
+        assert_eq!(expression("a NOT ILIKE ALL ('T%', '%A')"), "notlikeall(lower('a), t%, %a)");
+        assert_eq!(expression("a NOT LIKE SOME ('t%', b)"), "(NOT 'a LIKE t% OR NOT 'a LIKE 'b)");
+        assert_eq!(refusal("SELECT a LIKE ANY ()"), "INVALID_SQL_SYNTAX.EMPTY_QUANTIFIED_PATTERN");
     }
 }
