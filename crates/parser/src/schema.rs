@@ -19,9 +19,9 @@ pub fn parse_schema(text: &str, conf: &SqlConf) -> Result<DataType> {
     parsed.map_err(|error| error.without_span().context(format!("In the schema '{text}'")))
 }
 
-/// Spark tries a faulty list of columns again as one type, and so whatever was wrong becomes a syntax error.
+/// Spark tries a faulty list of columns again as one type, and so a mistake in it becomes a syntax error.
 fn as_syntax_error(error: Error) -> Error {
-    if error.condition() == "NOT_IMPLEMENTED" {
+    if matches!(error.condition(), "NOT_IMPLEMENTED" | "UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING") {
         error
     } else {
         Error::new("PARSE_SYNTAX_ERROR", error.message())
@@ -55,6 +55,7 @@ mod tests {
         assert_eq!(parse("map<string, int>"), "MAP<STRING, INT>");
         assert_eq!(parse("a: INT"), "PARSE_SYNTAX_ERROR");
         assert_eq!(parse("a TEXT"), "PARSE_SYNTAX_ERROR");
+        assert_eq!(parse("a CHAR(3)"), "UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING");
         assert_eq!(parse("TEXT"), "UNSUPPORTED_DATATYPE");
         assert_eq!(parse("a VARIANT"), "NOT_IMPLEMENTED");
     }
