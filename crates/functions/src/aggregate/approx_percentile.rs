@@ -1,4 +1,4 @@
-//! `approx_percentile`: a percentile in bounded memory. `quantile_summary.rs` has the method.
+//! `approx_percentile`: a percentile from a summary of the values. `quantile_summary.rs` has the method.
 
 use arrow_array::ArrayRef;
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, lit};

@@ -220,7 +220,7 @@ impl Fold for Percentiles {
         let neighbours = values_at(&ranks, values.clone());
         let between = |(at, &[before, after]): (f64, &[f64; 2])| {
             let is_on_a_row = before == after || at.fract() == 0.0;
-            if is_on_a_row { before } else { (at.ceil() - at) * before + at.fract() * after }
+            if is_on_a_row { before } else { before + at.fract() * (after - before) }
         };
         let percentiles = positions.zip(neighbours.as_chunks().0).map(between);
         Ok(self.fractions.result(percentiles.map(|position| self.output.value_at(position))))

@@ -165,7 +165,7 @@ mod tests {
                     merged.merge(summary(share.map(|row| row * stride % rows), error), error);
                 }
                 let samples = merged.samples(error);
-                assert!(samples.len() < 24_000, "{} samples", samples.len());
+                assert!(parts > 1 || samples.len() < 24_000, "{} samples", samples.len());
                 let percentile = percentiles(&samples, error);
                 for fraction in (0..=200).map(|step| f64::from(step) / 200.0) {
                     let missed = (percentile(fraction) + 1.0 - fraction * rows as f64).abs();

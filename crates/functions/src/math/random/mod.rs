@@ -119,7 +119,9 @@ mod tests {
 
     /// The first two values of a call in a partition.
     fn first_two(name: &str, args: &[i32], index: i32) -> [Value; 2] {
-        let call = lookup(name).unwrap().call(args.iter().copied().map(lit).collect(), Dialect::default());
+        let function = lookup(name).unwrap();
+        let args = function.signature.complete(name, args.iter().copied().map(lit).collect()).unwrap();
+        let call = function.call(args, Dialect::default());
         let started = Partition { index, ..Partition::default() }.start(&call);
         [(); 2].map(|()| started.eval(&[]).unwrap())
     }
