@@ -54,7 +54,7 @@ pub fn value(data_type: &DataType) -> BoxedStrategy<Value> {
     }
     let instants = [0, -1, 1_709_212_455_120_000, -30_000_000_000_000_000, 253_402_200_000_000_000];
     let present = match data_type {
-        DataType::Null => pool([Value::Null]),
+        DataType::Null | DataType::CalendarInterval => pool([Value::Null]),
         DataType::Boolean => pool([false, true]),
         DataType::Byte => pool([0, 1, -1, i8::MIN, i8::MAX]),
         DataType::Short => pool([0, 1, -1, i16::MIN, i16::MAX]),

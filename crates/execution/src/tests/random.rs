@@ -54,7 +54,7 @@ impl Random {
             None => format!("{}é{choice}", "a".repeat(choice % 20)),
         };
         match data_type {
-            DataType::Null => Value::Null,
+            DataType::Null | DataType::CalendarInterval => Value::Null,
             DataType::Boolean => (number % 2 == 0).into(),
             DataType::Byte => (number as i8).into(),
             DataType::Short => (number as i16).into(),
