@@ -10,7 +10,7 @@ use crate::coerce::{as_int, as_string, read_as};
 use crate::describe::Bound;
 
 /// The function that an optimized plan shows.
-pub(super) const fn method(
+pub(crate) const fn method(
     name: &'static str,
     inputs: &'static [Input],
     output: fn(&[Expr]) -> Result<DataType>,
@@ -20,7 +20,7 @@ pub(super) const fn method(
 }
 
 /// A call of a method, with `settings` after its arguments.
-pub(super) fn invocation(settings: &str, call: &Shown) -> String {
+pub(crate) fn invocation(settings: &str, call: &Shown) -> String {
     format!("static_invoke({}({}{settings}))", call.name, call.args.join(", "))
 }
 
@@ -42,10 +42,10 @@ macro_rules! standing_for {
         )
     }};
 }
-pub(super) use standing_for;
+pub(crate) use standing_for;
 
 /// `args`, with the casts that make them the strings, binary values and integers that `inputs` asks for.
-pub(super) fn cast_for(inputs: &[Input], args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+pub(crate) fn cast_for(inputs: &[Input], args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     let cast = |(input, arg): (&Input, &Expr)| match input {
         Input::Exact(DataType::Int) => as_int(arg, dialect),
         Input::Exact(DataType::Binary) => read_as(&DataType::Binary, |_| false, arg, dialect),

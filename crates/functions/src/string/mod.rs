@@ -12,7 +12,7 @@ mod java_regex;
 pub(crate) mod like;
 pub(crate) mod like_several;
 mod mask;
-mod method;
+pub(crate) mod method;
 mod needle;
 mod output;
 mod pad;
@@ -31,8 +31,8 @@ mod to_binary;
 mod trim;
 mod utf8;
 
-use catalyst_expressions::{Expr, Function, Nulls};
-use catalyst_types::{DataType, Dialect, Result, bail};
+use catalyst_expressions::{Body, Expr, Function, Nulls};
+use catalyst_types::{DataType, Dialect, Error, Result, bail};
 pub(crate) use java_regex::JavaRegex;
 pub(crate) use output::write_rows;
 
@@ -83,6 +83,16 @@ fn strings_unless_all_binary(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
 /// A function of another family, which one of these stands for.
 fn built_in(name: &str) -> &'static Function {
     crate::lookup(name).unwrap_or_else(|| unreachable!("`{name}` is built in"))
+}
+
+/// What a call stands for if its format names no conversion. It fails its type check, and `check` says why.
+const fn with_bad_format(name: &'static str, check: fn(&[Expr]) -> Result<DataType>) -> Function {
+    Function::new(
+        name,
+        &[],
+        check,
+        Body::Scalar(|_| Err(Error::internal("A call with a bad format was run."))),
+    )
 }
 
 /// Refuses a result that is too long for one value, before any memory is spent on it.

@@ -4,10 +4,10 @@ use catalyst_expressions::kernel::Text;
 use catalyst_expressions::{Binding, Body, Expr, Form, Function, Nulls, lit};
 use catalyst_types::{DataType, Dialect, Error, Result, Value, bail};
 
-use super::as_strings;
 use super::bases::unbase64;
 use super::charset::ENCODE;
 use super::codes::unhex;
+use super::{as_strings, with_bad_format};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -50,13 +50,8 @@ fn conversion(args: &[Expr], dialect: Dialect) -> Result<Expr> {
     })
 }
 
-/// A call that fails its type check, with the reason why its format has no conversion.
-static BAD_FORMAT: Function = Function::new(
-    "to_binary",
-    &[],
-    |args| conversion(args, Dialect::default()).map(|_| DataType::Binary),
-    Body::Scalar(|_| Err(Error::internal("A call of `to_binary` with a bad format was run."))),
-);
+static BAD_FORMAT: Function =
+    with_bad_format("to_binary", |args| conversion(args, Dialect::default()).map(|_| DataType::Binary));
 
 static FROM_HEX: Function =
     strict("strict_unhex", |call| bind(call, "hexadecimal", unhex)).with_nulls(Nulls::PropagateOrProduce);

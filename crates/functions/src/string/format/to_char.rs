@@ -9,7 +9,7 @@ use crate::describe::*;
 use crate::string::bases::BASE64;
 use crate::string::choice::DECODE;
 use crate::string::codes::HEX;
-use crate::string::{built_in, is_binary};
+use crate::string::{built_in, is_binary, with_bad_format};
 
 pub(super) static TO_CHAR: Function = Function::new(
     "to_char",
@@ -69,13 +69,8 @@ fn binary_format(args: &[Expr]) -> Result<usize> {
     })
 }
 
-/// A call that fails its type check, with the reason why its format has no conversion.
-static BAD_BINARY_FORMAT: Function = Function::new(
-    "to_char",
-    &[],
-    |args| binary_format(args).map(|_| DataType::String),
-    Body::Scalar(|_| Err(Error::internal("A call of `to_char` with a bad format was run."))),
-);
+static BAD_BINARY_FORMAT: Function =
+    with_bad_format("to_char", |args| binary_format(args).map(|_| DataType::String));
 
 static OF_NUMBER: Function = Function::new(
     "to_char",
