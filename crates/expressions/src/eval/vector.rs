@@ -189,13 +189,15 @@ impl Evaluator {
                 None => (present(&first), first),
             };
             remaining = remaining.narrowed(Some(&(!&takes).into()));
-            taken.push((BooleanArray::new(takes, None), rename_fields(&values, &self.data_type)));
+            taken.push((takes, rename_fields(&values, &self.data_type)));
         }
-        let Some((_, last)) = taken.pop() else { return self.repeat(&Value::Null, rows.len) };
-        taken
-            .iter()
-            .rev()
-            .try_fold(last, |later, (takes, values)| Ok(arrow_select::zip::zip(takes, values, &later)?))
+        let Some((_, earlier)) = taken.split_last() else { return self.repeat(&Value::Null, rows.len) };
+        let mut sources: Vec<_> = (0..rows.len).map(|row| (earlier.len(), row)).collect();
+        for (branch, (takes, _)) in earlier.iter().enumerate().rev() {
+            takes.set_indices().for_each(|row| sources[row].0 = branch);
+        }
+        let values: Vec<_> = taken.iter().map(|(_, values)| values.as_ref()).collect();
+        Ok(arrow_select::interleave::interleave(&values, &sources)?)
     }
 }
 

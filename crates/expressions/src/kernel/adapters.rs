@@ -3,9 +3,8 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
-use arrow_array::builder::BinaryViewBuilder;
-use arrow_buffer::{BooleanBufferBuilder, NullBuffer};
+use arrow_array::{ArrayRef, BinaryViewArray, LargeBinaryArray, LargeStringArray, StringViewArray};
+use arrow_buffer::{BooleanBufferBuilder, NullBuffer, OffsetBuffer};
 use catalyst_types::columnar::value_at;
 use catalyst_types::{DataType, Error, Result, Value};
 
@@ -96,24 +95,35 @@ impl<A: Arguments, R: Outcome<Value = ()>, F: Fn(A::Values<'_>, &mut Vec<u8>) ->
 
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
         let columns = A::columns(args);
-        let (mut builder, mut out, mut next_row) =
-            (BinaryViewBuilder::with_capacity(rows.len), Vec::new(), 0);
-        rows.without_nulls(args).try_for_each(|row| {
-            (std::mem::replace(&mut next_row, row + 1)..row).for_each(|_| builder.append_null());
+        let rows = rows.without_nulls(args);
+        let (mut bytes, mut out, mut null_results) = (Vec::new(), Vec::new(), Vec::new());
+        let mut lengths = vec![0; rows.len];
+        rows.try_for_each(|row| {
             out.clear();
-            let written = (self.body)(A::at(columns, row), &mut out).into_result()?;
-            builder.append_option(written.map(|()| &out));
+            if (self.body)(A::at(columns, row), &mut out).into_result()?.is_some() {
+                bytes.extend_from_slice(&out);
+                lengths[row] = out.len();
+            } else {
+                null_results.push(row);
+            }
             Ok(())
         })?;
-        (next_row..rows.len).for_each(|_| builder.append_null());
-        let bytes = builder.finish();
-        Ok(if self.is_string { Arc::new(bytes.to_string_view().map_err(not_text)?) } else { Arc::new(bytes) })
+        let (offsets, nulls) = (OffsetBuffer::from_lengths(lengths), validity(rows, &null_results));
+        views_of(LargeBinaryArray::new(offsets, bytes.into(), nulls), self.is_string)
     }
 
     /// Even a body that cannot fail may write bytes that are not text.
     fn can_fail(&self) -> bool {
         true
     }
+}
+
+/// Values that lie end to end can be checked for UTF-8 in one pass, and are then viewed where they are.
+fn views_of(values: LargeBinaryArray, is_string: bool) -> Result<ArrayRef> {
+    if !is_string {
+        return Ok(Arc::new(BinaryViewArray::from(&values)));
+    }
+    Ok(Arc::new(StringViewArray::from(&LargeStringArray::try_from_binary(values).map_err(not_text)?)))
 }
 
 fn not_text<E>(_: E) -> Error {
