@@ -1,7 +1,7 @@
 //! The Rust API.
 
 use catalyst_session::types::Result;
-use catalyst_session::{DataFrame, ExplainMode, JoinType};
+use catalyst_session::{DataFrame, ExplainMode, JoinType, PlanPhase};
 
 use crate::sandbox::Sandbox;
 
@@ -45,10 +45,10 @@ fn the_rules_that_fired_are_on_record() {
         .unwrap();
     let wanted = ["WidenSetOperationTypes", "HiveAnalysis", "RewriteExceptAll", "EnsureRequirements"];
     let fired: Vec<_> = execution
-        .firings()
+        .steps_up_to(PlanPhase::Physical)
         .unwrap()
         .iter()
-        .map(|firing| firing.rule)
+        .map(|step| step.firing.rule)
         .filter(|rule| wanted.contains(rule))
         .collect();
     assert_eq!(fired, wanted);

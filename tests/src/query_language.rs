@@ -6,7 +6,13 @@ use crate::sandbox::Sandbox;
 fn firings_show_a_plan_before_its_subqueries_are_planned() {
     let execution =
         Sandbox::new().session.plan("SELECT (SELECT max(id) FROM range(3)) FROM range(2)").unwrap();
-    assert!(execution.firings().unwrap().iter().any(|firing| firing.rule == "PlanSubqueries"));
+    assert!(
+        execution
+            .steps_up_to(catalyst_session::PlanPhase::Physical)
+            .unwrap()
+            .iter()
+            .any(|step| step.firing.rule == "PlanSubqueries")
+    );
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 mod bench;
 mod docs;
-mod plan;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use catalyst_cli::plan;
 use clap::Parser;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -15,7 +15,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Chore {
-    /// Prints the four plans of each statement
+    /// Shows the plans of statements, as `catalyst plan` does
     Plan(plan::Options),
     /// Times jobs beside DuckDB and Polars
     Bench(bench::Options),
@@ -25,7 +25,7 @@ enum Chore {
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
-        Chore::Plan(options) => plan::run(&options),
+        Chore::Plan(options) => plan::run(&options).map_err(Into::into),
         Chore::Bench(options) => bench::run(&options),
         Chore::Docs => docs::run(),
     };

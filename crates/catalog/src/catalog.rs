@@ -27,6 +27,7 @@ pub struct Catalog {
     session: Mutex<SessionNames>,
 }
 
+#[derive(Clone)]
 struct SessionNames {
     current_database: String,
     /// By name in lower case, with the name as it was declared.
@@ -41,6 +42,15 @@ impl Catalog {
             temp_views: BTreeMap::new(),
         };
         Catalog { warehouse, functions: Functions::default(), session: Mutex::new(session) }
+    }
+
+    /// A catalog that starts with this one's names, over a [draft](Warehouse::draft) of its warehouse.
+    pub fn draft(&self) -> Catalog {
+        Catalog {
+            warehouse: self.warehouse.draft(),
+            functions: self.functions.copy(),
+            session: Mutex::new(self.session().clone()),
+        }
     }
 
     fn session(&self) -> MutexGuard<'_, SessionNames> {

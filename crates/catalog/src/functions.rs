@@ -22,6 +22,9 @@ impl Functions {
     pub fn require(&self, name: &[Name]) -> Result<&'static Function> {
         match Functions::bare_name(name) {
             Some(bare) if let Some(function) = self.lookup(bare) => Ok(function),
+            Some(bare) if bare.eq_ignore_ascii_case("range") => {
+                bail!("NOT_A_SCALAR_FUNCTION", "`range` gives a table, so it belongs after FROM.")
+            }
             Some(bare) if catalyst_functions::is_known_to_spark(bare) => {
                 Err(Error::not_implemented(format!("the function `{bare}`")))
             }
@@ -42,6 +45,10 @@ impl Functions {
         let mut pairs = qualifier.iter().rev().zip(["builtin", "system"]);
         (qualifier.len() <= 2 && pairs.all(|(written, wanted)| written.eq_ignore_ascii_case(wanted)))
             .then_some(last)
+    }
+
+    pub(crate) fn copy(&self) -> Functions {
+        Functions { registered: RwLock::new(self.registered()) }
     }
 
     /// Those that are not built in.

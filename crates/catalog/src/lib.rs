@@ -9,6 +9,9 @@
 //! Read `catalog.rs` first, then `warehouse.rs`.
 
 mod catalog;
+mod draft;
+mod entries;
+mod entry_files;
 mod functions;
 mod table_file;
 mod warehouse;

@@ -1,32 +1,23 @@
-//! The lasting catalog, kept as files.
-//!
-//! ```text
-//! spark-warehouse/
-//!   _catalog/default/orders.json     what the table is
-//!   _catalog/sales/returns.json
-//!   orders/                          its data
-//!   sales.db/returns/
-//! ```
+//! Databases and tables: which names are valid, where their data goes, and what dropping them deletes.
 
-use std::collections::HashMap;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
 use catalyst_logical::{CatalogTable, TableName, TableType};
 use catalyst_types::{Error, Result, bail};
 
-use crate::table_file;
+use crate::draft::Draft;
+use crate::entries::Entries;
+use crate::entry_files::{EntryFiles, remove_tree};
 
 const CATALOG_DIRECTORY: &str = "_catalog";
 
 /// A directory of databases and tables. Nothing is created in it until something is stored.
 pub struct Warehouse {
     root: PathBuf,
-    /// The tables that were read last, with their files' text. Another process may change a file at any time, so
-    /// it is still read for each use, and only decoding it is saved.
-    decoded: Mutex<HashMap<PathBuf, (String, CatalogTable)>>,
+    entries: Arc<dyn Entries>,
+    is_draft: bool,
 }
 
 impl Warehouse {
@@ -35,7 +26,21 @@ impl Warehouse {
 
     /// The warehouse at `root`, which must be an absolute path.
     pub fn at(root: PathBuf) -> Warehouse {
-        Warehouse { root, decoded: Mutex::default() }
+        Warehouse { entries: Arc::new(EntryFiles::at(root.join(CATALOG_DIRECTORY))), root, is_draft: false }
+    }
+
+    /// A warehouse that shows what this one holds, keeps its own changes in memory, and deletes no data.
+    pub fn draft(&self) -> Warehouse {
+        Warehouse {
+            root: self.root.clone(),
+            entries: Arc::new(Draft::over(self.entries.clone())),
+            is_draft: true,
+        }
+    }
+
+    /// Whether it is a [`draft`](Self::draft).
+    pub fn is_draft(&self) -> bool {
+        self.is_draft
     }
 
     pub fn root(&self) -> &Path {
@@ -55,16 +60,8 @@ impl Warehouse {
         }
     }
 
-    fn entries_of(&self, database: &str) -> PathBuf {
-        self.root.join(CATALOG_DIRECTORY).join(database)
-    }
-
-    fn entry_of(&self, name: &TableName) -> PathBuf {
-        self.entries_of(&name.database).join(format!("{}.json", name.table))
-    }
-
     pub fn has_database(&self, database: &str) -> bool {
-        database == Warehouse::DEFAULT_DATABASE || (is_valid(database) && self.entries_of(database).is_dir())
+        database == Warehouse::DEFAULT_DATABASE || (is_valid(database) && self.entries.has_database(database))
     }
 
     pub fn require_database(&self, database: &str) -> Result<()> {
@@ -76,11 +73,7 @@ impl Warehouse {
 
     /// The databases, in order of name.
     pub fn databases(&self) -> Result<Vec<String>> {
-        let mut names = names_in(&self.root.join(CATALOG_DIRECTORY), "")?;
-        if let Err(position) = names.binary_search(&Warehouse::DEFAULT_DATABASE.into()) {
-            names.insert(position, Warehouse::DEFAULT_DATABASE.into());
-        }
-        Ok(names)
+        Ok(listed([self.entries.databases()?, vec![Warehouse::DEFAULT_DATABASE.into()]].concat()))
     }
 
     pub fn create_database(&self, database: &str) -> Result<()> {
@@ -88,8 +81,7 @@ impl Warehouse {
         if self.has_database(database) {
             bail!("SCHEMA_ALREADY_EXISTS", "The database `{database}` already exists.");
         }
-        let entries = self.entries_of(database);
-        fs::create_dir_all(&entries).map_err(failed("create", &entries))
+        self.entries.add_database(database)
     }
 
     /// Drops a database. Its tables are dropped too if `cascade` is set, and are an error if not.
@@ -108,15 +100,17 @@ impl Warehouse {
                 self.drop_table(&table)?;
             }
         }
-        // Anything still in its directory belongs to no managed table, and so stays.
-        let _ = fs::remove_dir(self.database_directory(database));
-        remove_tree(&self.entries_of(database))
+        if !self.is_draft {
+            // Anything still in its directory belongs to no managed table, and so stays.
+            let _ = fs::remove_dir(self.database_directory(database));
+        }
+        self.entries.remove_database(database)
     }
 
     /// The tables and views of a database, in order of name.
     pub fn table_names(&self, database: &str) -> Result<Vec<String>> {
         self.require_database(database)?;
-        names_in(&self.entries_of(database), ".json")
+        self.entries.table_names(database).map(listed)
     }
 
     /// The table or view with this name, if there is one.
@@ -124,20 +118,11 @@ impl Warehouse {
         if !is_valid(&name.database) || !is_valid(&name.table) {
             return Ok(None);
         }
-        let path = self.entry_of(name);
-        let Some(text) = unless_missing(fs::read_to_string(&path)).map_err(failed("read", &path))? else {
-            return Ok(None);
-        };
-        let mut decoded = self.decoded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, table)) = decoded.get(&path).filter(|(known, _)| *known == text) {
-            return Ok(Some(table.clone()));
-        }
-        let mut table = table_file::decode(name, &text)
-            .map_err(|error| error.context(format!("Cannot read {}", path.display())))?;
+        let Some(mut table) = self.entries.table(name)? else { return Ok(None) };
         if table.table_type == TableType::Managed {
             table.storage.location = Some(self.managed_location(name));
         }
-        decoded.insert(path, (text, table.clone()));
+
         Ok(Some(table))
     }
 
@@ -150,19 +135,8 @@ impl Warehouse {
     /// Records a table or a view. Its data is the caller's business.
     pub fn create_table(&self, table: &CatalogTable, replace: bool) -> Result<()> {
         self.check_name(&table.name)?;
-        let (entries, path) = (self.entries_of(&table.name.database), self.entry_of(&table.name));
-        let store = || {
-            fs::create_dir_all(&entries)?;
-            let mut draft = tempfile::Builder::new().make_in(&entries, |path| fs::File::create_new(path))?;
-            draft.write_all(table_file::encode(table).as_bytes())?;
-            draft.as_file().sync_all()?;
-            if replace { draft.persist(&path) } else { draft.persist_noclobber(&path) }?;
-            fs::File::open(&entries)?.sync_all()
-        };
-        store().map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => Warehouse::already_exists(&table.name),
-            _ => failed("write", &path)(error),
-        })
+
+        self.entries.put_table(table, replace)
     }
 
     /// The error for a name that is taken.
@@ -173,9 +147,8 @@ impl Warehouse {
     /// Forgets a table or a view, and then deletes its files if it is managed.
     pub fn drop_table(&self, table: &CatalogTable) -> Result<()> {
         self.check_name(&table.name)?;
-        let path = self.entry_of(&table.name);
-        fs::remove_file(&path).map_err(failed("delete", &path))?;
-        if table.table_type == TableType::Managed {
+        self.entries.remove_table(&table.name)?;
+        if table.table_type == TableType::Managed && !self.is_draft {
             remove_tree(self.managed_location(&table.name).as_ref())
         } else {
             Ok(())
@@ -190,6 +163,14 @@ fn is_valid(name: &str) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
+/// The valid ones of `names`, in order.
+fn listed(mut names: Vec<String>) -> Vec<String> {
+    names.retain(|name| is_valid(name));
+    names.sort();
+    names.dedup();
+    names
+}
+
 fn require_valid(name: &str) -> Result<()> {
     if !is_valid(name) {
         bail!(
@@ -198,40 +179,6 @@ fn require_valid(name: &str) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// The sorted names in a directory that end with `suffix`, without it.
-fn names_in(directory: &Path, suffix: &str) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in
-        unless_missing(fs::read_dir(directory)).map_err(failed("list", directory))?.into_iter().flatten()
-    {
-        let file_name = entry.map_err(failed("list", directory))?.file_name();
-        names.extend(
-            file_name
-                .to_str()
-                .and_then(|name| name.strip_suffix(suffix))
-                .filter(|name| is_valid(name))
-                .map(String::from),
-        );
-    }
-    names.sort();
-    Ok(names)
-}
-
-fn remove_tree(path: &Path) -> Result<()> {
-    unless_missing(fs::remove_dir_all(path)).map(drop).map_err(failed("delete", path))
-}
-
-fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        other => other.map(Some),
-    }
-}
-
-fn failed(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |error| Error::new("CATALOG_IO_ERROR", format!("Cannot {verb} {}: {error}", path.display()))
 }
 
 #[cfg(test)]

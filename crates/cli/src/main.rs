@@ -1,19 +1,8 @@
-//! The `catalyst` command.
-//!
-//! It promises that standard output holds nothing but rows, and that a failure goes to standard error and gives a
-//! non-zero exit status.
-//!
-//! Read `sql.rs` first, then `script.rs`.
-
-mod failure;
-mod prompt;
-mod rows;
-mod script;
-mod sql;
-mod stdio;
+//! The `catalyst` command. Each subcommand is a module of the library.
 
 use std::process::ExitCode;
 
+use catalyst_cli::{plan, snapshot, sql};
 use clap::Parser;
 
 /// Queries allocate and free a column at a time on every core, which the system's allocator is slow at.
@@ -26,15 +15,17 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Command {
     /// Runs SQL statements, as spark-sql does
     Sql(sql::Options),
+    /// Shows the plans of statements, and the rules that made them. Runs and writes nothing
+    Plan(plan::Options),
+    /// Keeps the plans of a directory's queries, and tells when they change
+    Snapshot(snapshot::Options),
 }
 
 fn main() -> ExitCode {
-    let Command::Sql(options) = Command::parse();
-    match sql::run(&options) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            failure.report();
-            ExitCode::FAILURE
-        }
-    }
+    let outcome = match Command::parse() {
+        Command::Sql(options) => sql::run(&options),
+        Command::Plan(options) => plan::run(&options),
+        Command::Snapshot(options) => snapshot::run(&options),
+    };
+    outcome.inspect_err(|failure| failure.report()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -1,7 +1,9 @@
 //! Runs the statements of a script in order, and stops at the first that fails.
 
+use std::io;
 use std::path::Path;
 
+use catalyst_session::logical::Command;
 use catalyst_session::types::{Error, Span};
 use catalyst_session::{Session, Statement, split_statements, substitute_variables};
 use unicode_width::UnicodeWidthStr;
@@ -27,6 +29,43 @@ impl Script {
     pub fn read(path: &Path) -> Result<Script, Failure> {
         let text = std::fs::read_to_string(path).map_err(Failure::reading(path.display()))?;
         Ok(Script::new(path.display().to_string(), &text))
+    }
+
+    pub fn from_standard_input() -> Result<Script, Failure> {
+        Ok(Script::new(
+            "<stdin>",
+            &io::read_to_string(io::stdin()).map_err(Failure::reading("standard input"))?,
+        ))
+    }
+
+    /// Gives what `show` makes of each statement that reads or writes rows, and of the last. The others only
+    /// declare what later ones use. `draft` must be a [draft](Session::draft).
+    pub fn plan<T>(
+        &self,
+        draft: &Session,
+        show: impl Fn(&str) -> Result<T, Error>,
+    ) -> Result<Vec<T>, Failure> {
+        let (statements, mut shown) = (split_statements(&self.text), Vec::new());
+        let Some(last) = statements.last() else {
+            return Err(Failure(format!("{} has no statement.", self.name)));
+        };
+        for statement in &statements {
+            let mut go_through = || {
+                if statement == last {
+                    return show(statement.text).map(|plans| shown.push(plans));
+                }
+                let parsed = Session::parse(statement.text, &draft.conf())?;
+                let declaration = parsed.as_command().filter(|command| command.can_be_drafted());
+                if declaration.is_none_or(
+                    |command| matches!(command, Command::CreateTable(create) if create.query.is_some()),
+                ) {
+                    shown.push(show(statement.text)?);
+                }
+                declaration.map_or(Ok(()), |_| draft.sql(statement.text).map(drop))
+            };
+            go_through().map_err(|error| self.locate(&error, statement, draft))?;
+        }
+        Ok(shown)
     }
 
     pub fn run(&self, session: &Session, prints_rows: bool) -> Result<(), Failure> {

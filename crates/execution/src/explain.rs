@@ -5,7 +5,7 @@ use std::fmt::Write;
 use catalyst_expressions::{Expr, ExprKind};
 use catalyst_planner::SparkPlan;
 use catalyst_planner::SparkPlanKind::*;
-use catalyst_tree::{Trace, TreeNode, join, with_stack};
+use catalyst_tree::{Outline, Trace, TreeNode, join, with_stack};
 use catalyst_types::{Result, SqlConf};
 use indexmap::IndexSet;
 
@@ -25,26 +25,60 @@ pub fn explain_codegen(plan: &SparkPlan, conf: &SqlConf) -> Result<String> {
         let outline = stage.outline(conf).to_string();
         _ = writeln!(text, "== Subtree {} / {} ==\n{}\n", index + 1, stages.len(), outline.trim_end());
     }
-    let (query, sink) = match plan.kind() {
-        ExecutedCommand(_) => return Ok(text),
-        DataWritingCommand { child, .. } => (child, "files"),
-        _ => (plan, "the result"),
-    };
-    let mut listing = Listing {
-        conf,
-        lowering: Lowering::new(query),
-        rules: IndexSet::new(),
-        pipelines: Vec::new(),
-        shared: Vec::new(),
-    };
-    listing.query(query, sink)?;
+    let Pipelines { lowering, lines } = Pipelines::of(plan, conf)?;
+    if lines.is_empty() {
+        return Ok(text);
+    }
     text.push_str("== Lowering ==\n");
-    listing.rules.iter().for_each(|rule| _ = writeln!(text, "{rule}"));
+    let rules: IndexSet<_> = lowering.firings().iter().map(|firing| firing.rule).collect();
+    rules.iter().for_each(|rule| _ = writeln!(text, "{rule}"));
     text.push_str("\n== Pipelines ==\n");
-    for (index, lines) in listing.pipelines.iter().enumerate() {
+    for (index, lines) in lines.iter().enumerate() {
         _ = writeln!(text, "Pipeline {}\n   {}", index + 1, lines.join("\n   "));
     }
     Ok(text)
+}
+
+/// What a physical plan becomes on one machine.
+pub struct Pipelines {
+    /// The changes that lowering makes to the plan, to its subqueries and to the exchanges that it shares.
+    pub lowering: Trace<SparkPlan>,
+    /// Each pipeline's operators, from its source to its sink.
+    lines: Vec<Vec<String>>,
+}
+
+impl Pipelines {
+    /// Lowers `plan` and cuts it up, and runs nothing. A command has pipelines only if its query is its child.
+    pub fn of(plan: &SparkPlan, conf: &SqlConf) -> Result<Pipelines> {
+        let (query, sink) = match plan.kind() {
+            ExecutedCommand(_) => return Ok(Pipelines { lowering: Trace::default(), lines: Vec::new() }),
+            DataWritingCommand { child, .. } => (child, "files"),
+            _ => (plan, "the result"),
+        };
+        let mut listing = Listing {
+            conf,
+            lowering: Lowering::new(query),
+            trace: Trace::default(),
+            pipelines: Vec::new(),
+            shared: Vec::new(),
+        };
+        listing.query(query, sink)?;
+        Ok(Pipelines { lowering: listing.trace, lines: listing.pipelines })
+    }
+
+    /// The pipelines, each after those that it reads.
+    pub fn outline(&self) -> Outline {
+        let pipeline = |(number, lines): (usize, &Vec<String>)| {
+            Outline::new(
+                format!("Pipeline {number}"),
+                lines.iter().map(|line| Outline::new(line, Vec::new())).collect(),
+            )
+        };
+        Outline::new(
+            format!("Pipelines: {}", self.lines.len()),
+            (1..).zip(&self.lines).map(pipeline).collect(),
+        )
+    }
 }
 
 fn stage_number(plan: &SparkPlan) -> Option<usize> {
@@ -55,7 +89,7 @@ fn stage_number(plan: &SparkPlan) -> Option<usize> {
 struct Listing<'a> {
     conf: &'a SqlConf,
     lowering: Lowering,
-    rules: IndexSet<&'static str>,
+    trace: Trace<SparkPlan>,
     pipelines: Vec<Vec<String>>,
     /// Each shared exchange or subquery, and the number of the pipeline that computes it.
     shared: Vec<(SparkPlan, usize)>,
@@ -63,9 +97,7 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn query(&mut self, plan: &SparkPlan, sink: &str) -> Result<usize> {
-        let mut trace = Trace::default();
-        let lowered = self.lowering.lower(plan, &mut trace)?;
-        self.rules.extend(trace.firings().iter().map(|firing| firing.rule));
+        let lowered = self.lowering.lower(plan, &mut self.trace)?;
         let lines = self.lines(&lowered)?;
         Ok(self.end(lines, sink))
     }

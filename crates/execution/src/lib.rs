@@ -26,7 +26,7 @@ mod subqueries;
 mod tests;
 
 pub use commands::{CommandContext, Workspace, run_command};
-pub use explain::explain_codegen;
+pub use explain::{Pipelines, explain_codegen};
 pub use pipelines::PlanQuery;
 pub use query::run_query;
 pub(crate) use query::write_files;

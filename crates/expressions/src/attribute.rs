@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use catalyst_types::{DataType, Field};
+use catalyst_types::{DataType, Field, ambient};
 use smallvec::SmallVec;
 
 /// The name of a column, a table or a function.
@@ -20,6 +20,12 @@ impl ExprId {
     pub fn fresh() -> ExprId {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         ExprId(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Display for ExprId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        ambient::shown_id(self.0).fmt(f)
     }
 }
 
@@ -69,7 +75,7 @@ impl Attribute {
 
 impl Display for Attribute {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}#{}{}", self.name, self.id.0, if self.data_type == DataType::Long { "L" } else { "" })
+        write!(f, "{}#{}{}", self.name, self.id, if self.data_type == DataType::Long { "L" } else { "" })
     }
 }
 

@@ -37,7 +37,7 @@ impl fmt::Debug for JoinType {
             LeftSemi => "LeftSemi",
             LeftAnti => "LeftAnti",
             LeftSingle => "LeftSingle",
-            Existence(id) => return write!(f, "ExistenceJoin(exists#{})", id.0),
+            Existence(id) => return write!(f, "ExistenceJoin(exists#{id})"),
         })
     }
 }

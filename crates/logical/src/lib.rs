@@ -9,6 +9,7 @@ mod build;
 mod char_columns;
 pub mod command;
 mod constraints;
+mod declared_size;
 mod equi_join;
 mod hint;
 mod inline_table;

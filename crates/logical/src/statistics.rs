@@ -6,7 +6,7 @@
 //! one.
 
 use catalyst_tree::{Outline, TreeNode, with_stack};
-use catalyst_types::SqlConf;
+use catalyst_types::{DataType, SqlConf};
 
 use crate::JoinType::{FullOuter, Inner, LeftOuter, RightOuter};
 use crate::Plan;
@@ -76,8 +76,7 @@ impl Plan {
     }
 
     fn row_size(&self) -> f64 {
-        (ROW_OVERHEAD + self.output().iter().map(|column| column.data_type.default_size()).sum::<u64>())
-            as f64
+        row_size(self.output().iter().map(|column| &column.data_type)) as f64
     }
 
     /// The number of rows, for the few operators that have an estimate of it.
@@ -97,6 +96,11 @@ impl Plan {
             _ => None,
         })
     }
+}
+
+/// The estimated bytes in a row of these types.
+pub(crate) fn row_size<'a>(types: impl Iterator<Item = &'a DataType>) -> u64 {
+    ROW_OVERHEAD + types.map(DataType::default_size).sum::<u64>()
 }
 
 /// A size in the largest unit that it is at least two of.

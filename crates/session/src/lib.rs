@@ -23,6 +23,8 @@ mod query_execution;
 mod session;
 mod session_commands;
 mod show;
+mod snapshot;
+mod steps;
 mod transformations;
 
 pub use catalyst_expressions as expressions;
@@ -37,3 +39,5 @@ pub use catalyst_types as types;
 pub use data_frame::DataFrame;
 pub use query_execution::QueryExecution;
 pub use session::Session;
+pub use snapshot::{SNAPSHOT_FORMAT, SNAPSHOT_HEADING};
+pub use steps::{AnyPlan, PlanPhase, Step};

@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use catalyst_analyzer::Analyzer;
-use catalyst_execution::{CommandContext, explain_codegen, run_command, run_query};
+use catalyst_execution::{CommandContext, Pipelines, explain_codegen, run_command, run_query};
 use catalyst_logical::command::ExplainMode;
-use catalyst_logical::{Plan, truncated};
+use catalyst_logical::{Command, Plan, truncated};
 use catalyst_optimizer::optimize;
 use catalyst_planner::SparkPlan;
-use catalyst_tree::{Firing, Trace};
+use catalyst_tree::{Firing, Outline, Trace};
 use catalyst_types::{Batch, Result, Row, SqlConf};
 
-use crate::Session;
+use crate::{AnyPlan, PlanPhase, Session, Step};
 
 /// A statement's four plans, and the rules that led from each to the next.
 ///
@@ -42,7 +42,10 @@ impl<T> Traced<T> {
 
 impl QueryExecution {
     pub(crate) fn new(session: &Session, parsed: Plan) -> Result<QueryExecution> {
-        let conf = session.conf();
+        QueryExecution::under(session, session.conf(), parsed)
+    }
+
+    pub(crate) fn under(session: &Session, conf: SqlConf, parsed: Plan) -> Result<QueryExecution> {
         let analyzer =
             Analyzer::new(session.workspace.catalog.clone(), Arc::new(session.clone()), conf.clone());
         let analyzed = Traced::run(|trace| analyzer.analyze(&parsed, trace))?;
@@ -108,17 +111,61 @@ impl QueryExecution {
         run_command(self.physical()?, &cx)
     }
 
-    /// Every change that a rule made, in order, with the plan's text before and after it.
-    pub fn firings(&self) -> Result<Vec<Firing<String>>> {
-        let logical = self.analyzed.trace.firings().iter().chain(self.optimization()?.trace.firings());
-        let logical = logical.map(|firing| firing.map(|plan| plan.outline(&self.conf).to_string()));
-        let physical = self
-            .planning()?
-            .trace
-            .firings()
-            .iter()
-            .map(|firing| firing.map(|plan| plan.outline(&self.conf).to_string()));
-        Ok(logical.chain(physical).collect())
+    /// The settings that it is planned under.
+    pub fn conf(&self) -> &SqlConf {
+        &self.conf
+    }
+
+    /// The query inside a command that plans it only as it runs, as `CREATE TABLE ... AS` does.
+    pub fn inner_query(&self) -> Result<Option<QueryExecution>> {
+        let plans_late = |command: &&Command| {
+            command.as_data_writing().is_none() && !matches!(command, Command::CreateView(_))
+        };
+        let query = self.analyzed().as_command().filter(plans_late).and_then(Command::query);
+        query.map(|query| QueryExecution::under(&self.session, self.conf.clone(), query.clone())).transpose()
+    }
+
+    /// One of the plans, ready to print.
+    pub fn outline(&self, phase: PlanPhase) -> Result<Outline> {
+        Ok(match phase {
+            PlanPhase::Parsed => self.parsed.outline(&self.conf),
+            PlanPhase::Analyzed => self.analyzed().outline(&self.conf),
+            PlanPhase::Optimized => self.optimized()?.outline(&self.conf),
+            PlanPhase::Physical => self.physical()?.outline(&self.conf),
+            PlanPhase::Pipelines => Pipelines::of(self.physical()?, &self.conf)?.outline(),
+        })
+    }
+
+    /// Every change that a rule made on the way to `last`, in order.
+    pub fn steps_up_to(&self, last: PlanPhase) -> Result<Vec<Step>> {
+        fn changes<T: Clone>(trace: &Trace<T>, wrap: fn(T) -> AnyPlan) -> Vec<Firing<AnyPlan>> {
+            trace.firings().iter().map(|firing| firing.map(|plan| wrap(plan.clone()))).collect()
+        }
+        let mut steps = Vec::new();
+        for phase in PlanPhase::ALL.into_iter().filter(|phase| *phase <= last) {
+            let firings = match phase {
+                PlanPhase::Parsed => Vec::new(),
+                PlanPhase::Analyzed => changes(&self.analyzed.trace, AnyPlan::Logical),
+                PlanPhase::Optimized => changes(&self.optimization()?.trace, AnyPlan::Logical),
+                PlanPhase::Physical => {
+                    [vec![self.strategies()?], changes(&self.planning()?.trace, AnyPlan::Physical)].concat()
+                }
+                PlanPhase::Pipelines => {
+                    changes(&Pipelines::of(self.physical()?, &self.conf)?.lowering, AnyPlan::Physical)
+                }
+            };
+            steps.extend(firings.into_iter().map(|firing| Step { phase, firing }));
+        }
+        Ok(steps)
+    }
+
+    /// The step from the optimized plan to the physical one that the planner's first rule is given.
+    fn strategies(&self) -> Result<Firing<AnyPlan>> {
+        let Traced { plan, trace } = self.planning()?;
+        let chosen = trace.firings().first().map_or(plan, |first| &first.before);
+        let (before, after) =
+            (AnyPlan::Logical(self.optimized()?.clone()), AnyPlan::Physical(chosen.clone()));
+        Ok(Firing { batch: "Planning", rule: "Strategies", before, after })
     }
 
     /// The text of `EXPLAIN`.

@@ -32,11 +32,27 @@ impl Session {
         let unusable =
             |error| Error::new("PATH_NOT_FOUND", format!("Cannot work in {}: {error}", directory.display()));
         let workspace = Workspace::new(directory.canonicalize().map_err(unusable)?, &conf)?;
-        Ok(Session {
+        Ok(Session::over(workspace, conf))
+    }
+
+    /// A session for planning. It starts with this one's tables, views and settings, and can write nothing.
+    ///
+    /// What is created or dropped in it is so only in its own memory. `CREATE TABLE ... AS` declares an empty table,
+    /// and `INSERT` and `TRUNCATE` do nothing.
+    pub fn draft(&self) -> Session {
+        self.draft_with(self.conf())
+    }
+
+    pub(crate) fn draft_with(&self, conf: SqlConf) -> Session {
+        Session::over(self.workspace.draft(), conf)
+    }
+
+    fn over(workspace: Workspace, conf: SqlConf) -> Session {
+        Session {
             workspace: Arc::new(workspace),
             conf: Arc::new(Mutex::new(conf.clone())),
             initial_conf: Arc::new(conf),
-        })
+        }
     }
 
     /// Runs one statement. A query is only analyzed, and runs when its rows are asked for. A command runs now.
@@ -53,8 +69,12 @@ impl Session {
 
     /// Parses and analyzes one statement, and runs nothing, even if it is a command.
     pub fn plan(&self, statement: &str) -> Result<QueryExecution> {
-        let conf = self.conf();
-        QueryExecution::new(self, parse_statement(&substitute_variables(statement, &conf), &conf)?)
+        QueryExecution::new(self, Session::parse(statement, &self.conf())?)
+    }
+
+    /// Replaces a statement's variables, and parses it.
+    pub fn parse(statement: &str, conf: &SqlConf) -> Result<Plan> {
+        parse_statement(&substitute_variables(statement, conf), conf)
     }
 
     /// Like [`sql`](Self::sql), for a plan that was built in Rust. It may hold unresolved names.

@@ -17,7 +17,7 @@ mod traverse;
 
 pub use node::{Node, with_stack};
 pub use pattern::{Pattern, Patterns};
-pub use print::{Outline, join};
+pub use print::{Line, Outline, join};
 pub use rule::{Batch, Firing, Phase, Rule, Trace};
 pub use traverse::{Children, TreeNode};
 

@@ -35,24 +35,49 @@ impl Outline {
         self
     }
 
-    fn draw_below(&self, margin: &str, f: &mut fmt::Formatter) -> fmt::Result {
+    /// Calls `visit` with each node, in the order that they are drawn.
+    pub fn for_each_line(&self, mut visit: impl FnMut(Line)) {
+        visit(Line { margin: "", text: &self.line, parent: None, is_inner: false });
+        self.visit_below("", &mut 0, &mut visit);
+    }
+
+    /// `last` is the position of the line that was visited last, which is this node's.
+    fn visit_below(&self, margin: &str, last: &mut usize, visit: &mut dyn FnMut(Line)) {
+        let parent = Some(*last);
         let inner_margin = format!("{margin}{}", if self.children.is_empty() { "   " } else { ":  " });
-        for (siblings, margin) in [(&self.inner, inner_margin.as_str()), (&self.children, margin)] {
+        for (siblings, margin, is_inner) in
+            [(&self.inner, inner_margin.as_str(), true), (&self.children, margin, false)]
+        {
             for (position, node) in siblings.iter().enumerate() {
                 let (branch, trunk) =
                     if position + 1 == siblings.len() { ("+- ", "   ") } else { (":- ", ":  ") };
-                writeln!(f, "{margin}{branch}{}", node.line)?;
-                with_stack(|| node.draw_below(&format!("{margin}{trunk}"), f))?;
+                *last += 1;
+                visit(Line { margin: &format!("{margin}{branch}"), text: &node.line, parent, is_inner });
+                with_stack(|| node.visit_below(&format!("{margin}{trunk}"), last, visit));
             }
         }
-        Ok(())
     }
+}
+
+/// One node of an [`Outline`], as it is drawn.
+pub struct Line<'a> {
+    /// The branches before it.
+    pub margin: &'a str,
+    /// The node's own text.
+    pub text: &'a str,
+    /// The position of its parent among the lines.
+    pub parent: Option<usize>,
+    /// Whether it is one of its parent's inner trees.
+    pub is_inner: bool,
 }
 
 impl Display for Outline {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}", self.line)?;
-        self.draw_below("", f)
+        let mut written = Ok(());
+        self.for_each_line(|line| {
+            written = written.and_then(|()| writeln!(f, "{}{}", line.margin, line.text))
+        });
+        written
     }
 }
 

@@ -6,6 +6,7 @@
 //!
 //! Read `data_type.rs` first, then `value.rs`.
 
+pub mod ambient;
 mod char_length;
 pub mod columnar;
 mod data_type;

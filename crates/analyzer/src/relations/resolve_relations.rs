@@ -82,7 +82,7 @@ fn table(table: CatalogTable, analyzer: &Analyzer) -> Result<Plan> {
         return Ok(Plan::from(PlanKind::View { name: name.clone(), child }).aliased(name));
     }
     let location = table.storage.location.clone().unwrap_or_default();
-    let size_in_bytes = analyzer.environment.size_of(&location)?;
+    let size_in_bytes = table.declared_size()?.map_or_else(|| analyzer.environment.size_of(&location), Ok)?;
     // The Parquet data source reads a Hive table of Parquet files itself.
     let relation = if table.is_hive() && !table.storage.is_parquet() {
         let output = Attribute::from_fields(&table.schema);

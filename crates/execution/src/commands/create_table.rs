@@ -29,6 +29,12 @@ pub(super) fn run(command: &CreateTable, cx: &CommandContext) -> Result<()> {
         table.schema = format.infer_schema(&files)?.iter().map(Field::as_nullable).collect();
     }
 
+    // A size that cannot be read would otherwise fail every later query of the table.
+    table.declared_size()?;
+    if warehouse.is_draft() {
+        return warehouse.create_table(&table, false);
+    }
+
     // Dropping a managed table deletes its directory, so it must not adopt files that were there before.
     let must_be_empty = table.table_type == TableType::Managed || command.query.is_some();
     if must_be_empty

@@ -49,6 +49,10 @@ impl CommandContext<'_> {
 /// `SET`, `RESET` and `EXPLAIN` are about the session itself, which runs them.
 pub fn run_command(plan: &SparkPlan, cx: &CommandContext) -> Result<Vec<Row>> {
     use SparkPlanKind::{DataWritingCommand, ExecutedCommand};
+    let only_declares = matches!(plan.kind(), ExecutedCommand(command) if command.can_be_drafted());
+    if cx.catalog().warehouse().is_draft() && !only_declares {
+        return Ok(Vec::new());
+    }
     match plan.kind() {
         DataWritingCommand { command: Command::InsertIntoHiveDir(insert), child } => {
             insert_into_hive_dir::run(insert, child, cx)?

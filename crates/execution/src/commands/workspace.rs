@@ -13,7 +13,8 @@ use catalyst_types::{Field, Result, Schema, SqlConf, bail};
 /// A catalog and a working directory.
 pub struct Workspace {
     pub catalog: Arc<Catalog>,
-    pub(super) working_directory: PathBuf,
+    /// An absolute path.
+    pub working_directory: PathBuf,
 }
 
 impl Workspace {
@@ -25,6 +26,14 @@ impl Workspace {
             catalog: Arc::new(Catalog::new(Warehouse::at(warehouse.as_path().into()))),
             working_directory,
         })
+    }
+
+    /// A workspace in which commands only declare things, in memory, and write nothing.
+    pub fn draft(&self) -> Workspace {
+        Workspace {
+            catalog: Arc::new(self.catalog.draft()),
+            working_directory: self.working_directory.clone(),
+        }
     }
 
     pub(super) fn locate(&self, path: &str) -> Result<Location> {

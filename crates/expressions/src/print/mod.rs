@@ -104,7 +104,7 @@ impl Expr {
                 };
                 format!(
                     "{name}#{} [{}]",
-                    subquery.id.0,
+                    subquery.id,
                     join(subquery.outer.iter().chain(&subquery.join_condition), " && ")
                 )
             }),
@@ -120,7 +120,7 @@ impl Expr {
             Alias { child, name, id } => {
                 format!(
                     "{child} AS {name}#{}{}",
-                    id.0,
+                    id,
                     if *child.data_type() == DataType::Long { "L" } else { "" }
                 )
             }

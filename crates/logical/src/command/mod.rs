@@ -148,6 +148,22 @@ impl Command {
         }
     }
 
+    /// Whether it has something to do where nothing may be written: it changes or reads names and settings, rather
+    /// than only rows.
+    pub fn can_be_drafted(&self) -> bool {
+        use Command::*;
+        match self {
+            InsertIntoDir(_) | InsertIntoStatement(_) | InsertIntoHiveDir(_) | InsertIntoDataSourceDir(_) => {
+                false
+            }
+            InsertIntoTable(_) | TruncateTable { .. } => false,
+            CreateTable(_) | CreateView(_) | CreateTempViewUsing(_) | DropTable { .. } => true,
+            CreateDatabase { .. } | DropDatabase { .. } | Use { .. } | Set { .. } | Reset { .. } => true,
+            ShowDatabases { .. } | ShowTables { .. } | DescribeTable { .. } | Explain { .. } => true,
+            ShowFunctions(_) | DescribeFunction { .. } => true,
+        }
+    }
+
     /// Whether the analyzer must still turn it into another command.
     pub(crate) fn is_placeholder(&self) -> bool {
         matches!(self, Command::InsertIntoDir(_) | Command::InsertIntoStatement(_))

@@ -5,7 +5,7 @@ mod storage;
 
 use std::fmt::{self, Display};
 
-use catalyst_expressions::{Expr, Form, SortOrder, WindowFunction};
+use catalyst_expressions::{Expr, ExprId, Form, SortOrder, WindowFunction};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
 use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS};
@@ -161,7 +161,7 @@ impl Plan {
             }
             CteRelationRef { id, output, max_rows, unlimited } => {
                 let (resolved, columns) = (output.is_some(), bracketed(output.iter().flatten(), conf));
-                let arguments = [format!("{id}, {resolved}"), columns, "false, false".into()];
+                let arguments = [format!("{}, {resolved}", ExprId(*id)), columns, "false, false".into()];
                 line(
                     "CTERelationRef",
                     &arguments
@@ -262,10 +262,10 @@ impl Plan {
                 line("RepartitionByExpression", &[bracketed(keys, conf), join(partitions, "")])
             }
             UnionLoop { id, limit, max_level, .. } => {
-                line("UnionLoop", &[id.to_string(), join(limit, ""), join(max_level, "")])
+                line("UnionLoop", &[ExprId(*id).to_string(), join(limit, ""), join(max_level, "")])
             }
             UnionLoopRef { id, output } => {
-                line("UnionLoopRef", &[id.to_string(), bracketed(output, conf), "false".into()])
+                line("UnionLoopRef", &[ExprId(*id).to_string(), bracketed(output, conf), "false".into()])
             }
             LimitAll(_) => "LimitAll".into(),
             PipeOperator(_) => "PipeOperator".into(),
@@ -280,7 +280,7 @@ impl Plan {
             }
             WithCte { .. } => "WithCTE".into(),
             CteRelationDef { id, max_level, .. } => {
-                line("CTERelationDef", &[format!("{id}, false"), join(max_level, "")])
+                line("CTERelationDef", &[format!("{}, false", ExprId(*id)), join(max_level, "")])
             }
             Command(command) => format!("{} {}", command.name(), command.arguments(conf)).trim_end().into(),
         }

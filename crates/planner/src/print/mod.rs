@@ -7,6 +7,7 @@ mod scan;
 
 use std::fmt::{self, Display};
 
+use catalyst_expressions::ExprId;
 use catalyst_logical::{Plan, bracketed, ranking_call, shown_condition, truncated};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
@@ -103,7 +104,10 @@ impl Printer<'_> {
             }
             UnionLoop { id, output, limit, max_level, .. } => {
                 let bounds = limit.iter().chain(max_level).map(ToString::to_string);
-                line("UnionLoop", [id.to_string(), bracketed(output, conf)].into_iter().chain(bounds))
+                line(
+                    "UnionLoop",
+                    [ExprId(*id).to_string(), bracketed(output, conf)].into_iter().chain(bounds),
+                )
             }
             Coalesce { partitions, .. } => format!("Coalesce {partitions}"),
             Subquery { .. } | ReusedSubquery(_) => subquery_line(plan),
@@ -176,7 +180,7 @@ fn shown_subqueries(plan: &SparkPlan) -> impl Iterator<Item = &SparkPlan> {
 /// How an expression names the subquery `plan`.
 pub(crate) fn subquery_label(plan: &SparkPlan) -> String {
     match plan.original().kind() {
-        Subquery { id, scalar: false, .. } => format!("subquery#{}", id.0),
+        Subquery { id, scalar: false, .. } => format!("subquery#{id}"),
         _ => subquery_line(plan),
     }
 }
@@ -186,7 +190,7 @@ fn subquery_line(plan: &SparkPlan) -> String {
         return plan.describe(&SqlConf::default());
     };
     let reused = if plan.is_same(plan.original()) { "" } else { "ReusedSubquery " };
-    let (kind, id) = (if *scalar { "scalar-subquery" } else { "subquery" }, id.0);
+    let kind = if *scalar { "scalar-subquery" } else { "subquery" };
     format!("{reused}Subquery {kind}#{id}, [id=#{id}]")
 }
 

@@ -75,7 +75,7 @@ fn column_path(expr: &Expr, nested: bool) -> Option<String> {
 fn constant(literal: &Expr) -> Option<String> {
     // Its value is known by the time that the files are opened.
     if let Some(subquery) = literal.as_subquery() {
-        return Some(format!("ScalarSubquery#{}", subquery.id.0));
+        return Some(format!("ScalarSubquery#{}", subquery.id));
     }
     let text = literal.as_literal().map(|_| literal.to_string())?;
     Some(match literal.as_literal()? {

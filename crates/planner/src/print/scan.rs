@@ -2,6 +2,7 @@
 
 use catalyst_logical::{Plan, PlanKind, abbreviate, bracketed, truncated};
 use catalyst_tree::join;
+use catalyst_types::ambient::shown_path;
 use catalyst_types::{DataType, SqlConf};
 
 use super::line;
@@ -19,7 +20,7 @@ pub(super) fn file_scan(scan: &FileScan, conf: &SqlConf) -> String {
         ("Batched", scan.batched.to_string()),
         ("DataFilters", format!("[{}]", join(&scan.data_filters, ", "))),
         ("Format", format),
-        ("Location", format!("InMemoryFileIndex(1 paths)[file:{}]", source.location)),
+        ("Location", format!("InMemoryFileIndex(1 paths)[file:{}]", shown_path(&source.location))),
         ("PartitionFilters", "[]".into()),
         ("PushedFilters", pushed_filters(scan)),
         ("ReadSchema", read_schema(scan)),

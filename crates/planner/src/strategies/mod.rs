@@ -1,5 +1,11 @@
-//! Strategies: each chooses physical operators for the logical ones that it knows, and plans their inputs in
-//! turn.
+//! Chooses a physical operator for each logical one.
+//!
+//! Each *strategy* knows some logical operators, picks an algorithm for them, and plans their inputs in turn. None
+//! asks where its input's rows are: the rules that follow add the exchanges and sorts.
+//!
+//! ```sql
+//! SELECT a, count(*) FROM t JOIN u ON a = x GROUP BY a
+//! ```
 
 mod aggregation;
 mod basic_operators;

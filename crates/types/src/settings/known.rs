@@ -110,6 +110,8 @@ settings! {
     HIVE_LOSSY_TEXT: bool = "catalyst.hive.lossyText", "false";
     /// How binary values are shown in results.
     BINARY_OUTPUT_STYLE: Option<BinaryStyle> = "spark.sql.binaryOutputStyle", "<undefined>";
+    /// The plans that a snapshot holds, separated by commas.
+    SNAPSHOT_PHASES: String = "catalyst.snapshot.phases", "physical";
     /// Whether `catalyst sql` prints column names above piped rows.
     CLI_PRINT_HEADER: bool = "spark.sql.cli.print.header", "false";
 }

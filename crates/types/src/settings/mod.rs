@@ -81,6 +81,11 @@ impl SqlConf {
         Ok(())
     }
 
+    /// Whether `key` is a setting that something reads, rather than a variable or one that is only accepted.
+    pub fn takes_effect(key: &str) -> bool {
+        KNOWN.iter().any(|known| known.key == key) || switch_setting(key).is_some()
+    }
+
     /// Puts a key back to its default.
     pub fn unset(&mut self, key: &str) {
         self.changed.shift_remove(inert::current_name(key));

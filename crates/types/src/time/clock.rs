@@ -1,14 +1,7 @@
-//! The present moment, and the words that name a time by it.
-
-use std::time::{SystemTime, UNIX_EPOCH};
+//! The words that name a time by the present moment.
 
 use super::{MICROS_PER_DAY, TimeZone, split_day};
 use crate::{DataType, Value};
-
-/// The present instant, in microseconds since 1970.
-pub fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_micros() as i64)
-}
 
 /// What `epoch`, `now`, `today`, `tomorrow` or `yesterday` means as a date or a timestamp, at the instant `now`.
 /// Any of them but `now` may have a zone after it, which changes nothing.

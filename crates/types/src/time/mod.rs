@@ -9,11 +9,12 @@ mod pattern;
 mod zone;
 mod zone_names;
 
+pub use crate::ambient::now;
 pub use calendar::{
     CivilDate, DAY_NAMES, MICROS_PER_DAY, MICROS_PER_SECOND, MONTH_NAMES, split_day, weekday,
 };
 pub use calendar_interval::{CalendarInterval, UnitAmount};
-pub use clock::{now, special_datetime};
+pub use clock::special_datetime;
 pub use parse::{ParsedTimestamp, parse_date, parse_instant, parse_timestamp};
 pub use pattern::DatetimePattern;
 pub use zone::TimeZone;

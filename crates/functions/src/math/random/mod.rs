@@ -9,7 +9,6 @@ mod identifiers;
 mod numbers;
 mod xorshift;
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow_array::ArrayRef;
@@ -76,7 +75,7 @@ pub(crate) const fn nondeterministic(mut function: Function) -> Function {
 
 /// A seed for a call that was written without one. Its randomness comes from the operating system.
 pub(crate) fn fresh_seed() -> Expr {
-    lit(RandomState::new().hash_one(()) as i64)
+    lit(catalyst_types::ambient::fresh_seed())
 }
 
 /// What the generator of a call starts from, where the seed is its argument at `index`.
