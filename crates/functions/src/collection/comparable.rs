@@ -11,7 +11,7 @@ use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, BinaryViewArray, StructArray};
 use arrow_buffer::NullBuffer;
 use arrow_row::{RowConverter, Rows, SortField};
-use arrow_schema::DataType as Arrow;
+use arrow_schema::{DataType as Arrow, IntervalUnit};
 use catalyst_expressions::kernel::Arguments;
 use catalyst_types::Result;
 use hashbrown::HashMap;
@@ -49,7 +49,9 @@ impl Comparable {
             Arrow::Boolean => Keys::Words(column.as_boolean().values().iter().map(i64::from).collect()),
             Arrow::Int8 => words(i8::columns(only), i64::from),
             Arrow::Int16 => words(i16::columns(only), i64::from),
-            Arrow::Int32 | Arrow::Date32 | Arrow::Interval(_) => words(i32::columns(only), i64::from),
+            Arrow::Int32 | Arrow::Date32 | Arrow::Interval(IntervalUnit::YearMonth) => {
+                words(i32::columns(only), i64::from)
+            }
             Arrow::Int64 | Arrow::Timestamp(..) | Arrow::Duration(_) => words(i64::columns(only), i64::from),
             Arrow::Decimal128(..=18, _) => words(i128::columns(only), |unscaled| unscaled as i64),
             Arrow::Float32 => words(f32::columns(only), |number| ordered_bits(number.into())),

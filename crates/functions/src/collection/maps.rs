@@ -1,13 +1,13 @@
 //! Making a map out of arrays, or out of other maps.
 
 use arrow_array::cast::AsArray;
-use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, widening};
+use catalyst_expressions::{Binding, Body, Expr, Function, Input, widening};
 use catalyst_types::{DataType, Result, bail};
 
 use super::element::element_type;
 use super::lists::Lists;
 use super::map_builder::{MapBuilder, map_type};
-use super::typing::{NULL_IF_ELEMENT_MAY_BE, holds_nulls, no_casts, nulls_as_arrays};
+use super::typing::{NULL_IF_ARGUMENT_IS, NULL_IF_ELEMENT_MAY_BE, holds_nulls, no_casts, nulls_as_arrays};
 use crate::coerce::cast_all;
 use crate::columnar::Columnar;
 use crate::describe::*;
@@ -76,7 +76,8 @@ static MAP_CONCAT: Function = Function::new("map_concat", &[], concatenated_type
         let are_maps = types.clone().all(|of| Input::Map.accepts(of));
         cast_all(widening::widest(types, dialect.ansi).filter(|_| are_maps), args, dialect)
     })
-    .with_nulls(Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable)))
+    .never_folded()
+    .with_nulls(NULL_IF_ARGUMENT_IS)
     .doc(
         "A map of the entries of several.",
         "map_concat(map('cake', 3), map('tea', 2))",

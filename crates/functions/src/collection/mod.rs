@@ -8,6 +8,7 @@ pub(crate) mod comparable;
 pub(crate) mod construct;
 pub(crate) mod element;
 mod insert;
+mod join;
 mod layout;
 pub(crate) mod lists;
 pub(crate) mod map_builder;
@@ -17,6 +18,7 @@ pub(crate) mod reshape;
 mod search;
 mod sequence;
 mod sets;
+mod shuffle;
 mod str_to_map;
 pub(crate) mod struct_field;
 pub(crate) mod typing;
@@ -30,6 +32,7 @@ pub(crate) const FAMILIES: &[Family] = &[
     construct::FUNCTIONS,
     element::FUNCTIONS,
     insert::FUNCTIONS,
+    join::FUNCTIONS,
     layout::FUNCTIONS,
     maps::FUNCTIONS,
     order::FUNCTIONS,
@@ -37,6 +40,7 @@ pub(crate) const FAMILIES: &[Family] = &[
     search::FUNCTIONS,
     sequence::FUNCTIONS,
     sets::FUNCTIONS,
+    shuffle::FUNCTIONS,
     str_to_map::FUNCTIONS,
     zip::FUNCTIONS,
 ];

@@ -22,6 +22,9 @@ pub(super) fn holds_nulls(array: &DataType) -> bool {
     matches!(array, DataType::Array(array) if array.contains_null)
 }
 
+/// Gives the same results as [`Nulls::Propagate`], but the optimizer is not told so, as Spark's is not.
+pub(super) const NULL_IF_ARGUMENT_IS: Nulls = Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable));
+
 /// For a function of arrays that a NULL among their elements can make NULL.
 pub(super) const NULL_IF_ELEMENT_MAY_BE: Nulls =
     Nulls::PropagateOrProduceIf(|args| args.iter().any(|arg| holds_nulls(arg.data_type())));

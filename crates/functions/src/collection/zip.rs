@@ -1,13 +1,13 @@
 //! `arrays_zip(a, b...)`: the first elements of several arrays as one struct, then the second, and so on.
 
-use catalyst_expressions::{Binding, Body, Expr, ExprKind, Form, Function, Input, Nulls, Shown, lit};
+use catalyst_expressions::{Binding, Body, Expr, ExprKind, Form, Function, Input, Shown, lit};
 use catalyst_types::columnar::{list_array, struct_array};
 use catalyst_types::{DataType, Dialect, Error, Field, Result};
 
 use super::element::element_type;
 use super::lists::{Lists, NOTHING, Picks, take};
 use super::struct_field::array_struct_field_name;
-use super::typing::nulls_as_arrays;
+use super::typing::{NULL_IF_ARGUMENT_IS, nulls_as_arrays};
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -43,7 +43,7 @@ static NAMED_ZIP: Function = Function::new("arrays_zip", &[], zipped_type, Body:
     .repeating(&[Input::Any])
     .coerced_by(nulls_as_arrays)
     .never_folded()
-    .with_nulls(Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable)))
+    .with_nulls(NULL_IF_ARGUMENT_IS)
     .shown_as(|call| match call.form {
         Form::Plan => call.plain(),
         Form::ColumnName => Shown { args: arrays_and_names(&call.args).0.to_vec(), ..*call }.plain(),

@@ -5,7 +5,7 @@ use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::columnar::{arrow_type, value_at};
 use catalyst_types::{Batch, DataType, Dialect, TimeZone, Value};
 
-use super::samples::{Picker, Sample, documents, samples, times};
+use super::samples::{Picker, Sample, deeply_nested, documents, samples, times};
 use crate::{GET_ARRAY_ITEM, GET_MAP_VALUE, all, datetime_arithmetic, normalize_floats};
 
 /// Calls `build` on columns and constants of random types until enough calls have type-checked.
@@ -108,8 +108,15 @@ fn scalar_functions() {
         if crate::datetime::FAMILIES.iter().any(|family| family.contains(&function)) {
             samples.extend(times());
         }
+        if name.contains("hash") || crate::collection::FAMILIES.concat().contains(&function) {
+            samples.extend(deeply_nested());
+        }
         if name == "sequence" {
-            let is_small = |value: &Value| value.as_integer().is_none_or(|bound| bound.unsigned_abs() < 200);
+            let is_small = |value: &Value| match *value {
+                Value::Date(days) => days.unsigned_abs() < 200,
+                Value::Timestamp(micros) | Value::TimestampNtz(micros) => micros.unsigned_abs() <= 1 << 50,
+                _ => value.as_integer().is_none_or(|bound| bound.unsigned_abs() < 200),
+            };
             samples.iter_mut().for_each(|(_, values)| values.retain(is_small));
         }
         let build = |args, dialect| {

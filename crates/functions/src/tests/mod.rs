@@ -1,6 +1,7 @@
 //! Properties that hold for whole families of functions.
 
 mod accumulators;
+mod collections;
 mod evaluators;
 mod generators;
 mod merging;

@@ -118,3 +118,15 @@ pub fn times() -> [Sample; 4] {
         (DataType::CalendarInterval, with_null(&intervals)),
     ]
 }
+
+/// What the functions of arrays need as well: arrays of arrays and of structs, and what those hold.
+pub fn deeply_nested() -> Vec<Sample> {
+    let [_, records] = documents();
+    let inner = samples().into_iter().filter(|(of, _)| matches!(of, DataType::Array(_) | DataType::Null));
+    let outer = inner.chain([records.clone()]).map(|(of, values)| {
+        let arrays = [&values[..0], &values[..1], &values[..values.len() - 1], &values];
+        let arrays = arrays.map(|items| Value::Array(items.into()));
+        (DataType::array(of, true), [&arrays[..], &[Value::Null]].concat())
+    });
+    outer.chain([records]).collect()
+}

@@ -15,10 +15,12 @@ use crate::registry::Family;
 pub(super) const FUNCTIONS: Family = &[&URL_ENCODE, &URL_DECODE, &TRY_URL_DECODE];
 
 static URL_ENCODE: Function = escaping("url_encode", |args, dialect| ENCODE.call(args.to_vec(), dialect))
+    .coerced_by(as_one_string)
     .doc("Escapes a string for the query of a URL.", "url_encode('tea & café')", "tea+%26+caf%C3%A9");
 
 static URL_DECODE: Function =
     escaping("url_decode", |args, dialect| DECODE.call(args.to_vec(), Dialect { ansi: true, ..dialect }))
+        .coerced_by(as_one_string)
         .shown_as(|call| with_settings(true, call))
         .doc("Undoes `url_encode`.", "url_decode('tea+%26+caf%C3%A9')", "tea & café");
 
@@ -29,7 +31,10 @@ static TRY_URL_DECODE: Function = escaping("try_url_decode", |args, dialect| {
 
 const fn escaping(name: &'static str, build: fn(&[Expr], Dialect) -> Expr) -> Function {
     Function::new(name, &[STRING], decided_later, Body::Replaced(build))
-        .coerced_by(|args, dialect| vec![as_string(&args[0], dialect)])
+}
+
+fn as_one_string(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+    vec![as_string(&args[0], dialect)]
 }
 
 const UNSAFE: &AsciiSet = &NON_ALPHANUMERIC.remove(b'*').remove(b'-').remove(b'.').remove(b'_');

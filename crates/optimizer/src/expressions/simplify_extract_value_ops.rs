@@ -5,6 +5,7 @@
 //! ```
 
 use catalyst_functions::{ARRAY, GET_ARRAY_ITEM, GET_MAP_VALUE, MAP, NAMED_STRUCT, STRUCT};
+use catalyst_types::Switch;
 
 use crate::prelude::*;
 
@@ -34,8 +35,12 @@ pub(crate) fn extract_from_constructor(expr: &Expr) -> Option<Expr> {
         return item.or_else(|| is_lenient.then(|| Expr::null(expr.data_type().clone())));
     }
     let [map, key] = expr.as_call(&GET_MAP_VALUE)? else { return None };
-    let branches: Vec<_> =
+    let mut branches: Vec<_> =
         map.as_call(&MAP)?.chunks_exact(2).map(|entry| (key.equals(&entry[0]), entry[1].clone())).collect();
+    // `CASE` takes the first match, so where the last of two equal keys wins, the keys are tried backwards.
+    if matches!(map.kind(), ExprKind::Call { dialect, .. } if dialect.has(Switch::LastMapKeyWins)) {
+        branches.reverse();
+    }
     (!branches.is_empty() && key.is_deterministic())
         .then(|| ExprKind::CaseWhen { branches, otherwise: None }.into())
 }
@@ -48,6 +53,14 @@ mod tests {
     #[test]
     fn the_struct_is_never_built() {
         after(SimplifyExtractValueOps, "SELECT named_struct('x', a, 'y', b).y FROM t").has("Project [b AS");
+    }
+
+    #[test]
+    fn the_last_of_two_equal_keys_can_win() {
+        let dialect = Dialect::default().with(Switch::LastMapKeyWins);
+        let map = MAP.call([1, 10, 1, 20].map(lit).into(), dialect);
+        let simplified = extract_from_constructor(&GET_MAP_VALUE.call(vec![map, lit(1)], dialect));
+        assert_eq!(simplified.unwrap().eval(&[]), Ok(20.into()));
     }
 
     #[test]
