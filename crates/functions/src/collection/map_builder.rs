@@ -1,6 +1,8 @@
 //! The one way to make maps, which sees to it that no key is NULL or repeated.
 
 use arrow_array::ArrayRef;
+use arrow_buffer::OffsetBuffer;
+use catalyst_expressions::Input;
 use catalyst_expressions::kernel::Selection;
 use catalyst_types::columnar::{array_of, map_array, value_at};
 use catalyst_types::text::{Style, value_text};
@@ -11,9 +13,9 @@ use super::comparable::{Comparable, Seen, with_plain_floats};
 use super::lists::{Lists, Picks, take};
 use super::typing::entry_types;
 
-/// The type of a map, unless its keys cannot be compared.
+/// The type of a map, unless its keys hold maps.
 pub(crate) fn map_type(key: &DataType, value: &DataType, nullable: bool) -> Result<DataType> {
-    if !key.is_orderable() {
+    if key.any(&|part| Input::Map.accepts(part)) {
         bail!(
             "DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE",
             "A key cannot hold a map, as \"{}\" does.",
@@ -71,7 +73,7 @@ impl MapBuilder {
     pub fn of_values(&self, entries: &[(Value, Value)]) -> Result<Value> {
         let (keys, values): (Vec<_>, Vec<_>) = entries.iter().map(|(key, value)| (key, value)).unzip();
         let one_row = |items: &[&Value], of| Lists {
-            offsets: arrow_buffer::OffsetBuffer::from_lengths([items.len()]),
+            offsets: OffsetBuffer::from_lengths([items.len()]),
             elements: array_of(items, of),
         };
         let map =
