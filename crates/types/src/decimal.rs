@@ -112,11 +112,12 @@ impl DecimalType {
     /// the double is a little less. `None` if it is too large, or no number.
     #[inline]
     pub fn fit_double(self, value: f64) -> Option<i128> {
-        // Those digits matter only if the error of this product could carry it across a half.
-        let scaled = value.abs() * Decimal::power_of_ten(self.scale.min(18)) as i64 as f64;
-        let past_half = scaled - scaled as i64 as f64 - 0.5;
-        if self.scale <= 18 && scaled < 1e14 && past_half.abs() > scaled * 1e-15 {
-            let rounded = scaled as i64 + i64::from(past_half > 0.0);
+        let unit = Decimal::power_of_ten(self.scale.min(18)) as i64 as f64;
+        let scaled = value.abs() * unit;
+        if self.scale <= 18 && scaled < 1e14 {
+            // The next half has at most 15 digits, so the double that is nearest to it prints as exactly that.
+            let below = scaled as i64;
+            let rounded = below + i64::from(value.abs() >= (below as f64 + 0.5) / unit);
             return self.check(if value < 0.0 { -rounded } else { rounded }.into());
         }
         self.parse(&text::render(|out| text::write_double(out, value)))?

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, BooleanArray};
+use arrow_ord::cmp;
 use catalyst_types::{DataType, Result, Value};
 
 use super::present;
-use crate::kernel::{Arguments, Binding, Bytes, Kernel, Selection};
+use crate::kernel::{Arguments, Binding, Kernel, Selection};
 use crate::{with_float_type, with_integer_type};
 
 /// How two values of the same type are compared.
@@ -58,7 +59,7 @@ impl ComparisonOp {
                 |a, b| (a < b) | (!a.is_nan() & b.is_nan()),
             )),
             DataType::Decimal(_) => self.by::<i128>(call, |a, b| a == b, |a, b| a < b),
-            DataType::String | DataType::Binary => self.by::<Bytes>(call, |a, b| a == b, |a, b| a < b),
+            DataType::String | DataType::Binary => Ok(Arc::new(OfViews(self))),
             other if other.is_nested() || *other == DataType::Null => {
                 self.by::<Value>(call, |a, b| a.compare(&b).is_eq(), |a, b| a.compare(&b).is_lt())
             }
@@ -79,6 +80,38 @@ impl ComparisonOp {
             Less | GreaterOrEqual => call.kernel::<(A, A), _>(move |(a, b)| less(a, b) != negated),
             Greater | LessOrEqual => call.kernel::<(A, A), _>(move |(a, b)| less(b, a) != negated),
         }
+    }
+}
+
+/// Compares strings or binary values. Arrow settles most pairs from the lengths and prefixes in their views,
+/// without following a pointer.
+struct OfViews(ComparisonOp);
+
+impl Kernel for OfViews {
+    fn call(&self, args: &[Value]) -> Result<Value> {
+        let order = args[0].compare(&args[1]);
+        Ok(Value::Boolean(match self.0 {
+            Equal | NullSafeEqual => order.is_eq(),
+            Less => order.is_lt(),
+            LessOrEqual => order.is_le(),
+            Greater => order.is_gt(),
+            GreaterOrEqual => order.is_ge(),
+        }))
+    }
+
+    fn call_batch(&self, args: &[ArrayRef], _: &Selection) -> Result<ArrayRef> {
+        let compare = match self.0 {
+            Equal | NullSafeEqual => cmp::eq,
+            Less => cmp::lt,
+            LessOrEqual => cmp::lt_eq,
+            Greater => cmp::gt,
+            GreaterOrEqual => cmp::gt_eq,
+        };
+        Ok(Arc::new(compare(&args[0], &args[1])?))
+    }
+
+    fn can_fail(&self) -> bool {
+        false
     }
 }
 

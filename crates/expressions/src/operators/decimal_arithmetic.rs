@@ -59,6 +59,12 @@ impl ArithmeticOp {
         let sign = if self == Subtract { -1 } else { 1 };
         let checked = Checked { op: self, call, result };
         match self {
+            Add if has_room && left.scale == right.scale => {
+                call.kernel::<(i128, i128), _>(|(a, b)| a.wrapping_add(b))
+            }
+            Subtract if has_room && left.scale == right.scale => {
+                call.kernel::<(i128, i128), _>(|(a, b)| a.wrapping_sub(b))
+            }
             Add | Subtract if has_room => {
                 let (up_a, up_b) = (up_a.wide(1).as_i128(), up_b.wide(sign).as_i128());
                 call.kernel::<(i128, i128), _>(move |(a, b)| {
