@@ -56,12 +56,7 @@ impl CharColumns {
                     let defined = definitions.get(id).copied().unwrap_or_default();
                     defined.iter().zip(node.output()).for_each(|(from, to)| copy(from, to.id));
                 }
-                // This is the projection that pads what a table holds.
-                PlanKind::Project { child, .. }
-                    if child.output_of_table().any(|(_, field)| {
-                        field.lengths.as_ref().is_some_and(|lengths| lengths.fixed().is_some())
-                    }) =>
-                {
+                PlanKind::Project { child, .. } if is_padded(child) => {
                     child.output().iter().zip(node.output()).for_each(|(from, to)| copy(from, to.id));
                 }
                 _ => node
@@ -80,6 +75,11 @@ impl CharColumns {
             }
         }
     }
+}
+
+/// Whether `plan` reads `CHAR` columns. The projection right above it then pads them, and does nothing else.
+fn is_padded(plan: &Plan) -> bool {
+    plan.output_of_table().any(|(_, field)| field.lengths.as_ref().and_then(Lengths::fixed).is_some())
 }
 
 /// The column that `item` only renames, and its new id. A view casts each of its columns to its own type.

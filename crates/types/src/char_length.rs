@@ -64,16 +64,12 @@ impl Lengths {
         match self {
             Lengths::Char(length) => json!({"char": length}),
             Lengths::Varchar(length) => json!({"varchar": length}),
-            Lengths::Parts(parts) => {
-                // This goes into Parquet footers too, where Spark can read no null in a list.
-                let parts = parts.iter().map(|part| part.as_ref().map_or(json!({}), Lengths::to_json));
-                json!({"parts": parts.collect::<Json>()})
-            }
+            Lengths::Parts(parts) => parts.iter().map(|part| part.as_ref().map(Lengths::to_json)).collect(),
         }
     }
 
     pub(crate) fn from_json(json: &Json) -> Option<Lengths> {
-        if let Some(parts) = json["parts"].as_array() {
+        if let Some(parts) = json.as_array() {
             return Lengths::of_parts(parts.iter().map(Lengths::from_json));
         }
         let length = |key: &str| u32::try_from(json[key].as_u64()?).ok();

@@ -1,4 +1,6 @@
 //! Spark's JSON form of a data type, as stored in Parquet footers and in the catalog.
+//!
+//! The catalog adds the lengths of `CHAR` and `VARCHAR` columns, in a form of its own, to a field's `metadata`.
 
 use serde_json::{Value as Json, json};
 

@@ -3,7 +3,7 @@
 use catalyst_logical::CatalogTable;
 use catalyst_logical::command::InsertIntoTable;
 use catalyst_planner::SparkPlan;
-use catalyst_types::Result;
+use catalyst_types::{Field, Result, Schema};
 
 use super::CommandContext;
 use super::publish::require_location;
@@ -21,6 +21,8 @@ pub(super) fn write_table(
     cx: &CommandContext,
 ) -> Result<()> {
     let target = cx.workspace.locate(require_location(&table.storage)?)?;
-    let written = cx.write(query, &*table_format(table, cx.conf)?, &table.schema, &target, overwrite);
+    // The lengths of CHAR and VARCHAR columns belong to the table, and not to its files.
+    let schema: Schema = table.schema.iter().map(|field| Field { lengths: None, ..field.clone() }).collect();
+    let written = cx.write(query, &*table_format(table, cx.conf)?, &schema, &target, overwrite);
     written.map_err(|cause| cause.context(format!("Failed inserting into {}", table.name.quoted())))
 }
