@@ -64,6 +64,7 @@ pub fn with_string(a: &DataType, b: &DataType, ansi: bool) -> Option<DataType> {
     let ((String, other) | (other, String)) = (a, b) else { return None };
     match other {
         _ if other.is_nested() => None,
+        CalendarInterval => None,
         Boolean | Binary if !ansi => None,
         _ if !ansi => Some(String),
         Null => Some(String),

@@ -4,7 +4,8 @@
 
 use std::sync::Arc;
 
-use catalyst_types::{DataType, Dialect, Error, Result, Switch};
+use catalyst_types::time::CalendarInterval;
+use catalyst_types::{DataType, Dialect, Error, Result, Switch, Value};
 
 use crate::kernel::{Binding, Kernel};
 use crate::typing::{operands_differ, operands_wrong};
@@ -77,6 +78,7 @@ impl ArithmeticOp {
             }
             _ if left != right => Err(operands_differ(left, right)),
             (Add | Subtract, ..) if left.is_numeric() || left.is_interval() => Ok(left.clone()),
+            (Add | Subtract, DataType::CalendarInterval, _) => Ok(left.clone()),
             (Multiply | Remainder, ..) if left.is_numeric() => Ok(left.clone()),
             (Divide, DataType::Double, _) => Ok(DataType::Double),
             (Divide, ..) => Err(operands_wrong("DOUBLE or DECIMAL", left)),
@@ -97,6 +99,12 @@ impl ArithmeticOp {
         let ansi = call.dialect.ansi;
         match (call.input(0), call.input(1)) {
             (DataType::Decimal(left), DataType::Decimal(right)) => self.decimal_kernel(call, *left, *right),
+            (DataType::CalendarInterval, _) => {
+                call.kernel::<(Value, Value), _>(move |operands| match operands {
+                    (Value::CalendarInterval(a), Value::CalendarInterval(b)) => self.part_by_part(a, b, ansi),
+                    _ => Ok(Value::Null),
+                })
+            }
             (float, _) if float.is_floating() => with_float_type!(float, T => match self {
                 Add => call.kernel::<(T, T), _>(|(a, b)| a + b),
                 Subtract => call.kernel::<(T, T), _>(|(a, b)| a - b),
@@ -125,6 +133,18 @@ impl ArithmeticOp {
                 })
             }
         }
+    }
+
+    /// Adds or subtracts months, days and microseconds, each on its own.
+    fn part_by_part(self, a: CalendarInterval, b: CalendarInterval, ansi: bool) -> Result<Value> {
+        let parts = |of: CalendarInterval| [i128::from(of.months), of.days.into(), of.micros.into()];
+        let sign = if self == Subtract { -1 } else { 1 };
+        let exact @ [months, days, micros] = [0, 1, 2].map(|part| parts(a)[part] + sign * parts(b)[part]);
+        let wrapped = CalendarInterval { months: months as i32, days: days as i32, micros: micros as i64 };
+        if ansi && parts(wrapped) != exact {
+            return Err(self.overflow(&DataType::CalendarInterval));
+        }
+        Ok(Value::CalendarInterval(wrapped))
     }
 
     /// Divides, unless the divisor is zero.
@@ -169,8 +189,6 @@ fn widened(value: impl Into<i64>) -> i64 {
 
 #[cfg(test)]
 mod tests {
-    use catalyst_types::Value;
-
     use super::*;
     use crate::{Expr, lit};
 
@@ -187,5 +205,10 @@ mod tests {
         );
         assert_eq!(both(lit(1.0), Divide, lit(0.0)), [Ok(Value::Null), Err("DIVIDE_BY_ZERO")]);
         assert_eq!(both(lit(i32::MIN), Remainder, lit(-1)), [Ok(0.into()), Ok(0.into())]);
+        let span = |months, days| Value::CalendarInterval(CalendarInterval { months, days, micros: 0 });
+        assert_eq!(
+            both(lit(span(1, 0)), Subtract, lit(span(3, i32::MIN))),
+            [Ok(span(-2, i32::MIN)), Err("ARITHMETIC_OVERFLOW")]
+        );
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
+use arrow_buffer::i256;
 use catalyst_types::DataType::{self, *};
 use catalyst_types::columnar::rename_fields;
 use catalyst_types::text::{self, Style};
@@ -199,7 +200,8 @@ impl Conversion<'_> {
             String if *call.output == Float => self.checked::<Text, _>(text::parse_float),
             String => self.checked::<Text, _>(text::parse_double),
             Boolean => call.kernel::<bool, _>(T::from),
-            DataType::Decimal(_) => call.kernel::<i128, _>(move |value| decimal(value).to_f64() as T),
+            DataType::Decimal(_) if *call.output == Float => call.kernel::<i128, _>(move |value| decimal(value).to_f32()),
+            DataType::Decimal(_) => call.kernel::<i128, _>(move |value| decimal(value).to_f64()),
             Timestamp => call.kernel::<i64, _>(|micros| (micros as f64 / 1e6) as T),
             Float | Double => with_float_type!(self.from, F => call.kernel::<F, _>(|value| value as T)),
             _ => with_integer_type!(self.from, F => call.kernel::<F, _>(|value| value as T)),
@@ -250,9 +252,9 @@ impl Conversion<'_> {
             // A number is seconds since 1970.
             (Boolean, _) => call.kernel::<bool, _>(i64::from),
             (DataType::Decimal(from), _) => {
-                let unit = Decimal::power_of_ten(from.scale);
+                let unit = i256::from_i128(Decimal::power_of_ten(from.scale));
                 call.kernel::<i128, _>(move |value| {
-                    (value.saturating_mul(MICROS_PER_SECOND.into()) / unit) as i64
+                    (i256::from_i128(value) * i256::from(MICROS_PER_SECOND) / unit).as_i128() as i64
                 })
             }
             (Float | Double, _) => with_float_type!(self.from, F => self.checked::<F, _>(move |seconds| {

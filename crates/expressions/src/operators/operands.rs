@@ -135,3 +135,33 @@ fn whole_bound(
         Err(_) => Some(lit((rounded > 0) == matches!(op, ComparisonOp::Less | ComparisonOp::LessOrEqual))),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ComparisonOp::*;
+    use super::*;
+    use crate::Attribute;
+
+    /// The comparison of a column `x` with `right`, outside ANSI mode.
+    fn compared(x: DataType, op: ComparisonOp, right: Expr) -> std::string::String {
+        let x = Expr::from(Attribute::new("x", x, false));
+        let coerced = op.coerce(&x, &right, Dialect { ansi: false, ..Dialect::default() });
+        coerced.unwrap().to_string().replace(&x.to_string(), "x")
+    }
+
+    #[test]
+    fn the_older_rules_read_booleans_as_numbers_and_strings_as_the_other_side() {
+        assert_eq!(compared(Boolean, Equal, lit(0.0)), "NOT x");
+        assert_eq!(compared(Boolean, NullSafeEqual, lit(1)), "(isnotnull(x) AND x)");
+        assert_eq!(compared(Boolean, Equal, lit(2)), "(cast(x as int) = 2)");
+        let decimal = |scale| Decimal(DecimalType { precision: 5, scale });
+        assert_eq!(compared(decimal(0), Less, lit("1")), "(x < cast(1 as decimal(5,0)))");
+        assert_eq!(compared(decimal(2), Less, lit("1")), "(cast(x as double) < cast(1 as double))");
+    }
+
+    #[test]
+    fn a_bound_that_no_whole_number_reaches_settles_the_answer() {
+        let huge = || lit(catalyst_types::Decimal::parse_exact("1e30").unwrap());
+        assert_eq!([Less, Greater].map(|op| compared(Long, op, huge())), ["true", "false"]);
+    }
+}

@@ -5,6 +5,7 @@
 
 mod binary;
 mod datetime;
+mod decimal;
 mod number;
 mod value;
 
