@@ -43,15 +43,21 @@ impl ArithmeticOp {
         let [up_a, up_b] = [left, right].map(|operand| Shift::by(aligned - operand.scale));
         let &DataType::Decimal(result) = call.output else {
             return call.kernel::<(i128, i128), _>(move |(a, b)| {
-                self.unless_zero(b == 0, ansi, || {
+                let divide = || {
                     let quotient = match up_a.narrow(a).zip(up_b.narrow(b)) {
-                        Some((a, b)) => i256::from_i128(a.wrapping_div(b)),
-                        None => up_a.wide(a).wrapping_div(up_b.wide(b)),
+                        Some((a, b)) => Some(a.wrapping_div(b)),
+                        None => up_a.wide(a).wrapping_div(up_b.wide(b)).to_i128(),
                     };
-                    let low_bits = quotient.as_i128() as i64;
-                    let overflowed = ansi && i256::from(low_bits) != quotient;
-                    if overflowed { Err(self.overflow(&DataType::Long)) } else { Ok(low_bits) }
-                })
+                    // Outside ANSI mode, a quotient that is still a decimal wraps round.
+                    match quotient.and_then(|quotient| DecimalType::bounded(38, 0).check(quotient)) {
+                        Some(quotient) if !ansi || i64::try_from(quotient).is_ok() => {
+                            Ok(Some(quotient as i64))
+                        }
+                        _ if ansi => Err(self.overflow(&DataType::Long)),
+                        _ => Ok(None),
+                    }
+                };
+                self.unless_zero(b == 0, ansi, divide).map(Option::flatten)
             });
         };
         // Below 38 digits, the result type has room for any sum or product, so neither rounds or overflows.
@@ -191,6 +197,8 @@ mod tests {
         assert_eq!(result("9.5", Subtract, "10.75"), "-1.25 decimal(5,2)");
         assert_eq!(result("-2", Divide, "3"), "-0.666667 decimal(7,6)");
         assert_eq!(result("7.5", Remainder, "2"), "1.5 decimal(2,1)");
+        assert_eq!(result("7.5", IntegralDivide, "0.02"), "Ok(Long(375))");
+        assert_eq!(result(BIG, IntegralDivide, "0.1"), r#"Err("ARITHMETIC_OVERFLOW")"#);
         assert_eq!(
             result(BIG, Multiply, "1.0000000005"),
             "1234567890740740734.07407407340617284 decimal(38,17)"
