@@ -36,7 +36,7 @@ function drawNotes(frame) {
   const rule = data.rules[frame.rule];
   if (frame.rule) {
     notes.push(element("p", "where", `Step ${frame.number}, in the batch “${frame.batch}”`));
-    if (rule) notes.push(element("p", "where", rule.path), ...markdown(rule.comment));
+    if (rule) notes.push(element("p", "where", rule.path), ...markdown(rule.comment.replace("```sql", "For example:\n```sql")));
     notes.push(element("h3", "", "What it did here"), ...describeChange(frame));
   } else {
     notes.push(...markdown(PHASE_NOTES[frame.phase]));

@@ -1,6 +1,7 @@
 // The list of steps, and moving along it by mouse or keyboard. The address ends in #statement-frame.
 
 const byId = (id) => document.getElementById(id);
+const MAKERS = { analyzed: "Analyzer", optimized: "Optimizer", physical: "Planner", pipelines: "Execution" };
 let statement;
 let current = 0;
 let stops = [];
@@ -11,12 +12,15 @@ function openStatement(number, frame) {
   byId("sql").textContent = statement.sql;
   byId("timeline").replaceChildren();
   stops = statement.frames.map((frame, position) => {
+    if (frame.rule && frame.phase !== statement.frames[position - 1]?.phase) {
+      byId("timeline").append(element("h3", "", MAKERS[frame.phase]));
+    }
     if (frame.rule && frame.batch !== statement.frames[position - 1]?.batch) {
       byId("timeline").append(element("h4", "", frame.batch));
     }
     const stop = frame.rule
       ? element("button", "", element("small", "", frame.number), frame.title)
-      : element("button", "landing", frame.title);
+      : element("button", "landing", element("small", "", "●"), frame.title);
     stop.title = frame.title;
     stop.onclick = () => go(position);
     return byId("timeline").appendChild(stop);
@@ -29,12 +33,12 @@ function go(position) {
   current = Math.max(0, Math.min(position, stops.length - 1));
   stops[current].setAttribute("aria-current", "step");
   stops[current].scrollIntoView({ block: "nearest" });
-  byId("position").textContent = `${current + 1} of ${stops.length}`;
   byId("previous").disabled = current === 0;
   byId("next").disabled = current === stops.length - 1;
   history.replaceState(null, "", `#${byId("statement").value}-${current}`);
 
   const frame = statement.frames[current];
+  byId("position").textContent = frame.rule ? `step ${frame.number}` : frame.phase;
   byId("before").disabled = !frame.rule;
   hideOrigin();
   drawNotes(frame);
@@ -43,7 +47,9 @@ function go(position) {
   } else {
     drawTree(frame.tree, statement, frame.added, "added");
   }
-  byId("tree").querySelector(".added, .removed")?.scrollIntoView({ block: "nearest" });
+  const firstChange = byId("tree").querySelector(".added, .removed");
+  byId("tree").scrollTop = 0;
+  if (firstChange?.getBoundingClientRect().top > innerHeight * 0.7) firstChange.scrollIntoView({ block: "center" });
 }
 
 /** The next frame, in the given direction, that ends a phase. */

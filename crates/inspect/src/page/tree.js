@@ -62,6 +62,8 @@ function drawTree(tree, statement, marked = [], mark = "") {
   layOut(operators);
   operators.forEach((operator, position) => {
     const row = drawOperator(operator, statement, changed.has(position) ? mark : "");
+    // A few changed rows are shown whole. Many would bury the tree's shape.
+    row.classList.toggle("open", changed.has(position) && changed.size <= 8);
     if (operator.stage === null) {
       group = drawing;
     } else if (operator.stage !== operators[position - 1]?.stage) {

@@ -1,58 +1,20 @@
-//! Drives the real binary, in a directory that is also its home.
+//! `catalyst sql`.
 
-use std::fs;
-use std::io::{Read, Write};
-use std::process::{Child, Command, Output, Stdio};
+use std::io::Read;
 
-use tempfile::TempDir;
-
-struct Sandbox(TempDir);
-
-impl Sandbox {
-    fn new() -> Sandbox {
-        Sandbox(TempDir::new().unwrap())
-    }
-
-    fn with_file(self, name: &str, contents: impl AsRef<[u8]>) -> Sandbox {
-        fs::write(self.0.path().join(name), contents).unwrap();
-        self
-    }
-
-    fn spawn(&self, args: &[&str]) -> Child {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_catalyst"));
-        command.arg("sql").args(args).current_dir(&self.0).env("HOME", self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-    }
-
-    fn run(&self, args: &[&str], input: &str) -> Output {
-        let mut child = self.spawn(args);
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        child.wait_with_output().unwrap()
-    }
-
-    /// The standard output of a run that must succeed.
-    fn rows(&self, args: &[&str], input: &str) -> String {
-        let output = self.run(args, input);
-        assert_eq!((text(&output.stderr), output.status.code()), ("", Some(0)));
-        text(&output.stdout).into()
-    }
-}
-
-fn text(bytes: &[u8]) -> &str {
-    str::from_utf8(bytes).unwrap()
-}
+use crate::{Sandbox, text};
 
 #[test]
 fn piped_rows_are_tab_separated() {
     let sql = "-- first\nSELECT 1 AS n, NULL AS x, array('a;', NULL) AS a; SELECT 2 AS m";
-    assert_eq!(Sandbox::new().rows(&["-e", sql], ""), "1\tNULL\t[\"a;\",null]\n2\n");
-    let with_header = Sandbox::new().rows(&["--conf", "spark.sql.cli.print.header=true"], sql);
+    assert_eq!(Sandbox::of("sql").rows(&["-e", sql], ""), "1\tNULL\t[\"a;\",null]\n2\n");
+    let with_header = Sandbox::of("sql").rows(&["--conf", "spark.sql.cli.print.header=true"], sql);
     assert_eq!(with_header, "n\tx\ta\n1\tNULL\t[\"a;\",null]\nm\n2\n");
 }
 
 #[test]
 fn a_script_from_windows_sees_variables_and_the_init_file() {
-    let sandbox = Sandbox::new()
+    let sandbox = Sandbox::of("sql")
         .with_file("init.sql", "CREATE TEMP VIEW v AS SELECT ${hivevar:low} AS n")
         .with_file("job.sql", "\u{feff}-- sum\r\nSELECT n + ${high}\r\nFROM v;\r\n");
     assert_eq!(
@@ -63,7 +25,7 @@ fn a_script_from_windows_sees_variables_and_the_init_file() {
 
 #[test]
 fn tables_outlive_the_process() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::of("sql");
     sandbox.rows(&[], "CREATE DATABASE shop; CREATE TABLE shop.t AS SELECT 7 AS n");
     let rows = sandbox.rows(&["--database", "shop"], "SHOW TABLES; DESCRIBE t; TABLE t");
     assert_eq!(rows, format!("t\n{:20}\t{:20}\t{:20}\n7\n", "n", "int", ""));
@@ -72,7 +34,7 @@ fn tables_outlive_the_process() {
 #[test]
 fn the_first_error_is_underlined_and_ends_the_script() {
     let sandbox =
-        Sandbox::new().with_file("job.sql", "SELECT 1;\nSELECT\n\t'${word}', nope FROM range(1);\nSELECT 2;");
+        Sandbox::of("sql").with_file("job.sql", "SELECT 1;\nSELECT\n\t'${word}', nope FROM range(1);\nSELECT 2;");
     let output = sandbox.run(&["-f", "job.sql", "-d", "word=日本"], "");
     assert_eq!((text(&output.stdout), output.status.code()), ("1\n", Some(1)));
     let (message, place) = text(&output.stderr).split_once('\n').unwrap();
@@ -83,7 +45,7 @@ fn the_first_error_is_underlined_and_ends_the_script() {
 #[test]
 fn a_file_that_cannot_be_read_is_named() {
     for name in ["missing.sql", "latin1.sql"] {
-        let output = Sandbox::new().with_file("latin1.sql", b"SELECT '\xe9'").run(&["-f", name], "");
+        let output = Sandbox::of("sql").with_file("latin1.sql", b"SELECT '\xe9'").run(&["-f", name], "");
         assert!(
             !output.status.success()
                 && text(&output.stderr).starts_with(&format!("error: Cannot read {name}: "))
@@ -93,7 +55,7 @@ fn a_file_that_cannot_be_read_is_named() {
 
 #[test]
 fn a_closed_pipe_ends_the_query_quietly_and_the_script_goes_on() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::of("sql");
     let mut child = sandbox
         .spawn(&["-e", "SELECT * FROM range(1000000000000); INSERT OVERWRITE DIRECTORY 'out' SELECT 1"]);
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
@@ -105,7 +67,7 @@ fn a_closed_pipe_ends_the_query_quietly_and_the_script_goes_on() {
 #[test]
 fn stdio_answers_every_line_and_survives_errors() {
     let requests = [r#"{"sql": "SELECT 1 DIV 0"}"#, "not json", r#"{"sql": "SELECT X'FF' AS b"}"#];
-    let answers = Sandbox::new().rows(&["--stdio"], &requests.join("\n"));
+    let answers = Sandbox::of("sql").rows(&["--stdio"], &requests.join("\n"));
     let answers: Vec<_> = answers.lines().collect();
     assert!(answers[0].starts_with(r#"{"error":"DIVIDE_BY_ZERO","message":"#));
     assert!(answers[1].starts_with(r#"{"error":"INVALID_REQUEST""#));
