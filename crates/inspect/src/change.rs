@@ -25,11 +25,18 @@ pub fn describe_change(old: &str, new: &str, colour: bool) -> String {
     let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
     let [old_gists, new_gists] =
         [&old, &new].map(|lines| lines.iter().map(|line| gist(line)).collect::<Vec<_>>());
+    // Pushed filters have no ids, so their literals can be kept whole.
+    let pushed = [&old, &new].map(|lines| scan_filters(lines, "PushedFilters", "ReadSchema"));
+    let partitions =
+        [&old_gists, &new_gists].map(|lines| scan_filters(lines, "PartitionFilters", "PushedFilters"));
     let mut findings = [
         settings(&old, &new),
         joins(&old_gists, &new_gists),
         counts(&old_gists, &new_gists),
-        scans(&old_gists, &new_gists),
+        missing(&partitions[0], &partitions[1], "a partition filter was lost"),
+        missing(&partitions[1], &partitions[0], "a partition filter was gained"),
+        missing(&pushed[0], &pushed[1], "a filter is no longer pushed"),
+        missing(&pushed[1], &pushed[0], "a filter is now pushed"),
     ]
     .concat();
     if findings.is_empty() {
@@ -48,13 +55,14 @@ pub fn describe_change(old: &str, new: &str, colour: bool) -> String {
     )
 }
 
-/// A line without its margin, its stage and its ids.
+/// A line without its margin and its stage.
+fn bare(line: &str) -> &str {
+    without_stage(if line.starts_with("--") { line } else { line.trim_start_matches([' ', ':', '+', '-']) })
+}
+
+/// A line without its ids too.
 fn gist(line: &str) -> String {
-    let text = without_stage(if line.starts_with("--") {
-        line
-    } else {
-        line.trim_start_matches([' ', ':', '+', '-'])
-    });
+    let text = bare(line);
     let mut pieces = text.split(", [plan_id=").next().unwrap_or(text).split('#');
     let first = pieces.next().unwrap_or_default().to_string();
     pieces.fold(first, |gist, piece| match piece.trim_start_matches(|c: char| c.is_ascii_digit()) {
@@ -119,37 +127,23 @@ fn counts(old: &[String], new: &[String]) -> Vec<String> {
     NOTABLE.iter().filter_map(change).collect()
 }
 
-fn scans(old: &[String], new: &[String]) -> Vec<String> {
-    const LISTS: [(&str, &str, &str, &str); 2] = [
-        ("PartitionFilters", "PushedFilters", "a partition filter was lost", "a partition filter was gained"),
-        ("PushedFilters", "ReadSchema", "a filter is no longer pushed", "a filter is now pushed"),
-    ];
-    let mut findings = Vec::new();
-    for (label, next, lost, gained) in LISTS {
-        let (old, new) = (scan_filters(old, label, next), scan_filters(new, label, next));
-        for (from, to, words) in [(&old, &new, lost), (&new, &old, gained)] {
-            for (table, filters) in from {
-                let missing: Vec<_> = to
-                    .get(table)
-                    .into_iter()
-                    .flat_map(|others| filters.difference(others))
-                    .copied()
-                    .collect();
-                findings.extend(
-                    (!missing.is_empty())
-                        .then(|| format!("{words} in the scan of {table}: {}", missing.join(", "))),
-                );
-            }
-        }
-    }
-    findings
+/// Some filters of the scans of each table or set of files.
+type Filters<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+
+/// A finding for each table that both plans read, if `from` has filters for it that `to` lacks.
+fn missing(from: &Filters, to: &Filters, words: &str) -> Vec<String> {
+    let finding = |(table, filters): (&&str, &BTreeSet<&str>)| {
+        let missing: Vec<_> = filters.difference(to.get(table)?).copied().collect();
+        (!missing.is_empty()).then(|| format!("{words} in the scan of {table}: {}", missing.join(", ")))
+    };
+    from.iter().filter_map(finding).collect()
 }
 
-/// For each table or set of files, the items that its scans list between `label` and `next`.
-fn scan_filters<'a>(plan: &'a [String], label: &str, next: &str) -> BTreeMap<&'a str, BTreeSet<&'a str>> {
+/// The items that scans list between `label` and `next`.
+fn scan_filters<'a>(plan: &'a [impl AsRef<str>], label: &str, next: &str) -> Filters<'a> {
     let between = |line: &'a str, start: &str, end: &str| Some(line.split_once(start)?.1.split_once(end)?.0);
-    let mut filters: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-    for scan in plan.iter().filter(|line| name_in(line) == "FileScan") {
+    let mut filters = Filters::new();
+    for scan in plan.iter().map(|line| bare(line.as_ref())).filter(|line| name_in(line) == "FileScan") {
         let table = scan
             .splitn(3, ' ')
             .nth(2)

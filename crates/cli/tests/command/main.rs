@@ -62,4 +62,3 @@ impl Sandbox {
 fn text(bytes: &[u8]) -> &str {
     str::from_utf8(bytes).unwrap()
 }
-

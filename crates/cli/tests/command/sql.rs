@@ -33,8 +33,8 @@ fn tables_outlive_the_process() {
 
 #[test]
 fn the_first_error_is_underlined_and_ends_the_script() {
-    let sandbox =
-        Sandbox::of("sql").with_file("job.sql", "SELECT 1;\nSELECT\n\t'${word}', nope FROM range(1);\nSELECT 2;");
+    let sandbox = Sandbox::of("sql")
+        .with_file("job.sql", "SELECT 1;\nSELECT\n\t'${word}', nope FROM range(1);\nSELECT 2;");
     let output = sandbox.run(&["-f", "job.sql", "-d", "word=日本"], "");
     assert_eq!((text(&output.stdout), output.status.code()), ("1\n", Some(1)));
     let (message, place) = text(&output.stderr).split_once('\n').unwrap();
