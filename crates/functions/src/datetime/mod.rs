@@ -82,13 +82,3 @@ fn unless_void(call: &Binding, bind: impl FnOnce() -> Bound) -> Bound {
         false => bind(),
     }
 }
-
-/// A pattern that is any argument of a call, rather than its second.
-fn pattern_at<P>(
-    call: &Binding,
-    index: usize,
-    compile: impl Fn(&str) -> catalyst_types::Result<P> + Send + Sync + 'static,
-) -> crate::pattern_cache::Pattern<P> {
-    let args = [call.args[0].clone(), call.args[index].clone()];
-    crate::pattern_cache::Pattern::new(&Binding { args: &args, ..*call }, compile)
-}

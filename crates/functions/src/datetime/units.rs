@@ -12,6 +12,7 @@ use super::moving::{add_days, add_months};
 use super::{clock_zone, out_of_range};
 use crate::coerce::read_as;
 use crate::describe::*;
+use crate::pattern_cache::Pattern;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&TIMESTAMP_ADD, &TIMESTAMP_DIFF];
@@ -113,7 +114,7 @@ fn unit_named(name: &str) -> Result<Unit> {
 
 fn add(call: &Binding) -> Bound {
     let zone = clock_zone(call.output, call.dialect);
-    let unit = super::pattern_at(call, 0, |name| {
+    let unit = Pattern::of_argument(call, 0, |name| {
         unit_named(if name.eq_ignore_ascii_case("DAYOFYEAR") { "DAY" } else { name })
     });
     let moved = move |unit: Unit, count: i64, start: i64| match unit {
@@ -127,7 +128,7 @@ fn add(call: &Binding) -> Bound {
 }
 
 fn difference(call: &Binding) -> Bound {
-    let (unit, zone) = (super::pattern_at(call, 0, unit_named), call.dialect.zone);
+    let (unit, zone) = (Pattern::of_argument(call, 0, unit_named), call.dialect.zone);
     call.kernel::<(Text, i64, i64), _>(move |(name, start, end)| {
         let (start, end) = (zone.to_local(start), zone.to_local(end));
         let elapsed = || end.checked_sub(start).ok_or_else(out_of_range);

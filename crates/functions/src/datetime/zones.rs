@@ -49,7 +49,7 @@ static BETWEEN_ZONES: Function = Function::new(
     &[STRING, STRING, Input::Exact(DataType::TimestampNtz)],
     |_| Ok(DataType::TimestampNtz),
     Body::Scalar(|call| {
-        let [source, target] = [0, 1].map(|index| super::pattern_at(call, index, zone_named));
+        let [source, target] = [0, 1].map(|index| Pattern::of_argument(call, index, zone_named));
         call.kernel::<(Text, Text, i64), _>(move |(from, to, local)| {
             let instant = source.with(from, |zone| zone.to_instant(local).ok_or_else(out_of_range))?;
             target.with(to, |zone| Ok(zone.to_local(instant)))

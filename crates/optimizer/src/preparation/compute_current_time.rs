@@ -35,13 +35,15 @@ impl Rule<Optimizer> for ComputeCurrentTime {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::after;
+    use crate::testing::analyzed;
 
     #[test]
     fn a_subquery_sees_the_same_instant() {
         let sql = "SELECT localtimestamp() AS a, (SELECT max(localtimestamp()) FROM u) AS b FROM t";
-        let plan = after(ComputeCurrentTime { now: 43_200_000_001 }, sql);
-        plan.has(":00.000001 AS a");
-        plan.has(":00.000001) AS max");
+        let optimizer = Optimizer::new(&Default::default());
+        let plan = ComputeCurrentTime { now: 43_200_000_001 }.apply(&analyzed(sql), &optimizer).unwrap();
+        let parts = plan.nodes_with_subqueries().flat_map(Plan::expressions).flat_map(Expr::nodes);
+        let present = Value::TimestampNtz(optimizer.dialect.zone.to_local(43_200_000_001));
+        assert_eq!(parts.filter_map(Expr::as_literal).collect::<Vec<_>>(), [&present; 2]);
     }
 }

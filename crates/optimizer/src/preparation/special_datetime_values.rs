@@ -37,12 +37,12 @@ impl Rule<Optimizer> for SpecialDatetimeValues {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::after;
+    use crate::testing::after_alone;
 
     #[test]
     fn only_a_constant_is_read_as_a_word() {
         let rule = || SpecialDatetimeValues { now: 0 };
-        after(rule(), "SELECT CAST(lower('EPOCH') AS DATE) AS d FROM t").has("[1970-01-01 AS d]");
-        after(rule(), "SELECT CAST(IF(a > 0, 'epoch', NULL) AS DATE) FROM t").is_unchanged();
+        after_alone(rule(), "SELECT CAST(lower('EPOCH') AS DATE) AS d FROM t").has("[1970-01-01 AS d]");
+        after_alone(rule(), "SELECT CAST(IF(a > 0, 'epoch', NULL) AS DATE) FROM t").is_unchanged();
     }
 }

@@ -112,7 +112,8 @@ fn parse_offset(digits: &str) -> Option<i32> {
     };
     let mut seconds = 0;
     for (position, part) in parts.iter().enumerate() {
-        let plain = part.len() <= 2 && part.bytes().all(|byte| byte.is_ascii_digit());
+        let fewest = if parts.len() == 3 && position > 0 { 2 } else { 1 };
+        let plain = (fewest..=2).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
         seconds +=
             [3600, 60, 1].get(position)? * part.parse::<i32>().ok().filter(|value| plain && *value < 60)?;
     }
