@@ -81,3 +81,54 @@ fn maps_with_the_same_entries_are_one_group() {
         assert_eq!(Sandbox::new().sorted(&script), ["NULL\t10000", "{1:0.0,2:5.0}\t20000"]);
     }
 }
+
+#[test]
+fn a_distinct_aggregate_sees_through_the_order_of_a_map() {
+    let maps = "VALUES (map(1, 2, 3, 4)), (map(3, 4, 1, 2)), (map(1, 2)) AS t(m)";
+    assert_eq!(Sandbox::new().run(&format!("SELECT count(DISTINCT m) FROM {maps}")), ["2"]);
+}
+
+#[test]
+fn both_readers_of_a_random_cte_see_the_same_rows() {
+    let sql = "WITH q AS (SELECT rand() AS r FROM range(50000)), w AS (SELECT r FROM q WHERE r < 0.5)
+               SELECT count(*) FROM (SELECT * FROM w EXCEPT ALL SELECT * FROM w)";
+    assert_eq!(Sandbox::new().run(sql), ["0"]);
+}
+
+#[test]
+fn a_repeatable_sample_has_sparks_rows() {
+    let sql = "SELECT * FROM (SELECT * FROM range(0, 20, 1, 2)) TABLESAMPLE (30 PERCENT) REPEATABLE (5)";
+    assert_eq!(Sandbox::new().run(sql), ["0", "1", "5", "6", "8", "9", "10", "16"]);
+}
+
+#[test]
+fn a_setting_decides_between_nested_ctes() {
+    let (sandbox, policy) = (Sandbox::new(), "SET spark.sql.legacy.ctePrecedencePolicy");
+    let sql = "WITH t AS (SELECT 1) SELECT (WITH t AS (SELECT 2) TABLE t)";
+    assert_eq!(sandbox.run(sql), ["2"]);
+    assert_eq!(sandbox.run(&format!("{policy}=LEGACY; {sql}")), ["1"]);
+    sandbox.run(&format!("{policy}=EXCEPTION"));
+    assert_eq!(sandbox.error(sql).condition(), "AMBIGUOUS_ALIAS_IN_NESTED_CTE");
+    assert_eq!(sandbox.run("WITH t AS (SELECT 1) SELECT * FROM (WITH t AS (SELECT 2) TABLE t)"), ["2"]);
+}
+
+#[test]
+fn a_scan_gives_only_the_fields_that_are_read() {
+    let sandbox = Sandbox::new();
+    sandbox.run("CREATE TABLE p USING parquet AS SELECT named_struct('x', 1, 'y', 2, 'z', 3) AS s");
+    let plan = |sql| sandbox.run(&format!("EXPLAIN {sql}")).concat();
+    assert!(plan("SELECT s.z FROM p WHERE s.y = 2").contains("struct<s:struct<y:int,z:int>>"));
+    assert!(plan("SELECT s FROM p WHERE s.y = 2").contains("struct<s:struct<x:int,y:int,z:int>>"));
+    assert_eq!(sandbox.run("SELECT s.z FROM p WHERE s.y = 2"), ["3"]);
+}
+
+#[test]
+fn a_quoted_name_can_be_a_pattern() {
+    let sql = "SET spark.sql.parser.quotedRegexColumnNames=true; SELECT `A.` FROM VALUES (1, 2, 3) AS t(a1, b1, a2)";
+    assert_eq!(Sandbox::new().run(sql), ["1\t3"]);
+}
+
+#[test]
+fn the_one_empty_grouping_set_gives_a_row_for_no_input() {
+    assert_eq!(Sandbox::new().run("SELECT count(*) FROM range(0) GROUP BY GROUPING SETS (())"), ["0"]);
+}

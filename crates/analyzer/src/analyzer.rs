@@ -47,6 +47,7 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
         &ExtractWindowExpressions,
         &GlobalAggregates,
         &ResolveAggregateFunctions,
+        &ResolveQualify,
         &ResolveLateralColumnAliasReference,
         &ResolveLambdaVariables,
         &TimeWindowing,

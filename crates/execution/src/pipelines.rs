@@ -119,6 +119,7 @@ impl Pipelines<'_> {
             | BroadcastExchange { .. }
             | Coalesce { .. }
             | WindowGroupLimit(_)
+            | Sample { .. }
             | Subquery { .. }
             | ReusedSubquery(_)
             | ColumnarToRow(_)

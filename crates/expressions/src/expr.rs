@@ -51,6 +51,11 @@ pub enum ExprKind {
     UnresolvedAlias(Expr),
     /// A position in the select list, as in `GROUP BY 1`.
     UnresolvedOrdinal(i32),
+    /// The columns of the table `target`, or of all tables, whose whole names match a regular expression.
+    StarLike {
+        target: Vec<Name>,
+        pattern: Name,
+    },
     /// `target.* EXCEPT (except)`. With a `replacement`, that takes the place of the one excepted column.
     StarExcept {
         target: Vec<Name>,

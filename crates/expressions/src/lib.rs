@@ -52,6 +52,6 @@ pub use signature::{Input, Signature};
 pub use sort_order::SortOrder;
 
 pub use grouping::GroupingKind;
-pub use subquery::{InnerPlan, Subquery, SubqueryKind, SubqueryPlan};
+pub use subquery::{InnerPlan, JoinStrategyHint, Subquery, SubqueryKind, SubqueryPlan};
 pub use window::{FrameBound, WindowCall, WindowFrame, WindowFunction, WindowSpec};
 pub use within_group::{OrderedCall, WithinGroup};

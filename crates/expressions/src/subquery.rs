@@ -45,7 +45,30 @@ pub struct Subquery {
     pub outer: Vec<Expr>,
     /// The conditions on outer columns that the optimizer has pulled out of the plan, to join it on.
     pub join_condition: Vec<Expr>,
+    /// What the user asked of that join.
+    pub hint: Option<JoinStrategyHint>,
     pub id: ExprId,
+}
+
+/// How a relation, or a subquery, should be joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum JoinStrategyHint {
+    Broadcast,
+    ShuffleMerge,
+    ShuffleHash,
+    ShuffleReplicateNestedLoop,
+}
+
+impl fmt::Display for JoinStrategyHint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let name = match self {
+            JoinStrategyHint::Broadcast => "broadcast",
+            JoinStrategyHint::ShuffleMerge => "merge",
+            JoinStrategyHint::ShuffleHash => "shuffle_hash",
+            JoinStrategyHint::ShuffleReplicateNestedLoop => "shuffle_replicate_nl",
+        };
+        write!(f, "(strategy={name})")
+    }
 }
 
 /// What is made of a subquery's rows.
@@ -80,6 +103,7 @@ impl Subquery {
             plan: InnerPlan(Arc::new(plan)),
             outer: Vec::new(),
             join_condition: Vec::new(),
+            hint: None,
             id: ExprId::fresh(),
         }
     }

@@ -13,7 +13,7 @@ macro_rules! children {
         match $kind {
             UnresolvedAttribute(_) | UnresolvedLambdaVariable { .. } | Star(_) | UnresolvedOrdinal(_) => smallvec![],
             Literal(_) | Attribute(_) | BoundReference { .. } | LambdaVariable(_) => smallvec![],
-            StarExcept { .. } | OuterReference(_) | LateralAlias(_) => smallvec![],
+            StarExcept { .. } | StarLike { .. } | OuterReference(_) | LateralAlias(_) => smallvec![],
             MultiAlias { child, .. } | PipeItem { child, .. } => smallvec![child],
             UnresolvedWindow { function, spec, .. } => std::iter::once(function).chain(spec_expressions!(spec)).collect(),
             Window(crate::WindowCall { call: crate::AggregateCall { args, filter, .. }, spec }) => {
@@ -78,7 +78,7 @@ impl ExprKind {
     fn own_pattern(&self) -> Pattern {
         match self {
             UnresolvedAttribute(_) | UnresolvedExtractValue { .. } => Pattern::UnresolvedAttribute,
-            Star(_) | StarExcept { .. } => Pattern::Star,
+            Star(_) | StarExcept { .. } | StarLike { .. } => Pattern::Star,
             MultiAlias { .. } | Generator { .. } => Pattern::Generator,
             UnresolvedLambdaVariable { .. } | LambdaVariable(_) | Lambda(_) => Pattern::Lambda,
             UnresolvedWindow { .. } | Window(_) => Pattern::WindowCall,

@@ -21,6 +21,7 @@ impl ExprKind {
                 | UnresolvedAlias(_)
                 | UnresolvedOrdinal(_)
                 | StarExcept { .. }
+                | StarLike { .. }
                 | MultiAlias { .. }
                 | UnresolvedLambdaVariable { .. }
                 | UnresolvedWindow { .. }

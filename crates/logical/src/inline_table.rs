@@ -20,6 +20,10 @@ impl Plan {
         let output: Vec<Attribute> = output.collect::<Result<_>>()?;
         let evaluate = |row: &Vec<Expr>| -> Result<Row> {
             let cells = row.iter().map(Expr::without_alias).zip(&output).map(|(cell, column)| {
+                if cell.subqueries().next().is_some() {
+                    let condition = "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES";
+                    return Err(Error::new(condition, "VALUES cannot hold a subquery.").at(cell.span()));
+                }
                 if !cell.is_foldable() {
                     let message =
                         format!("VALUES takes only constants, and \"{}\" is not one.", cell.column_name());

@@ -124,7 +124,7 @@ impl Plan {
             | UnresolvedUsingJoin { .. } => false,
             CteRelationRef { output, .. } => output.is_some(),
             WithWindowDefinition { .. } | UnresolvedGenerate { .. } | UnresolvedHint { .. } => false,
-            Pivot { .. } | Unpivot { .. } | LimitAll(_) => false,
+            Pivot { .. } | Unpivot { .. } | LimitAll(_) | UnresolvedQualify { .. } => false,
             UnionLoop { output_ids, .. } => !output_ids.is_empty() && self.inputs_match(),
             Join { left, right, condition, .. } => {
                 apart(left, right)

@@ -42,6 +42,11 @@ pub enum PlanKind {
         condition: Expr,
         child: Plan,
     },
+    /// `QUALIFY`, a filter on the results of window functions.
+    UnresolvedQualify {
+        condition: Expr,
+        child: Plan,
+    },
     /// `WITH`. Each definition is a `SubqueryAlias`, and is not a child.
     /// In a `recursive` clause, `max_levels` has each definition's `MAX RECURSION LEVEL`.
     UnresolvedWith {
@@ -167,6 +172,12 @@ pub enum PlanKind {
         offset: Expr,
         child: Plan,
     },
+    /// Keeps each row with the probability `fraction`.
+    Sample {
+        fraction: f64,
+        seed: i64,
+        child: Plan,
+    },
     Generate(Generate),
     /// Gives each input row once for each of `projections`.
     Expand {
@@ -195,9 +206,10 @@ pub enum PlanKind {
         shuffle: bool,
         child: Plan,
     },
-    /// `DISTRIBUTE BY keys`.
+    /// `DISTRIBUTE BY keys`. Each partition has some of their hashes or, if it is `by_range`, a range of them.
     RepartitionByExpression {
         keys: Vec<Expr>,
+        by_range: bool,
         partitions: Option<usize>,
         child: Plan,
     },

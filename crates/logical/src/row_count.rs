@@ -40,7 +40,7 @@ impl Plan {
             Window { child, .. } | WindowGroupLimit { child, .. } | Repartition { child, .. } => {
                 child.max_rows()
             }
-            RepartitionByExpression { child, .. } => child.max_rows(),
+            RepartitionByExpression { child, .. } | Sample { child, .. } => child.max_rows(),
             Join { left, join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => left.max_rows(),
             Expand { projections, child, .. } => child.max_rows()?.checked_mul(projections.len() as u64),
             GlobalLimit { limit, .. } => count(limit),

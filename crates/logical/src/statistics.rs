@@ -59,6 +59,7 @@ impl Plan {
             Expand { projections, child, .. } => rescaled(child) * projections.len() as f64,
             LocalLimit { child, .. } | Sort { child, .. } => child.size_in_bytes(),
             Repartition { child, .. } | RepartitionByExpression { child, .. } => child.size_in_bytes(),
+            Sample { fraction, child, .. } => (child.size_in_bytes() * fraction).ceil().max(1.0),
             UnionLoopRef { .. } => UNKNOWN_SIZE,
             Join { left, join_type, .. } if join_type.is_semi_or_anti() => left.size_in_bytes(),
             // Each row of the other side then matches at most once. A size of 1 only stands for "empty".

@@ -32,6 +32,7 @@ macro_rules! children {
             SubqueryAlias { child, .. } | View { child, .. } | CteRelationDef { child, .. } => {
                 smallvec![child]
             }
+            UnresolvedQualify { child, .. } | Sample { child, .. } => smallvec![child],
             Generate(crate::Generate { child, .. }) => smallvec![child],
             WithWindowDefinition { child, .. }
             | UnresolvedGenerate { child, .. }
@@ -69,6 +70,7 @@ macro_rules! expressions {
                 IntoIterator::into_iter(list).collect()
             }
             UnresolvedHaving { condition, .. }
+            | UnresolvedQualify { condition, .. }
             | Filter { condition, .. }
             | Join { condition: Some(condition), .. } => vec![condition],
             Aggregate { grouping, list, .. } => IntoIterator::into_iter(grouping).chain(list).collect(),
@@ -123,7 +125,8 @@ impl PlanKind {
                 Pattern::UnresolvedRelation
             }
             UnresolvedColumnAliases { .. } => Pattern::UnresolvedRelation,
-            UnresolvedHaving { .. } => Pattern::UnresolvedHaving,
+            UnresolvedHaving { .. } | UnresolvedQualify { .. } => Pattern::UnresolvedHaving,
+            Sample { .. } => Pattern::Nondeterministic,
             UnresolvedWith { .. } | WithCte { .. } | CteRelationDef { .. } | CteRelationRef { .. } => {
                 Pattern::Cte
             }

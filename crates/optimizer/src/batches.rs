@@ -58,11 +58,13 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
         "Push extra predicate through join",
         &[&PushExtraPredicateThroughJoin, &PushDownPredicates],
     ),
+    Batch::once("Early Filter and Projection Push-Down", &[&SchemaPruning]),
     Batch::once("Eliminate Sorts", &[&EliminateSorts, &RemoveRedundantSorts]),
     Batch::fixed_point("Decimal Optimizations", &[&DecimalAggregates]),
     Batch::once("Distinct Aggregate Rewrite", &[&RewriteDistinctAggregates]),
     Batch::fixed_point("LocalRelation", LOCAL_RELATION),
     Batch::fixed_point("Optimize One Row Plan", &[&OptimizeOneRowPlan]),
+    Batch::once("Check Cartesian Products", &[&CheckCartesianProducts]),
     // The last rewrites each leave some tidying up. Spark named a few of these batches for rewrites that are not
     // built here, but their second run of the general rules shapes every plan.
     Batch::once(
@@ -102,6 +104,7 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
             &EliminateLimits,
         ],
     ),
+    Batch::once("Replace CTE with Repartition", &[&ReplaceCTERefWithRepartition]),
 ];
 
 const LOCAL_RELATION: Rules =
@@ -168,6 +171,8 @@ pub(crate) const REQUIRED_RULES: &[&str] = &[
     "FinishAnalysis",
     "RewriteWithExpression",
     "InlineCTE",
+    "ReplaceCTERefWithRepartition",
+    "CheckCartesianProducts",
     "EliminateResolvedHint",
     "RewriteExceptAll",
     "RewriteIntersectAll",

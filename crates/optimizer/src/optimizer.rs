@@ -7,7 +7,7 @@ use catalyst_logical::Plan;
 use catalyst_tree::{Batch, Phase, Trace, TreeNode};
 use catalyst_types::settings::{
     AUTO_BROADCAST_JOIN_THRESHOLD, JSON_EXPRESSION_OPTIMIZATION, LEGACY_EXISTS_COUNT_BUG,
-    LEGACY_SCALAR_COUNT_BUG, OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS,
+    LEGACY_NULL_IN_EMPTY_LIST, LEGACY_SCALAR_COUNT_BUG, OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS,
 };
 use catalyst_types::{Dialect, Error, Result, SqlConf};
 
@@ -36,6 +36,12 @@ pub(crate) struct Optimizer {
     pub legacy_scalar_count_bug: bool,
     /// Whether `from_json` may leave out the fields that nothing reads.
     pub prunes_json: bool,
+    /// Whether `NULL IN (subquery)` is NULL even if the subquery has no rows, as it was in older Sparks.
+    pub legacy_null_in_empty_list: bool,
+    /// For the settings that are too seldom read to have a field.
+    pub conf: SqlConf,
+    /// The definitions that `InlineCTE` has set aside, by their ids.
+    pub shared_ctes: RefCell<hashbrown::HashMap<u64, Plan>>,
     /// The constants that `ConstantFolding` found to fail inside a conditional branch.
     pub failing_constants: RefCell<ExprSet>,
     /// The join conditions that `PushExtraPredicateThroughJoin` has already taken filters from.
@@ -56,6 +62,11 @@ impl Optimizer {
             legacy_exists_count_bug: conf.get(&LEGACY_EXISTS_COUNT_BUG),
             legacy_scalar_count_bug: conf.get(&LEGACY_SCALAR_COUNT_BUG),
             prunes_json: conf.get(&JSON_EXPRESSION_OPTIMIZATION),
+            legacy_null_in_empty_list: conf
+                .get(&LEGACY_NULL_IN_EMPTY_LIST)
+                .unwrap_or_else(|| !conf.dialect().ansi),
+            conf: conf.clone(),
+            shared_ctes: RefCell::default(),
             failing_constants: RefCell::default(),
             mined_conditions: RefCell::default(),
             is_in_subquery: Cell::new(false),

@@ -112,7 +112,7 @@ impl Parser<'_> {
 
     /// `[[AS] name [(column, ...)]]` after a relation.
     pub fn table_alias(&mut self) -> Result<Option<(Name, Vec<Name>)>> {
-        self.refuse_keywords(&["TABLESAMPLE (", "ASOF JOIN"])?;
+        self.refuse_keywords(&["ASOF JOIN"])?;
         let has_as = self.eat("AS");
         if self.sees_joining_word() || !(has_as || self.sees_bare_alias()) {
             return if has_as { Err(self.expected("an alias")) } else { Ok(None) };

@@ -104,7 +104,13 @@ pub fn windowed(plan: &Plan, keys: &[&str]) -> Plan {
 
 pub fn distributed(plan: &Plan, keys: &[&str], partitions: usize) -> Plan {
     let keys = keys.iter().map(|key| col(plan, key)).collect();
-    PlanKind::RepartitionByExpression { keys, partitions: Some(partitions), child: plan.clone() }.into()
+    PlanKind::RepartitionByExpression {
+        keys,
+        by_range: false,
+        partitions: Some(partitions),
+        child: plan.clone(),
+    }
+    .into()
 }
 
 pub fn offset(plan: &Plan, rows: i32) -> Plan {

@@ -148,7 +148,12 @@ impl DataFrame {
         let (partitions, child) = (positive(partitions)?, self.rows());
         self.derive(match self.parse_all(keys)? {
             keys if keys.is_empty() => PlanKind::Repartition { partitions, shuffle: true, child },
-            keys => PlanKind::RepartitionByExpression { keys, partitions: Some(partitions), child },
+            keys => PlanKind::RepartitionByExpression {
+                keys,
+                by_range: false,
+                partitions: Some(partitions),
+                child,
+            },
         })
     }
 

@@ -1,6 +1,6 @@
 //! Aggregate functions in the wrong place, and columns that are neither grouped nor aggregated.
 
-use catalyst_expressions::{AggregateCall, Expr, ExprKind, ExprSet};
+use catalyst_expressions::{AggregateCall, Expr, ExprKind, ExprSet, SubqueryKind};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{Error, Result, bail};
@@ -43,10 +43,15 @@ fn check_item(expr: &Expr, keys: &ExprSet) -> Result<()> {
     match expr.kind() {
         ExprKind::Aggregate(call) => check_call(call).map_err(|error| error.at(expr.span())),
         _ if keys.contains(expr) => Ok(()),
-        ExprKind::Subquery(subquery) if !subquery.outer.iter().all(|outer| keys.contains(outer)) => bail!(
-            "SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
-            "A subquery in a grouped select list can read only the grouping keys."
-        ),
+        ExprKind::Subquery(subquery)
+            if matches!(subquery.kind, SubqueryKind::Scalar { .. })
+                && !subquery.outer.iter().all(|outer| keys.contains(outer)) =>
+        {
+            bail!(
+                "SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
+                "A subquery in a grouped select list can read only the grouping keys."
+            )
+        }
         ExprKind::Attribute(column) => {
             let condition = if keys.is_empty() { "MISSING_GROUP_BY" } else { "MISSING_AGGREGATION" };
             let message = format!(
@@ -65,9 +70,6 @@ fn check_call(call: &AggregateCall) -> Result<()> {
         "NESTED_AGGREGATE_FUNCTION",
         "is inside another aggregate. Compute it in a subquery",
     )?;
-    if call.distinct && !call.args.iter().all(|arg| arg.data_type().is_orderable()) {
-        return Err(Error::not_implemented("a DISTINCT aggregate of maps"));
-    }
     Ok(())
 }
 

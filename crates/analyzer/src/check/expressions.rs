@@ -52,7 +52,7 @@ fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
         (ExprKind::Star(target), _) if !target.is_empty() && operator.is_select_list() => {
             crate::references::no_such_target(target)
         }
-        (ExprKind::Star(_) | ExprKind::StarExcept { .. }, _) => Error::new(
+        (ExprKind::Star(_) | ExprKind::StarExcept { .. } | ExprKind::StarLike { .. }, _) => Error::new(
             "INVALID_USAGE_OF_STAR_OR_REGEX",
             "A * can stand only in a select list, or as a function's arguments there.",
         ),

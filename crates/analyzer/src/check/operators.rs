@@ -21,10 +21,17 @@ pub(super) fn check(operator: &Plan) -> Result<()> {
         PlanKind::Sort { order, .. } => order.iter().try_for_each(|key| {
             Input::Orderable.check(0, &key.child).map_err(|error| error.at(key.child.span()))
         }),
-        PlanKind::GlobalLimit { limit, .. } | PlanKind::LocalLimit { limit, .. } => {
-            check_row_count(limit, "LIMIT")
+        PlanKind::LocalLimit { limit, child } => {
+            let skipped = match child.kind() {
+                PlanKind::Offset { offset, .. } => row_count(offset, "OFFSET")?,
+                _ => 0,
+            };
+            if row_count(limit, "LIMIT")? + skipped > i32::MAX.into() {
+                bail!("SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT", "LIMIT and OFFSET must add up to an INT.");
+            }
+            Ok(())
         }
-        PlanKind::Offset { offset, .. } => check_row_count(offset, "OFFSET"),
+        PlanKind::Offset { offset, .. } => row_count(offset, "OFFSET").map(drop),
         PlanKind::Union(_) => check_same_columns(operator, "UNION"),
         PlanKind::Except { all, .. } => {
             check_same_columns(operator, if *all { "EXCEPT ALL" } else { "EXCEPT" })
@@ -52,11 +59,11 @@ fn check_boolean(expr: &Expr, condition: &'static str) -> Result<()> {
     Err(Error::new(condition, message).at(expr.span()))
 }
 
-fn check_row_count(count: &Expr, clause: &str) -> Result<()> {
+fn row_count(count: &Expr, clause: &str) -> Result<i64> {
     let (condition, wanted) = match count.data_type() {
         _ if !count.is_foldable() => ("INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE", "a constant"),
         DataType::Int => match count.eval(&[])?.as_integer() {
-            Some(0..) => return Ok(()),
+            Some(rows @ 0..) => return Ok(rows),
             Some(_) => ("INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", "zero or more"),
             None => ("INVALID_LIMIT_LIKE_EXPRESSION.IS_NULL", "a number"),
         },

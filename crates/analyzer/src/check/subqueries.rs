@@ -65,11 +65,16 @@ fn check_outer_references(node: &Plan, allowed: bool) -> Result<()> {
     }
     let own: Vec<&Expr> =
         node.expressions().into_iter().filter(|expr| expr.contains(Pattern::OuterReference)).collect();
-    let can_host = node.is_select_list()
-        || matches!(
-            node.kind(),
-            Filter { .. } | Join { .. } | LateralJoin { .. } | Generate(_) | Window { .. }
-        );
+    let can_host = matches!(
+        node.kind(),
+        Project { .. }
+            | Aggregate { .. }
+            | Filter { .. }
+            | Join { .. }
+            | LateralJoin { .. }
+            | Generate(_)
+            | Window { .. }
+    );
     let is_mixed =
         |call: &Expr| matches!(call.kind(), ExprKind::Aggregate(_)) && call.contains(Pattern::OuterReference);
     if let Some(expr) = own.first() {
@@ -93,11 +98,14 @@ fn check_outer_references(node: &Plan, allowed: bool) -> Result<()> {
                 "and its own rows in one aggregate",
             );
         }
-        let is_grouped = matches!(node.kind(), Aggregate { grouping, .. } if grouping.iter().any(|key| key.contains(Pattern::OuterReference)));
-        if is_grouped || own.iter().flat_map(|expr| expr.nodes()).any(is_mixed) {
+        let has_own_rows = matches!(node.kind(), Generate(generate) if !generate.child.output().is_empty());
+        if has_own_rows
+            || matches!(node.kind(), Aggregate { .. })
+            || own.iter().flat_map(|expr| expr.nodes()).any(is_mixed)
+        {
             return refuse(
                 "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
-                "in GROUP BY or an aggregate function",
+                "while it aggregates or generates from rows of its own",
             );
         }
     }
@@ -106,7 +114,9 @@ fn check_outer_references(node: &Plan, allowed: bool) -> Result<()> {
             check_outer_references(left, allowed && !join_type.pads_left())?;
             check_outer_references(right, allowed && !join_type.pads_right() && !join_type.is_semi_or_anti())
         }
-        Expand { child, .. } => check_outer_references(child, false),
+        Expand { .. } | Sample { .. } | UnionLoop { .. } => {
+            node.children().into_iter().try_for_each(|child| check_outer_references(child, false))
+        }
         _ => node.children().into_iter().try_for_each(|child| check_outer_references(child, allowed)),
     })
 }

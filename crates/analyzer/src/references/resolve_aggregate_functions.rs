@@ -11,7 +11,7 @@
 use catalyst_expressions::{Expr, ExprKind, Subquery};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
-use catalyst_types::Result;
+use catalyst_types::{Result, bail};
 use hashbrown::HashMap;
 
 use super::missing_columns::supply_missing_columns;
@@ -42,6 +42,12 @@ impl Rule<Analyzer> for ResolveAggregateFunctions {
                 return Ok(None);
             }
             let operator = match operator.kind() {
+                PlanKind::UnresolvedHaving { condition, .. } if condition.contains(Pattern::WindowCall) => {
+                    bail!(
+                        "WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE",
+                        "HAVING comes before any window. Use QUALIFY."
+                    )
+                }
                 PlanKind::UnresolvedHaving { condition, child } => operator
                     .replaced_by(PlanKind::Filter { condition: condition.clone(), child: child.clone() }),
                 PlanKind::Sort { .. } if waits_for_positions(operator, analyzer) => return Ok(None),

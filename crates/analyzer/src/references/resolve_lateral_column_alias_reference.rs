@@ -25,6 +25,17 @@ impl Rule<Analyzer> for ResolveLateralColumnAliasReference {
             if !operator.expressions_are_resolved() || !has(Pattern::LateralAlias) || has(Pattern::Grouping) {
                 return Ok(None);
             }
+            let is_in_window = |part: &Expr| {
+                matches!(part.kind(), ExprKind::Window(_)) && part.contains(Pattern::LateralAlias)
+            };
+            if has(Pattern::WindowCall)
+                && operator.expressions().into_iter().flat_map(Expr::nodes).any(is_in_window)
+            {
+                bail!(
+                    "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW",
+                    "A window function cannot use another item's alias."
+                );
+            }
             match operator.kind() {
                 PlanKind::Project { list, child } if !has(Pattern::AggregateCall) => {
                     Ok(Some(push_down_aliases(list, child)))

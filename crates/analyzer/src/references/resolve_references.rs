@@ -20,6 +20,7 @@ use super::names::{Scope, same_name};
 use super::stars::{expand_star_arguments, expand_stars};
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
+use crate::reshaping::is_generator;
 
 pub(crate) struct ResolveReferences;
 
@@ -88,7 +89,7 @@ impl Rule<Analyzer> for ResolveReferences {
                     })?
                 }
                 // `HAVING` prefers the columns below its aggregate, so `ResolveAggregateFunctions` resolves it.
-                PlanKind::UnresolvedHaving { .. } => return Ok(None),
+                PlanKind::UnresolvedHaving { .. } | PlanKind::UnresolvedQualify { .. } => return Ok(None),
                 // Until `DeduplicateRelations` has told the two sides apart, a name could get the wrong id.
                 PlanKind::Join { left, right, .. } if !left.output_set().is_disjoint(right.output_set()) => {
                     return Ok(None);
@@ -126,7 +127,7 @@ pub(super) fn waits_for_positions(sort: &Plan, analyzer: &Analyzer) -> bool {
 }
 
 /// Resolves names against the columns of `input`, and then against those that the operators below it dropped.
-fn resolve_downwards(
+pub(super) fn resolve_downwards(
     expr: &Expr,
     input: &Plan,
     dialect: Dialect,
@@ -157,7 +158,13 @@ fn resolve_select_list(list: &[Expr], input: &Plan, dialect: Dialect) -> Result<
 
 /// A name that no input column has may be the alias of an `earlier` item.
 fn resolve_earlier_aliases(item: &Expr, earlier: &[Expr], dialect: Dialect) -> Result<Expr> {
-    let aliases = earlier.iter().filter(|item| item.is_resolved() && item.as_attribute().is_none());
+    // An item that only repeats an alias is no second one, and a generator's columns come from below.
+    let is_new = |item: &Expr| match (item.kind(), item.without_alias().kind()) {
+        (ExprKind::Alias { name, .. }, ExprKind::LateralAlias(repeated)) => !same_name(name, &repeated.name),
+        (ExprKind::Alias { child, .. }, _) => !is_generator(child),
+        _ => false,
+    };
+    let aliases = earlier.iter().filter(|item| item.is_resolved() && is_new(item));
     let aliases: Vec<Attribute> = aliases.filter_map(Expr::to_attribute).collect();
     let found = Scope { columns: aliases.iter().collect(), dialect }.resolve(item).map_err(|error| {
         match error.condition() {

@@ -2,11 +2,11 @@
 
 use catalyst_catalog::Functions;
 use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
-use catalyst_functions::{STRUCT, struct_of};
+use catalyst_functions::{RLIKE, STRUCT, struct_of};
 use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::text::quote_parts;
-use catalyst_types::{DataType, Dialect, Error, Result, bail};
+use catalyst_types::{DataType, Dialect, Error, Result, Switch, Value, bail};
 
 use super::names::{Scope, is_qualified_by};
 use super::star_except::leave_out;
@@ -29,6 +29,15 @@ pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Res
                     dialect,
                 );
                 expanded.extend(remaining.map_err(|error| error.at(item.span()))?);
+            }
+            ExprKind::StarLike { target, pattern } => {
+                let whole_name = lit(format!(r"(?i)\A(?:{pattern})\z").as_str());
+                for column in input.output().iter().filter(|column| is_qualified_by(column, target)) {
+                    let test = RLIKE.call(vec![lit(&*column.name), whole_name.clone()], dialect);
+                    if test.eval(&[]).map_err(|error| error.at(item.span()))? == Value::Boolean(true) {
+                        expanded.push(column.into());
+                    }
+                }
             }
             _ => expanded.push(expand_star_arguments(item, input, dialect)?),
         }
@@ -56,10 +65,14 @@ fn expand_arguments(call: &Expr, input: &Plan, dialect: Dialect) -> Result<Optio
     let is_count = Functions::bare_name(name).is_some_and(|name| name.eq_ignore_ascii_case("count"));
     *args = match args.iter().map(Expr::kind).collect::<Vec<_>>()[..] {
         [ExprKind::Star(target)] if is_count && target.is_empty() && !*distinct => vec![lit(1)],
-        [ExprKind::Star(target)] if is_count && target.len() == 1 => bail!(
-            "INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT",
-            "count(table.*) is unclear. Write count(*), or list the columns."
-        ),
+        [ExprKind::Star(target)]
+            if is_count && target.len() == 1 && !dialect.has(Switch::CountOfTableStar) =>
+        {
+            bail!(
+                "INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT",
+                "count(table.*) is unclear. Write count(*), or list the columns."
+            )
+        }
         _ => expand_stars(args, input, dialect)?,
     };
     Ok(Some(Expr::new(kind, call.span())))
@@ -72,18 +85,23 @@ pub(crate) fn no_such_target(target: &[Name]) -> Error {
     )
 }
 
-/// A subquery's select list, with each `t.*` that names a table of `outer` replaced by references to its columns.
-pub(crate) fn expand_outer_stars(list: &[Expr], outer: &[&Plan]) -> Vec<Expr> {
-    let expand = |item: &Expr| {
-        let ExprKind::Star(target) = item.kind() else { return vec![item.clone()] };
-        let columns =
-            outer.iter().flat_map(|input| input.output()).filter(|column| is_qualified_by(column, target));
-        let items: Vec<Expr> = columns
-            .map(|column| Expr::from(ExprKind::OuterReference(column.clone())).alias(column.name.clone()))
-            .collect();
-        if items.is_empty() { vec![item.clone()] } else { items }
-    };
-    list.iter().flat_map(expand).collect()
+/// A subquery's select list, with each `t.*` that names a table or a struct of `outer` replaced by outer references.
+pub(crate) fn expand_outer_stars(list: Vec<Expr>, outer: &Plan, dialect: Dialect) -> Result<Vec<Expr>> {
+    let mut expanded = Vec::new();
+    for item in list {
+        let own = item.references();
+        let as_outer = |column: &Attribute| {
+            (!own.contains(column)).then(|| ExprKind::OuterReference(column.clone()).into())
+        };
+        for found in expand_stars(std::slice::from_ref(&item), outer, dialect)? {
+            let reference = found.replace_attributes(as_outer);
+            expanded.push(match found.as_attribute() {
+                Some(column) if reference != found => reference.alias(column.name.clone()),
+                _ => reference,
+            });
+        }
+    }
+    Ok(expanded)
 }
 
 /// The columns of the table, or the fields of the struct, that `target` names.

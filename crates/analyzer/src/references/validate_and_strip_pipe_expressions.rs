@@ -20,6 +20,10 @@ impl Rule<Analyzer> for ValidateAndStripPipeExpressions {
             let ExprKind::PipeItem { child, clause } = item.kind() else { return Ok(None) };
             match (*clause == "AGGREGATE", child.contains(Pattern::AggregateCall)) {
                 _ if !child.is_resolved() => Ok(None),
+                (true, _) if child.contains(Pattern::Grouping | Pattern::WindowCall) => bail!(
+                    "UNSUPPORTED_FEATURE.PIPE_OPERATOR_AGGREGATE_UNSUPPORTED_CASE",
+                    "|> AGGREGATE takes neither window functions nor those of grouping sets."
+                ),
                 (true, false) => bail!(
                     "PIPE_OPERATOR_AGGREGATE_EXPRESSION_CONTAINS_NO_AGGREGATE_FUNCTION",
                     "\"{}\" holds no aggregate function. Move it to GROUP BY.",

@@ -11,7 +11,9 @@ use catalyst_expressions::{ExprId, Name};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode, with_stack};
 use catalyst_types::Result;
+use catalyst_types::settings::{CTE_PRECEDENCE, CtePrecedence};
 
+use super::legacy_ctes::{check_unambiguous, paste_definitions};
 use super::recursion::as_loop;
 use crate::Analyzer;
 use crate::references::same_name;
@@ -20,7 +22,15 @@ use crate::references::same_name;
 pub(crate) struct CTESubstitution;
 
 impl Rule<Analyzer> for CTESubstitution {
-    fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
+    fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
+        if !plan.contains(Pattern::Cte) {
+            return Ok(plan.clone());
+        }
+        match analyzer.conf.get(&CTE_PRECEDENCE) {
+            CtePrecedence::Legacy => return paste_definitions(plan),
+            CtePrecedence::Exception => check_unambiguous(plan, &[], true)?,
+            CtePrecedence::Corrected => {}
+        }
         Substitution::default().gather(plan)
     }
 }

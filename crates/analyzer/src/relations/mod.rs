@@ -3,6 +3,7 @@
 mod apply_limit_all;
 mod cte_substitution;
 mod deduplicate_relations;
+mod legacy_ctes;
 mod recursion;
 mod resolve_hints;
 mod resolve_inline_tables;

@@ -9,7 +9,7 @@ use catalyst_expressions::{Expr, ExprKind, Name};
 use catalyst_logical::JoinStrategyHint::{self, *};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
-use catalyst_types::{Error, Result, bail};
+use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
 use crate::references::same_name;
@@ -33,10 +33,7 @@ fn resolve(plan: &Plan) -> Result<Plan> {
             "MERGE" | "SHUFFLE_MERGE" | "MERGEJOIN" => join_hint(ShuffleMerge, args, &child)?,
             "SHUFFLE_HASH" => join_hint(ShuffleHash, args, &child)?,
             "SHUFFLE_REPLICATE_NL" => join_hint(ShuffleReplicateNestedLoop, args, &child)?,
-            partitioning @ ("REPARTITION" | "COALESCE") => {
-                repartition(partitioning == "REPARTITION", args, child)?
-            }
-            "REPARTITION_BY_RANGE" => return Err(Error::not_implemented("the REPARTITION_BY_RANGE hint")),
+            name @ ("COALESCE" | "REPARTITION" | "REPARTITION_BY_RANGE") => repartition(name, args, child)?,
             _ => child,
         }))
     })
@@ -76,16 +73,21 @@ fn mark(plan: &Plan, names: &[Name], strategy: JoinStrategyHint) -> Plan {
 }
 
 /// `(partitions)`, `(partitions, columns...)` or `(columns...)`.
-fn repartition(shuffle: bool, args: &[Expr], child: Plan) -> Result<Plan> {
+fn repartition(name: &str, args: &[Expr], child: Plan) -> Result<Plan> {
+    let (shuffle, by_range) = (name != "COALESCE", name == "REPARTITION_BY_RANGE");
+    let as_column = |arg: &Expr| match arg.as_literal().and_then(|value| value.as_str()) {
+        Some(column) => ExprKind::UnresolvedAttribute(vec![column.into()]).into(),
+        None => arg.clone(),
+    };
     let count = args.first().and_then(|arg| arg.as_literal()?.as_integer());
-    let keys = args[usize::from(count.is_some())..].to_vec();
+    let keys: Vec<Expr> = args[usize::from(count.is_some())..].iter().map(as_column).collect();
     let are_columns = keys.iter().all(|key| matches!(key.kind(), ExprKind::UnresolvedAttribute(_)));
     Ok(match count.map(|count| usize::try_from(count).unwrap_or(0)) {
-        Some(partitions @ 1..) if keys.is_empty() => {
+        Some(partitions @ 1..) if keys.is_empty() && !by_range => {
             PlanKind::Repartition { partitions, shuffle, child }.into()
         }
         partitions @ (None | Some(1..)) if shuffle && are_columns => {
-            PlanKind::RepartitionByExpression { keys, partitions, child }.into()
+            PlanKind::RepartitionByExpression { keys, by_range, partitions, child }.into()
         }
         _ => bail!(
             "INVALID_HINT_PARAMETER",
@@ -105,5 +107,11 @@ mod tests {
             plan[..4],
             ["Repartition 2, false", "Project [id]", "ResolvedHint (strategy=broadcast)", "SubqueryAlias o"]
         );
+    }
+
+    #[test]
+    fn rows_can_be_partitioned_by_ranges() {
+        let plan = operators("SELECT /*+ REPARTITION_BY_RANGE(3, id) */ id FROM orders");
+        assert_eq!(plan[0], "RepartitionByExpression [id ASC NULLS FIRST], 3");
     }
 }

@@ -13,6 +13,7 @@ use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
+use crate::references::same_name;
 
 pub(crate) struct ExtractGenerator;
 
@@ -25,7 +26,15 @@ impl Rule<Analyzer> for ExtractGenerator {
                 generate(generator, names, *outer, qualifier.clone(), child).map(Some)
             }
             PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => {
-                let is_ready = list.iter().all(|item| item.is_resolved() || as_generator(item).is_some());
+                // An item that names a generated column cannot be resolved until the generator has moved.
+                let generated: Vec<&Name> =
+                    list.iter().filter_map(as_generator).flat_map(|(_, names)| names).collect();
+                let is_generated = |part: &Expr| matches!(part.kind(), ExprKind::UnresolvedAttribute(parts) if generated.iter().any(|name| same_name(name, &parts[0])));
+                let is_ready = list.iter().all(|item| {
+                    item.is_resolved()
+                        || as_generator(item).is_some()
+                        || (!generated.is_empty() && item.nodes().any(is_generated))
+                });
                 if !is_ready || !list.iter().any(|item| as_generator(item).is_some()) {
                     return Ok(None);
                 }

@@ -8,5 +8,5 @@ mod resolve_unpivot;
 
 pub(crate) use extract_generator::{ExtractGenerator, generate, is_generator};
 pub(crate) use resolve_grouping_analytics::{GroupingColumns, ResolveGroupingAnalytics};
-pub(crate) use resolve_pivot::ResolvePivot;
+pub(crate) use resolve_pivot::{ResolvePivot, qualified_text};
 pub(crate) use resolve_unpivot::ResolveUnpivot;

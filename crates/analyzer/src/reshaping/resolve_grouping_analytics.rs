@@ -33,6 +33,15 @@ impl Rule<Analyzer> for ResolveGroupingAnalytics {
                 return Ok(None);
             }
             let (keys, sets) = groupings(grouping)?;
+            // One group of all the rows gives a row even if there are none.
+            if keys.is_empty() && sets.len() == 1 {
+                let no_bits = |call: &Expr| {
+                    matches!(call.kind(), ExprKind::Grouping { columns, .. } if columns.is_empty())
+                        .then(|| lit(0i64))
+                };
+                let list = list.iter().map(|item| item.transform_up(Pattern::Grouping, no_bits)).collect();
+                return Ok(Some(child.aggregate(Vec::new(), list)));
+            }
             let expand = expand(child, &keys, &sets)?;
             let columns = GroupingColumns::of(&expand)
                 .ok_or_else(|| Error::internal("An Expand has no grouping id."))?;

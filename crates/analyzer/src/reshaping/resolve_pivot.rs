@@ -1,7 +1,7 @@
 //! Restates `PIVOT` as aggregates, grouped by every column that the clause does not mention.
 //!
 //! Numbers are aggregated once for each value of the pivot column, and a second aggregate spreads the results
-//! over an array. For other types, each result column is an aggregate over only the rows that have its value.
+//! over an array. For other types, each result column is an aggregate that sees NULL in the rows of other values.
 //!
 //! ```sql
 //! SELECT * FROM (SELECT id % 2 AS parity, id FROM range(5)) PIVOT (sum(id) FOR parity IN (0, 1))
@@ -47,7 +47,7 @@ impl Rule<Analyzer> for ResolvePivot {
                 values.iter().map(|value| constant(value, column, dialect)).collect::<Result<Vec<_>>>()?;
             let is_simple =
                 |item: &Expr| item.data_type().is_numeric() || *item.data_type() == DataType::Boolean;
-            let spread = if aggregates.iter().all(is_simple) { through_arrays } else { through_filters };
+            let spread = if aggregates.iter().all(is_simple) { through_arrays } else { through_conditions };
             let (input, cells) =
                 spread(&Parts { column, constants: &constants, aggregates, keys: &keys, child }, dialect);
 
@@ -103,16 +103,26 @@ fn through_arrays(parts: &Parts, dialect: Dialect) -> (Plan, Vec<Expr>) {
     (per_group.project(Vec::new()), cells.collect())
 }
 
-fn through_filters(parts: &Parts, _: Dialect) -> (Plan, Vec<Expr>) {
+fn through_conditions(parts: &Parts, dialect: Dialect) -> (Plan, Vec<Expr>) {
     let cell = |constant: &Expr, item: &Expr| {
+        let has_value = parts
+            .column
+            .compare(ComparisonOp::NullSafeEqual, &constant.cast(constant.data_type().clone(), dialect));
         item.without_alias().transform_up(Pattern::AggregateCall, |expr| {
             let ExprKind::Aggregate(call) = expr.kind() else { return None };
-            let filter = Expr::all_of(
-                [parts.column.compare(ComparisonOp::NullSafeEqual, constant)]
-                    .into_iter()
-                    .chain(call.filter.clone()),
-            );
-            Some(ExprKind::Aggregate(AggregateCall { filter, ..call.clone() }).into())
+            let mut args = call.args.clone();
+            // A constant after the first argument is an option, such as a percentage.
+            for (_, arg) in
+                args.iter_mut().enumerate().filter(|(index, arg)| *index == 0 || !arg.is_foldable())
+            {
+                *arg = has_value
+                    .then_else(arg, &Expr::null(DataType::Null).cast(arg.data_type().clone(), dialect));
+            }
+            // The NULLs stand for other rows, so even the functions that could keep them must skip them.
+            if let Some(treat) = call.function.null_treatment {
+                treat(&mut args, true);
+            }
+            Some(ExprKind::Aggregate(AggregateCall { args, ..call.clone() }).into())
         })
     };
     let cells = parts
@@ -150,7 +160,8 @@ fn name(value: &Expr, aggregate: &Expr, aggregates: usize, dialect: Dialect) -> 
     Ok(if aggregates == 1 { value } else { format!("{value}_{}", suffix()) })
 }
 
-fn qualified_text(expr: &Expr) -> String {
+/// The column name of `expr`, with each of its columns qualified by its table.
+pub(crate) fn qualified_text(expr: &Expr) -> String {
     expr.replace_attributes(|column| {
         Some(column.with_name(catalyst_tree::join(column.qualifier.iter().chain([&column.name]), ".")).into())
     })

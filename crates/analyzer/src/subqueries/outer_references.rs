@@ -42,7 +42,11 @@ pub(super) fn bind_outer_names(plan: &Plan, scopes: &[Children<Plan>], dialect: 
             (Some(before), Some(after)) => {
                 let named: Vec<Expr> =
                     before.iter().zip(after).map(|(a, b)| name_select_item(a, b.clone())).collect();
-                bound.with_select_list(expand_outer_stars(&named, &scopes[0]))
+                bound.with_select_list(
+                    scopes[0]
+                        .iter()
+                        .try_fold(named, |list, outer| expand_outer_stars(list, outer, dialect))?,
+                )
             }
             _ => bound,
         }))

@@ -16,6 +16,7 @@ use super::outer_references::{bind_outer_names, extract_outer_aggregates, outer_
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
 use crate::references::aggregate_below;
+use crate::reshaping::GroupingColumns;
 
 pub(crate) struct ResolveSubquery;
 
@@ -46,7 +47,8 @@ fn resolve_within(subquery: &Subquery, operator: &Plan, analyzer: &Analyzer) -> 
     let grouped = is_clause
         .then(|| aggregate_below(operator.children()[0]))
         .flatten()
-        .map(|aggregate| aggregate.children());
+        .map(|aggregate| aggregate.children()[0])
+        .map(|rows| [GroupingColumns::of(rows).map_or(rows, |sets| sets.input)].into_iter().collect());
     let scopes: Vec<_> = [operator.children()].into_iter().chain(grouped).collect();
 
     let mut aggregates: Vec<Expr> =

@@ -65,6 +65,12 @@ struct Inputs {
 impl Inputs {
     fn extract_from(&mut self, expr: &Expr) -> Result<Expr> {
         match expr.kind() {
+            ExprKind::Aggregate(call)
+                if call.filter.iter().any(|filter| filter.contains(Pattern::WindowCall)) =>
+            {
+                let condition = "INVALID_AGGREGATE_FILTER.CONTAINS_WINDOW_FUNCTION";
+                Err(Error::new(condition, "FILTER cannot hold a window function.").at(expr.span()))
+            }
             ExprKind::Window(_) | ExprKind::Aggregate(_)
                 if expr.children().iter().any(|child| child.contains(Pattern::WindowCall)) =>
             {

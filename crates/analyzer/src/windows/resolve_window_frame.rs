@@ -69,16 +69,11 @@ fn windowed_call(function: &Expr) -> Result<AggregateCall> {
 
 fn resolve(mut call: AggregateCall, spec: WindowSpec, dialect: Dialect) -> Result<WindowCall> {
     let name = call.function.name;
-    if !spec
-        .partition
-        .iter()
-        .chain(spec.order.iter().map(|key| &key.child))
-        .all(|key| key.data_type().is_orderable())
-    {
-        bail!(
-            "DATATYPE_MISMATCH.INVALID_ORDERING_TYPE",
-            "A window cannot be partitioned or ordered by a map."
-        );
+    if !spec.order.iter().all(|key| key.child.data_type().is_orderable()) {
+        bail!("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "A window cannot be ordered by a map.");
+    }
+    if !spec.partition.iter().all(|key| key.data_type().is_orderable()) {
+        bail!("EXPRESSION_TYPE_IS_NOT_ORDERABLE", "A window cannot be partitioned by a map.");
     }
     if (call.function.needs_whole_partition)(&call.args)
         && !(spec.order.is_empty() && spec.frame.iter().all(is_whole))
@@ -170,11 +165,14 @@ fn checked(frame: &WindowFrame, spec: &WindowSpec, dialect: Dialect) -> Result<W
         ),
         _ => Ok(bound.clone()),
     };
-    Ok(WindowFrame {
-        counts_rows: frame.counts_rows,
-        lower: bound(&frame.lower)?,
-        upper: bound(&frame.upper)?,
-    })
+    let (lower, upper) = (bound(&frame.lower)?, bound(&frame.upper)?);
+    if matches!((&lower, &upper), (Offset(lower), Offset(upper)) if lower.data_type() != upper.data_type()) {
+        bail!(
+            "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_DIFF_TYPES",
+            "Both ends of a frame must have one type."
+        );
+    }
+    Ok(WindowFrame { counts_rows: frame.counts_rows, lower, upper })
 }
 
 /// `distance`, in a type that can be added to a sort key of the type `key`.

@@ -1,13 +1,13 @@
 //! `CREATE VIEW`, over a query or over files.
 
 use catalyst_catalog::{TempView, Warehouse};
-use catalyst_expressions::Name;
+use catalyst_expressions::{Attribute, Name};
 use catalyst_logical::command::{CreateTempViewUsing, CreateView};
 use catalyst_logical::{CatalogTable, Plan, PlanKind, Properties, Storage, TableType, ViewDefinition};
 use catalyst_types::settings::{
-    ANSI_ENABLED, BANG_EQUALS_NOT, CONSECUTIVE_STRING_LITERALS, DOUBLE_QUOTED_IDENTIFIERS,
+    ANSI_ENABLED, BANG_EQUALS_NOT, CONSECUTIVE_STRING_LITERALS, CTE_PRECEDENCE, DOUBLE_QUOTED_IDENTIFIERS,
     ESCAPED_STRING_LITERALS, GROUP_BY_ALIASES, GROUP_BY_ORDINAL, LEGACY_HAVING_AS_WHERE,
-    LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL, SESSION_TIME_ZONE,
+    LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL, QUOTED_REGEX_COLUMN_NAMES, SESSION_TIME_ZONE,
 };
 use catalyst_types::text::quote_parts;
 use catalyst_types::{Error, Field, Result, Schema, Switch, bail};
@@ -15,7 +15,7 @@ use catalyst_types::{Error, Field, Result, Schema, Switch, bail};
 use super::CommandContext;
 
 /// The settings that decide what a query's text means. A view keeps their values, and those of the switches.
-const MEANINGFUL_SETTINGS: [&str; 11] = [
+const MEANINGFUL_SETTINGS: [&str; 13] = [
     ANSI_ENABLED.key,
     SESSION_TIME_ZONE.key,
     LEGACY_SETOPS_PRECEDENCE.key,
@@ -23,6 +23,8 @@ const MEANINGFUL_SETTINGS: [&str; 11] = [
     GROUP_BY_ORDINAL.key,
     ORDER_BY_ORDINAL.key,
     GROUP_BY_ALIASES.key,
+    CTE_PRECEDENCE.key,
+    QUOTED_REGEX_COLUMN_NAMES.key,
     DOUBLE_QUOTED_IDENTIFIERS.key,
     ESCAPED_STRING_LITERALS.key,
     CONSECUTIVE_STRING_LITERALS.key,
@@ -55,6 +57,10 @@ pub(super) fn over_files(command: &CreateTempViewUsing, cx: &CommandContext) -> 
     let (paths, options): (Properties, Properties) =
         command.options.clone().into_iter().partition(|(key, _)| key.eq_ignore_ascii_case("path"));
     let Some((_, path)) = paths.last() else {
+        if let Some(schema) = &command.schema {
+            let no_rows = Plan::local(&Attribute::from_fields(schema), Vec::new());
+            return cx.catalog().create_temp_view(&command.name, TempView::Plan(no_rows), command.replace);
+        }
         bail!(
             "UNABLE_TO_INFER_SCHEMA",
             "The view `{}` has no files to read. Add OPTIONS (path '...').",

@@ -9,6 +9,7 @@ mod filter_groups_early;
 mod fuse_aggregates;
 mod remove_exchanges;
 mod remove_stage_markers;
+mod sample_to_filter;
 mod share_exchanges;
 mod sort_aggregate_to_hash;
 mod sort_inside_windows;
@@ -42,6 +43,7 @@ static RULES: &[Batch<Lowering>] = &[Batch::once(
         &remove_exchanges::RemoveExchanges,
         &fuse_aggregates::FuseAggregates,
         &filter_groups_early::FilterGroupsEarly,
+        &sample_to_filter::SampleToFilter,
     ],
 )];
 

@@ -224,6 +224,7 @@ impl Expr {
             Grouping { columns, is_id } => {
                 format!("grouping{}({})", if *is_id { "_id" } else { "" }, list(columns))
             }
+            StarLike { target, pattern } => join(target.iter().chain([pattern]), "."),
             Star(qualifier) | StarExcept { target: qualifier, .. } => {
                 qualifier.iter().map(|part| format!("{part}.")).chain(["*".into()]).collect()
             }

@@ -123,6 +123,8 @@ impl Plan {
                 line("UnresolvedSubqueryColumnAliases", &[bracketed(names, conf)])
             }
             UnresolvedHaving { condition, .. } => format!("UnresolvedHaving {condition}"),
+            UnresolvedQualify { condition, .. } => format!("UnresolvedQualify {condition}"),
+            Sample { fraction, seed, .. } => format!("Sample 0.0, {fraction:?}, false, {seed}, Bernoulli"),
             UnresolvedWith { definitions, .. } => {
                 format!("CTE {}", bracketed(definitions.iter().map(|(name, _)| name), conf))
             }
@@ -258,6 +260,10 @@ impl Plan {
             }
             ResolvedHint { strategy, .. } => format!("ResolvedHint {strategy}"),
             Repartition { partitions, shuffle, .. } => format!("Repartition {partitions}, {shuffle}"),
+            RepartitionByExpression { keys, by_range: true, partitions, .. } => {
+                let order = keys.iter().cloned().map(SortOrder::ascending);
+                line("RepartitionByExpression", &[bracketed(order, conf), join(partitions, "")])
+            }
             RepartitionByExpression { keys, partitions, .. } => {
                 line("RepartitionByExpression", &[bracketed(keys, conf), join(partitions, "")])
             }

@@ -14,17 +14,17 @@ use crate::prelude::*;
 pub(crate) struct NullPropagation;
 
 impl Rule<Optimizer> for NullPropagation {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         let patterns = Pattern::NullLiteral
             | Pattern::NullCheck
             | Pattern::Coalesce
             | Pattern::AggregateCall
             | Pattern::WindowCall;
-        Ok(plan.transform_expressions_up(patterns, simplify))
+        Ok(plan.transform_expressions_up(patterns, |expr| simplify(expr, optimizer)))
     }
 }
 
-fn simplify(expr: &Expr) -> Option<Expr> {
+fn simplify(expr: &Expr, optimizer: &Optimizer) -> Option<Expr> {
     let null = || Expr::null(expr.data_type().clone());
     match expr.kind() {
         ExprKind::Aggregate(call) | ExprKind::Window(WindowCall { call, .. }) if call.function.is(&COUNT) => {
@@ -53,6 +53,9 @@ fn simplify(expr: &Expr) -> Option<Expr> {
         }
         // Not even NULL is in an empty list.
         ExprKind::InSubquery { values, query } if values.len() == 1 && is_null_literal(&values[0]) => {
+            if optimizer.legacy_null_in_empty_list {
+                return Some(null());
+            }
             let has_rows =
                 Expr::from(Subquery { kind: SubqueryKind::Exists, ..query.as_subquery()?.clone() });
             Some(has_rows.then_else(&null(), &lit(false)))

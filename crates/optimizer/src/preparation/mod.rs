@@ -12,7 +12,7 @@ mod update_attribute_nullability;
 
 pub(crate) use eliminate_resolved_hint::EliminateResolvedHint;
 pub(crate) use finish_analysis::FinishAnalysis;
-pub(crate) use inline_cte::InlineCTE;
+pub(crate) use inline_cte::{InlineCTE, in_place_of};
 pub(crate) use insert_map_sort_in_grouping_expressions::InsertMapSortInGroupingExpressions;
 pub(crate) use pull_out_grouping_expressions::PullOutGroupingExpressions;
 pub(crate) use rewrite_with_expression::RewriteWithExpression;

@@ -7,6 +7,7 @@ mod generator_nested_column_aliasing;
 mod nested_column_aliasing;
 mod remove_noop_operators;
 mod remove_redundant_aliases;
+mod schema_pruning;
 
 pub(crate) use collapse_project::CollapseProject;
 pub(crate) use collapse_project::collapse_projections;
@@ -14,3 +15,4 @@ pub(crate) use column_pruning::ColumnPruning;
 pub(crate) use foldable_propagation::FoldablePropagation;
 pub(crate) use remove_noop_operators::RemoveNoopOperators;
 pub(crate) use remove_redundant_aliases::RemoveRedundantAliases;
+pub(crate) use schema_pruning::SchemaPruning;

@@ -11,12 +11,14 @@ pub(crate) struct OptimizeRepartition;
 impl Rule<Optimizer> for OptimizeRepartition {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_down(Pattern::Repartition, |node| {
-            let PlanKind::RepartitionByExpression { keys, partitions: None, child } = node.kind() else {
+            let PlanKind::RepartitionByExpression { keys, by_range, partitions: None, child } = node.kind()
+            else {
                 return None;
             };
             (!keys.is_empty() && keys.iter().all(Expr::is_foldable)).then(|| {
                 PlanKind::RepartitionByExpression {
                     keys: keys.clone(),
+                    by_range: *by_range,
                     partitions: Some(1),
                     child: child.clone(),
                 }

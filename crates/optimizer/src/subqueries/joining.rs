@@ -1,6 +1,7 @@
 //! Makes a decorrelated subquery ready to be the right side of a join.
 
 use catalyst_expressions::Subquery;
+use catalyst_logical::{JoinHint, JoinStrategyHint};
 
 use super::decorrelate::fill_domains;
 use crate::columns::Substitution;
@@ -10,13 +11,15 @@ use crate::prelude::*;
 pub(super) struct RightSide {
     pub plan: Plan,
     pub conditions: Vec<Expr>,
+    pub hint: Option<JoinStrategyHint>,
 }
 
 impl RightSide {
     /// `subquery`, to be joined to `outer`.
     pub fn of(subquery: &Subquery, outer: &Plan) -> RightSide {
         let plan = fill_domains(subquery, outer);
-        RightSide { plan, conditions: subquery.join_condition.clone() }.apart_from(outer.output_set())
+        RightSide { plan, conditions: subquery.join_condition.clone(), hint: subquery.hint }
+            .apart_from(outer.output_set())
     }
 
     /// Renames the columns that are also in `taken`, as they are when a rule has copied a subquery.
@@ -32,10 +35,12 @@ impl RightSide {
         RightSide {
             plan,
             conditions: self.conditions.iter().map(|condition| renamed.apply(condition)).collect(),
+            hint: self.hint,
         }
     }
 
     pub fn joined_to(self, outer: &Plan, join_type: JoinType) -> Plan {
-        outer.join(&self.plan, join_type, Expr::all_of(self.conditions))
+        let (condition, hint) = (Expr::all_of(self.conditions), JoinHint { left: None, right: self.hint });
+        PlanKind::Join { left: outer.clone(), right: self.plan, join_type, condition, hint }.into()
     }
 }

@@ -27,7 +27,7 @@ mod rewrite_predicate_subquery;
 
 pub(crate) use merge_subplans::MergeSubplans;
 pub(crate) use optimize_one_row_relation_subquery::OptimizeOneRowRelationSubquery;
-pub(crate) use optimize_subqueries::OptimizeSubqueries;
+pub(crate) use optimize_subqueries::{OptimizeSubqueries, optimize_apart};
 pub(crate) use pullup_correlated_predicates::PullupCorrelatedPredicates;
 pub(crate) use rewrite_correlated_scalar_subquery::RewriteCorrelatedScalarSubquery;
 pub(crate) use rewrite_lateral_subquery::RewriteLateralSubquery;

@@ -34,7 +34,7 @@ fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
         (SubqueryKind::Scalar { may_have_count_bug: true, .. }, PlanKind::Aggregate { child, .. }) => {
             let mut columns = only(child, &plan.references());
             columns.sort_by_key(|column| (column.name.clone(), column.id));
-            let input = run_batches(&child.project(Expr::columns(columns)), optimizer)?;
+            let input = optimize_apart(&child.project(Expr::columns(columns)), optimizer)?;
             let input = match input.kind() {
                 PlanKind::Project { list, child }
                     if list.iter().all(|item| item.as_attribute().is_some()) =>
@@ -52,9 +52,9 @@ fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
         // `EXISTS` asks for no values, so only the columns to join on are needed.
         (SubqueryKind::Exists, _) => {
             let read = subquery.join_condition.iter().flat_map(Expr::attributes).collect();
-            Ok(without_top_sort(&run_batches(&plan.project(Expr::columns(only(plan, &read))), optimizer)?))
+            Ok(without_top_sort(&optimize_apart(&plan.project(Expr::columns(only(plan, &read))), optimizer)?))
         }
-        _ => Ok(without_top_sort(&run_batches(plan, optimizer)?)),
+        _ => Ok(without_top_sort(&optimize_apart(plan, optimizer)?)),
     }
 }
 
@@ -65,7 +65,7 @@ fn only<'a>(plan: &'a Plan, wanted: &AttributeSet) -> Vec<&'a Attribute> {
 }
 
 /// The optimized `plan`, with the same ids for its columns, which the query outside refers to.
-fn run_batches(plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+pub(crate) fn optimize_apart(plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
     let was_in_subquery = optimizer.is_in_subquery.replace(true);
     let optimized = with_stack(|| Batch::run_all(BATCHES, plan, optimizer, &mut Trace::default()))?;
     optimizer.is_in_subquery.set(was_in_subquery);

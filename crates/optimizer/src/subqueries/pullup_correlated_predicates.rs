@@ -9,6 +9,7 @@
 
 use catalyst_expressions::{Subquery, SubqueryKind};
 use catalyst_types::Error;
+use catalyst_types::settings::{LEGACY_SCALAR_SUBQUERY_GROUPS, SCALAR_SUBQUERY_USE_SINGLE_JOIN};
 
 use super::decorrelate::{decorrelate, has_outer_references, inner_equal_to_outer};
 use super::empty_input::value_on_no_rows;
@@ -40,7 +41,10 @@ fn pull_up(subquery: &Subquery, holder: &Plan, optimizer: &Optimizer) -> Result<
             let may_have_count_bug =
                 join_mends_it && (is_ungrouped(original) || optimizer.legacy_scalar_count_bug);
             (
-                SubqueryKind::Scalar { may_have_count_bug, needs_single_join: !gives_one_row(original) },
+                SubqueryKind::Scalar {
+                    may_have_count_bug,
+                    needs_single_join: needs_single_join(original, optimizer)?,
+                },
                 !join_mends_it,
             )
         }
@@ -101,13 +105,36 @@ fn loses_nothing(plan: &Plan, skips_nulls: bool) -> Result<bool> {
     })
 }
 
-/// Whether a subquery is sure to give at most one row for each outer row.
-fn gives_one_row(plan: &Plan) -> bool {
-    let top = match plan.kind() {
+/// Whether the join of a scalar subquery must check that each outer row has at most one match.
+fn needs_single_join(plan: &Plan, optimizer: &Optimizer) -> Result<bool> {
+    let is_grouped = matches!(below_having(plan).kind(), PlanKind::Aggregate { .. });
+    if gives_one_row(plan) || (is_grouped && optimizer.conf.get(&LEGACY_SCALAR_SUBQUERY_GROUPS)) {
+        return Ok(false);
+    }
+    if optimizer.conf.get(&SCALAR_SUBQUERY_USE_SINGLE_JOIN) {
+        return Ok(true);
+    }
+    let condition = if is_grouped {
+        "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_CORRELATED_COLUMNS_IN_GROUP_BY"
+    } else {
+        "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.MUST_AGGREGATE_CORRELATED_SCALAR_SUBQUERY"
+    };
+    Err(Error::new(
+        condition,
+        "With single joins off, a correlated scalar subquery must be sure to give one row.",
+    ))
+}
+
+fn below_having(plan: &Plan) -> &Plan {
+    match plan.kind() {
         PlanKind::Filter { child, .. } | PlanKind::Project { child, .. } => child,
         _ => plan,
-    };
-    let has_one_group = match top.kind() {
+    }
+}
+
+/// Whether a subquery is sure to give at most one row for each outer row.
+fn gives_one_row(plan: &Plan) -> bool {
+    let has_one_group = match below_having(plan).kind() {
         PlanKind::Aggregate { grouping, list, child } if aggregate_calls(list).next().is_some() => {
             let fixed = fixed_by_outer_row(child);
             grouping

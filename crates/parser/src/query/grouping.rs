@@ -11,6 +11,12 @@ impl Parser<'_> {
     pub(super) fn grouping(&mut self) -> Result<Vec<Expr>> {
         let (start, keys) = (self.start(), self.list(Self::grouping_item)?);
         let each_alone = || keys.iter().map(|key| vec![key.clone()]).collect();
+        let is_nested = keys.iter().any(|key| matches!(key.kind(), ExprKind::GroupingSets { .. }));
+        if is_nested && self.sees_any(&["WITH ROLLUP", "WITH CUBE", "GROUPING SETS"]) {
+            let message =
+                "Only plain keys can come before this clause, and ROLLUP and CUBE are no functions.";
+            return Err(self.error_from(start, "UNRESOLVED_ROUTINE", message));
+        }
         let (kind, sets) = if self.eat("WITH ROLLUP") {
             (GroupingKind::Rollup, each_alone())
         } else if self.eat("WITH CUBE") {

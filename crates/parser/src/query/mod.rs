@@ -9,6 +9,7 @@ mod lookahead;
 mod pipes;
 mod relation;
 mod reshape;
+mod sample;
 mod select;
 
 use std::collections::HashSet;
@@ -146,8 +147,10 @@ impl Parser<'_> {
         if self.eat_any(&["CLUSTER BY", "DISTRIBUTE BY"]) {
             let keys = self.list(Self::expression)?;
             order.extend(keys.iter().filter(|_| clusters).cloned().map(SortOrder::ascending));
-            child =
-                self.plan_from(start, PlanKind::RepartitionByExpression { keys, partitions: None, child });
+            child = self.plan_from(
+                start,
+                PlanKind::RepartitionByExpression { keys, by_range: false, partitions: None, child },
+            );
         }
         if !clusters && self.eat(if global { "ORDER BY" } else { "SORT BY" }) {
             order = self

@@ -90,7 +90,9 @@ impl Parser<'_> {
     }
 
     fn last_clause_step(&mut self, input: Plan) -> Result<Plan> {
-        self.refuse_keywords(&["TABLESAMPLE"])?;
+        if let Some(sample) = self.sample()? {
+            return Ok(sample.of(input));
+        }
         if !self.sees("LATERAL")
             && let Some(reshaped) = self.reshaped(&input)?
         {
@@ -147,8 +149,15 @@ impl Parser<'_> {
         let mut keys = Vec::new();
         if self.eat("GROUP BY") {
             let is_plain = !self.sees_any(&["ALL", "ROLLUP (", "CUBE (", "GROUPING SETS"]);
-            keys = if is_plain { self.list(|parser| parser.named_expression_before("WITH"))? } else { keys };
-            if !is_plain || self.sees("WITH") || keys.iter().any(|key| key.contains(Pattern::Star)) {
+            keys = if is_plain {
+                self.list(|parser| parser.named_expression_before(&["WITH", "GROUPING SETS"]))?
+            } else {
+                keys
+            };
+            if !is_plain
+                || self.sees_any(&["WITH", "GROUPING"])
+                || keys.iter().any(|key| key.contains(Pattern::Star))
+            {
                 let message = "AGGREGATE can group only by a plain list of expressions.";
                 return Err(self.error_from(
                     start,

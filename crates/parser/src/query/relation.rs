@@ -106,7 +106,7 @@ impl Parser<'_> {
         if self.sees("VALUES") && super::starts_query(self.rest()) && !self.ahead(1).is("WHERE") {
             return self.inline_table();
         }
-        let (mut function, mut default_alias) = (None, None);
+        let (mut function, mut default_alias, is_table) = (None, None, !self.sees("("));
         let child = if self.sees_subquery() {
             default_alias = Some(("__auto_generated_subquery_name".into(), Vec::new()));
             self.parenthesized(Self::query)?
@@ -123,10 +123,15 @@ impl Parser<'_> {
                 self.plan_from(start, PlanKind::UnresolvedRelation(name))
             }
         };
-        Ok(match self.table_alias()?.or(default_alias) {
+        let sample = if function.is_none() { self.sample()? } else { None };
+        // Spark samples a table above its alias, and anything else below it.
+        let (below, above) = if is_table { (None, sample) } else { (sample, None) };
+        let child = below.into_iter().fold(child, |child, sample| sample.of(child));
+        let named = match self.table_alias()?.or(default_alias) {
             Some(alias) => self.aliased(start, child, alias, function),
             None => child,
-        })
+        };
+        Ok(above.into_iter().fold(named, |child, sample| sample.of(child)))
     }
 
     fn table_arguments(&mut self) -> Result<Vec<Expr>> {

@@ -38,7 +38,7 @@ impl Parser<'_> {
 
     /// `aggregate, ... FOR column IN (value [AS name], ...)`.
     fn pivot(&mut self, start: usize, child: Plan) -> Result<Plan> {
-        let aggregates = self.list(|parser| parser.named_expression_before("FOR"))?;
+        let aggregates = self.list(|parser| parser.named_expression_before(&["FOR"]))?;
         self.expect("FOR")?;
         let column = match &self.one_or_several(Self::column)?[..] {
             [only] => only.clone(),
@@ -53,9 +53,9 @@ impl Parser<'_> {
         Ok(self.plan_from(start, PlanKind::Pivot { column, values, aggregates, child }))
     }
 
-    pub(super) fn named_expression_before(&mut self, keyword: &str) -> Result<Expr> {
+    pub(super) fn named_expression_before(&mut self, keywords: &[&str]) -> Result<Expr> {
         let child = self.expression()?;
-        let alias = if self.sees(keyword) { None } else { self.column_alias()? };
+        let alias = if self.sees_any(keywords) { None } else { self.column_alias()? };
         Ok(alias.map_or(child.clone(), |name| child.alias(name)))
     }
 

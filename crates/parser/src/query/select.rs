@@ -3,7 +3,8 @@
 use catalyst_expressions::{Expr, ExprKind, SubqueryKind};
 use catalyst_functions::{LIKE, RLIKE};
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_types::settings::{LEGACY_HAVING_AS_WHERE, Setting};
+use catalyst_tree::{Pattern, TreeNode};
+use catalyst_types::settings::{LEGACY_HAVING_AS_WHERE, QUOTED_REGEX_COLUMN_NAMES, Setting};
 use catalyst_types::{DataType, Result, Value};
 
 use super::hints::hinted;
@@ -59,10 +60,15 @@ impl Parser<'_> {
             };
             plan = Plan::new(kind, span);
         }
+        // `WINDOW` is written first, but its names are for `QUALIFY` too, so it ends up on top.
+        let windows = self.window_clause(plan.clone(), false)?;
+        let has_windows = !windows.is_same(&plan);
+        if let Some(condition) = self.after("QUALIFY", Self::having_condition)? {
+            let span = condition.span();
+            plan = Plan::new(PlanKind::UnresolvedQualify { condition, child: plan }, span);
+        }
         let plan = if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan };
-        let plan = self.window_clause(plan, false)?;
-        self.refuse_keywords(&["QUALIFY"])?;
-        Ok(hinted(plan, hints))
+        Ok(hinted(if has_windows { windows.with_child(plan) } else { plan }, hints))
     }
 
     /// `FROM t` can stand alone, or be followed by selects, whose rows are put together.
@@ -90,10 +96,20 @@ impl Parser<'_> {
     fn select_item(&mut self) -> Result<Expr> {
         let item = self.named_expression()?;
         self.refuse(&["USING", "ROW FORMAT"], "transforming rows with a script")?;
-        Ok(as_select_item(item))
+        Ok(as_select_item(item.transform_up(Pattern::UnresolvedAttribute, |name| self.as_pattern(name))))
     }
 
-    /// Unlike `WHERE`, `HAVING` takes anything that can be cast to a boolean.
+    /// A name that could only be written in backticks is a regular expression, if a setting says so.
+    fn as_pattern(&self, name: &Expr) -> Option<Expr> {
+        let ExprKind::UnresolvedAttribute(parts) = name.kind() else { return None };
+        let (pattern, target) = parts.split_last()?;
+        let is_plain = pattern.chars().all(|c| c.is_alphanumeric() || c == '_');
+        (!is_plain && self.conf.get(&QUOTED_REGEX_COLUMN_NAMES)).then(|| {
+            Expr::new(ExprKind::StarLike { target: target.to_vec(), pattern: pattern.clone() }, name.span())
+        })
+    }
+
+    /// Unlike `WHERE`, `HAVING` and `QUALIFY` take anything that can be cast to a boolean.
     fn having_condition(&mut self) -> Result<Expr> {
         use ExprKind::{And, Comparison, In, InSubquery, IsNotNull, IsNull, Not, Or};
         let condition = self.expression()?;
@@ -132,7 +148,12 @@ impl Parser<'_> {
 pub(super) fn as_select_item(item: Expr) -> Expr {
     use ExprKind::*;
     match item.kind() {
-        Alias { .. } | MultiAlias { .. } | UnresolvedAttribute(_) | Star(_) | StarExcept { .. } => item,
+        Alias { .. }
+        | MultiAlias { .. }
+        | UnresolvedAttribute(_)
+        | Star(_)
+        | StarExcept { .. }
+        | StarLike { .. } => item,
         _ => Expr::new(UnresolvedAlias(item.clone()), item.span()),
     }
 }
@@ -163,9 +184,6 @@ mod tests {
 
     #[test]
     fn no_clause_is_ignored() {
-        for rest in ["a FROM t TABLESAMPLE (1 ROWS)", "a FROM t QUALIFY b", "TRANSFORM(a) USING 'cat' FROM t"]
-        {
-            assert_eq!(refusal(&format!("SELECT {rest}")), "NOT_IMPLEMENTED", "{rest}");
-        }
+        assert_eq!(refusal("SELECT TRANSFORM(a) USING 'cat' FROM t"), "NOT_IMPLEMENTED");
     }
 }

@@ -67,6 +67,13 @@ pub enum SparkPlanKind {
         condition: Expr,
         child: SparkPlan,
     },
+    /// Keeps about a `fraction` of the rows: those for which `keeps`, a random draw from `seed`, is true.
+    Sample {
+        fraction: f64,
+        seed: i64,
+        keeps: Expr,
+        child: SparkPlan,
+    },
     /// Gives the `required` columns of each input row, followed by each row that `generator` makes from it.
     Generate {
         generator: Expr,

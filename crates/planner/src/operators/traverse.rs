@@ -16,7 +16,7 @@ macro_rules! children {
             }
             ReusedExchange { .. } | ReusedSubquery(_) | UnionLoop { .. } | ExecutedCommand(_) => smallvec![],
             Expand { child, .. } | Coalesce { child, .. } | Subquery { child, .. } => smallvec![child],
-            Window(crate::Window { child, .. }) => smallvec![child],
+            Window(crate::Window { child, .. }) | Sample { child, .. } => smallvec![child],
             WindowGroupLimit(crate::WindowGroupLimit { child, .. }) => smallvec![child],
             Project { child, .. } | Filter { child, .. } | Generate { child, .. } => smallvec![child],
             Aggregate(crate::Aggregate { child, .. }) | Sort { child, .. } => smallvec![child],
@@ -45,7 +45,9 @@ macro_rules! expressions {
             | FileScan(crate::FileScan { data_filters: list, .. })
             | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
             | BroadcastExchange { keys: list, .. } => Each::into_iter(list).collect(),
-            Filter { condition: only, .. } | Generate { generator: only, .. } => vec![only],
+            Filter { condition: only, .. }
+            | Sample { keeps: only, .. }
+            | Generate { generator: only, .. } => vec![only],
             Expand { projections, .. } => Each::into_iter(projections).flatten().collect(),
             Aggregate(crate::Aggregate { grouping, steps, list, .. }) => {
                 let inputs = Each::into_iter(steps).flat_map(
@@ -96,6 +98,7 @@ impl SparkPlanKind {
             FileScan(_) | HiveTableScan(_) | Range { .. } => Pattern::Relation,
             Project { .. } => Pattern::Project,
             Filter { .. } => Pattern::Filter,
+            Sample { .. } => Pattern::Nondeterministic,
             Generate { .. } => Pattern::Generate,
             Aggregate(_) => Pattern::Aggregate,
             Sort { .. } => Pattern::Sort,

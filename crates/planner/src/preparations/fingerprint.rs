@@ -77,12 +77,9 @@ impl Fingerprints {
         *self.seen.entry(description).or_insert(next)
     }
 
-    /// The canonical form of `expr`, which reads each column by its position.
+    /// The canonical form of `expr`, which reads each column by its position. A nondeterministic call is no
+    /// exception: the same seed gives the same rows the same values.
     fn anonymous(&mut self, expr: &Expr, positions: &HashMap<ExprId, usize>) -> Expr {
-        if !expr.is_deterministic() {
-            // A fresh id, so that it equals nothing.
-            return expr.alias("");
-        }
         let renumbered = expr.transform_up(Pattern::Attribute | Pattern::Alias, |expr| match expr.kind() {
             ExprKind::Attribute(column) => {
                 // The arguments of a function that merges buffers name columns that are long gone.
@@ -184,6 +181,7 @@ fn settings(plan: &SparkPlan) -> String {
         | LocalTableScan { .. }
         | Project { .. }
         | Filter { .. }
+        | Sample { .. }
         | Expand { .. }
         | Union(_)
         | ReusedExchange { .. }

@@ -115,6 +115,7 @@ impl Printer<'_> {
             Sort { order, global, .. } => line("Sort", [bracketed(order, conf), format!("{global}, 0")]),
             Join(join) => join_line(join, conf),
             Union(_) => "Union".into(),
+            Sample { fraction, seed, .. } => format!("Sample 0.0, {fraction:?}, false, {seed}"),
             LocalLimit { limit, .. } => format!("LocalLimit {limit}"),
             GlobalLimit { rows, .. } => format!("GlobalLimit {}, {}", limit(rows), rows.offset),
             CollectLimit { rows: rows @ RowRange { offset: 0, .. }, .. } => {

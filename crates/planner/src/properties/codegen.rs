@@ -20,7 +20,7 @@ impl SparkPlan {
         let has_code = match self.kind() {
             OneRowRelation | LocalTableScan { .. } | Range { .. } | ColumnarToRow(_) => true,
             Project { .. } | Filter { .. } | Generate { .. } | Expand { .. } | Sort { .. } => true,
-            LocalLimit { .. } | GlobalLimit { .. } => true,
+            LocalLimit { .. } | GlobalLimit { .. } | Sample { .. } => true,
             Aggregate(crate::Aggregate { steps, .. }) => {
                 AggregateStrategy::for_steps(steps) == AggregateStrategy::Hash
                     && steps.iter().all(|step| step.call.function.fallback.is_none())

@@ -1,6 +1,7 @@
 //! The logical operators for which there is nothing to choose: each has one physical counterpart.
 
-use catalyst_expressions::Expr;
+use catalyst_expressions::{ComparisonOp, Expr, SortOrder, lit};
+use catalyst_functions::lookup;
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_types::settings::{LEAF_NODE_PARALLELISM, SHUFFLE_PARTITIONS};
 use catalyst_types::{Error, Result};
@@ -24,6 +25,12 @@ pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
         }
         PlanKind::LocalLimit { limit, child } => {
             LocalLimit { limit: row_count(limit)?, child: planner.plan(child)? }
+        }
+        PlanKind::Sample { fraction, seed, child } => {
+            let rand = lookup("rand").ok_or_else(|| Error::internal("There is no rand."))?;
+            let draw = rand.call(vec![lit(*seed)], planner.conf.dialect());
+            let keeps = draw.compare(ComparisonOp::Less, &lit(*fraction));
+            Sample { fraction: *fraction, seed: *seed, keeps, child: planner.plan(child)? }
         }
         PlanKind::Generate(generate) => Generate {
             generator: generate.generator.clone(),
@@ -59,10 +66,10 @@ pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
             Coalesce { partitions: *partitions, child: planner.plan(child)? }
         }
         PlanKind::Repartition { partitions, child, .. } => {
-            repartition(planner, &[], Some(*partitions), child)?
+            repartition(planner, &[], false, Some(*partitions), child)?
         }
-        PlanKind::RepartitionByExpression { keys, partitions, child } => {
-            repartition(planner, keys, *partitions, child)?
+        PlanKind::RepartitionByExpression { keys, by_range, partitions, child } => {
+            repartition(planner, keys, *by_range, *partitions, child)?
         }
         PlanKind::UnionLoop { id, anchor, step, limit, max_level, .. } => UnionLoop {
             id: *id,
@@ -93,12 +100,16 @@ pub(super) fn plan(planner: &Planner, plan: &Plan) -> Result<SparkPlan> {
 fn repartition(
     planner: &Planner,
     keys: &[Expr],
+    by_range: bool,
     wanted: Option<usize>,
     input: &Plan,
 ) -> Result<SparkPlanKind> {
     let shuffle = match wanted.unwrap_or_else(|| planner.conf.get(&SHUFFLE_PARTITIONS)) {
         1 => Shuffle::Single,
         partitions if keys.is_empty() => Shuffle::RoundRobin { partitions },
+        partitions if by_range => {
+            Shuffle::Range { order: keys.iter().cloned().map(SortOrder::ascending).collect(), partitions }
+        }
         partitions => Shuffle::Hash { keys: keys.to_vec(), partitions },
     };
     let origin = match wanted {

@@ -14,7 +14,7 @@ use catalyst_expressions::{ComparisonOp, Expr, ExprKind};
 use catalyst_logical::{EquiJoinKeys, JoinHint, JoinStrategyHint, JoinType, Plan};
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::Result;
-use catalyst_types::settings::AUTO_BROADCAST_JOIN_THRESHOLD;
+use catalyst_types::settings::{AUTO_BROADCAST_JOIN_THRESHOLD, NULL_AWARE_ANTI_JOIN};
 
 use crate::BuildSide::{Left, Right};
 use crate::JoinStrategy::*;
@@ -30,6 +30,7 @@ pub(super) fn plan(
 ) -> Result<SparkPlan> {
     let extract = |condition| EquiJoinKeys::extract(left, right, condition, planner.conf.dialect().zone);
     let not_in = condition.filter(|_| join_type == JoinType::LeftAnti).and_then(equal_or_unknown);
+    let not_in = not_in.filter(|_| planner.conf.get(&NULL_AWARE_ANTI_JOIN));
     let not_in = not_in.map(|equality| extract(Some(equality))).filter(|keys| keys.left.len() == 1);
     let null_aware = not_in.is_some();
     let mut keys = not_in.unwrap_or_else(|| extract(condition));

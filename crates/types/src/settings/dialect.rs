@@ -86,6 +86,8 @@ switches! {
     JavaCharsets = "spark.sql.legacy.javaCharsets", "false" => "true";
     /// `encode` and `decode` replace what they cannot convert, rather than failing.
     ReplaceUncodable = "spark.sql.legacy.codingErrorAction", "false" => "true";
+    /// `count(t.*)` counts the rows in which no column of `t` is NULL, rather than being refused.
+    CountOfTableStar = "spark.sql.legacy.allowStarWithSingleTableIdentifierInCount", "false" => "true";
     /// `percentile_disc` picks its row as Spark did before 3.3.4.
     LegacyPercentileDisc = "spark.sql.legacy.percentileDiscCalculation", "false" => "true";
 }

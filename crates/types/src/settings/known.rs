@@ -64,6 +64,10 @@ settings! {
     LEGACY_HAVING_AS_WHERE: bool = "spark.sql.legacy.parser.havingWithoutGroupByAsWhere", "false";
     /// Whether `GROUP BY` can name an alias from the select list.
     GROUP_BY_ALIASES: bool = "spark.sql.groupByAliases", "true";
+    /// Whether a name in backticks in a select list is a regular expression for the names of columns.
+    QUOTED_REGEX_COLUMN_NAMES: bool = "spark.sql.parser.quotedRegexColumnNames", "false";
+    /// Which definition a name means if nested `WITH` clauses both define it.
+    CTE_PRECEDENCE: CtePrecedence = "spark.sql.legacy.ctePrecedencePolicy", "CORRECTED";
 
     /// Optimizer rules to skip, separated by commas.
     OPTIMIZER_EXCLUDED_RULES: String = "spark.sql.optimizer.excludedRules", "";
@@ -77,6 +81,17 @@ settings! {
     /// Whether a correlated scalar subquery counts 0 for no rows even with a `GROUP BY`, as it once did.
     LEGACY_SCALAR_COUNT_BUG: bool =
         "spark.sql.optimizer.decorrelateSubqueryLegacyIncorrectCountHandling.enabled", "false";
+    /// Whether `NULL IN (subquery)` is NULL even if the subquery has no rows. If unset, it is outside ANSI mode.
+    LEGACY_NULL_IN_EMPTY_LIST: Option<bool> = "spark.sql.legacy.nullInEmptyListBehavior", "<undefined>";
+    /// Whether a correlated scalar subquery that may have several rows is run and checked, rather than refused.
+    SCALAR_SUBQUERY_USE_SINGLE_JOIN: bool = "spark.sql.optimizer.scalarSubqueryUseSingleJoin", "true";
+    /// Whether each group of a correlated scalar subquery repeats the outer row, as it once did.
+    LEGACY_SCALAR_SUBQUERY_GROUPS: bool =
+        "spark.sql.legacy.scalarSubqueryAllowGroupByNonEqualityCorrelatedPredicate", "false";
+    /// Whether a join may pair all rows with all without being written `CROSS JOIN`.
+    CROSS_JOINS_ENABLED: bool = "spark.sql.crossJoin.enabled", "true";
+    /// Whether `NOT IN` has a hash join of its own.
+    NULL_AWARE_ANTI_JOIN: bool = "spark.sql.optimizeNullAwareAntiJoin", "true";
     /// The estimated size up to which a side of a join is broadcast.
     AUTO_BROADCAST_JOIN_THRESHOLD: Bytes = "spark.sql.autoBroadcastJoinThreshold", "10485760b";
     /// How many partitions a planned shuffle has.
@@ -114,6 +129,38 @@ settings! {
     SNAPSHOT_PHASES: String = "catalyst.snapshot.phases", "physical";
     /// Whether `catalyst sql` prints column names above piped rows.
     CLI_PRINT_HEADER: bool = "spark.sql.cli.print.header", "false";
+}
+
+impl SettingValue for Option<bool> {
+    const EXPECTED: &str = bool::EXPECTED;
+
+    fn parse(text: &str) -> Option<Option<bool>> {
+        if text == "<undefined>" { Some(None) } else { bool::parse(text).map(Some) }
+    }
+}
+
+/// What happens where a `WITH` clause defines a name that one around it has defined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CtePrecedence {
+    /// The inner definition wins.
+    Corrected,
+    /// The outer one mostly wins, as it did before Spark 3.
+    Legacy,
+    /// It is an error wherever those two would disagree.
+    Exception,
+}
+
+impl SettingValue for CtePrecedence {
+    const EXPECTED: &str = "CORRECTED, LEGACY or EXCEPTION";
+
+    fn parse(text: &str) -> Option<CtePrecedence> {
+        Some(match text.trim().to_ascii_uppercase().as_str() {
+            "CORRECTED" => CtePrecedence::Corrected,
+            "LEGACY" => CtePrecedence::Legacy,
+            "EXCEPTION" => CtePrecedence::Exception,
+            _ => return None,
+        })
+    }
 }
 
 /// Which casts an `INSERT` adds by itself.

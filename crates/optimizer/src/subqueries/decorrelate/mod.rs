@@ -62,7 +62,8 @@ pub(super) fn decorrelate(
     let result = if in_order { result } else { result.projected(Expr::columns(plan.output())) };
 
     // Once the outer references are plain columns, only their ids tell the two sides apart.
-    let right = RightSide { plan: result.plan, conditions: result.conditions }.apart_from(outer_input);
+    let right =
+        RightSide { plan: result.plan, conditions: result.conditions, hint: None }.apart_from(outer_input);
     let lookups = Substitution::of_aliases(&lookups);
     let restate =
         |exprs: &[Expr]| exprs.iter().map(|expr| lookups.apply(&expr.without_outer_references())).collect();
@@ -144,7 +145,7 @@ impl Context<'_> {
             | PlanKind::RepartitionByExpression { .. }
             | PlanKind::ResolvedHint { .. }
             | PlanKind::SubqueryAlias { .. } => self.row_by_row(plan),
-            _ => Err(Error::not_implemented("a recursive CTE that reads a column of an outer query")),
+            _ => Err(Error::not_implemented("reading a column of an outer query below this operator")),
         })
     }
 
