@@ -1,17 +1,17 @@
 //! Cryptographic digests, and a checksum.
 
 use catalyst_expressions::kernel::{Bytes, Text};
-use catalyst_expressions::{Body, Expr, Function, Nulls, lit};
-use catalyst_types::{DataType, Dialect, Result, bail};
+use catalyst_expressions::{Body, Function, Nulls, lit};
+use catalyst_types::{DataType, Result, bail};
 use data_encoding::HEXLOWER;
 use hmac::{EagerHash, Hmac, KeyInit, Mac};
 use md5::{Digest, Md5};
 use sha1::Sha1;
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
-use crate::coerce::{as_string, read_as};
 use crate::describe::*;
 use crate::registry::Family;
+use crate::string::method::{method, standing_for};
 
 pub(super) const FUNCTIONS: Family = &[&MD5, &SHA1, &SHA1.synonym("sha"), &SHA2, &CRC32, &HMAC];
 
@@ -69,33 +69,19 @@ static CRC32: Function = Function::new(
 )
 .doc("The CRC-32 checksum.", "crc32('123456789')", "3421780262");
 
-static HMAC: Function = Function::new(
+static HMAC: Function = standing_for!(
     "hmac",
-    &[BINARY, BINARY, STRING],
-    decided_later,
-    Body::Replaced(|args, dialect| AUTHENTICATE.call(args.to_vec(), dialect)),
+    method("ExpressionImplUtils.hmac", &[BINARY, BINARY, STRING], |_| Ok(DataType::Binary), |call| {
+        call.text_kernel::<(Bytes, Bytes, Text), _>(authenticate)
+    })
+    .with_nulls(Nulls::PropagateOrProduce)
 )
 .optional_after(2, &[|| lit("SHA-256")])
-.coerced_by(as_key_message_and_name)
 .doc(
     "The code that authenticates a message under a key, by MD5, SHA-1 or SHA-224 to SHA-512. SHA-256 is the default.",
     "hex(hmac('Jefe', 'what do ya want for nothing?', 'MD5'))",
     "750C783E6AB0B503EAA86E310A5DB738",
 );
-
-fn as_key_message_and_name(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
-    let as_binary = |arg| read_as(&DataType::Binary, |_| false, arg, dialect);
-    vec![as_binary(&args[0]), as_binary(&args[1]), as_string(&args[2], dialect)]
-}
-
-static AUTHENTICATE: Function = Function::new(
-    "ExpressionImplUtils.hmac",
-    &[BINARY, BINARY, STRING],
-    |_| Ok(DataType::Binary),
-    Body::Scalar(|call| call.text_kernel::<(Bytes, Bytes, Text), _>(authenticate)),
-)
-.with_nulls(Nulls::PropagateOrProduce)
-.shown_as(|call| format!("static_invoke({})", call.plain()));
 
 type Sign = fn(&[u8], &[u8], &mut Vec<u8>);
 

@@ -61,7 +61,7 @@ trait Algorithm: Fn(&[u8], u64) -> u64 + Copy + Send + Sync + 'static {}
 
 impl<F: Fn(&[u8], u64) -> u64 + Copy + Send + Sync + 'static> Algorithm for F {}
 
-fn bind(call: &Binding, hash: impl Fn(&[u8], u64) -> u64 + Copy + Send + Sync + 'static) -> Bound {
+fn bind(call: &Binding, hash: impl Algorithm) -> Bound {
     let (inputs, output) =
         (Vec::from_iter(call.args.iter().map(|arg| arg.data_type().clone())), call.output.clone());
     Columnar::LENIENT.kernel(call, move |args, rows| {

@@ -47,6 +47,8 @@ pub(crate) fn extract_from_constructor(expr: &Expr) -> Option<Expr> {
 
 #[cfg(test)]
 mod tests {
+    use catalyst_types::Dialect;
+
     use super::*;
     use crate::testing::after;
 
