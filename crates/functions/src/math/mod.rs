@@ -16,6 +16,8 @@ mod try_arithmetic;
 pub(crate) mod unscaled;
 mod width_bucket;
 
+pub(crate) use try_arithmetic::TRY_EVAL;
+
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[

@@ -74,7 +74,7 @@ fn replace(op: ArithmeticOp, on_numbers: &'static Function, args: &[Expr], diale
     on_numbers.call(args.to_vec(), dialect)
 }
 
-static TRY_EVAL: Function =
+pub(crate) static TRY_EVAL: Function =
     Function::new("tryeval", &[Input::Any], same_as_first, Body::Scalar(|_| Ok(Arc::new(CatchAll))))
         .with_nulls(Nulls::PropagateOrProduce);
 

@@ -9,9 +9,10 @@ use super::charset::ENCODE;
 use super::codes::unhex;
 use super::{as_strings, with_bad_format};
 use crate::describe::*;
+use crate::math::TRY_EVAL;
 use crate::registry::Family;
 
-pub(super) const FUNCTIONS: Family = &[&TO_BINARY];
+pub(super) const FUNCTIONS: Family = &[&TO_BINARY, &TRY_TO_BINARY];
 
 static TO_BINARY: Function = Function::new(
     "to_binary",
@@ -32,6 +33,22 @@ static TO_BINARY: Function = Function::new(
     "string(to_binary('746561'))",
     "tea",
 );
+
+static TRY_TO_BINARY: Function = Function::new(
+    "try_to_binary",
+    &[STRING, STRING],
+    decided_later,
+    Body::Replaced(|args, dialect| {
+        let args = as_strings(args, dialect);
+        match conversion(&args, dialect) {
+            Ok(conversion) => TRY_EVAL.call(vec![conversion], dialect),
+            Err(error) if error.condition().ends_with("INVALID_ARG_VALUE") => Expr::null(DataType::Binary),
+            Err(_) => BAD_FORMAT.call(args, dialect),
+        }
+    }),
+)
+.optional_after(1, &[])
+.doc("As `to_binary`, but bad text or an unknown format gives NULL.", "try_to_binary('tea', 'hex')", "NULL");
 
 /// What a call with this format stands for.
 fn conversion(args: &[Expr], dialect: Dialect) -> Result<Expr> {
@@ -82,11 +99,13 @@ mod tests {
         assert_eq!(answer!(to_binary("d\nA ==", "Base64")), "t");
         for text in ["d!A", "dA== ", "dA==="] {
             assert_eq!(answer!(to_binary(text, "base64")), "CONVERSION_INVALID_INPUT");
+            assert_eq!(answer!(try_to_binary(text, "base64")), "NULL");
         }
     }
 
     #[test]
     fn an_unknown_format_is_refused_before_any_row() {
         assert_eq!(answer!(to_binary("74", "octal")), "DATATYPE_MISMATCH.INVALID_ARG_VALUE");
+        assert_eq!(answer!(try_to_binary("74", "octal")), "NULL");
     }
 }
