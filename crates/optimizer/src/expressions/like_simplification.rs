@@ -35,8 +35,8 @@ fn search_several(test: SeveralPatterns, text: &Expr, patterns: &[Value], dialec
         }
     }
     let combine = |tests: Vec<Expr>| if test.all { Expr::all_of(tests) } else { Expr::any_of(tests) };
-    // Pairing neighbours keeps a long `OR` shallow.
-    while !test.all && searches.len() > 1 {
+    // Pairing neighbours keeps a long list shallow.
+    while searches.len() > 1 {
         searches = searches.chunks(2).filter_map(|pair| combine(pair.to_vec())).collect();
     }
     let rest = (!others.is_empty()).then(|| test.call(text.clone(), others, dialect));
