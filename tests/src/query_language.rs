@@ -132,3 +132,21 @@ fn a_quoted_name_can_be_a_pattern() {
 fn the_one_empty_grouping_set_gives_a_row_for_no_input() {
     assert_eq!(Sandbox::new().run("SELECT count(*) FROM range(0) GROUP BY GROUPING SETS (())"), ["0"]);
 }
+
+#[test]
+fn the_hidden_key_of_a_using_join_is_within_reach() {
+    let joined = "range(2) AS l FULL JOIN range(1, 3) AS r USING (id)";
+    for sql in [
+        format!("FROM {joined} |> WHERE r.id > 1 |> EXTEND 0 AS z |> LIMIT 5 |> SELECT r.id"),
+        format!("SELECT id FROM {joined} WHERE EXISTS (SELECT 1 FROM range(9) AS i WHERE i.id = r.id - 2)"),
+        format!("SELECT r.id FROM {joined} LATERAL VIEW explode(array(l.id)) AS e WHERE e IS NULL"),
+    ] {
+        assert_eq!(Sandbox::new().run(&sql), ["2"], "{sql}");
+    }
+}
+
+#[test]
+fn order_by_finds_grouping_past_a_having() {
+    let sql = "SELECT id FROM range(1) GROUP BY ROLLUP (id) HAVING count(*) > 0 ORDER BY grouping(id)";
+    assert_eq!(Sandbox::new().run(sql), ["0", "NULL"]);
+}

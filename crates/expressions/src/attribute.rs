@@ -38,12 +38,21 @@ pub struct Attribute {
     pub nullable: bool,
     /// What may be written before the name, such as `spark_catalog.default.orders`.
     pub qualifier: Arc<[Name]>,
+    /// Whether it began as the second `a` of `SELECT a, a` in a union. The name then still means the first.
+    pub is_repeat: bool,
 }
 
 impl Attribute {
     /// A new column, with a fresh id.
     pub fn new(name: impl Into<Name>, data_type: DataType, nullable: bool) -> Attribute {
-        Attribute { name: name.into(), id: ExprId::fresh(), data_type, nullable, qualifier: Arc::default() }
+        Attribute {
+            name: name.into(),
+            id: ExprId::fresh(),
+            data_type,
+            nullable,
+            qualifier: Arc::default(),
+            is_repeat: false,
+        }
     }
 
     /// A new column for each field.

@@ -63,7 +63,13 @@ impl Expr {
 }
 
 fn anonymous(column: &Attribute) -> Attribute {
-    Attribute { name: Default::default(), nullable: true, qualifier: Default::default(), ..column.clone() }
+    Attribute {
+        name: Default::default(),
+        nullable: true,
+        qualifier: Default::default(),
+        is_repeat: false,
+        ..column.clone()
+    }
 }
 
 /// A set of expressions that holds one spelling of each, in the order that they were added.

@@ -35,6 +35,7 @@ impl Expr {
                 data_type: child.data_type().clone(),
                 nullable: child.is_nullable(),
                 qualifier: Default::default(),
+                is_repeat: false,
             }),
             _ => None,
         }

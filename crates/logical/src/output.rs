@@ -5,6 +5,7 @@ use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{DataType, Schema};
 
 use crate::PlanKind::*;
+use crate::plan::Origin;
 use crate::{Generate, Plan};
 
 impl Plan {
@@ -64,6 +65,12 @@ impl Plan {
                     .collect()
             }
             Range(range) => vec![range.output.clone()],
+            Project { list, .. } if self.0.cache().origin.renames_repeats => {
+                let column = |item: &Expr| {
+                    Some(Attribute { is_repeat: item.as_attribute().is_none(), ..item.to_attribute()? })
+                };
+                list.iter().filter_map(column).collect()
+            }
             Project { list, .. } | Aggregate { list, .. } => {
                 list.iter().filter_map(Expr::to_attribute).collect()
             }
@@ -137,6 +144,20 @@ impl Plan {
             Command(command) => !command.is_placeholder(),
             _ => true,
         }
+    }
+
+    /// The same columns, with a new id for each that is listed again.
+    pub fn with_repeats_renamed(&self) -> Plan {
+        let mut seen = AttributeSet::default();
+        let item = |column| {
+            if seen.insert(column) {
+                Expr::from(column)
+            } else {
+                Expr::from(column).alias(column.name.clone())
+            }
+        };
+        let kind = Project { list: self.output().iter().map(item).collect(), child: self.clone() };
+        Plan::with_origin(kind, Origin { renames_repeats: true, ..Origin::default() })
     }
 
     /// Whether the output lists some column twice, as `SELECT a, a` does.

@@ -310,6 +310,8 @@ pub(crate) struct Origin {
     pub span: Span,
     /// Set on the projection that merges the key columns of a `USING` join.
     pub merges_join_keys: bool,
+    /// Set on the projection that tells apart the repeated columns of an input of a union.
+    pub renames_repeats: bool,
 }
 
 /// What follows from an operator's kind and children, worked out at most once.
@@ -333,7 +335,7 @@ impl From<PlanKind> for Plan {
 impl Plan {
     /// An operator that was written at `span`.
     pub fn new(kind: PlanKind, span: Span) -> Plan {
-        Plan::with_origin(kind, Origin { span, merges_join_keys: false })
+        Plan::with_origin(kind, Origin { span, ..Origin::default() })
     }
 
     pub(crate) fn with_origin(kind: PlanKind, origin: Origin) -> Plan {

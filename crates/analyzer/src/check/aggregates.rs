@@ -5,8 +5,29 @@ use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{Error, Result, bail};
 
+use crate::references::aggregate_below;
+
 pub(super) fn check(operator: &Plan) -> Result<()> {
     let PlanKind::Aggregate { grouping, list, .. } = operator.kind() else {
+        let correlated =
+            operator.expressions().into_iter().filter(|expr| expr.contains(Pattern::OuterReference));
+        refuse_aggregates(
+            correlated.flat_map(Expr::nodes).filter(|part| {
+                matches!(part.kind(), ExprKind::Aggregate(_)) && part.contains(Pattern::OuterReference)
+            }),
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+            "reads both the outer query and its own rows",
+        )?;
+        if let PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } = operator.kind()
+            && aggregate_below(child).is_some()
+        {
+            let condition = "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT";
+            return refuse_aggregates(
+                operator.expressions(),
+                condition,
+                "cannot aggregate an item of the select list",
+            );
+        }
         let condition = if matches!(operator.kind(), PlanKind::Filter { .. }) {
             "INVALID_WHERE_CONDITION"
         } else {
@@ -43,13 +64,10 @@ fn check_item(expr: &Expr, keys: &ExprSet) -> Result<()> {
     match expr.kind() {
         ExprKind::Aggregate(call) => check_call(call).map_err(|error| error.at(expr.span())),
         _ if keys.contains(expr) => Ok(()),
-        ExprKind::Subquery(subquery)
-            if matches!(subquery.kind, SubqueryKind::Scalar { .. })
-                && !subquery.outer.iter().all(|outer| keys.contains(outer)) =>
-        {
+        _ if is_correlated_scalar(expr) => {
             bail!(
                 "SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
-                "A subquery in a grouped select list can read only the grouping keys."
+                "A correlated subquery in a grouped select list must be a key, or be inside an aggregate function."
             )
         }
         ExprKind::Attribute(column) => {
@@ -62,6 +80,12 @@ fn check_item(expr: &Expr, keys: &ExprSet) -> Result<()> {
         }
         _ => with_stack(|| expr.children().into_iter().try_for_each(|child| check_item(child, keys))),
     }
+}
+
+fn is_correlated_scalar(expr: &Expr) -> bool {
+    expr.as_subquery().is_some_and(|subquery| {
+        matches!(subquery.kind, SubqueryKind::Scalar { .. }) && subquery.is_correlated()
+    })
 }
 
 fn check_call(call: &AggregateCall) -> Result<()> {

@@ -49,13 +49,21 @@ fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
         (ExprKind::UnresolvedOrdinal(_), _) => {
             Error::new("STAR_GROUP_BY_POS", "A position cannot be used here.")
         }
-        (ExprKind::Star(target), _) if !target.is_empty() && operator.is_select_list() => {
+        (ExprKind::Star(target) | ExprKind::StarExcept { target, .. }, _)
+            if !target.is_empty() && operator.is_select_list() =>
+        {
             crate::references::no_such_target(target)
         }
         (ExprKind::Star(_) | ExprKind::StarExcept { .. } | ExprKind::StarLike { .. }, _) => Error::new(
             "INVALID_USAGE_OF_STAR_OR_REGEX",
             "A * can stand only in a select list, or as a function's arguments there.",
         ),
+        (_, Some(Err(_))) if operator.is_select_list() && expr.children().into_iter().any(is_generator) => {
+            Error::new(
+                "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
+                "A generator must be a whole item of the select list.",
+            )
+        }
         (_, Some(Err(mismatch))) => mismatch.context(format!("Cannot resolve \"{}\"", expr.column_name())),
         _ => Error::internal(format!("The analyzer could not resolve {expr}.")),
     };

@@ -30,10 +30,17 @@ fn check_place(subquery: &Subquery, operator: &Plan) -> Result<()> {
                 "IN and EXISTS with a subquery can stand only in a select list, WHERE, HAVING or ON."
             )
         }
-        _ if subquery.outer.iter().any(|outer| outer.as_attribute().is_none()) => bail!(
-            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
-            "A subquery can aggregate the outer query's columns only in that query's HAVING."
-        ),
+        _ if subquery.outer.iter().any(|outer| outer.as_attribute().is_none()) => {
+            let condition = if matches!(operator.kind(), PlanKind::Filter { .. }) {
+                "INVALID_WHERE_CONDITION"
+            } else {
+                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE"
+            };
+            Err(Error::new(
+                condition,
+                "A subquery can aggregate the outer query's columns only in that query's HAVING.",
+            ))
+        }
         _ => Ok(()),
     }
 }
@@ -139,6 +146,14 @@ mod tests {
         assert_eq!(
             category("SELECT * FROM orders, LATERAL (FROM range(1) LEFT JOIN (SELECT item))"),
             "ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED"
+        );
+    }
+
+    #[test]
+    fn a_select_list_that_aggregates_cannot_read_the_outer_row() {
+        assert_eq!(
+            refusal("SELECT (SELECT max(id) + o.id FROM teas) FROM orders AS o"),
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE"
         );
     }
 }

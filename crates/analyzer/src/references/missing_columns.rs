@@ -7,18 +7,9 @@ use catalyst_expressions::{Attribute, AttributeSet, Expr};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::TreeNode;
 
-/// The input of `plan`, if its columns could be added to the output of `plan` without changing the rows.
+/// The input of `plan`, if a clause above can name the columns that `plan` drops. A step of a pipe hides them.
 pub(super) fn reachable_input(plan: &Plan) -> Option<&Plan> {
-    use PlanKind::*;
-    match plan.kind() {
-        Project { .. } | Filter { .. } | Sort { .. } | Window { .. } | Generate(_) | ResolvedHint { .. } => {
-            Some(plan.children()[0])
-        }
-        Repartition { .. } | RepartitionByExpression { .. } | GlobalLimit { .. } | LocalLimit { .. } => {
-            Some(plan.children()[0])
-        }
-        _ => None,
-    }
+    plan.row_source().filter(|_| !matches!(plan.kind(), PlanKind::PipeOperator(_)))
 }
 
 /// The grouping keys of an aggregate that are plain columns. It can give them whether or not it lists them.
@@ -28,7 +19,7 @@ pub(super) fn key_columns(plan: &Plan) -> Vec<Attribute> {
 }
 
 /// `operator`, with whatever it reads carried up to it, and with the same output as before.
-pub(super) fn supply_missing_columns(operator: &Plan) -> Plan {
+pub(crate) fn supply_missing_columns(operator: &Plan) -> Plan {
     let mut seen = AttributeSet::default();
     let missing: Vec<&Attribute> =
         operator.missing_input().into_iter().filter(|column| seen.insert(column)).collect();
@@ -39,9 +30,7 @@ pub(super) fn supply_missing_columns(operator: &Plan) -> Plan {
     if supplied.output().len() == operator.output().len() {
         return supplied;
     }
-    // Columns that were hidden behind a `USING` join stay within reach of the operators above.
-    let restored = supplied.project(Expr::columns(operator.output()));
-    if operator.hidden_output().is_empty() { restored } else { restored.merging_join_keys() }
+    supplied.project(Expr::columns(operator.output()))
 }
 
 /// `plan`, also giving those of `wanted` that are found below it.
@@ -54,8 +43,7 @@ fn carry_up(plan: &Plan, wanted: &[&Attribute]) -> Plan {
             [list, &Expr::columns(wanted.into_iter().filter(|column| keys.contains(column)))].concat(),
         );
     }
-    if wanted.is_empty() || (reachable_input(plan).is_none() && !matches!(plan.kind(), PlanKind::Join { .. }))
-    {
+    if wanted.is_empty() || (plan.row_source().is_none() && !matches!(plan.kind(), PlanKind::Join { .. })) {
         return plan.clone();
     }
     let plan = plan.map_children(|child| carry_up(child, &wanted));

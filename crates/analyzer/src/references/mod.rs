@@ -22,6 +22,7 @@ mod validate_and_strip_pipe_expressions;
 
 pub(crate) use cleanup_aliases::CleanupAliases;
 pub(crate) use global_aggregates::GlobalAggregates;
+pub(crate) use missing_columns::supply_missing_columns;
 pub use names::same_name;
 pub(crate) use pull_out_nondeterministic::PullOutNondeterministic;
 pub(crate) use resolve_aggregate_functions::{ResolveAggregateFunctions, aggregate_below};

@@ -64,7 +64,7 @@ impl Scope<'_> {
                 |column: &&&Attribute| same_name(&column.name, name) && is_qualified_by(column, qualifier);
             let matches: Vec<&Attribute> = self.columns.iter().filter(is_match).copied().collect();
             let Some(first) = matches.first() else { continue };
-            if matches.iter().any(|other| other.id != first.id) {
+            if matches.iter().any(|other| other.id != first.id && !other.is_repeat) {
                 let full_name = |column: &&Attribute| {
                     quote_parts(&[&column.qualifier[..], std::slice::from_ref(name)].concat())
                 };

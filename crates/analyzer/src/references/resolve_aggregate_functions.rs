@@ -14,7 +14,8 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Result, bail};
 use hashbrown::HashMap;
 
-use super::missing_columns::supply_missing_columns;
+use super::missing_columns::{reachable_input, supply_missing_columns};
+use super::names::Scope;
 use super::resolve_references::{resolve_if_clear, resolve_in, waits_for_positions};
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
@@ -71,7 +72,7 @@ pub(crate) fn aggregate_below(input: &Plan) -> Option<&Plan> {
 
 fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Plan>> {
     let input = operator.children()[0];
-    let Some(aggregate) = aggregate_below(input) else { return Ok(None) };
+    let Some(aggregate) = aggregate_below(input) else { return read_grouping_id(operator, analyzer) };
     let PlanKind::Aggregate { grouping, list, child } = aggregate.kind() else { return Ok(None) };
     // A subquery may yet turn out to need something from the aggregate, which must then still be directly below.
     if operator.subqueries().any(|subquery| !Plan::of(subquery).is_resolved()) {
@@ -90,6 +91,21 @@ fn push_into_aggregate(operator: &Plan, analyzer: &Analyzer) -> Result<Option<Pl
     let widened = supply_missing_columns(&aggregate.replaced_by(widened));
     let input = if input.is_same(aggregate) { widened } else { input.with_child(widened) };
     Ok(Some(operator.with_child(input).project(Expr::columns(aggregate.output()))))
+}
+
+/// Resolves `grouping()` in a clause that projections or windows have come to separate from its aggregate.
+fn read_grouping_id(clause: &Plan, analyzer: &Analyzer) -> Result<Option<Plan>> {
+    let lowest = std::iter::successors(Some(clause), |level| reachable_input(level)).last();
+    let aggregate = lowest.filter(|plan| matches!(plan.kind(), PlanKind::Aggregate { .. }));
+    let Some(sets) = aggregate.and_then(|aggregate| GroupingColumns::of(aggregate.children()[0])) else {
+        return Ok(None);
+    };
+    let rewrite = |call: &Expr| {
+        let is_ready = matches!(call.kind(), ExprKind::Grouping { .. }) && call.is_resolved();
+        is_ready.then(|| sets.rewrite(call, analyzer.dialect)).transpose()
+    };
+    let clause = clause.try_map_expressions(|expr| expr.try_transform_up(Pattern::Grouping, rewrite))?;
+    Ok(Some(supply_missing_columns(&clause)))
 }
 
 /// Whether `expr` calls an aggregate function, or a function that stands for one.
@@ -177,6 +193,9 @@ impl Computed<'_> {
         let source = self.sets.as_ref().map_or(self.rows, |sets| sets.input);
         // A name that is ambiguous down there may still be the name of one of the aggregate's columns.
         let Ok(named) = resolve_in(expr, &[source], self.analyzer.dialect) else { return Ok(None) };
+        // A key of grouping sets is a column, which is named after its expression.
+        let keys = self.sets.iter().flat_map(|sets| sets.added).collect();
+        let named = Scope { columns: keys, dialect: self.analyzer.dialect }.resolve(&named)?;
         if named.contains(Pattern::UnresolvedAttribute | Pattern::WindowCall | Pattern::Generator) {
             return Ok(None);
         }

@@ -9,6 +9,7 @@ use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Error, Result};
 
+use super::resolve_references::aggregates;
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
 
@@ -39,7 +40,7 @@ impl Rule<Analyzer> for ResolveOrdinalInOrderByAndGroupBy {
             }
             PlanKind::Aggregate { list, .. } if list.iter().all(Expr::is_resolved) => {
                 let resolve = |key: &Expr| match item_at(key, list, "GROUP_BY_POS_OUT_OF_RANGE")? {
-                    Some(item) if item.contains(Pattern::AggregateCall) => {
+                    Some(item) if aggregates(item) => {
                         let message = format!(
                             "\"{}\" is an aggregate, so rows cannot be grouped by it.",
                             item.without_alias().column_name()

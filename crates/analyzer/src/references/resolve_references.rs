@@ -8,7 +8,7 @@
 //! SELECT id % 2 AS parity FROM range(4) GROUP BY parity
 //! ```
 
-use catalyst_expressions::{Attribute, Expr, ExprKind, SortOrder};
+use catalyst_expressions::{Attribute, Body, Expr, ExprKind, SortOrder};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode, with_stack};
 use catalyst_types::settings::{GROUP_BY_ALIASES, ORDINALS_FIRST_IN_SORT};
@@ -80,13 +80,12 @@ impl Rule<Analyzer> for ResolveReferences {
                     }
                     _ => return Ok(None),
                 },
-                PlanKind::UnresolvedGenerate { generator, child, .. }
-                    if generator.contains(Pattern::Star) =>
-                {
-                    operator.try_map_expressions(|call| {
-                        expand_stars(std::slice::from_ref(call), child, dialect)
-                            .map(|mut list| list.remove(0))
-                    })?
+                // Its columns are not known yet, so what it is missing is left for `ExtractGenerator` to supply.
+                PlanKind::UnresolvedGenerate { child, .. } => {
+                    let resolve = |call: &Expr| {
+                        resolve_in(&expand_star_arguments(call, child, dialect)?, &inputs, dialect)
+                    };
+                    return operator.try_map_expressions(resolve).map(Some);
                 }
                 // `HAVING` prefers the columns below its aggregate, so `ResolveAggregateFunctions` resolves it.
                 PlanKind::UnresolvedHaving { .. } | PlanKind::UnresolvedQualify { .. } => return Ok(None),
@@ -111,7 +110,12 @@ pub(crate) fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Res
     if !expr.contains(Pattern::UnresolvedAttribute) {
         return Ok(expr);
     }
-    let hidden: Vec<Attribute> = inputs.iter().flat_map(|input| input.hidden_output()).collect();
+    // A hidden column must be written with its table.
+    let is_bare = |column: &Attribute| {
+        expr.nodes().any(|part| matches!(part.kind(), ExprKind::UnresolvedAttribute(parts) if same_name(&parts[0], &column.name) && !column.qualifier.contains(&parts[0])))
+    };
+    let hidden: Vec<Attribute> =
+        inputs.iter().flat_map(|input| input.hidden_output()).filter(|column| !is_bare(column)).collect();
     Scope { columns: hidden.iter().collect(), dialect }.resolve(&expr)
 }
 
@@ -206,7 +210,7 @@ fn resolve_grouping(
             .collect::<Result<_>>()?;
     }
     if is_all(&keys, input) {
-        let plain_items = list.iter().filter(|item| !item.contains(Pattern::AggregateCall));
+        let plain_items = list.iter().filter(|item| !aggregates(item));
         keys = plain_items.map(|item| item.without_alias().clone()).collect();
         if keys.is_empty() && list.iter().any(reads_single_rows) {
             bail!(
@@ -216,6 +220,13 @@ fn resolve_grouping(
         }
     }
     Ok(keys)
+}
+
+/// Whether `item` calls an aggregate function, over the group or over a window.
+pub(super) fn aggregates(item: &Expr) -> bool {
+    let is_windowed = |part: &Expr| matches!(part.kind(), ExprKind::Window(over) if !matches!(over.call.function.body, Body::Window(_)));
+    item.contains(Pattern::AggregateCall)
+        || (item.contains(Pattern::WindowCall) && item.nodes().any(is_windowed))
 }
 
 /// Whether `expr` reads a column outside any aggregate function.

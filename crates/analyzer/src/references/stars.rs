@@ -22,12 +22,11 @@ pub(super) fn expand_stars(list: &[Expr], input: &Plan, dialect: Dialect) -> Res
                 expanded.extend(columns.unwrap_or_else(|| vec![item.clone()]))
             }
             ExprKind::StarExcept { target, except, replacement } => {
-                let remaining = leave_out(
-                    &find(target, input, dialect)?.ok_or_else(|| no_such_target(target))?,
-                    except,
-                    replacement.as_ref(),
-                    dialect,
-                );
+                let Some(columns) = find(target, input, dialect)? else {
+                    expanded.push(item.clone());
+                    continue;
+                };
+                let remaining = leave_out(&columns, except, replacement.as_ref(), dialect);
                 expanded.extend(remaining.map_err(|error| error.at(item.span()))?);
             }
             ExprKind::StarLike { target, pattern } => {

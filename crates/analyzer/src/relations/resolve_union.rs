@@ -7,7 +7,6 @@
 //! SELECT id, id FROM range(1) UNION ALL SELECT 1L, 2L
 //! ```
 
-use catalyst_expressions::{AttributeSet, Expr};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
@@ -24,19 +23,11 @@ impl Rule<Analyzer> for ResolveUnion {
             let is_ready = union.children_are_resolved() && union.inputs_match();
             is_ready.then(|| {
                 union.map_children(|input| {
-                    if input.repeats_a_column() { alias_repeats(input) } else { input.clone() }
+                    if input.repeats_a_column() { input.with_repeats_renamed() } else { input.clone() }
                 })
             })
         }))
     }
-}
-
-fn alias_repeats(input: &Plan) -> Plan {
-    let mut seen = AttributeSet::default();
-    let item = |column| {
-        if seen.insert(column) { Expr::from(column) } else { Expr::from(column).alias(column.name.clone()) }
-    };
-    input.project(input.output().iter().map(item).collect())
 }
 
 #[cfg(test)]
@@ -50,5 +41,13 @@ mod tests {
             "Project [id, id AS id]"
         );
         assert_eq!(operators("SELECT id FROM range(1) UNION ALL SELECT 1L")[1], "Project [id]");
+    }
+
+    #[test]
+    fn the_name_still_means_the_first() {
+        assert_eq!(
+            columns("SELECT id FROM (SELECT id, id FROM orders UNION ALL SELECT 1L, 2L)"),
+            "id: bigint"
+        );
     }
 }

@@ -70,8 +70,17 @@ fn resolve_loop(node: &Plan, dialect: Dialect) -> Result<Plan> {
         })
     });
     if step.is_resolved() {
-        if step.nodes().any(|node| matches!(node.kind(), PlanKind::Aggregate { child, .. } if child.contains(Pattern::UnionLoop))) {
-            bail!("INVALID_RECURSIVE_REFERENCE.PLACE", "A recursive CTE cannot aggregate itself.");
+        let reads_all_rows = |node: &Plan| {
+            matches!(node.kind(), PlanKind::Aggregate { .. } | PlanKind::Window { .. })
+                && node
+                    .nodes()
+                    .any(|below| matches!(below.kind(), PlanKind::UnionLoopRef { id: own, .. } if own == id))
+        };
+        if step.nodes_with_subqueries().any(reads_all_rows) {
+            bail!(
+                "INVALID_RECURSIVE_REFERENCE.PLACE",
+                "A recursive CTE cannot be aggregated or ranked in its own step."
+            );
         }
         if step.output().len() != anchor.output().len() {
             bail!("NUM_COLUMNS_MISMATCH", "Both parts of a recursive CTE need the same number of columns.");

@@ -13,7 +13,7 @@ use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
-use crate::references::same_name;
+use crate::references::{same_name, supply_missing_columns};
 
 pub(crate) struct ExtractGenerator;
 
@@ -23,24 +23,27 @@ impl Rule<Analyzer> for ExtractGenerator {
             PlanKind::UnresolvedGenerate { generator, outer, qualifier, names, child }
                 if generator.is_resolved() =>
             {
-                generate(generator, names, *outer, qualifier.clone(), child).map(Some)
+                Ok(Some(supply_missing_columns(&generate(
+                    generator,
+                    names,
+                    *outer,
+                    qualifier.clone(),
+                    child,
+                )?)))
             }
             PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => {
-                // An item that names a generated column cannot be resolved until the generator has moved.
-                let generated: Vec<&Name> =
-                    list.iter().filter_map(as_generator).flat_map(|(_, names)| names).collect();
-                let is_generated = |part: &Expr| matches!(part.kind(), ExprKind::UnresolvedAttribute(parts) if generated.iter().any(|name| same_name(name, &parts[0])));
-                let is_ready = list.iter().all(|item| {
-                    item.is_resolved()
-                        || as_generator(item).is_some()
-                        || (!generated.is_empty() && item.nodes().any(is_generated))
-                });
-                if !is_ready || !list.iter().any(|item| as_generator(item).is_some()) {
+                if !is_ready(list)? {
                     return Ok(None);
                 }
                 let aggregates = list.iter().any(|item| item.contains(Pattern::AggregateCall));
                 let is_projection = matches!(operator.kind(), PlanKind::Project { .. });
                 if aggregates || !is_projection {
+                    if list.iter().filter_map(as_generator).count() > 1 {
+                        bail!(
+                            "UNSUPPORTED_GENERATOR.MULTI_GENERATOR",
+                            "A select list that aggregates can have one generator."
+                        );
+                    }
                     Ok(Some(above_aggregate(operator, list)))
                 } else {
                     extract(operator, list).map(Some)
@@ -65,6 +68,25 @@ fn as_generator(item: &Expr) -> Option<(&Expr, &[Name])> {
         _ => return None,
     };
     (is_generator(call) && call.is_resolved()).then_some((call, names))
+}
+
+/// Whether a select list has a generator, and nothing unresolved but what names a generated column.
+fn is_ready(list: &[Expr]) -> Result<bool> {
+    let mut generated = Vec::new();
+    for (call, names) in list.iter().filter_map(as_generator) {
+        generated.extend_from_slice(
+            generate(call, names, false, None, &PlanKind::OneRowRelation.into())?.output(),
+        );
+    }
+    let is_generated = |part: &Expr| match part.kind() {
+        ExprKind::UnresolvedAttribute(parts) => {
+            generated.iter().any(|column| same_name(&column.name, &parts[0]))
+        }
+        _ => false,
+    };
+    let can_wait =
+        |item: &Expr| item.is_resolved() || as_generator(item).is_some() || item.nodes().any(is_generated);
+    Ok(!generated.is_empty() && list.iter().all(can_wait))
 }
 
 fn extract(project: &Plan, list: &[Expr]) -> Result<Plan> {

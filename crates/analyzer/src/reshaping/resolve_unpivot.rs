@@ -6,7 +6,7 @@
 //! ```
 
 use catalyst_expressions::widening::wider_without_strings;
-use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
+use catalyst_expressions::{Attribute, Expr, Name, lit};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, join};
 use catalyst_types::{DataType, Result, bail};
@@ -33,6 +33,13 @@ impl Rule<Analyzer> for ResolveUnpivot {
                     value_columns.len()
                 );
             }
+            if let Some(part) = values.iter().flatten().find(|source| source.as_attribute().is_none()) {
+                bail!(
+                    "UNPIVOT_REQUIRES_ATTRIBUTES",
+                    "UNPIVOT takes whole columns, not \"{}\".",
+                    part.column_name()
+                );
+            }
             let mut results = Vec::new();
             for (index, name) in value_columns.iter().enumerate() {
                 let mut sources = values.iter().map(|sources| &sources[index]);
@@ -53,7 +60,7 @@ impl Rule<Analyzer> for ResolveUnpivot {
                 child.output().iter().filter(|column| !mentioned.contains(column)).cloned().collect();
             let projection = |(sources, alias): (&Vec<Expr>, &Option<Name>)| {
                 let label =
-                    alias.clone().unwrap_or_else(|| join(sources.iter().map(source_name), "_").into());
+                    alias.clone().unwrap_or_else(|| join(sources.iter().map(Expr::column_name), "_").into());
                 let fit = |(source, result): (&Expr, &Attribute)| {
                     if *source.data_type() == result.data_type {
                         source.clone()
@@ -73,14 +80,6 @@ impl Rule<Analyzer> for ResolveUnpivot {
                     .concat();
             Ok(Some(unpivot.replaced_by(PlanKind::Expand { projections, output, child: child.clone() })))
         })
-    }
-}
-
-fn source_name(source: &Expr) -> String {
-    if let ExprKind::GetStructField { name, .. } = source.kind() {
-        name.to_string()
-    } else {
-        source.column_name()
     }
 }
 

@@ -23,9 +23,14 @@ pub(super) fn bind_outer_names(plan: &Plan, scopes: &[Children<Plan>], dialect: 
             .and_then(|child| aggregate_below(child))
             .filter(|_| !operator.is_select_list());
         let bind = |name: &Expr| -> Result<Option<Expr>> {
-            // A column below this query's own aggregate is not an outer one, even where it cannot be used.
+            // A column below this query's own aggregate is not an outer one, where a function might aggregate it.
             let is_own = |aggregate: &Plan| {
-                resolve_in(name, &aggregate.children(), dialect).is_ok_and(|found| found.is_resolved())
+                let calls = operator.expressions().into_iter().flat_map(Expr::nodes);
+                calls
+                    .filter(|call| matches!(call.kind(), ExprKind::UnresolvedFunction { .. }))
+                    .flat_map(Expr::nodes)
+                    .any(|arg| arg == name)
+                    && resolve_in(name, &aggregate.children(), dialect).is_ok_and(|found| found.is_resolved())
             };
             if !matches!(name.kind(), ExprKind::UnresolvedAttribute(_)) || grouped.is_some_and(is_own) {
                 return Ok(None);

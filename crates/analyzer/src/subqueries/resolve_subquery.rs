@@ -7,7 +7,7 @@
 //! SELECT id FROM range(5) AS o WHERE EXISTS (SELECT * FROM range(3) AS i WHERE i.id = o.id)
 //! ```
 
-use catalyst_expressions::{Expr, ExprKind, Subquery};
+use catalyst_expressions::{Attribute, Expr, ExprKind, Subquery};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode, with_stack};
 use catalyst_types::Result;
@@ -15,7 +15,7 @@ use catalyst_types::Result;
 use super::outer_references::{bind_outer_names, extract_outer_aggregates, outer_expressions};
 use crate::Analyzer;
 use crate::analyzer::resolve_operators;
-use crate::references::aggregate_below;
+use crate::references::{aggregate_below, supply_missing_columns};
 use crate::reshaping::GroupingColumns;
 
 pub(crate) struct ResolveSubquery;
@@ -26,14 +26,29 @@ impl Rule<Analyzer> for ResolveSubquery {
             if !operator.children_are_resolved() {
                 return Ok(None);
             }
-            let resolve = |expr: &Expr| match expr.as_subquery() {
-                Some(subquery) if !Plan::of(subquery).is_resolved() => {
-                    let resolved = with_stack(|| resolve_within(subquery, operator, analyzer))?;
-                    Ok(Some(Expr::new(ExprKind::Subquery(resolved), expr.span())))
+            let resolve = |expr: &Expr| -> Result<Option<Expr>> {
+                match expr.as_subquery() {
+                    Some(subquery) if !Plan::of(subquery).is_resolved() => {
+                        let resolved = with_stack(|| resolve_within(subquery, operator, analyzer))?;
+                        Ok(Some(Expr::new(ExprKind::Subquery(resolved), expr.span())))
+                    }
+                    _ => Ok(None),
                 }
-                _ => Ok(None),
             };
-            operator.try_map_expressions(|expr| expr.try_transform_up(Pattern::Subquery, resolve)).map(Some)
+            let resolved =
+                operator.try_map_expressions(|expr| expr.try_transform_up(Pattern::Subquery, resolve))?;
+            let is_hidden = |column: &&Attribute| {
+                operator
+                    .children()
+                    .iter()
+                    .flat_map(|input| input.hidden_output())
+                    .any(|hidden| hidden.id == column.id)
+            };
+            Ok(Some(if resolved.missing_input().iter().any(is_hidden) {
+                supply_missing_columns(&resolved)
+            } else {
+                resolved
+            }))
         })
     }
 }

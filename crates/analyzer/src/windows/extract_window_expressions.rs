@@ -71,10 +71,10 @@ impl Inputs {
                 let condition = "INVALID_AGGREGATE_FILTER.CONTAINS_WINDOW_FUNCTION";
                 Err(Error::new(condition, "FILTER cannot hold a window function.").at(expr.span()))
             }
-            ExprKind::Window(_) | ExprKind::Aggregate(_)
+            ExprKind::Aggregate(_)
                 if expr.children().iter().any(|child| child.contains(Pattern::WindowCall)) =>
             {
-                let message = "A window function cannot be inside an aggregate or another window function. Compute it in a subquery.";
+                let message = "A window function cannot be inside an aggregate. Compute it in a subquery.";
                 Err(Error::new("UNSUPPORTED_EXPR_FOR_WINDOW", message).at(expr.span()))
             }
             ExprKind::Window(_) => Ok(expr.map_children(|input| self.column_for(input))),

@@ -12,7 +12,12 @@ impl Parser<'_> {
         let (start, mut child) = (self.start(), self.atom()?);
         loop {
             let kind = if self.eat(".") {
-                ExprKind::UnresolvedExtractValue { child, key: lit(&*self.name()?) }
+                match (child.kind(), self.name()?) {
+                    (ExprKind::UnresolvedAttribute(parts), field) => {
+                        ExprKind::UnresolvedAttribute([&parts[..], &[field]].concat())
+                    }
+                    (_, field) => ExprKind::UnresolvedExtractValue { child, key: lit(&*field) },
+                }
             } else if self.eat("[") {
                 let key = self.nested(Self::value)?;
                 self.expect("]")?;

@@ -40,6 +40,13 @@ impl Parser<'_> {
         let mut seen = HashSet::new();
         let definitions = self.list(|parser| {
             let (start, (name, plan, max_level)) = (parser.start(), parser.cte_definition()?);
+            if max_level.is_some() && !recursive {
+                return Err(parser.error_from(
+                    start,
+                    "PARSE_SYNTAX_ERROR",
+                    "MAX RECURSION LEVEL needs WITH RECURSIVE.",
+                ));
+            }
             max_levels.push(max_level);
             if !seen.insert(name.to_lowercase()) {
                 return Err(parser.error_from(

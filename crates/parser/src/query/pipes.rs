@@ -93,13 +93,22 @@ impl Parser<'_> {
         if let Some(sample) = self.sample()? {
             return Ok(sample.of(input));
         }
+        let other_reshaping = if self.sees("PIVOT") { "UNPIVOT (" } else { "PIVOT (" };
         if !self.sees("LATERAL")
             && let Some(reshaped) = self.reshaped(&input)?
         {
+            if self.sees(other_reshaping) {
+                let message = "PIVOT and UNPIVOT are two steps. Put |> between them.";
+                return Err(self.error_from(self.start(), "NOT_ALLOWED_IN_FROM.UNPIVOT_WITH_PIVOT", message));
+            }
             return Ok(reshaped);
         }
         let (start, input) = (self.start(), Plan::from(PlanKind::PipeOperator(input)));
         let sorted = self.order_and_distribution(input.clone())?;
+        if self.sees_window_clause() {
+            let message = "In a pipe, only SELECT takes a WINDOW clause.";
+            return Err(self.error_from(start, "UNSUPPORTED_FEATURE.CLAUSE_WITH_PIPE_OPERATORS", message));
+        }
         let limited = self.limit_and_offset(sorted.clone())?;
         match (sorted.is_same(&input), limited.is_same(&sorted)) {
             (true, true) => Err(self.expected("a pipe operator")),
@@ -154,10 +163,7 @@ impl Parser<'_> {
             } else {
                 keys
             };
-            if !is_plain
-                || self.sees_any(&["WITH", "GROUPING"])
-                || keys.iter().any(|key| key.contains(Pattern::Star))
-            {
+            if !is_plain || self.sees_any(&["WITH", "GROUPING"]) || keys.iter().any(is_special) {
                 let message = "AGGREGATE can group only by a plain list of expressions.";
                 return Err(self.error_from(
                     start,
@@ -174,6 +180,13 @@ impl Parser<'_> {
         let list = keys.iter().cloned().map(as_select_item).chain(aggregates).collect();
         Ok(PlanKind::Aggregate { grouping: keys, list, child })
     }
+}
+
+/// Whether a key of `AGGREGATE` is more than an expression of one row.
+fn is_special(key: &Expr) -> bool {
+    let is_sets = |name: &str| ["ROLLUP", "CUBE"].iter().any(|word| name.eq_ignore_ascii_case(word));
+    key.contains(Pattern::Star | Pattern::WindowCall | Pattern::Grouping)
+        || matches!(key.kind(), ExprKind::UnresolvedFunction { name, .. } if is_sets(&name[0]))
 }
 
 fn unmarked(item: &Expr) -> Expr {

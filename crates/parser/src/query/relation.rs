@@ -28,13 +28,13 @@ impl Parser<'_> {
     /// Relations are joined from the left. A comma binds no more loosely than `JOIN` does.
     pub fn relations(&mut self) -> Result<Plan> {
         // With nothing to its left, a lateral relation is an ordinary one.
-        self.eat("LATERAL");
+        self.lateral()?;
         let (start, mut left) = (self.start(), self.relation()?);
         loop {
             let kind = if let Some(join) = self.join_with(&left)? {
                 join
             } else if self.eat(",") {
-                let (is_lateral, right) = (self.eat("LATERAL"), self.relation()?);
+                let (is_lateral, right) = (self.lateral()?, self.relation()?);
                 joined(left, right, Inner, None, is_lateral)
             } else if let Some(reshaped) = self.reshaped(&left)? {
                 left = reshaped;
@@ -59,7 +59,7 @@ impl Parser<'_> {
 
     /// What follows `JOIN`.
     fn join(&mut self, left: Plan, join_type: JoinType, is_natural: bool) -> Result<PlanKind> {
-        let (start, is_lateral, right) = (self.start(), self.eat("LATERAL"), self.relation()?);
+        let (start, is_lateral, right) = (self.start(), self.lateral()?, self.relation()?);
         if is_lateral && is_natural {
             return Err(self.error_from(
                 start,
@@ -97,6 +97,21 @@ impl Parser<'_> {
             return Ok(joined(left, right, join_type, self.after("ON", Self::expression)?, is_lateral));
         };
         Ok(PlanKind::UnresolvedUsingJoin { left, right, join_type, using })
+    }
+
+    /// Whether the next relation is marked `LATERAL`. Only a subquery or a table function can read the left side.
+    fn lateral(&mut self) -> Result<bool> {
+        let (start, is_lateral) = (self.start(), self.eat("LATERAL"));
+        let last_name = (0..).step_by(2).find(|index| !self.ahead(index + 1).is(".")).unwrap_or(0);
+        let is_call = self.peek().is_name() && !self.sees("VALUES") && self.ahead(last_name + 1).is("(");
+        if is_lateral && !is_call && !self.sees_subquery() {
+            return Err(self.error_from(
+                start,
+                "INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC",
+                "LATERAL goes before a subquery or a table function.",
+            ));
+        }
+        Ok(is_lateral)
     }
 
     fn relation(&mut self) -> Result<Plan> {
@@ -246,5 +261,13 @@ mod tests {
         );
         assert_eq!(operators("VALUES f(), 2"), "UnresolvedInlineTable [col1], [['f()], [2]]");
         assert_eq!(refusal("VALUES (1, 2), (3)"), "INVALID_INLINE_TABLE");
+    }
+
+    #[test]
+    fn a_table_cannot_be_lateral() {
+        assert_eq!(
+            refusal("SELECT * FROM t, LATERAL db.u"),
+            "INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC"
+        );
     }
 }
