@@ -41,6 +41,13 @@ pub(super) fn check(operator: &Plan) -> Result<()> {
     };
     refuse_aggregates(grouping, "GROUP_BY_AGGREGATE", "is an aggregate, so rows cannot be grouped by it")?;
 
+    let is_selected = |key: &Expr| list.iter().flat_map(Expr::nodes).any(|part| part.semantic_eq(key));
+    if grouping.iter().any(|key| is_correlated_scalar(key) && !is_selected(key)) {
+        bail!(
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.MUST_AGGREGATE_CORRELATED_SCALAR_SUBQUERY",
+            "A correlated subquery in GROUP BY must be in the select list too."
+        );
+    }
     let keys: ExprSet = grouping.iter().cloned().collect();
     list.iter().try_for_each(|item| check_item(item, &keys))
 }

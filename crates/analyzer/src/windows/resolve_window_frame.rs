@@ -135,14 +135,7 @@ fn frame_of(function: WindowFunction, args: &[Expr]) -> Result<Option<WindowFram
 
 /// A frame that the user wrote, with its offsets in the sort key's type.
 fn checked(frame: &WindowFrame, spec: &WindowSpec, dialect: Dialect) -> Result<WindowFrame> {
-    let is_backwards = match (&frame.lower, &frame.upper) {
-        (UnboundedFollowing, _) | (_, UnboundedPreceding) => true,
-        (Offset(lower), Offset(upper)) if lower.data_type() == upper.data_type() => {
-            lower.eval(&[])?.compare(&upper.eval(&[])?).is_gt()
-        }
-        _ => false,
-    };
-    if is_backwards {
+    if matches!((&frame.lower, &frame.upper), (UnboundedFollowing, _) | (_, UnboundedPreceding)) {
         bail!("DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_INVALID_BOUND", "The frame ends before it starts.");
     }
     if !frame.counts_rows && spec.order.is_empty() && !is_whole(frame) {
@@ -166,11 +159,19 @@ fn checked(frame: &WindowFrame, spec: &WindowSpec, dialect: Dialect) -> Result<W
         _ => Ok(bound.clone()),
     };
     let (lower, upper) = (bound(&frame.lower)?, bound(&frame.upper)?);
-    if matches!((&lower, &upper), (Offset(lower), Offset(upper)) if lower.data_type() != upper.data_type()) {
-        bail!(
-            "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_DIFF_TYPES",
-            "Both ends of a frame must have one type."
-        );
+    if let (Offset(lower), Offset(upper)) = (&lower, &upper) {
+        if lower.data_type() != upper.data_type() {
+            bail!(
+                "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_DIFF_TYPES",
+                "Both ends of a frame must have one type."
+            );
+        }
+        if lower.eval(&[])?.compare(&upper.eval(&[])?).is_gt() {
+            bail!(
+                "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON",
+                "The frame's first offset is past its last."
+            );
+        }
     }
     Ok(WindowFrame { counts_rows: frame.counts_rows, lower, upper })
 }

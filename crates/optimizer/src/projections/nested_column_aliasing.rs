@@ -64,6 +64,7 @@ fn down_to_carrier(reader: &Plan) -> Option<Vec<&Plan>> {
         PlanKind::Join { .. }
             | PlanKind::Sort { .. }
             | PlanKind::Generate(_)
+            | PlanKind::Sample { .. }
             | PlanKind::Window { .. }
             | PlanKind::Repartition { .. }
             | PlanKind::RepartitionByExpression { .. }

@@ -103,14 +103,14 @@ fn restated(expr: &Expr, columns: &[Attribute]) -> Expr {
         ExprKind::Attribute(old) if let Some(new) = columns.iter().find(|column| column.id == old.id) => {
             Attribute { data_type: new.data_type.clone(), ..old.clone() }.into()
         }
-        ExprKind::GetStructField { child: old, ordinal, name } if path(old, columns).is_some() => {
+        ExprKind::GetStructField { child: old, ordinal, .. } if path(old, columns).is_some() => {
             let child = restated(old, columns);
             let (DataType::Struct(before), DataType::Struct(after)) = (old.data_type(), child.data_type())
             else {
                 return expr.clone();
             };
-            let ordinal =
-                after.iter().position(|field| field.name == before[*ordinal].name).unwrap_or(*ordinal);
+            let name = &before[*ordinal].name;
+            let ordinal = after.iter().position(|field| field.name == *name).unwrap_or(*ordinal);
             ExprKind::GetStructField { child, ordinal, name: name.clone() }.into()
         }
         _ => expr.map_children(|child| restated(child, columns)),
