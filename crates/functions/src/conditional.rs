@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, BooleanArray};
-use arrow_select::zip::zip;
-use catalyst_expressions::kernel::{Bytes, Selection};
+use arrow_array::ArrayRef;
+
+use catalyst_expressions::kernel::{Bytes, Selection, choose};
 use catalyst_expressions::{
     Binding, Body, Expr, ExprKind, Function, Input, Kernel, Nulls, lit, widening, with_float_type,
     with_integer_type,
@@ -156,12 +156,12 @@ impl Kernel for Knockout {
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
         let or_else =
             |first: ArrayRef, second: &ArrayRef| match first.nulls().filter(|nulls| nulls.null_count() > 0) {
-                Some(nulls) => zip(&BooleanArray::new(nulls.inner().clone(), None), &first, second),
+                Some(nulls) => choose(nulls.inner(), &first, second),
                 None => Ok(first),
             };
         args[1..].iter().try_fold(rename_fields(&args[0], &self.output), |best, next| {
             let pair = [best, rename_fields(next, &self.output)];
-            Ok(or_else(or_else(self.of_two.call_batch(&pair, rows)?, &pair[0])?, &pair[1])?)
+            or_else(or_else(self.of_two.call_batch(&pair, rows)?, &pair[0])?, &pair[1])
         })
     }
 

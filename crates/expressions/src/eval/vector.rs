@@ -10,7 +10,7 @@ use catalyst_types::columnar::{array_of, rename_fields, value_at};
 use catalyst_types::{BATCH_ROWS, Batch, DataType, Error, Result, Span, Value};
 
 use super::closure;
-use crate::kernel::{Kernel, Selection};
+use crate::kernel::{Kernel, Selection, choose};
 use crate::operators::{is_computed, present};
 use crate::{Attribute, Expr, ExprKind};
 
@@ -191,13 +191,8 @@ impl Evaluator {
             remaining = remaining.narrowed(Some(&(!&takes).into()));
             taken.push((takes, rename_fields(&values, &self.data_type)));
         }
-        let Some((_, earlier)) = taken.split_last() else { return self.repeat(&Value::Null, rows.len) };
-        let mut sources: Vec<_> = (0..rows.len).map(|row| (earlier.len(), row)).collect();
-        for (branch, (takes, _)) in earlier.iter().enumerate().rev() {
-            takes.set_indices().for_each(|row| sources[row].0 = branch);
-        }
-        let values: Vec<_> = taken.iter().map(|(_, values)| values.as_ref()).collect();
-        Ok(arrow_select::interleave::interleave(&values, &sources)?)
+        let Some((_, last)) = taken.pop() else { return self.repeat(&Value::Null, rows.len) };
+        taken.iter().rev().try_fold(last, |later, (takes, values)| choose(takes, values, &later))
     }
 }
 

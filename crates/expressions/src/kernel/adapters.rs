@@ -40,16 +40,20 @@ impl<A: Arguments, R: Outcome<Value: Native>, F: Fn(A::Values<'_>) -> R + Send +
 
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
         let rows = rows_to_compute(R::CAN_FAIL, args, rows);
-        let columns = A::columns(args);
+        let columns = A::of_length(A::columns(args), rows.len);
         let mut values = vec![R::Value::BLANK; rows.len];
         let mut null_results = Vec::new();
-        rows.try_for_each(|row| {
-            match (self.body)(A::at(columns, row)).into_result()? {
-                Some(value) => values[row] = value,
-                None => null_results.push(row),
-            }
-            Ok(())
-        })?;
+        let slots = &mut values[..rows.len];
+        rows.try_for_each(
+            #[inline(always)]
+            |row| {
+                match (self.body)(A::at(columns, row)).into_result()? {
+                    Some(value) => slots[row] = value,
+                    None => null_results.push(row),
+                }
+                Ok(())
+            },
+        )?;
         Ok(Native::into_array(values, validity(rows, &null_results), &self.output))
     }
 
@@ -96,7 +100,8 @@ impl<A: Arguments, R: Outcome<Value = ()>, F: Fn(A::Values<'_>, &mut Vec<u8>) ->
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
         let columns = A::columns(args);
         let rows = rows.without_nulls(args);
-        let (mut bytes, mut out, mut null_results) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut bytes, mut out, mut null_results) =
+            (Vec::with_capacity(16 * rows.len), Vec::new(), Vec::new());
         let mut lengths = vec![0; rows.len];
         rows.try_for_each(|row| {
             out.clear();

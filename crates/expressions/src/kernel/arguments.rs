@@ -25,6 +25,12 @@ pub trait Arguments: 'static {
     fn from_row(args: &[Value]) -> Self::Values<'_>;
     fn columns(args: &[ArrayRef]) -> Self::Columns<'_>;
     fn at<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Values<'a>;
+
+    /// The same columns, which have `rows` rows. Saying so lets the compiler drop the bounds checks from a loop.
+    #[inline]
+    fn of_length(columns: Self::Columns<'_>, _rows: usize) -> Self::Columns<'_> {
+        columns
+    }
 }
 
 #[cold]
@@ -50,6 +56,11 @@ macro_rules! primitive_argument {
             #[inline]
             fn at<'a>(column: Self::Columns<'a>, row: usize) -> Self::Values<'a> {
                 column[row]
+            }
+
+            #[inline]
+            fn of_length(column: Self::Columns<'_>, rows: usize) -> Self::Columns<'_> {
+                &column[..rows]
             }
         }
     };
@@ -162,6 +173,11 @@ macro_rules! tuple_arguments {
             #[inline]
             fn at<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Values<'a> {
                 ($($argument::at(columns.$index, row),)*)
+            }
+
+            #[inline]
+            fn of_length(columns: Self::Columns<'_>, rows: usize) -> Self::Columns<'_> {
+                ($($argument::of_length(columns.$index, rows),)*)
             }
         }
     };

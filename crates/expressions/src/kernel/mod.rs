@@ -9,6 +9,7 @@
 
 mod adapters;
 mod arguments;
+mod choose;
 mod results;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub use arguments::{Arguments, Bytes, Text};
 use arrow_array::ArrayRef;
 use arrow_buffer::NullBuffer;
 use catalyst_types::{DataType, Dialect, Error, Result, Value};
+pub use choose::choose;
 pub use results::{Native, Outcome};
 
 use crate::Expr;
@@ -75,12 +77,21 @@ impl Selection {
     }
 
     /// Calls `visit` with each selected row, in order.
-    #[inline]
-    pub fn try_for_each(&self, visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
+    #[inline(always)]
+    pub fn try_for_each(&self, mut visit: impl FnMut(usize) -> Result<()>) -> Result<()> {
         match &self.mask {
-            None => (0..self.len).try_for_each(visit),
-            Some(mask) => mask.valid_indices().try_for_each(visit),
+            None => {
+                for row in 0..self.len {
+                    visit(row)?;
+                }
+            }
+            Some(mask) => {
+                for row in mask.valid_indices() {
+                    visit(row)?;
+                }
+            }
         }
+        Ok(())
     }
 }
 
@@ -111,7 +122,7 @@ impl Binding<'_> {
         Ok(Arc::new(adapters::Typed::<A, R, _>::new(body, self.output)))
     }
 
-    /// A kernel from a body that takes `A` and appends a string or binary result to a buffer.
+    /// A kernel from a body that takes `A` and writes a string or binary result to an empty buffer.
     pub fn text_kernel<A: Arguments, R: Outcome<Value = ()>>(
         &self,
         body: impl Fn(A::Values<'_>, &mut Vec<u8>) -> R + Send + Sync + 'static,

@@ -70,7 +70,15 @@ impl<F: Fold> Accumulator for Groups<F> {
     fn update(&mut self, groups: &[u32], args: &[ArrayRef]) -> Result<()> {
         let (args, rows) = (&self.fold.prepare(args), Selection::all(groups.len()));
         let rows = if self.fold.skips_nulls() { rows.without_nulls(args) } else { rows };
-        let (columns, states) = (F::Input::columns(args), &mut self.states[..]);
+        let (columns, states) =
+            (F::Input::of_length(F::Input::columns(args), rows.len), &mut self.states[..]);
+        if let [only] = states {
+            // Out of its vector, a lone state can stay in registers.
+            let mut state = std::mem::take(only);
+            let added = rows.try_for_each(|row| self.fold.add(&mut state, F::Input::at(columns, row)));
+            *only = state;
+            return added;
+        }
         rows.try_for_each(|row| self.fold.add(&mut states[groups[row] as usize], F::Input::at(columns, row)))
     }
 

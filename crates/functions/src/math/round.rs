@@ -165,9 +165,15 @@ fn bind(call: &Binding, rounding: Rounding) -> Bound {
             }
         }),
         (DataType::Double, DataType::Long) => call.kernel::<f64, _>(move |value| {
-            let whole = if rounding == Rounding::Floor { value.floor() } else { value.ceil() };
-            let is_too_large = whole >= -(i64::MIN as f64) || whole < i64::MIN as f64;
-            if ansi && is_too_large { Err(overflow()) } else { Ok(whole as i64) }
+            if ansi && (value >= -(i64::MIN as f64) || value < i64::MIN as f64) {
+                return Err(overflow());
+            }
+            // Cutting off the fraction is one instruction on every processor, and `floor` is not.
+            let cut = value as i64;
+            Ok(match rounding {
+                Rounding::Floor => cut.saturating_sub(i64::from(cut as f64 > value)),
+                _ => cut.saturating_add(i64::from((cut as f64) < value)),
+            })
         }),
         (DataType::Double, _) => call.kernel::<f64, _>(move |value| rounding.as_printed(value, digits)),
         (DataType::Float, _) => {

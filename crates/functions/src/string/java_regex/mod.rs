@@ -10,6 +10,7 @@
 
 mod anchor;
 mod class;
+mod class_run;
 mod escape;
 mod translate;
 
@@ -17,6 +18,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use catalyst_types::{Error, Result, bail};
+use class_run::ClassRun;
 use memchr::memmem::Finder;
 use regex_automata::util::primitives::NonMaxUsize;
 use regex_automata::{Input, meta};
@@ -37,6 +39,7 @@ pub(crate) struct JavaRegex {
 enum Engine {
     /// For a pattern that is plain text.
     Literal(Box<Finder<'static>>),
+    Class(Box<ClassRun>),
     Automaton(meta::Regex),
     Backtracking(Box<fancy_regex::Regex>),
 }
@@ -48,6 +51,7 @@ impl JavaRegex {
             (Some(text), _) if !text.is_empty() => {
                 Some(Engine::Literal(Box::new(Finder::new(text).into_owned())))
             }
+            (_, Some(fast)) if let Some(class) = ClassRun::of(fast) => Some(Engine::Class(Box::new(class))),
             (_, Some(fast)) => {
                 let compiled =
                     meta::Regex::new(fast).map_err(|_| refusal("this size or this class", pattern));
@@ -86,6 +90,7 @@ impl JavaRegex {
     pub fn is_match(&self, text: &str) -> Result<bool> {
         match self.engine(text)? {
             Engine::Literal(finder) => Ok(finder.find(text.as_bytes()).is_some()),
+            Engine::Class(class) => Ok(class.find(text, 0).is_some()),
             Engine::Automaton(regex) => Ok(regex.is_match(text)),
             Engine::Backtracking(regex) => regex.is_match(text).map_err(|_| self.too_much_work()),
         }
@@ -155,6 +160,7 @@ impl<'t> Search<'_, 't> {
                 let start = finder.find(rest.as_bytes()).map(|at| self.from + at);
                 self.set(0, start.map(|start| start..start + finder.needle().len()));
             }
+            Engine::Class(class) => self.set(0, class.find(self.text, self.from)),
             Engine::Automaton(regex) => {
                 if regex.search_slots(&Input::new(self.text).range(self.from..), &mut self.slots).is_none() {
                     return Ok(None);
