@@ -29,6 +29,8 @@ mod sorts;
 mod subqueries;
 #[cfg(test)]
 mod testing;
+mod user_rules;
 mod windows;
 
 pub use optimizer::optimize;
+pub use user_rules::{UserOptimizer, UserRule, optimize_with};

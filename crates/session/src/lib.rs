@@ -26,12 +26,14 @@ mod show;
 mod snapshot;
 mod steps;
 mod transformations;
+mod user_rules;
 
 pub use catalyst_expressions as expressions;
 pub use catalyst_functions as functions;
 pub use catalyst_logical as logical;
 pub use catalyst_logical::JoinType;
 pub use catalyst_logical::command::ExplainMode;
+pub use catalyst_optimizer::{UserOptimizer, UserRule};
 pub use catalyst_parser::{Statement, split_statements, substitute_variables};
 pub use catalyst_planner as planner;
 pub use catalyst_tree as tree;

@@ -7,7 +7,6 @@ use catalyst_analyzer::Analyzer;
 use catalyst_execution::{CommandContext, Pipelines, explain_codegen, run_command, run_query};
 use catalyst_logical::command::ExplainMode;
 use catalyst_logical::{Command, Plan, truncated};
-use catalyst_optimizer::optimize;
 use catalyst_planner::SparkPlan;
 use catalyst_tree::{Firing, Outline, Trace};
 use catalyst_types::{Batch, Result, Row, SqlConf};
@@ -80,7 +79,7 @@ impl QueryExecution {
     }
 
     fn optimization(&self) -> Result<&Traced<Plan>> {
-        let run = || Traced::run(|trace| optimize(self.analyzed(), &self.conf, trace));
+        let run = || Traced::run(|trace| self.session.optimize(self.analyzed(), &self.conf, trace));
         self.optimized.get_or_init(run).as_ref().map_err(Clone::clone)
     }
 
@@ -96,7 +95,7 @@ impl QueryExecution {
 
     /// Plans a query that comes up while this statement runs.
     fn plan_query(&self, query: &Plan) -> Result<SparkPlan> {
-        let optimized = optimize(query, &self.conf, &mut Trace::default())?;
+        let optimized = self.session.optimize(query, &self.conf, &mut Trace::default())?;
         catalyst_planner::plan(&optimized, &self.conf, &mut Trace::default())
     }
 

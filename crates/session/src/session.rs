@@ -10,6 +10,7 @@ use catalyst_parser::{parse_statement, substitute_variables};
 use catalyst_types::settings::WAREHOUSE_DIR;
 use catalyst_types::{Error, Result, SqlConf, bail};
 
+use crate::user_rules::UserRules;
 use crate::{DataFrame, QueryExecution};
 
 /// One user's settings, temporary views and current database. Clones share them, and can be used from any thread.
@@ -18,6 +19,7 @@ pub struct Session {
     pub(crate) workspace: Arc<Workspace>,
     conf: Arc<Mutex<SqlConf>>,
     initial_conf: Arc<SqlConf>,
+    pub(crate) user_rules: UserRules,
 }
 
 impl Session {
@@ -44,7 +46,7 @@ impl Session {
     }
 
     pub(crate) fn draft_with(&self, conf: SqlConf) -> Session {
-        Session::over(self.workspace.draft(), conf)
+        Session { user_rules: self.user_rules.copy(), ..Session::over(self.workspace.draft(), conf) }
     }
 
     fn over(workspace: Workspace, conf: SqlConf) -> Session {
@@ -52,6 +54,7 @@ impl Session {
             workspace: Arc::new(workspace),
             conf: Arc::new(Mutex::new(conf.clone())),
             initial_conf: Arc::new(conf),
+            user_rules: UserRules::default(),
         }
     }
 

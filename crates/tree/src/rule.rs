@@ -46,22 +46,22 @@ pub trait Rule<P: Phase>: Sync {
 }
 
 /// Rules that run together, in order.
-pub struct Batch<P: Phase + 'static> {
+pub struct Batch<'a, P: Phase + 'static> {
     /// The name shown in traces.
     pub name: &'static str,
     /// The rules, in the order that they run.
-    pub rules: &'static [&'static dyn Rule<P>],
+    pub rules: &'a [&'static dyn Rule<P>],
     to_fixed_point: bool,
 }
 
-impl<P: Phase> Batch<P> {
+impl<'a, P: Phase> Batch<'a, P> {
     /// A batch that runs each rule once.
-    pub const fn once(name: &'static str, rules: &'static [&'static dyn Rule<P>]) -> Self {
+    pub const fn once(name: &'static str, rules: &'a [&'static dyn Rule<P>]) -> Self {
         Batch { name, rules, to_fixed_point: false }
     }
 
     /// A batch that repeats until a whole pass leaves the tree as it was.
-    pub const fn fixed_point(name: &'static str, rules: &'static [&'static dyn Rule<P>]) -> Self {
+    pub const fn fixed_point(name: &'static str, rules: &'a [&'static dyn Rule<P>]) -> Self {
         Batch { name, rules, to_fixed_point: true }
     }
 
