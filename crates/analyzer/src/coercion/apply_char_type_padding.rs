@@ -3,6 +3,7 @@
 //! A `CHAR(4)` holds `'tea '`, and the SQL standard says that this equals `'tea'`.
 //!
 //! ```sql
+//! CREATE TABLE codes (code CHAR(4)) USING parquet;
 //! SELECT * FROM codes WHERE code = 'tea'
 //! ```
 

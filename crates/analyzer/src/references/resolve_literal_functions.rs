@@ -1,7 +1,7 @@
 //! Reads `current_date`, `user` and a few other bare words as calls, where no column has that name.
 //!
 //! ```sql
-//! SELECT current_date, user
+//! SELECT item FROM orders WHERE day < current_date
 //! ```
 
 use catalyst_expressions::{Expr, ExprKind, Name};

@@ -3,7 +3,8 @@
 //! It runs after `ResolveRelations`, so a real table in a database called `parquet` wins.
 //!
 //! ```sql
-//! SELECT * FROM parquet.`orders`
+//! INSERT OVERWRITE DIRECTORY 'export' USING parquet SELECT 1 AS id;
+//! SELECT * FROM parquet.`export`
 //! ```
 
 use catalyst_logical::{Plan, PlanKind, Properties};

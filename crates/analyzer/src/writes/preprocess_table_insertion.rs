@@ -5,7 +5,8 @@
 //! Strings are padded and checked for `CHAR` and `VARCHAR` columns.
 //!
 //! ```sql
-//! INSERT INTO orders (item, id) VALUES ('tea', 1)
+//! CREATE TABLE menu (id BIGINT, item STRING) USING parquet;
+//! INSERT INTO menu (item, id) VALUES ('tea', 1)
 //! ```
 
 use std::sync::Arc;

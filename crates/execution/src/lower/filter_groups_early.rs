@@ -3,7 +3,7 @@
 //! The aggregate then tests each group while its keys are still packed, and unpacks only those that pass.
 //!
 //! ```sql
-//! SELECT name, address FROM people GROUP BY name, address HAVING count(*) > 1
+//! SELECT a, s FROM t GROUP BY a, s HAVING count(*) > 1
 //! ```
 
 use catalyst_expressions::{Evaluator, Expr};

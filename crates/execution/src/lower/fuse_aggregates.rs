@@ -3,6 +3,10 @@
 //! The hash aggregate has those two phases inside it, with radix partitions where the shuffle was. As one operator,
 //! it keeps keys packed between the phases, and can skip a first phase that does not help.
 //!
+//! ```sql
+//! SELECT a, sum(b) FROM t GROUP BY a
+//! ```
+//!
 //! ```text
 //! HashAggregate [k], sum(v) (HashAggregate [k], partial_sum(v) (scan))  =>  HashAggregate [k], sum(v) (scan)
 //! ```

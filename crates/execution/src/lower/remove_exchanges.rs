@@ -4,6 +4,10 @@
 //! sees all rows anyway, and divides them among the threads in whatever way suits it. A repartitioning that
 //! the query asks for goes too: one partition holds equal keys together as well as many do.
 //!
+//! ```sql
+//! SELECT sum(a) FROM (SELECT a FROM t LIMIT 50)
+//! ```
+//!
 //! ```text
 //! GlobalLimit 5 (Exchange SinglePartition (LocalLimit 5 (scan)))  =>  GlobalLimit 5 (scan)
 //! ```

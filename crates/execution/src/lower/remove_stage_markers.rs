@@ -3,6 +3,10 @@
 //! Spark turns batches into rows, and compiles each run of operators into one loop over them. Here every operator
 //! takes batches, so a pipeline runs on through an operator that Spark leaves out of its stages.
 //!
+//! ```sql
+//! SELECT a FROM t WHERE a > 5
+//! ```
+//!
 //! ```text
 //! WholeStageCodegen(Filter(ColumnarToRow(InputAdapter(scan))))  =>  Filter(scan)
 //! ```

@@ -1,7 +1,11 @@
 //! Samples rows with an ordinary filter, whose condition draws a random number for each.
 //!
+//! ```sql
+//! SELECT a FROM t TABLESAMPLE (50 PERCENT) REPEATABLE (7)
+//! ```
+//!
 //! ```text
-//! Sample 0.0, 0.25, false, 7 (scan)  =>  Filter (rand(7) < 0.25) (scan)
+//! Sample 0.0, 0.5, false, 7 (scan)  =>  Filter (rand(7) < 0.5) (scan)
 //! ```
 
 use catalyst_planner::SparkPlan;

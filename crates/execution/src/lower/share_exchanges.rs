@@ -4,7 +4,7 @@
 //! apart, once, and its rows are kept for all of them.
 //!
 //! ```sql
-//! WITH totals AS (SELECT k, sum(v) FROM t GROUP BY k) SELECT * FROM totals UNION ALL SELECT * FROM totals
+//! WITH totals AS (SELECT a, sum(b) FROM t GROUP BY a) SELECT * FROM totals UNION ALL SELECT * FROM totals
 //! ```
 
 use catalyst_planner::{SparkPlan, SparkPlanKind};

@@ -5,7 +5,7 @@
 //! there are fewer of them.
 //!
 //! ```sql
-//! SELECT city, max(name) FROM people GROUP BY city
+//! SELECT a, max(s) FROM t GROUP BY a
 //! ```
 
 use catalyst_expressions::Expr;

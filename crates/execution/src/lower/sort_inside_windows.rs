@@ -4,6 +4,10 @@
 //! is not run as one here. So the window operator always sorts for itself. A group limit is safe to drop, because
 //! the filter or limit that it came from is still above the window.
 //!
+//! ```sql
+//! SELECT a, rank() OVER (PARTITION BY a ORDER BY b) FROM t
+//! ```
+//!
 //! ```text
 //! Window (WindowGroupLimit (Sort (Exchange (WindowGroupLimit (Sort (scan))))))  =>  Window (Exchange (scan))
 //! ```

@@ -7,7 +7,8 @@
 //! to drop this `ORDER BY`, one sort above the join restores it.
 //!
 //! ```sql
-//! SELECT x.k FROM (SELECT * FROM a LIMIT 9) x JOIN (SELECT * FROM b LIMIT 9) y ON x.k = y.k ORDER BY x.k
+//! SET spark.sql.autoBroadcastJoinThreshold=-1;
+//! SELECT a FROM (SELECT a FROM t LIMIT 50) JOIN (SELECT x FROM u LIMIT 50) ON a = x ORDER BY a
 //! ```
 
 use catalyst_logical::JoinType;

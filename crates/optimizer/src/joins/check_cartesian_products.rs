@@ -4,6 +4,7 @@
 //! `WHERE` have reached their joins.
 //!
 //! ```sql
+//! SET spark.sql.crossJoin.enabled=false;
 //! SELECT * FROM t, u WHERE a > 1
 //! ```
 

@@ -4,7 +4,7 @@
 //! row. As a constant, the present can also be folded, and pushed down to skip files.
 //!
 //! ```sql
-//! SELECT * FROM t WHERE seen > now() - INTERVAL 1 HOUR
+//! SELECT * FROM clicks WHERE seen > now() - INTERVAL 1 HOUR
 //! ```
 
 use catalyst_functions::reads_clock;

@@ -3,7 +3,7 @@
 //! `map(1, 2, 3, 4)` and `map(3, 4, 1, 2)` are one group, but a hash table sees two different runs of bytes.
 //!
 //! ```sql
-//! SELECT map(a, b), count(*) FROM t GROUP BY 1
+//! SELECT map('a', a, 'b', b), count(*) FROM t GROUP BY 1
 //! ```
 
 use catalyst_expressions::AggregateCall;

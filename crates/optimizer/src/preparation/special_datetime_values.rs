@@ -3,7 +3,7 @@
 //! The cast itself knows none of them, so a column that happens to hold `now` is bad data, not the present.
 //!
 //! ```sql
-//! SELECT * FROM t WHERE day = CAST('yesterday' AS DATE)
+//! SELECT * FROM orders WHERE day = CAST('yesterday' AS DATE)
 //! ```
 
 use catalyst_types::time::special_datetime;

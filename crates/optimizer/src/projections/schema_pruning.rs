@@ -1,7 +1,8 @@
 //! Narrows the struct columns of a Parquet scan to the fields that the query reads.
 //!
 //! ```sql
-//! SELECT address.city FROM parquet.`people`  -- the scan gives STRUCT<city: STRING>, without the other fields
+//! CREATE TABLE people USING parquet AS SELECT struct('Oslo' AS city, 150 AS code) AS address;
+//! SELECT address.city FROM people  -- the scan gives STRUCT<city: STRING>, without the other fields
 //! ```
 
 use std::sync::Arc;

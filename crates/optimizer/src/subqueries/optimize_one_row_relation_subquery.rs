@@ -1,8 +1,7 @@
 //! Writes out a subquery that reads no table: it is only a way to spell some expressions.
 //!
 //! ```sql
-//! SELECT (SELECT a + 1) FROM t
-//! SELECT * FROM t, LATERAL explode(array(a, b))
+//! SELECT (SELECT a + 1), col FROM t, LATERAL explode(array(a, b))
 //! ```
 
 use catalyst_expressions::{Subquery, SubqueryKind};

@@ -1,7 +1,7 @@
 //! Restates `first` as `nth_value`, which looks at one row, where the frame starts at the start of the partition.
 //!
 //! ```sql
-//! SELECT first(b) OVER (ORDER BY a ROWS UNBOUNDED PRECEDING) FROM t
+//! SELECT first(b) OVER (ORDER BY b DESC ROWS UNBOUNDED PRECEDING) FROM t
 //! ```
 
 use catalyst_expressions::{AggregateCall, FrameBound, WindowCall};

@@ -4,9 +4,13 @@
 //! as an exchange, or one that holds a `CodegenFallback` expression. `properties/codegen.rs` says which those
 //! are.
 //!
+//! ```sql
+//! SELECT a FROM t EXCEPT ALL SELECT x FROM u
+//! ```
+//!
 //! ```text
-//! *(3) Project [k]
-//! +- Generate replicaterows(sum, k)    interpreted, so it parts stage 3 from stage 2
+//! *(3) Project [a]
+//! +- Generate replicaterows(sum, a)    interpreted, so it parts stage 3 from stage 2
 //!    +- *(2) Filter (sum > 0)
 //!       +- *(2) HashAggregate
 //!          +- Exchange

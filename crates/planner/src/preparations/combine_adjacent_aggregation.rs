@@ -4,7 +4,7 @@
 //! found the whole group, and the second would only build the same table again.
 //!
 //! ```sql
-//! SELECT k, count(*) FROM (SELECT k FROM a EXCEPT ALL SELECT k FROM b) GROUP BY k
+//! SELECT a, count(*) FROM (SELECT a FROM t EXCEPT ALL SELECT x FROM u) GROUP BY a
 //! ```
 
 use catalyst_tree::{Pattern, Rule, TreeNode};

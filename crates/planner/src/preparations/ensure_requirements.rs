@@ -4,7 +4,8 @@
 //! needs, and so an exchange that one operator needed is found to serve the next one too.
 //!
 //! ```sql
-//! SELECT k, count(*) FROM a JOIN b USING (k) GROUP BY k  -- the merge join's exchanges serve the aggregate
+//! SET spark.sql.autoBroadcastJoinThreshold=-1;
+//! SELECT a, count(*) FROM t JOIN u ON a = x GROUP BY a  -- the merge join's exchanges serve the aggregate
 //! ```
 
 use catalyst_expressions::{Expr, SortOrder};

@@ -4,7 +4,7 @@
 //! takes rows. This engine uses batches throughout, so here the marker only shows where Spark would convert.
 //!
 //! ```sql
-//! SELECT * FROM parquet.`a` UNION ALL SELECT * FROM parquet.`b`  -- one ColumnarToRow, above the Union
+//! SELECT * FROM t UNION ALL SELECT * FROM u  -- one ColumnarToRow, above the Union
 //! ```
 
 use catalyst_tree::{Pattern, Rule, TreeNode};

@@ -4,7 +4,7 @@
 //! it, and the wrong rows would be kept.
 //!
 //! ```sql
-//! SELECT sum(price) FROM (SELECT price FROM orders ORDER BY day OFFSET 10)
+//! SELECT sum(price) FROM (SELECT price FROM orders ORDER BY day OFFSET 2)
 //! ```
 
 use catalyst_expressions::{AttributeSet, Expr, SortOrder};

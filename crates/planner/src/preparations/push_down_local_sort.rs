@@ -4,7 +4,7 @@
 //! below which there would be more rows to sort.
 //!
 //! ```sql
-//! SELECT k, v, first(s) FROM (SELECT * FROM t SORT BY k) GROUP BY k, v  -- sorts once, by k and v
+//! SELECT a, rank() OVER (PARTITION BY a ORDER BY b) AS n FROM (SELECT * FROM t CLUSTER BY a)  -- sorts once
 //! ```
 
 use catalyst_expressions::{Expr, SortOrder};

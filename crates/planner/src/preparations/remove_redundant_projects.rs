@@ -4,8 +4,7 @@
 //! position, such as a union, but not to one that picks its columns by id, such as an aggregate.
 //!
 //! ```sql
-//! SELECT item, id FROM orders                        -- stays: the user asked for this order
-//! SELECT DISTINCT * FROM (SELECT item, id FROM orders)  -- goes
+//! SELECT DISTINCT * FROM (SELECT item, id FROM orders)  -- without DISTINCT, it would stay
 //! ```
 
 use catalyst_expressions::{Attribute, Expr};

@@ -3,7 +3,8 @@
 //! That pass is only there to shrink what is exchanged.
 //!
 //! ```sql
-//! SELECT * FROM (SELECT rank() OVER (PARTITION BY k ORDER BY n) r FROM counts_by_k) WHERE r = 1
+//! WITH counts AS (SELECT a, count(*) AS n FROM t GROUP BY a)
+//! SELECT * FROM (SELECT a, rank() OVER (PARTITION BY a ORDER BY n) AS r FROM counts) WHERE r = 1
 //! ```
 
 use catalyst_tree::{Pattern, Rule, TreeNode};

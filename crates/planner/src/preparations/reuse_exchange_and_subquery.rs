@@ -4,7 +4,8 @@
 //! column ids, and `fingerprint.rs` is what sees through those.
 //!
 //! ```sql
-//! SELECT * FROM range(9) a JOIN range(9) b USING (id)  -- as a merge join, both sides are the same exchange
+//! SET spark.sql.autoBroadcastJoinThreshold=-1;
+//! SELECT * FROM range(9) a JOIN range(9) b USING (id)  -- both sides are the same exchange
 //! ```
 
 use catalyst_tree::{Pattern, Rule, TreeNode};
