@@ -1,10 +1,8 @@
 //! The four plans of each statement in `golden/*.sql`, as snapshots. Review changes with `cargo insta review`.
+//!
+//! The plans in `golden/rules/` come from the rules' examples. `cargo xtask docs` writes and checks those.
 
-use std::collections::HashMap;
 use std::path::Path;
-
-use catalyst_session::ExplainMode;
-use regex::{Captures, Regex};
 
 use crate::sandbox::{Sandbox, statements};
 
@@ -20,33 +18,17 @@ fn plans_match_their_snapshots() {
     }
 }
 
-/// `CREATE` and `SET` statements are run, and the others are explained.
+/// `CREATE` and `SET` statements are run, and the others are planned.
 fn plans_of(script: &str) -> String {
     let (sandbox, mut plans) = (Sandbox::new(), String::new());
+    let session = sandbox.session.for_snapshots().unwrap();
+    session.set("catalyst.snapshot.phases", "parsed,analyzed,optimized,physical").unwrap();
     for sql in statements(script) {
         if sql.starts_with("CREATE") || sql.starts_with("SET") {
-            sandbox.run(sql);
+            session.sql(sql).unwrap();
         } else {
-            let explained = sandbox
-                .session
-                .plan(sql)
-                .and_then(|execution| execution.explain(ExplainMode::Extended))
-                .unwrap();
-            plans +=
-                &format!("{sql}\n\n{}\n", renumber(&explained.replace(sandbox.root().to_str().unwrap(), "")));
+            plans += &format!("{sql}\n\n{}\n", session.snapshot(sql).unwrap());
         }
     }
     plans
-}
-
-/// Ids depend on what else the process has done, so each kind is counted again from one.
-fn renumber(plans: &str) -> String {
-    ["#", "plan_id=", "CTERelation(?:Def|Ref) "].iter().fold(plans.into(), |plans, prefix| {
-        let mut numbers = HashMap::new();
-        let renumbered = |id: &Captures| {
-            let next = numbers.len() + 1;
-            format!("{}{}", &id[1], numbers.entry(id[2].to_string()).or_insert(next))
-        };
-        Regex::new(&format!(r"({prefix})(\d+)")).unwrap().replace_all(&plans, renumbered).into_owned()
-    })
 }

@@ -2,12 +2,16 @@
 
 mod bench;
 mod docs;
+mod process;
+mod record;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use catalyst_cli::plan;
+use catalyst_cli::{plan, snapshot, sql};
 use clap::Parser;
+use walkdir::WalkDir;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -19,15 +23,25 @@ enum Chore {
     Plan(plan::Options),
     /// Times jobs beside DuckDB and Polars
     Bench(bench::Options),
-    /// Writes the pages of the manual that come from the code
-    Docs,
+    /// Refreshes all that the manual takes from the code, and each rule's golden plan
+    Docs(docs::Options),
+    /// Asks Apache Spark for the answers that the tests expect. Needs Java 17
+    Record(record::Options),
+    // With these two, this program can stand in for `catalyst` in the manual's commands.
+    #[command(hide = true)]
+    Sql(sql::Options),
+    #[command(hide = true)]
+    Snapshot(snapshot::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Plan(options) => plan::run(&options).map_err(Into::into),
         Chore::Bench(options) => bench::run(&options),
-        Chore::Docs => docs::run(),
+        Chore::Docs(options) => docs::run(&options),
+        Chore::Record(options) => record::run(&options),
+        Chore::Sql(options) => sql::run(&options).map_err(Into::into),
+        Chore::Snapshot(options) => snapshot::run(&options).map_err(Into::into),
     };
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
@@ -35,4 +49,23 @@ fn main() -> ExitCode {
 /// A path relative to this crate's directory.
 fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files with this extension at any depth below `directory`, which starts at the repository's root. So do they.
+fn files_in(directory: &str, extension: &str) -> Result<Vec<PathBuf>> {
+    let (root, mut files) = (source(".."), Vec::new());
+    for entry in WalkDir::new(root.join(directory)).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|found| found == extension) {
+            files.push(path.strip_prefix(&root)?.into());
+        }
+    }
+    Ok(files)
+}
+
+/// The text of a file, by its path from the repository's root.
+fn read(path: impl AsRef<Path>) -> Result<String> {
+    let path = path.as_ref();
+    Ok(fs::read_to_string(source("..").join(path))
+        .map_err(|error| format!("Cannot read {}: {error}", path.display()))?)
 }

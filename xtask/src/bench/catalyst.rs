@@ -7,8 +7,9 @@ use std::{fs, io};
 
 use wait4::Wait4;
 
-use super::{execute, source};
+use super::source;
 use crate::Result;
+use crate::process::execute;
 
 pub struct Catalyst(PathBuf);
 

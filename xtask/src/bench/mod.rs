@@ -12,7 +12,6 @@ mod queries;
 mod tpc;
 
 use std::path::PathBuf;
-use std::process::Command;
 
 use catalyst::Catalyst;
 use peers::Peers;
@@ -111,15 +110,6 @@ impl Bench<'_> {
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2].midpoint(values[(values.len() - 1) / 2])
-}
-
-/// Runs a command that must succeed. Its output goes to standard error, to keep the table clean.
-fn execute(command: &mut Command) -> Result<()> {
-    let status = command
-        .stdout(std::io::stderr())
-        .status()
-        .map_err(|error| format!("Cannot run {command:?}: {error}"))?;
-    if status.success() { Ok(()) } else { Err(format!("{command:?} failed.").into()) }
 }
 
 #[cfg(test)]

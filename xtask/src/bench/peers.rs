@@ -1,15 +1,15 @@
 //! DuckDB's and Polars's side of the benchmark: one Python process, which runs `peers.py` throughout.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use super::jobs::Job;
-use super::{execute, source};
-use crate::Result;
+use crate::process::python_with;
+use crate::{Result, source};
 
 pub struct Peers {
     process: Child,
@@ -24,8 +24,10 @@ pub struct Answer {
 
 impl Peers {
     pub fn start(python: Option<&Path>, target: &Path) -> Result<Peers> {
-        let python =
-            python.map_or_else(|| install(&target.join("bench-venv")), |python| Ok(python.into()))?;
+        let python = python.map_or_else(
+            || python_with("requirements.txt", &target.join("bench-venv")),
+            |python| Ok(python.into()),
+        )?;
         let process = Command::new(&python)
             .arg(source("peers.py"))
             .stdin(Stdio::piped())
@@ -82,16 +84,4 @@ impl Drop for Peers {
 
 fn request(action: &str, job: &Job, data: &Path, directory: &Path) -> Json {
     json!({"do": action, "data": data, "operator": job.operator, "parquet": job.writes_parquet, "output": directory})
-}
-
-/// Makes a virtual environment with the pinned peers, and gives its Python.
-fn install(environment: &Path) -> Result<PathBuf> {
-    let python = environment.join("bin/python");
-    if !python.exists() {
-        execute(Command::new("python3").args(["-m", "venv"]).arg(environment))?;
-    }
-    execute(
-        Command::new(&python).args(["-m", "pip", "install", "--quiet", "-r"]).arg(source("requirements.txt")),
-    )?;
-    Ok(python)
 }

@@ -1,23 +1,13 @@
-//! `cargo xtask docs`: writes the pages of the manual that come from the code.
+//! `docs/functions.md`, from the description beside each function's code.
 
 use std::fmt::Write;
-use std::fs;
 
 use catalyst_session::expressions::Function;
 use catalyst_session::functions;
 
-use crate::{Result, source};
+use crate::Result;
 
-/// Each page's path from this crate, and its text.
-fn pages() -> Result<Vec<(&'static str, String)>> {
-    Ok(vec![("../docs/functions.md", functions_page()?)])
-}
-
-pub fn run() -> Result<()> {
-    pages()?.into_iter().try_for_each(|(path, text)| Ok(fs::write(source(path), text)?))
-}
-
-fn functions_page() -> Result<String> {
+pub fn page() -> Result<String> {
     let mut page = String::from(
         "# Functions\n\n\
          `cargo xtask docs` writes this page from the description beside each function's code, and a test runs every \
@@ -47,15 +37,4 @@ fn code(text: &str) -> String {
         _ => format!("`{}`", line.replace('\t', " ")),
     };
     text.lines().map(span).collect::<Vec<_>>().join("<br>")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_pages_are_up_to_date() {
-        for (path, text) in super::pages().unwrap() {
-            let kept = std::fs::read_to_string(crate::source(path)).unwrap();
-            assert!(kept == text, "{path} is stale. Run `cargo xtask docs`.");
-        }
-    }
 }

@@ -1,0 +1,20 @@
+SELECT a, s, y FROM t LEFT JOIN u ON a = x AND y > 5;
+SELECT a, x FROM t FULL JOIN u ON a = x AND s = z;
+SELECT a, x FROM t RIGHT JOIN u ON a <=> x WHERE b IS NULL;
+SELECT a, x FROM t JOIN u ON a BETWEEN x + 4 AND y + 1;
+SELECT * FROM t ANTI JOIN u ON b = y;
+SELECT * FROM t NATURAL JOIN (SELECT x AS a, z AS s, y FROM u);
+SELECT count(*), count(a + x) FROM t CROSS JOIN u;
+SELECT a, n FROM t LEFT JOIN LATERAL (SELECT count(*) AS n FROM u WHERE x < a);
+SELECT a, a IN (SELECT x FROM u WHERE x IS NOT NULL) FROM t;
+SELECT a FROM t WHERE a NOT IN (SELECT x FROM u WHERE y = b);
+SELECT a, b FROM t WHERE (a, b) NOT IN (SELECT x, y FROM u WHERE x > 3);
+SELECT a, (SELECT max(z) FROM u WHERE x = a) FROM t;
+SELECT a FROM t WHERE NOT EXISTS (SELECT 1 FROM u WHERE x > a AND y < b);
+SELECT (SELECT x FROM u) FROM t;
+SELECT a FROM t JOIN t AS other ON true;
+WITH RECURSIVE halves(n) AS (SELECT max(a) FROM t UNION ALL SELECT int(n / 2) FROM halves WHERE n > 0)
+SELECT * FROM halves;
+SET spark.sql.autoBroadcastJoinThreshold=-1;
+SELECT a, s, y FROM t LEFT JOIN u ON a = x AND y > 5;
+SELECT item, b FROM orders JOIN t ON id = a AND item = s;

@@ -1,0 +1,19 @@
+INSERT OVERWRITE DIRECTORY 'lost' ROW FORMAT DELIMITED FIELDS TERMINATED BY ','
+SELECT * FROM t EXCEPT ALL SELECT * FROM u;
+SELECT * FROM text.`lost`;
+INSERT OVERWRITE LOCAL DIRECTORY 'nested' SELECT id, array(item, 'x'), map('p', price), day FROM orders;
+SELECT * FROM text.`nested`;
+INSERT OVERWRITE DIRECTORY 'as_csv' USING csv OPTIONS (header true) SELECT * FROM orders;
+SELECT * FROM text.`as_csv`;
+INSERT OVERWRITE DIRECTORY 'as_json' USING json SELECT * FROM clicks;
+SELECT * FROM text.`as_json`;
+INSERT OVERWRITE DIRECTORY 'as_parquet' STORED AS PARQUET SELECT * FROM orders;
+SELECT * FROM parquet.`as_parquet`;
+CREATE TABLE kept USING parquet AS SELECT a, s FROM t WHERE a > 5;
+INSERT INTO kept (s) VALUES ('oat');
+SELECT * FROM kept;
+INSERT OVERWRITE kept SELECT x, z FROM u WHERE x < 3;
+CREATE TEMP VIEW names AS SELECT DISTINCT s FROM kept;
+SELECT * FROM names;
+INSERT INTO kept VALUES (1);
+INSERT INTO kept VALUES ('tea', 1);
