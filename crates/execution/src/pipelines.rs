@@ -20,6 +20,7 @@ use crate::operators::sort::Sorter;
 use crate::operators::{
     expand, explode, generate, join, limit, partitioned, replicate, scan, select, top_n, values, window,
 };
+use crate::profile;
 use crate::recursion::Recursion;
 use crate::schedule::{Morsel, Operator, Order, collect};
 
@@ -65,10 +66,20 @@ impl Pipelines<'_> {
     }
 
     fn start(&mut self, plan: &SparkPlan) -> Result<Vec<Morsel>> {
-        with_stack(|| self.start_operator(plan))
+        self.start_for(plan, Order::Kept)
     }
 
-    fn start_operator(&mut self, plan: &SparkPlan) -> Result<Vec<Morsel>> {
+    /// Starts `plan` for a reader that may not mind the order of its rows, which saves an `Expand` some work.
+    fn start_for(&mut self, plan: &SparkPlan, order: Order) -> Result<Vec<Morsel>> {
+        let conf = self.conf;
+        let label = || match as_early_filter(plan) {
+            Some(_) => format!("Filtered {}: {}", plan.children()[0].describe(conf), plan.describe(conf)),
+            None => plan.describe(conf),
+        };
+        with_stack(|| profile::operator(label, || self.start_operator(plan, order)))
+    }
+
+    fn start_operator(&mut self, plan: &SparkPlan, wanted: Order) -> Result<Vec<Morsel>> {
         let compiler = self.compiler;
         match plan.kind() {
             OneRowRelation => Ok(values::rows(&[Vec::new()], &[])),
@@ -83,8 +94,9 @@ impl Pipelines<'_> {
             ReusedExchange { exchange, .. } => self.shared(exchange),
             UnionLoop { id, anchor, step, output, limit, max_level } => {
                 let recursion = Recursion { id: *id, anchor, step, limit: *limit, max_level: *max_level };
-                let rows = Morsel::of_batches(&recursion.run(self.conf, self.plan_query)?);
-                Ok(through(rows, select::RenameFields(output.clone())))
+                let rows = profile::opaque(|| recursion.run(self.conf, self.plan_query))?;
+                profile::holds(|| profile::bytes_of(&rows));
+                Ok(through(Morsel::of_batches(&rows), select::RenameFields(output.clone())))
             }
 
             Project { child, .. } | Generate { child, .. } => self.start_and_stream(child, plan),
@@ -92,7 +104,15 @@ impl Pipelines<'_> {
                 Some((groups, condition)) => self.aggregate(groups, Some(condition)),
                 None => self.start_and_stream(child, plan),
             },
-            Expand { .. } => self.start_for(plan, Order::Kept),
+            Expand { projections, output, child } => {
+                let projections = projections.iter().map(|list| compiler.list(list, child.output()));
+                let (projections, keeps_order) = (projections.collect::<Result<_>>()?, wanted != Order::Any);
+                profile::streams_input(0);
+                Ok(through(
+                    self.start(child)?,
+                    expand::Expand { projections, output: output.clone(), keeps_order },
+                ))
+            }
             Union(children) => self.union(children, plan.output()),
             Join(both) => join::join(both, self.start(&both.left)?, self.start(&both.right)?, compiler),
 
@@ -133,19 +153,12 @@ impl Pipelines<'_> {
         }
     }
 
-    /// Starts `plan` for a reader that may not mind the order of its rows, which saves an `Expand` some work.
-    fn start_for(&mut self, plan: &SparkPlan, order: Order) -> Result<Vec<Morsel>> {
-        let Expand { projections, output, child } = plan.kind() else { return self.start(plan) };
-        let projections = projections.iter().map(|list| self.compiler.list(list, child.output()));
-        let (projections, keeps_order) = (projections.collect::<Result<_>>()?, order != Order::Any);
-        Ok(through(self.start(child)?, expand::Expand { projections, output: output.clone(), keeps_order }))
-    }
-
     fn shared(&mut self, exchange: &SparkPlan) -> Result<Vec<Morsel>> {
         if let Some((_, batches)) = self.shared.iter().find(|(done, _)| done.is_same(exchange)) {
             return Ok(Morsel::of_batches(batches));
         }
         let batches = collect(self.lower_and_start(exchange.children()[0])?)?;
+        profile::holds(|| profile::bytes_of(&batches));
         let morsels = Morsel::of_batches(&batches);
         self.shared.push((exchange.clone(), batches));
         Ok(morsels)
@@ -169,6 +182,7 @@ impl Pipelines<'_> {
     }
 
     fn start_and_stream(&mut self, child: &SparkPlan, plan: &SparkPlan) -> Result<Vec<Morsel>> {
+        profile::streams_input(0);
         let rows = self.start(child)?;
         self.stream(rows, plan)
     }

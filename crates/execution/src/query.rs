@@ -8,9 +8,11 @@ use catalyst_storage::Staging;
 use catalyst_tree::TreeNode;
 use catalyst_types::{Batch, Result, Schema, SqlConf};
 
+use crate::job::check_cancelled;
 use crate::operators::limit::stream_range;
 use crate::pipelines::{Pipelines, PlanQuery};
-use crate::schedule::{Threads, expected_rows, fold_runs, stream};
+use crate::profile;
+use crate::schedule::{Morsel, Threads, expected_rows, fold_runs, stream};
 
 /// Another file is written only if each would have about this many rows.
 const ROWS_PER_FILE: u64 = 100_000;
@@ -26,11 +28,20 @@ pub fn run_query(
     plan_query: PlanQuery,
     consume: &mut dyn FnMut(Batch) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
+    check_cancelled()?;
+    let deliver = &mut |batch: Batch| {
+        profile::delivered(batch.rows);
+        consume(batch)
+    };
     match plan.kind() {
-        SparkPlanKind::CollectLimit { rows, child } => {
-            stream_range(Pipelines::of(child, conf, plan_query)?, *rows, consume)
-        }
-        _ => stream(Pipelines::of(plan, conf, plan_query)?, consume),
+        SparkPlanKind::CollectLimit { rows, child } => profile::destination(
+            || format!("the result, through {}", plan.describe(conf)),
+            || stream_range(Pipelines::of(child, conf, plan_query)?, *rows, deliver),
+        ),
+        _ => profile::destination(
+            || "the result".into(),
+            || stream(Pipelines::of(plan, conf, plan_query)?, deliver),
+        ),
     }
 }
 
@@ -43,14 +54,29 @@ pub(crate) fn write_files(
     schema: &Schema,
     staging: &Staging,
 ) -> Result<()> {
-    let morsels = Pipelines::of(plan, conf, plan_query)?;
+    let write = || write_morsels(Pipelines::of(plan, conf, plan_query)?, plan, format, schema, staging);
+    profile::destination(|| "files".into(), write)?;
+    // The last chance: the caller publishes the files next, and that is never left half done.
+    check_cancelled()
+}
+
+fn write_morsels(
+    morsels: Vec<Morsel>,
+    plan: &SparkPlan,
+    format: &dyn FileFormat,
+    schema: &Schema,
+    staging: &Staging,
+) -> Result<()> {
     let most = FILES_PER_THREAD * Threads::for_morsels(&morsels).count();
     let most = most.min(partitions_asked_for(plan).unwrap_or(most));
     let files = (expected_rows(&morsels) / ROWS_PER_FILE).clamp(1, most as u64) as usize;
     let written = fold_runs(morsels, files, |part, batches| {
         let Some(first) = batches.next() else { return Ok(false) };
         let mut writer = format.writer(staging, part, schema)?;
-        std::iter::once(first).chain(batches).try_for_each(|batch| writer.write(&batch))?;
+        for batch in std::iter::once(first).chain(batches) {
+            writer.write(&batch)?;
+            profile::delivered(batch.rows);
+        }
         writer.finish().map(|()| true)
     })?;
     // Even an empty result has a file, from which a reader may learn the schema.

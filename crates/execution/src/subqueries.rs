@@ -10,6 +10,7 @@ use catalyst_types::{Error, Result, Row, TimeZone, Value};
 
 use crate::operators::limit::batches_in;
 use crate::pipelines::Pipelines;
+use crate::profile;
 
 /// The error for a subquery that is used as a value, but has several.
 pub fn too_many_rows() -> Error {
@@ -64,8 +65,12 @@ impl Pipelines<'_> {
         let root = SparkPlan::of(subquery).original();
         let known = self.subqueries.iter().position(|(done, _)| done.is_same(root));
         if known.is_none() {
-            let morsels = with_stack(|| self.lower_and_start(root.children()[0]))?;
-            let batches = batches_in(morsels, RowRange { limit, offset: 0 })?;
+            let run = || {
+                let morsels = with_stack(|| self.lower_and_start(root.children()[0]))?;
+                let batches = batches_in(morsels, RowRange { limit, offset: 0 });
+                batches.inspect(|batches| profile::delivered(batches.iter().map(|batch| batch.rows).sum()))
+            };
+            let batches = profile::destination(|| "the result of a subquery".into(), run)?;
             self.subqueries.push((root.clone(), batches.iter().flat_map(|batch| batch.to_rows()).collect()));
         }
         Ok(&self.subqueries[known.unwrap_or(self.subqueries.len() - 1)].1)

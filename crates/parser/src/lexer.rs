@@ -5,8 +5,9 @@
 
 use catalyst_types::Span;
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum TokenKind {
+pub enum TokenKind {
     /// A keyword or a name.
     Word,
     /// A name in backticks, or in double quotes if a setting says so.
@@ -23,12 +24,16 @@ pub(crate) enum TokenKind {
     UnclosedComment,
     /// All the text after a quote that is never closed.
     UnclosedQuote,
+    /// What the parser sees after the last token.
     End,
 }
 
+/// A word, a literal or a symbol.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
+pub struct Token<'a> {
+    /// What it is.
     pub kind: TokenKind,
+    /// As it was written.
     pub text: &'a str,
     /// The offset of its first byte.
     pub start: usize,
@@ -41,22 +46,25 @@ impl Token<'_> {
         self.text.eq_ignore_ascii_case(text)
     }
 
+    /// Whether it [is](Self::is) one of these.
     pub fn is_any(&self, texts: &[&str]) -> bool {
         texts.iter().any(|text| self.is(text))
     }
 
+    /// Whether it could name something.
     pub fn is_name(&self) -> bool {
         matches!(self.kind, TokenKind::Word | TokenKind::QuotedName)
     }
 
     /// Whether it can follow a column but can start no expression. If so, a keyword before it is only a name.
-    pub fn follows_a_column(&self) -> bool {
+    pub(crate) fn follows_a_column(&self) -> bool {
         self.is_any(&[
             "", ",", ")", ".", "[", "::", "=", "==", "<=>", "<>", "!=", "<", "<=", ">", ">=", "/", "%", "||",
             "AS", "IS", "IN", "BETWEEN", "AND", "OR",
         ])
     }
 
+    /// Where it is in the text.
     pub fn span(&self) -> Span {
         Span { start: self.start, end: self.start + self.text.len() }
     }
@@ -67,7 +75,7 @@ const LONG_SYMBOLS: [&str; 13] =
     ["<=>", "<=", ">=", "<>", "!=", "==", "!>", "!<", "||", "|>", "::", "->", "=>"];
 
 /// The tokens of `sql`. Any text has some: what is wrong with it is for the parser to say.
-pub(crate) fn tokens(sql: &str) -> impl Iterator<Item = Token<'_>> {
+pub fn tokens(sql: &str) -> impl Iterator<Item = Token<'_>> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         loop {

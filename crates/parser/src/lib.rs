@@ -31,6 +31,7 @@ mod variables;
 use catalyst_expressions::{Expr, SortOrder};
 use catalyst_logical::Plan;
 use catalyst_types::{Result, SqlConf};
+pub use lexer::{Token, TokenKind, tokens};
 use parser::Parser;
 pub use schema::parse_schema;
 pub use script::{Statement, split_statements};

@@ -13,12 +13,29 @@
 //! # Ok::<(), catalyst_session::types::Error>(())
 //! ```
 //!
+//! Whatever runs under a [`Job`] can be cancelled or followed from another thread, and profiled.
+//!
+//! ```
+//! use catalyst_session::{Job, Session};
+//!
+//! let numbers = Session::new(Default::default())?.sql("SELECT * FROM range(5)")?;
+//! let job = Job::default().profiled();
+//! job.run(|| numbers.collect())?;
+//! assert_eq!(job.profile().pipelines[0][0].rows, Some(5));
+//!
+//! job.cancel();
+//! assert_eq!(job.run(|| numbers.collect()).unwrap_err().condition(), "OPERATION_CANCELED");
+//! # Ok::<(), catalyst_session::types::Error>(())
+//! ```
+//!
 //! It holds no logic of its own about SQL. It only hands a statement from each phase to the next.
 //!
 //! Read `query_execution.rs` first: it is the whole life of a query on one page.
 
 mod data_frame;
 mod environment;
+#[cfg(test)]
+mod job_tests;
 mod query_execution;
 mod session;
 mod session_commands;
@@ -28,13 +45,14 @@ mod steps;
 mod transformations;
 mod user_rules;
 
+pub use catalyst_execution::{Job, Measurement, Profile, Progress, Role};
 pub use catalyst_expressions as expressions;
 pub use catalyst_functions as functions;
 pub use catalyst_logical as logical;
 pub use catalyst_logical::JoinType;
 pub use catalyst_logical::command::ExplainMode;
 pub use catalyst_optimizer::{UserOptimizer, UserRule};
-pub use catalyst_parser::{Statement, split_statements, substitute_variables};
+pub use catalyst_parser::{Statement, Token, TokenKind, split_statements, substitute_variables, tokens};
 pub use catalyst_planner as planner;
 pub use catalyst_tree as tree;
 pub use catalyst_types as types;

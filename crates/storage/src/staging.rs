@@ -32,6 +32,8 @@ pub struct Staging {
     id: String,
     /// Locked for as long as this writer lives, which tells its directory from a killed writer's.
     directory: File,
+    /// The directories that had to be made to hold it, innermost first.
+    made: Vec<PathBuf>,
 }
 
 impl Staging {
@@ -65,12 +67,17 @@ impl Staging {
     }
 
     fn create(inside: &Path, target: PathBuf, replaces: bool) -> Result<Staging> {
-        fs::create_dir_all(inside).doing("create the directory", inside)?;
-        clear_leftovers(inside);
+        let made = inside.ancestors().take_while(|path| !path.exists()).map(Path::to_path_buf).collect();
         loop {
+            fs::create_dir_all(inside).doing("create the directory", inside)?;
+            clear_leftovers(inside);
             let id = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
             let path = inside.join(format!("{PREFIX}{id}"));
-            fs::create_dir(&path).doing("write in", inside)?;
+            match fs::create_dir(&path) {
+                // Another writer had made `inside`, and has failed and removed it.
+                Err(_) if !inside.exists() => continue,
+                created => created.doing("write in", inside)?,
+            }
             let directory = File::open(&path).inspect(|directory| _ = directory.lock());
             // Until it was locked, another writer could take it for a leftover.
             if path.exists() {
@@ -80,6 +87,7 @@ impl Staging {
                     target,
                     replaces,
                     id,
+                    made,
                 });
             }
         }
@@ -129,6 +137,8 @@ impl Drop for Staging {
     fn drop(&mut self) {
         // What cannot be deleted now stays hidden, and the next writer tries again.
         let _ = remove_all(&self.path);
+        // Only an empty directory can be removed, so this stops at one that anybody has published or staged in.
+        let _ = self.made.iter().try_for_each(fs::remove_dir);
     }
 }
 

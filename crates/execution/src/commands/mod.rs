@@ -23,6 +23,7 @@ use catalyst_types::{Error, Result, Row, SqlConf};
 pub use workspace::Workspace;
 
 use crate::PlanQuery;
+use crate::job::check_cancelled;
 
 /// What a command can use.
 pub struct CommandContext<'a> {
@@ -49,6 +50,7 @@ impl CommandContext<'_> {
 /// `SET`, `RESET` and `EXPLAIN` are about the session itself, which runs them.
 pub fn run_command(plan: &SparkPlan, cx: &CommandContext) -> Result<Vec<Row>> {
     use SparkPlanKind::{DataWritingCommand, ExecutedCommand};
+    check_cancelled()?;
     let only_declares = matches!(plan.kind(), ExecutedCommand(command) if command.can_be_drafted());
     if cx.catalog().warehouse().is_draft() && !only_declares {
         return Ok(Vec::new());

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use catalyst_planner::RowRange;
 use catalyst_types::{Batch, Result};
 
+use crate::profile;
 use crate::schedule::{Consumer, Morsel, stream};
 
 /// Gives `consume` the rows of `input` that are in `rows`.
@@ -33,5 +34,6 @@ pub fn batches_in(input: Vec<Morsel>, rows: RowRange) -> Result<Vec<Batch>> {
         batches.push(batch);
         Ok(ControlFlow::Continue(()))
     })?;
+    profile::holds(|| profile::bytes_of(&batches));
     Ok(batches)
 }

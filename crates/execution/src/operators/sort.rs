@@ -13,11 +13,12 @@ use arrow_schema::SortOptions;
 use catalyst_expressions::{Attribute, Expr, SortOrder};
 use catalyst_types::columnar::{arrow_type, rename_fields};
 use catalyst_types::{Batch, Result};
-use rayon::prelude::*;
 
 use crate::compile::{Compiler, Projection};
 use crate::gather::{batch_ranges, concatenate, take};
-use crate::schedule::{Morsel, Threads, collect};
+use crate::job::check_cancelled;
+use crate::profile;
+use crate::schedule::{Morsel, Threads, collect, sort_by_key};
 
 const PREFIX_BYTES: usize = 12;
 /// How far into the keys to look for bytes that vary.
@@ -70,12 +71,19 @@ impl Sorter {
         let threads = Threads::for_rows(batches.iter().map(|batch| batch.rows as u64).sum());
         let keys = threads.map(batches.iter().collect(), |batch| self.encode(batch))?;
         let rows = concatenate(batches, &self.columns)?;
-        Ok((rows, order_of(&keys, threads)))
+        let key_bytes = || keys.iter().map(Rows::size).sum::<usize>() + rows.rows * size_of::<u128>();
+        profile::holds(|| profile::bytes_of([&rows]) + key_bytes());
+        Ok((rows, order_of(&keys, threads)?))
     }
 }
 
-fn order_of(keys: &[Rows], threads: Threads) -> Vec<u32> {
-    let each_key = || keys.iter().flat_map(|keys| keys.iter().map(|key| key.data()));
+fn order_of(keys: &[Rows], threads: Threads) -> Result<Vec<u32>> {
+    // A cancelled query cuts each pass over the keys short, and fails before anything is made of them.
+    let each_key = || {
+        keys.iter()
+            .take_while(|_| check_cancelled().is_ok())
+            .flat_map(|keys| keys.iter().map(|key| key.data()))
+    };
     let mut positions = varying_positions(each_key());
     let is_long = positions.len() > PREFIX_BYTES || each_key().any(|key| key.len() > HEAD_BYTES);
     positions.truncate(PREFIX_BYTES);
@@ -83,19 +91,29 @@ fn order_of(keys: &[Rows], threads: Threads) -> Vec<u32> {
         each_key().zip(0u32..).map(|(key, row)| prefix(key, &positions) | u128::from(row)).collect();
     let whole_keys: Vec<&[u8]> = if is_long { each_key().collect() } else { Vec::new() };
     let whole_key = |entry: &u128| (whole_keys[*entry as u32 as usize], *entry);
-    let same_prefix = |a: &u128, b: &u128| is_long && a >> 32 == b >> 32;
-    match threads {
-        Threads::Caller => {
-            entries.sort_unstable();
-            entries.chunk_by_mut(same_prefix).for_each(|tied| tied.sort_unstable_by_key(whole_key));
-        }
-        Threads::Pool(pool) => pool.install(|| {
-            entries.par_sort_unstable();
-            let ties = entries.par_chunk_by_mut(same_prefix).filter(|tied| tied.len() > 1);
-            ties.for_each(|tied| tied.par_sort_unstable_by_key(whole_key));
-        }),
+    check_cancelled()?;
+    sort_by_key(&mut entries, |entry| *entry)?;
+    if is_long {
+        threads.map(stretches(&mut entries), |stretch| {
+            let mut ties = stretch.chunk_by_mut(same_prefix).filter(|tied| tied.len() > 1);
+            ties.try_for_each(|tied| sort_by_key(tied, whole_key))
+        })?;
     }
-    entries.iter().map(|entry| *entry as u32).collect()
+    Ok(entries.iter().map(|entry| *entry as u32).collect())
+}
+
+fn same_prefix(a: &u128, b: &u128) -> bool {
+    a >> 32 == b >> 32
+}
+
+/// Cuts sorted entries into pieces of about a morsel, but never between two that have the same prefix.
+fn stretches(mut entries: &mut [u128]) -> Vec<&mut [u128]> {
+    let mut stretches = Vec::new();
+    while let Some(&last) = entries[..entries.len().min(Morsel::ROWS)].last() {
+        let end = entries.partition_point(|entry| *entry < last || same_prefix(entry, &last));
+        stretches.extend(entries.split_off_mut(..end));
+    }
+    stretches
 }
 
 /// Where in their first bytes some of `keys` differ. A short key counts as padded with zeros, which keeps the

@@ -27,6 +27,11 @@ pub(super) struct Incoming<'a, Kind> {
 }
 
 impl<Kind> Page<Kind> {
+    /// How much memory its rows fill.
+    pub fn bytes(&self) -> usize {
+        self.keys.bytes() + self.values.bytes()
+    }
+
     /// The values of each key.
     pub fn values(&self, layout: &Layout) -> Result<Batch> {
         let (rows, stride) = (self.keys.len(), usize::from(!self.is_uniform));

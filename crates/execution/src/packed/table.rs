@@ -29,6 +29,11 @@ impl KeyTable {
         self.keys.len()
     }
 
+    /// How much memory it fills.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.slots[..]) + self.keys.bytes()
+    }
+
     /// The keys, by number.
     pub fn keys(&self) -> &Rows {
         &self.keys

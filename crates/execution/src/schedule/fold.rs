@@ -6,6 +6,7 @@ use catalyst_types::{Batch, Error, Result};
 
 use super::pool::catching_panics;
 use super::{Morsel, Threads};
+use crate::job::start_pipeline;
 
 /// Whether a sink cares which rows it gets.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,11 +31,12 @@ pub fn fold<T: Send>(
     sink: impl Fn(Share) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let threads = Threads::for_morsels(&morsels);
-    if order == Order::Apart && morsels.len() <= MOST_MORSELS_APART {
-        return drain(threads, morsels.into_iter().map(std::iter::once).collect(), |_, share| sink(share));
-    }
-    if order != Order::Any {
+    if order == Order::Kept || (order == Order::Apart && morsels.len() > MOST_MORSELS_APART) {
         return fold_runs(morsels, threads.count(), |_, share| sink(share));
+    }
+    start_pipeline(morsels.len());
+    if order == Order::Apart {
+        return drain(threads, morsels.into_iter().map(std::iter::once).collect(), |_, share| sink(share));
     }
     let sinks = threads.count().min(morsels.len()).max(1);
     let queue = Mutex::new(morsels.into_iter());
@@ -48,6 +50,7 @@ pub fn fold_runs<T: Send>(
     runs: usize,
     sink: impl Fn(usize, Share) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    start_pipeline(morsels.len());
     let threads = Threads::for_morsels(&morsels);
     let weight = |morsel: &Morsel| u128::from(morsel.expected_rows) + 1;
     let (total, mut before) = (morsels.iter().map(weight).sum::<u128>(), 0);

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use catalyst_types::{BATCH_ROWS, Batch, Result};
 
+use crate::job::{check_cancelled, end_morsel};
+use crate::profile::{timed_batches, timed_operator};
+
 /// Batches that are made as they are asked for.
 pub type Batches = Box<dyn Iterator<Item = Result<Batch>> + Send>;
 
@@ -55,7 +58,7 @@ impl Morsel {
             expected_rows,
             file: None,
             operators: Vec::new(),
-            pending: vec![(0, Box::new(batches))],
+            pending: vec![(0, timed_batches(Box::new(batches)))],
             finished: 0,
         }
     }
@@ -74,7 +77,7 @@ impl Morsel {
 
     /// Adds an operator at the end.
     pub fn push(&mut self, operator: Arc<dyn Operator>) {
-        self.operators.push(operator);
+        self.operators.push(timed_operator(operator));
     }
 }
 
@@ -88,8 +91,15 @@ impl Iterator for Morsel {
 
     fn next(&mut self) -> Option<Result<Batch>> {
         loop {
+            if let Err(cancelled) = check_cancelled() {
+                return Some(Err(cancelled));
+            }
             let Some((position, batches)) = self.pending.last_mut() else {
-                let last_rows = self.operators.get(self.finished)?.clone().finish();
+                let Some(operator) = self.operators.get(self.finished) else {
+                    end_morsel();
+                    return None;
+                };
+                let last_rows = operator.clone().finish();
                 self.finished += 1;
                 self.pending.extend(last_rows.map(|batches| (self.finished, batches)));
                 continue;

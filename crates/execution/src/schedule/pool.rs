@@ -8,6 +8,8 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Morsel, expected_rows};
+use crate::job::{Inherited, check_cancelled};
+use crate::profile::waiting;
 
 /// Below this many rows, waking other threads costs more than it saves. Tests use threads sooner.
 const ROWS_WORTH_SHARING: u64 = if cfg!(test) { 200 } else { 20_000 };
@@ -43,16 +45,20 @@ impl Threads {
         }
     }
 
-    /// Runs `work` on each item, and keeps the results in order.
+    /// Runs `work` on each item, and keeps the results in order. Once the query is cancelled, no item is started.
     pub fn map<T: Send, U: Send>(
         self,
         items: Vec<T>,
         work: impl Fn(T) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
-        let work = |item| catching_panics(|| work(item));
+        let work = |item| check_cancelled().and_then(|()| catching_panics(|| work(item)));
         match self {
             Threads::Caller => items.into_iter().map(work).collect(),
-            Threads::Pool(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
+            Threads::Pool(pool) => {
+                let inherited = Inherited::from_this_thread();
+                let task = |item| inherited.run(|| work(item));
+                waiting(|| pool.install(|| items.into_par_iter().with_max_len(1).map(task).collect()))
+            }
         }
     }
 }

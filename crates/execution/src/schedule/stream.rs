@@ -14,6 +14,8 @@ use rayon::ThreadPool;
 
 use super::pool::catching_panics;
 use super::{Morsel, Threads};
+use crate::job::{Inherited, check_cancelled, start_pipeline};
+use crate::profile;
 
 /// Takes each batch of a result, and says whether it wants more.
 pub type Consumer<'a> = &'a mut dyn FnMut(Batch) -> Result<ControlFlow<()>>;
@@ -25,6 +27,7 @@ const BUFFERED_BATCHES: usize = 32;
 
 /// Gives `consume` each batch that has rows, on the calling thread.
 pub fn stream(morsels: Vec<Morsel>, consume: Consumer) -> Result<()> {
+    start_pipeline(morsels.len());
     if let Threads::Pool(pool) = Threads::for_morsels(&morsels) {
         return stream_ahead(morsels, pool, consume);
     }
@@ -68,18 +71,21 @@ fn stream_ahead(morsels: Vec<Morsel>, pool: &ThreadPool, consume: Consumer) -> R
     let (sender, receiver) = mpsc::channel();
     // `lanes[0]` is the one being consumed, and `done` lanes came before it.
     let (mut lanes, mut done, mut failed, mut steps) = (VecDeque::new(), 0, usize::MAX, 1);
+    let inherited = &Inherited::from_this_thread();
     pool.in_place_scope_fifo(|scope| {
         loop {
             lanes.extend(waiting.by_ref().take(2 * pool.current_num_threads() - lanes.len()));
             for (number, lane) in (done..failed).zip(&mut lanes) {
                 if let Some(morsel) = lane.morsel.take_if(|_| lane.ready.len() < BUFFERED_BATCHES) {
                     let sender = sender.clone();
-                    scope.spawn_fifo(move |_| _ = sender.send((number, Lane::advance(morsel, steps))));
+                    let task = move || _ = sender.send((number, Lane::advance(morsel, steps)));
+                    scope.spawn_fifo(move |_| inherited.run(task));
                 }
             }
             let Some(first) = lanes.front_mut() else { return Ok(()) };
             let mut awaited = None;
             if let Some(batch) = first.ready.pop_front() {
+                check_cancelled()?;
                 if consume(batch?)?.is_break() {
                     return Ok(());
                 }
@@ -87,7 +93,8 @@ fn stream_ahead(morsels: Vec<Morsel>, pool: &ThreadPool, consume: Consumer) -> R
                 lanes.pop_front();
                 done += 1;
             } else {
-                awaited = Some(receiver.recv().map_err(|error| Error::internal(error.to_string()))?);
+                let received = profile::waiting(|| receiver.recv());
+                awaited = Some(received.map_err(|error| Error::internal(error.to_string()))?);
                 steps = STEPS_PER_TASK.min(steps + 1);
             }
             for (number, Lane { morsel, ready, ended }) in awaited.into_iter().chain(receiver.try_iter()) {

@@ -20,6 +20,7 @@ pub use recipe::{Recipe, minds_partitions};
 use self::groups::Groups;
 use self::partial::Partial;
 use crate::packed::Partitions;
+use crate::profile;
 use crate::schedule::{Morsel, Order, fold};
 
 /// Up to this many groups in all, one thread merges the tables sooner than they could be partitioned.
@@ -35,6 +36,7 @@ pub fn aggregate(input: Vec<Morsel>, recipe: Recipe) -> Result<Vec<Morsel>> {
         }
         Ok(partial)
     })?;
+    profile::holds(|| partials.iter().map(Partial::bytes).sum());
     let held: Option<Vec<usize>> = partials.iter().map(Partial::groups_if_all_held).collect();
     if held.is_some_and(|held| held.len() <= 1 || held.iter().sum::<usize>() <= FEW_GROUPS) {
         let mut tables = partials.into_iter().map(Partial::into_groups);

@@ -12,7 +12,7 @@ use catalyst_types::{Batch, Result};
 
 use super::groups::Groups;
 use super::recipe::{Recipe, Values};
-use crate::packed::{KeyTable, Keys, Partitions, Rows, hash_rows};
+use crate::packed::{KeyTable, Keys, Page, Partitions, Rows, hash_rows};
 
 /// The table is full at this many groups, or this many bytes of keys. Tests fill it sooner.
 const TABLE_GROUPS: usize = if cfg!(test) { 1 << 7 } else { 1 << 17 };
@@ -82,6 +82,13 @@ impl Partial {
     /// How many groups there are, if none has left the table.
     pub fn groups_if_all_held(&self) -> Option<usize> {
         self.overflow.is_none().then(|| self.groups.len())
+    }
+
+    /// How much memory it fills, apart from the states of the groups in the table.
+    pub fn bytes(&self) -> usize {
+        let pages = self.overflow.iter().flat_map(|overflow| overflow.partitions.pages.iter().flatten());
+        let table = if self.groups.recipe.has_keys { self.groups.table.bytes() } else { 0 };
+        table + pages.map(Page::bytes).sum::<usize>()
     }
 
     pub fn into_groups(self) -> Groups {

@@ -11,6 +11,7 @@ use super::Probe;
 use super::condition::Condition;
 use super::table::Candidates;
 use crate::gather::filter;
+use crate::job::check_cancelled;
 
 impl Probe {
     /// The rows of `batch` that the join keeps. If the left side is the built one, they only mark their matches.
@@ -43,6 +44,7 @@ impl Probe {
         let (mut has_match, mut tries, mut growth) = (vec![false; batch.rows], 1, 2);
         let mut undecided: Vec<(u32, Candidates)> = (0..).zip(candidates).collect();
         loop {
+            check_cancelled()?;
             undecided.retain(|(row, untried)| !has_match[*row as usize] && !untried.is_empty());
             if undecided.is_empty() {
                 return Ok(has_match);

@@ -26,6 +26,7 @@ use self::pairs::Pairs;
 use self::table::JoinTable;
 use crate::compile::{Compiler, Projection};
 use crate::gather::{batch_ranges, take};
+use crate::profile;
 use crate::schedule::{Batches, Morsel, Operator, expected_rows, one_batch};
 
 /// Builds one side of `join`, and returns the other's morsels, which now probe it.
@@ -42,7 +43,9 @@ pub fn join(join: &Join, left: Vec<Morsel>, right: Vec<Morsel>, compiler: Compil
         (mut morsels, probe_columns, probe_keys, keeps_probing),
     ) = if builds_left { (left, right) } else { (right, left) };
 
+    profile::streams_input(usize::from(builds_left));
     let table = JoinTable::build(build, built_columns, built_keys, compiler)?;
+    profile::holds(|| table.bytes());
     let gives_lonely_probing_rows =
         keeps_probing || (matches!(join_type, JoinType::LeftAnti | JoinType::Existence(_)) && !builds_left);
     let is_empty = table.rows.rows == 0;

@@ -15,7 +15,9 @@ use catalyst_types::{Batch, DataType, Result};
 
 use crate::compile::{Compiler, Projection};
 use crate::gather::{batch_ranges, concatenate, filter};
+use crate::job::check_cancelled;
 use crate::packed::{KeyTable, Keys, Layout, Page, Partitions, Rows, hash_rows, partition_of};
+use crate::profile::bytes_of;
 use crate::schedule::{Morsel, Threads, collect};
 
 /// A stretch of [`JoinTable::by_key`].
@@ -82,6 +84,7 @@ impl JoinTable {
         let (mut partitions, mut packed, mut packed_numbers) =
             (Partitions::default(), Keys::default(), Rows::default());
         for rows in batch_ranges(rows) {
+            check_cancelled()?;
             let keys = keys.evaluate(&self.rows.slice(rows.start, rows.len()))?;
             let present = self.pack_present(&keys, &mut packed)?;
             let numbers = Int32Array::from_iter_values(present.iter().map(|row| (rows.start + row) as i32));
@@ -103,6 +106,12 @@ impl JoinTable {
         };
         packed.load(&self.layout, &filter(keys, present.inner().clone())?)?;
         Ok(present.valid_indices().collect())
+    }
+
+    /// How much memory it fills.
+    pub fn bytes(&self) -> usize {
+        let indexes = self.indexes.iter().map(|index| index.keys.bytes() + size_of_val(&index.bounds[..]));
+        bytes_of([&self.rows]) + size_of_val(&self.by_key[..]) + indexes.sum::<usize>()
     }
 
     pub fn has_null_key(&self) -> bool {

@@ -12,6 +12,7 @@ use catalyst_types::{BATCH_ROWS, Batch, Result};
 use super::sorted_rows::{SortedRows, Span, Subset};
 use super::{running, segment_tree};
 use crate::gather::{compacted, filter, take, take_column};
+use crate::job::check_cancelled;
 
 /// The result of `call` for each of `frames`.
 pub fn over(
@@ -58,6 +59,7 @@ pub fn add_spans(
 ) -> Result<()> {
     let mut pairs = spans.flat_map(|(group, span)| span.map(move |part| (group, part)));
     loop {
+        check_cancelled()?;
         let (groups, indices): (Vec<u32>, Vec<u32>) = pairs.by_ref().take(BATCH_ROWS).unzip();
         match parts {
             _ if groups.is_empty() => return Ok(()),

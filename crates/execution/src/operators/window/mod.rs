@@ -24,6 +24,7 @@ use self::sorted_rows::{SortedRows, runs};
 use super::sort::Sorter;
 use crate::compile::{Compiler, Projection};
 use crate::gather::{batch_ranges, concatenate, take};
+use crate::profile;
 use crate::schedule::{Morsel, collect};
 
 /// How many rows a morsel has at least. Tests cut their small inputs too.
@@ -84,6 +85,7 @@ impl Window {
             Some(sorter) => sorter.arrange(collect(input)?)?,
             None => {
                 let rows = concatenate(collect(input)?, &self.columns)?;
+                profile::holds(|| profile::bytes_of([&rows]));
                 let order = (0..rows.rows as u32).collect();
                 (rows, order)
             }
