@@ -3,15 +3,17 @@
 //! It promises that standard output holds nothing but what was asked for, and that a failure goes to standard error
 //! and gives a non-zero exit status.
 //!
-//! Read `sql.rs` first, then `script.rs`.
+//! Read `sql.rs` first, then `runner.rs` and `script.rs`.
 
 mod failure;
+mod interrupts;
 mod output;
 pub mod plan;
-mod prompt;
 mod rows;
+mod runner;
 mod script;
 mod setup;
+mod shell;
 pub mod snapshot;
 pub mod sql;
 mod stdio;

@@ -57,7 +57,7 @@ fn phase_parser() -> impl TypedValueParser<Value = PlanPhase> {
 pub fn run(options: &Options) -> Result<(), Failure> {
     options.rule.iter().try_for_each(|name| require_rule(name))?;
     let session = Session::new(options.settings.conf()?)?.draft();
-    options.sources.prepare(&session, false)?;
+    options.sources.prepare(&session, |script| script.run(&session))?;
     let script = match options.sources.script()? {
         Some(script) => script,
         None if io::stdin().is_terminal() => {

@@ -12,11 +12,16 @@ use catalyst_session::types::{Dialect, Error, Field, Result, SqlConf, Value};
 /// A table's columns are as wide as their widest cell, so all of its rows are held in memory.
 const TABLE_ROWS: usize = 1000;
 
-pub fn print(result: &DataFrame, conf: &SqlConf) -> Result<()> {
+/// Runs the query and prints its rows. `make_room` is called before anything is written.
+pub fn print(result: &DataFrame, conf: &SqlConf, mut make_room: impl FnMut()) -> Result<()> {
     let (schema, command) = (result.schema(), result.query_execution().analyzed().as_command());
     if schema.is_empty() && command.is_some() {
         return Ok(());
     }
+    let mut write = |bytes: &[u8]| {
+        make_room();
+        write(bytes)
+    };
     if io::stdout().is_terminal() && !matches!(command, Some(Command::Explain { .. })) {
         return write(result.show_string(TABLE_ROWS, 0)?.as_bytes()).map(drop);
     }

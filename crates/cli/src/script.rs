@@ -9,7 +9,6 @@ use catalyst_session::{Session, Statement, split_statements, substitute_variable
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::Failure;
-use crate::rows;
 
 /// How many characters of a line are shown on each side of where an error starts.
 const CONTEXT: usize = 100;
@@ -68,12 +67,19 @@ impl Script {
         Ok(shown)
     }
 
-    pub fn run(&self, session: &Session, prints_rows: bool) -> Result<(), Failure> {
+    /// Runs the commands, and only checks the queries.
+    pub fn run(&self, session: &Session) -> Result<(), Failure> {
+        self.run_with(session, |sql| session.sql(sql).map(drop))
+    }
+
+    /// Gives each statement to `run`.
+    pub fn run_with(
+        &self,
+        session: &Session,
+        run: impl Fn(&str) -> Result<(), Error>,
+    ) -> Result<(), Failure> {
         split_statements(&self.text).iter().try_for_each(|statement| {
-            let result = session.sql(statement.text);
-            let printed = result
-                .and_then(|result| if prints_rows { rows::print(&result, &session.conf()) } else { Ok(()) });
-            printed.map_err(|error| self.locate(&error, statement, session))
+            run(statement.text).map_err(|error| self.locate(&error, statement, session))
         })
     }
 

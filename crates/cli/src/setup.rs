@@ -51,12 +51,16 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Picks the database, and runs the files of `-i`.
-    pub fn prepare(&self, session: &Session, prints_rows: bool) -> Result<(), Failure> {
+    /// Picks the database, and gives each file of `-i` to `run`.
+    pub fn prepare(
+        &self,
+        session: &Session,
+        run: impl Fn(&Script) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         if let Some(database) = &self.database {
             session.sql(&format!("USE {}", quote(database)))?;
         }
-        self.init.iter().try_for_each(|path| Script::read(path)?.run(session, prints_rows))
+        self.init.iter().try_for_each(|path| run(&Script::read(path)?))
     }
 
     /// The script of `-e` or `-f`.

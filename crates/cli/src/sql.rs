@@ -5,20 +5,27 @@ use std::io::{self, IsTerminal};
 use catalyst_session::Session;
 
 use crate::failure::Failure;
+use crate::interrupts::Interrupts;
+use crate::runner::{Audience, Runner};
 use crate::script::Script;
 use crate::setup::{Settings, Sources};
-use crate::{prompt, stdio};
+use crate::{shell, stdio};
 
 /// The options of `catalyst sql`.
 #[derive(clap::Args)]
-#[command(after_help = "With neither -e nor -f, statements are read from standard input.\n\
-    Piped rows are tab-separated. A terminal gets a table of the first 1000.")]
+#[command(
+    after_help = "With neither -e nor -f, statements are read from standard input, in a shell if it is a terminal.\n\
+    Piped rows are tab-separated. A terminal gets a table of the first 1000."
+)]
 pub struct Options {
     #[command(flatten)]
     sources: Sources,
     /// Answer each line of JSON on standard input with a line of JSON
     #[arg(long, group = "source")]
     stdio: bool,
+    /// After each statement, print the rows, time and memory of each operator on standard error
+    #[arg(long, conflicts_with = "stdio")]
+    profile: bool,
     #[command(flatten)]
     settings: Settings,
     /// Accepted for scripts written for spark-sql. Nothing but rows and errors is printed anyway
@@ -29,13 +36,16 @@ pub struct Options {
 /// Runs the statements, and stops at the first that fails.
 pub fn run(options: &Options) -> Result<(), Failure> {
     let session = Session::new(options.settings.conf()?)?;
+    let interrupts = Interrupts::catch().map_err(|error| Failure(format!("Cannot catch Ctrl-C: {error}")))?;
+    let runner = Runner { session, interrupts, profiles: options.profile };
     // The protocol's lines must be the only ones on standard output.
-    options.sources.prepare(&session, !options.stdio)?;
+    let audience = if options.stdio { Audience::Nobody } else { Audience::Script };
+    options.sources.prepare(&runner.session, |script| runner.run(script, audience))?;
     let script = match options.sources.script()? {
         Some(script) => script,
-        None if options.stdio => return stdio::serve(&session),
-        None if io::stdin().is_terminal() => return prompt::converse(&session),
+        None if options.stdio => return stdio::serve(&runner.session),
+        None if io::stdin().is_terminal() => return shell::converse(&runner),
         None => Script::from_standard_input()?,
     };
-    script.run(&session, true)
+    runner.run(&script, audience)
 }

@@ -47,7 +47,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let directory = Directory::read(&options.directory)?;
     let shared = Session::in_directory(&options.directory, options.settings.conf()?)?.for_snapshots()?;
     if let Some(schema) = &directory.schema {
-        Script::read(schema)?.run(&shared, false)?;
+        Script::read(schema)?.run(&shared)?;
     }
 
     // Each query has a session of its own, so that it cannot change the plan of the next.

@@ -2,6 +2,7 @@
 
 mod page;
 mod plan;
+mod shell;
 mod snapshot;
 mod sql;
 

@@ -1,0 +1,65 @@
+//! Runs each statement of `catalyst sql` as a job of its own, and prints what comes of it.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use catalyst_session::Session;
+use catalyst_session::types::Result;
+
+use crate::failure::Failure;
+use crate::interrupts::Interrupts;
+use crate::rows;
+use crate::script::Script;
+use crate::shell::ProgressBar;
+
+/// Who reads the output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    /// No rows are printed.
+    Nobody,
+    /// Rows are printed.
+    Script,
+    /// So are a progress bar and each statement's time.
+    Person,
+}
+
+pub struct Runner {
+    pub session: Session,
+    pub interrupts: Interrupts,
+    pub profiles: bool,
+}
+
+impl Runner {
+    /// Runs the statements, until one fails or Ctrl-C is pressed. Outside the shell, that also ends the process.
+    pub fn run(&self, script: &Script, audience: Audience) -> Result<(), Failure> {
+        let run = || script.run_with(&self.session, |sql| self.run_statement(sql, audience));
+        self.interrupts.during(run).inspect_err(|failure| {
+            if audience != Audience::Person && self.interrupts.is_pressed() {
+                failure.report();
+                self.interrupts.end_process();
+            }
+        })
+    }
+
+    fn run_statement(&self, sql: &str, audience: Audience) -> Result<()> {
+        let job = if self.profiles { self.interrupts.job().profiled() } else { self.interrupts.job() };
+        job.check()?;
+        let (start, mut bar) =
+            (Instant::now(), (audience == Audience::Person).then(|| ProgressBar::of(&job)));
+        let outcome = job.run(|| match self.session.sql(sql)? {
+            _ if audience == Audience::Nobody => Ok(()),
+            result => rows::print(&result, &self.session.conf(), || bar = None),
+        });
+        let seconds = start.elapsed().as_secs_f64();
+        drop(bar);
+        let profile = job.profile();
+        // If standard error is closed, the statement has still succeeded.
+        if !profile.pipelines.is_empty() {
+            let _ = io::stderr().write_all(profile.to_string().as_bytes());
+        }
+        if audience == Audience::Person && outcome.is_ok() {
+            let _ = writeln!(io::stderr(), "Time taken: {seconds:.3} seconds");
+        }
+        outcome
+    }
+}
