@@ -33,6 +33,7 @@ impl<P> Pattern<P> {
     }
 
     /// Runs `search` with the compiled form of a row's pattern.
+    #[inline]
     pub fn with<T>(&self, text: &str, search: impl FnOnce(&P) -> Result<T>) -> Result<T> {
         match self {
             Pattern::Constant(compiled) => search(compiled.as_ref().map_err(Clone::clone)?),

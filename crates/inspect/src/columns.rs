@@ -45,7 +45,9 @@ impl Glossary {
                     let given = node.children().into_iter().flat_map(SparkPlan::output).collect();
                     let maker = || name_in(&node.describe(conf)).to_string();
                     self.add_operator(node.output(), &given, node.expressions(), maker);
-                    pending.extend(node.children().into_iter().chain(node.subqueries().map(SparkPlan::of)));
+                    // A subquery stays logical until `PlanSubqueries` has run.
+                    let subqueries = node.subqueries().filter_map(|subquery| subquery.plan_as::<SparkPlan>());
+                    pending.extend(node.children().into_iter().chain(subqueries));
                 }
             }
         }

@@ -81,9 +81,10 @@ impl<'a> Parser<'a> {
     }
 
     pub fn sees(&self, pattern: &str) -> bool {
-        // This is the parser's hottest line, and bytes split faster than text does.
-        let mut words = pattern.as_bytes().split(|byte| *byte == b' ').enumerate();
-        words.all(|(index, word)| self.ahead(index).text.as_bytes().eq_ignore_ascii_case(word))
+        // This is the parser's hottest line, and most patterns are ruled out by their first byte.
+        let initial = |text: &str| text.bytes().next().map(|byte| byte.to_ascii_uppercase());
+        initial(pattern) == initial(self.peek().text)
+            && pattern.split(' ').enumerate().all(|(index, word)| self.ahead(index).is(word))
     }
 
     pub fn sees_any(&self, patterns: &[&str]) -> bool {

@@ -76,31 +76,33 @@ impl<'a, P: Phase> Batch<'a, P> {
     }
 
     fn run(&self, mut tree: P::Tree, phase: &P, trace: &mut Trace<P::Tree>) -> Result<P::Tree, P::Error> {
+        let rules: Vec<_> = self.rules.iter().filter(|rule| !phase.is_excluded(rule.name())).collect();
+        // How many rules in a row have left the tree alone. Once all have, the rest of a pass would be wasted.
+        let mut idle = 0;
         for _ in 0..phase.max_passes() {
-            let after = self.pass(&tree, phase, trace)?;
-            // Two rules can undo each other within a pass, so it is not enough to ask whether any fired.
-            if !self.to_fixed_point || after == tree {
-                return Ok(after);
-            }
-            tree = after;
-        }
-        phase.did_not_settle(self.name)?;
-        Ok(tree)
-    }
-
-    fn pass(&self, tree: &P::Tree, phase: &P, trace: &mut Trace<P::Tree>) -> Result<P::Tree, P::Error> {
-        let mut tree = tree.clone();
-        for rule in self.rules.iter().filter(|rule| !phase.is_excluded(rule.name())) {
-            let after = rule.apply(&tree, phase)?;
-            if after != tree {
+            let before_pass = tree.clone();
+            for rule in &rules {
+                let after = rule.apply(&tree, phase)?;
+                // An equal tree is not taken, since the old one already knows the facts about its nodes.
+                if after == tree {
+                    idle += 1;
+                    if idle == rules.len() {
+                        return Ok(tree);
+                    }
+                    continue;
+                }
                 if cfg!(debug_assertions) {
                     phase.validate(rule.name(), &tree, &after)?;
                 }
                 trace.record(self.name, rule.name(), &tree, &after);
-                // An equal tree is not taken, since the old one already knows the facts about its nodes.
-                tree = after;
+                (tree, idle) = (after, 0);
+            }
+            // Two rules can undo each other within a pass, so it is not enough to ask whether any fired.
+            if !self.to_fixed_point || tree == before_pass {
+                return Ok(tree);
             }
         }
+        phase.did_not_settle(self.name)?;
         Ok(tree)
     }
 }

@@ -96,3 +96,9 @@ fn a_graph_has_a_cluster_for_each_stage() {
         "{graph}"
     );
 }
+
+#[test]
+fn a_subquery_is_followed_from_logical_to_physical() {
+    let sql = "SELECT id FROM range(3) WHERE id > (SELECT max(id) FROM range(2))";
+    assert!(Sandbox::of("plan").rows(&["--steps"], sql).contains(": PlanSubqueries (batch: Preparations)"));
+}

@@ -155,13 +155,16 @@ impl Checked<'_> {
     ) -> Result<Arc<dyn Kernel>> {
         let (op, result, ansi) = (self.op, self.result, self.call.dialect.ansi);
         let divides = matches!(op, Divide | Remainder);
-        self.call.kernel::<(i128, i128), _>(move |(a, b)| {
-            let fitted = op.unless_zero(divides && b == 0, ansi, || match compute(a, b) {
-                None if ansi => Err(too_large(op, result)),
-                fitted => Ok(fitted),
-            });
-            fitted.map(Option::flatten)
-        })
+        self.call.kernel::<(i128, i128), _>(
+            #[inline(always)]
+            move |(a, b)| {
+                let fitted = op.unless_zero(divides && b == 0, ansi, || match compute(a, b) {
+                    None if ansi => Err(too_large(op, result)),
+                    fitted => Ok(fitted),
+                });
+                fitted.map(Option::flatten)
+            },
+        )
     }
 }
 

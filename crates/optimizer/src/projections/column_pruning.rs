@@ -21,6 +21,7 @@ impl Rule<Optimizer> for ColumnPruning {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         let readers = Pattern::Project | Pattern::Aggregate | Pattern::Expand | Pattern::Join;
         let pruned = plan.transform_down(readers, |node| match node.kind() {
+            PlanKind::Project { child, .. } if would_be_undone(node, child) => None,
             PlanKind::Project { child, .. } => {
                 let pruned = prune(child, &node.references()).filter(|pruned| pruned != child);
                 pruned
@@ -107,6 +108,13 @@ fn prune(plan: &Plan, needed: &AttributeSet) -> Option<Plan> {
             (!pruned.is_same(plan)).then_some(pruned)
         }
     }
+}
+
+/// Whether `project` would put a projection below a filter only to have it taken out again, with nothing further down
+/// to prune. That would rebuild the whole plan in every pass.
+fn would_be_undone(project: &Plan, input: &Plan) -> bool {
+    let PlanKind::Filter { child: leaf, .. } = input.kind() else { return false };
+    leaf.children().is_empty() && !project.contains(Pattern::GetStructField | Pattern::Generate)
 }
 
 /// Takes out a projection between a filter and its input, which would only be pushed above the filter again.

@@ -23,6 +23,7 @@ use memchr::memmem::Finder;
 use regex_automata::util::primitives::NonMaxUsize;
 use regex_automata::{Input, meta};
 use smallvec::{SmallVec, smallvec};
+use thread_local::ThreadLocal;
 use translate::{Translation, refusal};
 
 /// How often one search may go back and try another way. It stops a pattern that would take years.
@@ -40,8 +41,20 @@ enum Engine {
     /// For a pattern that is plain text.
     Literal(Box<Finder<'static>>),
     Class(Box<ClassRun>),
-    Automaton(meta::Regex),
+    Automaton(Box<Automaton>),
     Backtracking(Box<fancy_regex::Regex>),
+}
+
+/// A search needs scratch space, which only the first thread to use a regex gets without a lock. So each has a copy.
+struct Automaton {
+    shared: meta::Regex,
+    own: ThreadLocal<meta::Regex>,
+}
+
+impl Automaton {
+    fn own(&self) -> &meta::Regex {
+        self.own.get_or(|| self.shared.clone())
+    }
 }
 
 impl JavaRegex {
@@ -55,7 +68,7 @@ impl JavaRegex {
             (_, Some(fast)) => {
                 let compiled =
                     meta::Regex::new(fast).map_err(|_| refusal("this size or this class", pattern));
-                Some(Engine::Automaton(compiled?))
+                Some(Engine::Automaton(Box::new(Automaton { shared: compiled?, own: ThreadLocal::new() })))
             }
             _ => None,
         };
@@ -91,7 +104,7 @@ impl JavaRegex {
         match self.engine(text)? {
             Engine::Literal(finder) => Ok(finder.find(text.as_bytes()).is_some()),
             Engine::Class(class) => Ok(class.find(text, 0).is_some()),
-            Engine::Automaton(regex) => Ok(regex.is_match(text)),
+            Engine::Automaton(regex) => Ok(regex.own().is_match(text)),
             Engine::Backtracking(regex) => regex.is_match(text).map_err(|_| self.too_much_work()),
         }
     }
@@ -106,7 +119,7 @@ impl JavaRegex {
     }
 
     /// Starts a search that finds the groups up to `last_wanted`. The fewer they are, the faster it is.
-    #[inline]
+    #[inline(always)]
     pub fn search<'t>(&self, text: &'t str, last_wanted: usize) -> Result<Search<'_, 't>> {
         if self.translation.loops_over_nothing {
             return Err(refusal(translate::EMPTY_LOOP, &self.pattern));
@@ -146,7 +159,7 @@ pub(crate) struct Search<'r, 't> {
     text: &'t str,
     from: usize,
     /// The start and the end of each wanted group of the latest match.
-    slots: SmallVec<[Option<NonMaxUsize>; 16]>,
+    slots: SmallVec<[Option<NonMaxUsize>; 4]>,
 }
 
 impl<'t> Search<'_, 't> {
@@ -162,7 +175,11 @@ impl<'t> Search<'_, 't> {
             }
             Engine::Class(class) => self.set(0, class.find(self.text, self.from)),
             Engine::Automaton(regex) => {
-                if regex.search_slots(&Input::new(self.text).range(self.from..), &mut self.slots).is_none() {
+                if regex
+                    .own()
+                    .search_slots(&Input::new(self.text).range(self.from..), &mut self.slots)
+                    .is_none()
+                {
                     return Ok(None);
                 }
             }

@@ -42,7 +42,7 @@ impl Moment {
         Moment { days, date, seconds, micros, offset, zone, instant: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, field: Field) -> i32 {
         let Moment { date, seconds, .. } = *self;
         let unsigned = match field {
@@ -131,7 +131,7 @@ impl OffsetStyle {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_padded(out: &mut Vec<u8>, value: u32, width: usize) {
     let digit = |place: u32| b'0' + (value / place % 10) as u8;
     match (width, value) {
