@@ -132,6 +132,7 @@ impl Phase for Analyzer {
 }
 
 impl Analyzer {
+    /// An analyzer that looks for unqualified names in the database that is current now.
     pub fn new(catalog: Arc<Catalog>, environment: Arc<dyn Environment>, conf: SqlConf) -> Analyzer {
         let (dialect, database) = (conf.dialect(), catalog.current_database());
         Analyzer { catalog, environment, conf, dialect, database, view_depth: 0, sees_temp_views: true }

@@ -57,6 +57,7 @@ impl Catalog {
         self.session.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Where the databases and tables that outlive the session are.
     pub fn warehouse(&self) -> &Warehouse {
         &self.warehouse
     }
@@ -66,6 +67,7 @@ impl Catalog {
         &self.functions
     }
 
+    /// The database of unqualified names, which `USE` changes.
     pub fn current_database(&self) -> String {
         self.session().current_database.clone()
     }
@@ -103,10 +105,12 @@ impl Catalog {
         self.session().temp_views.get(&name.to_lowercase()).cloned()
     }
 
+    /// The session's temporary views, in lower case.
     pub fn temp_view_names(&self) -> Vec<String> {
         self.session().temp_views.keys().cloned().collect()
     }
 
+    /// Names a view for this session. A name that is taken, in any case, is an error unless `replace` is set.
     pub fn create_temp_view(&self, name: &str, view: TempView, replace: bool) -> Result<()> {
         let temp_views = &mut self.session().temp_views;
         if !replace && temp_views.contains_key(&name.to_lowercase()) {

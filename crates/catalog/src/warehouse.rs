@@ -43,6 +43,7 @@ impl Warehouse {
         self.is_draft
     }
 
+    /// The directory that managed tables are stored under.
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -60,10 +61,12 @@ impl Warehouse {
         }
     }
 
+    /// Whether it exists. The default database always does.
     pub fn has_database(&self, database: &str) -> bool {
         database == Warehouse::DEFAULT_DATABASE || (is_valid(database) && self.entries.has_database(database))
     }
 
+    /// Fails with `SCHEMA_NOT_FOUND` unless it exists.
     pub fn require_database(&self, database: &str) -> Result<()> {
         if !self.has_database(database) {
             bail!("SCHEMA_NOT_FOUND", "There is no database `{database}`.");
@@ -76,6 +79,7 @@ impl Warehouse {
         Ok(listed([self.entries.databases()?, vec![Warehouse::DEFAULT_DATABASE.into()]].concat()))
     }
 
+    /// Adds an empty database. A name that is taken or invalid is an error.
     pub fn create_database(&self, database: &str) -> Result<()> {
         require_valid(database)?;
         if self.has_database(database) {

@@ -10,10 +10,15 @@ use crate::{Binding, Body, Expr, ExprKind, Function};
 /// `function([DISTINCT] args) [FILTER (WHERE filter)]`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AggregateCall {
+    /// An aggregate, or a window function inside a [`WindowCall`](crate::WindowCall).
     pub function: &'static Function,
+    /// They are computed for each input row.
     pub args: Vec<Expr>,
+    /// Whether rows with equal arguments count only once.
     pub distinct: bool,
+    /// Only the rows for which this is true are aggregated.
     pub filter: Option<Expr>,
+    /// The settings in force when the call was resolved.
     pub dialect: Dialect,
 }
 

@@ -32,9 +32,13 @@ impl Display for ExprId {
 /// A column that an operator outputs. It displays as `name#id`, with an `L` after a `BIGINT`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attribute {
+    /// What a query calls it. Several columns can share a name.
     pub name: Name,
+    /// What tells it from every other column, whatever they are called.
     pub id: ExprId,
+    /// The type of its values.
     pub data_type: DataType,
+    /// If false, rules may assume that it holds no NULL.
     pub nullable: bool,
     /// What may be written before the name, such as `spark_catalog.default.orders`.
     pub qualifier: Arc<[Name]>,
@@ -68,10 +72,12 @@ impl Attribute {
         Attribute { id: ExprId::fresh(), ..self.clone() }
     }
 
+    /// The same column with another nullability, as above an outer join.
     pub fn with_nullable(&self, nullable: bool) -> Attribute {
         Attribute { nullable, ..self.clone() }
     }
 
+    /// The same column, under the same id, spelled another way.
     pub fn with_name(&self, name: impl Into<Name>) -> Attribute {
         Attribute { name: name.into(), ..self.clone() }
     }
@@ -103,6 +109,7 @@ impl AttributeSet {
         self.0.binary_search(id).is_ok()
     }
 
+    /// Whether some member has its id, whatever its name.
     pub fn contains(&self, attribute: &Attribute) -> bool {
         self.has(&attribute.id)
     }
@@ -112,18 +119,22 @@ impl AttributeSet {
         self.0.binary_search(&attribute.id).map_err(|position| self.0.insert(position, attribute.id)).is_err()
     }
 
+    /// Whether there are no columns, as among the references of a constant.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// How many different ids there are.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Whether `other` has every column here, as an input must have all that an expression reads.
     pub fn is_subset(&self, other: &AttributeSet) -> bool {
         self.len() <= other.len() && self.0.iter().all(|id| other.has(id))
     }
 
+    /// Whether no column is in both.
     pub fn is_disjoint(&self, other: &AttributeSet) -> bool {
         let (fewer, more) = if self.len() < other.len() { (self, other) } else { (other, self) };
         !fewer.0.iter().any(|id| more.has(id))

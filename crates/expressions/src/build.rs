@@ -106,10 +106,12 @@ impl Expr {
         self.compare(ComparisonOp::Equal, right)
     }
 
+    /// `self AND right`.
     pub fn and(&self, right: &Expr) -> Expr {
         ExprKind::And(self.clone(), right.clone()).into()
     }
 
+    /// `self OR right`.
     pub fn or(&self, right: &Expr) -> Expr {
         ExprKind::Or(self.clone(), right.clone()).into()
     }

@@ -86,6 +86,7 @@ impl ExprSet {
         self.0.len() > before
     }
 
+    /// Whether some member means the same as `expr`, however it is spelled.
     pub fn contains(&self, expr: &Expr) -> bool {
         self.0.contains_key(expr.canonical())
     }
@@ -100,14 +101,17 @@ impl ExprSet {
         self.0.retain(|_, expr| keep(expr));
     }
 
+    /// The members, as they were spelled rather than in canonical form.
     pub fn iter(&self) -> impl Iterator<Item = &Expr> {
         self.0.values()
     }
 
+    /// How many different meanings there are.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Whether there are no members.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -39,6 +39,7 @@ pub struct Function {
     pub description: &'static str,
     /// A SQL expression that uses it, and what `spark-sql` prints for that.
     pub example: (&'static str, &'static str),
+    /// The arguments that it takes, and the type that it gives for them.
     pub signature: Signature,
     /// Adds the casts that its arguments need, where the signature alone cannot say which they are.
     pub coercion: Option<Coercion>,
@@ -48,11 +49,15 @@ pub struct Function {
     pub null_treatment: Option<NullTreatment>,
     /// Whether a call with these arguments takes only a window that has no order and no frame.
     pub needs_whole_partition: fn(&[Expr]) -> bool,
+    /// How it is computed, which also says what kind of function it is.
     pub body: Body,
+    /// When its result is NULL.
     pub nulls: Nulls,
+    /// Whether the same arguments always give the same result. If not, rules may not freely move or copy a call.
     pub deterministic: bool,
     /// Whether a call with constant arguments may be computed before the query runs.
     pub foldable: bool,
+    /// Present if its calls run a row at a time, outside compiled stages.
     pub fallback: Option<CodegenFallback>,
     /// Writes a call, for a plan or for a column's name.
     pub show: fn(&Shown) -> String,
@@ -72,6 +77,7 @@ pub fn as_last_argument(args: &mut Vec<Expr>, ignores_nulls: bool) {
 
 /// What a function does.
 #[derive(Clone, Copy)]
+#[allow(missing_docs)] // each variant's comment covers its fields
 pub enum Body {
     /// Computes a value from each row. This step sees the arguments' types and constants, and picks a kernel.
     Scalar(fn(&Binding) -> Result<Arc<dyn Kernel>>),
@@ -182,22 +188,27 @@ impl Function {
         Function { needs_whole_partition: when, ..self }
     }
 
+    /// Has `coercion` choose the casts of its arguments.
     pub const fn coerced_by(self, coercion: Coercion) -> Function {
         Function { coercion: Some(coercion), ..self }
     }
 
+    /// Keeps a call from being computed before the query runs, even with constant arguments.
     pub const fn never_folded(self) -> Function {
         Function { foldable: false, ..self }
     }
 
+    /// Says when its result is NULL.
     pub const fn with_nulls(self, nulls: Nulls) -> Function {
         Function { nulls, ..self }
     }
 
+    /// Has `show` spell its calls in plans and column names, in place of `name(args)`.
     pub const fn shown_as(self, show: fn(&Shown) -> String) -> Function {
         Function { show, ..self }
     }
 
+    /// Has its calls run a row at a time, outside compiled stages.
     pub const fn marked(self, marker: CodegenFallback) -> Function {
         Function { fallback: Some(marker), ..self }
     }

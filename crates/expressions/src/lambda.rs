@@ -13,6 +13,7 @@ use crate::{Attribute, Binding, Body, Expr, ExprId, ExprKind, Invocation, Name};
 /// `(parameters) -> body`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Lambda {
+    /// It can read the row's columns as well as the parameters.
     pub body: Expr,
     /// Each is a `LambdaVariable`, or an `UnresolvedLambdaVariable` until its type is known.
     pub parameters: Vec<Expr>,
@@ -25,6 +26,7 @@ pub struct Lambda {
 pub struct HigherOrder {
     /// One for each lambda.
     pub parameters: &'static [Parameters],
+    /// Computes the result, calling the lambdas as it needs.
     pub apply: Apply,
 }
 

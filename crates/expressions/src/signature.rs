@@ -7,15 +7,23 @@ use crate::{Expr, ExprKind};
 /// What one argument must be. The analyzer casts an argument that is not, where an implicit cast exists.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
+    /// Every type, with no cast.
     Any,
+    /// This type, though what it holds may differ in nullability.
     Exact(DataType),
     /// Any type but a map, or one that holds a map.
     Orderable,
+    /// `TINYINT`, `SMALLINT`, `INT` or `BIGINT`.
     Integral,
+    /// An integer, a floating-point number or a decimal.
     Numeric,
+    /// A `DECIMAL` of any precision and scale.
     Decimal,
+    /// A year-month or day-time interval, of any units.
     Interval,
+    /// An array of any elements.
     Array,
+    /// A map of any keys and values.
     Map,
     /// The first of these that the argument is, or else the first that it can be cast to.
     OneOf(&'static [Input]),

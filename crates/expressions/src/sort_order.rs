@@ -7,8 +7,11 @@ use crate::Expr;
 /// What to sort by, and which way.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SortOrder {
+    /// The key, which is computed for each row.
     pub child: Expr,
+    /// `ASC`, rather than `DESC`.
     pub ascending: bool,
+    /// `NULLS FIRST`, which is the default for an ascending key.
     pub nulls_first: bool,
 }
 

@@ -15,9 +15,13 @@ use crate::{Attribute, Expr, ExprId, ExprKind};
 
 /// What an expression needs to know about the logical or physical plan inside it.
 pub trait SubqueryPlan: Any + Send + Sync {
+    /// The columns that the plan outputs.
     fn columns(&self) -> &[Attribute];
+    /// Whether everything in the plan is resolved.
     fn is_analyzed(&self) -> bool;
+    /// The kinds of node in the plan, so that a rule can skip a subquery with nothing for it.
     fn patterns_inside(&self) -> Patterns;
+    /// `==`, for a plan whose type is hidden.
     fn equals(&self, other: &dyn SubqueryPlan) -> bool;
 
     /// `subquery`, which is over this plan, with ids that depend only on the plan's shape.
@@ -38,7 +42,9 @@ pub struct InnerPlan(Arc<dyn SubqueryPlan>);
 /// A query that is computed for each row of the operator that holds it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subquery {
+    /// How its rows are used.
     pub kind: SubqueryKind,
+    /// The query. It is not a child, so a rule must enter it on purpose.
     pub plan: InnerPlan,
     /// What it reads from that row. Inside the plan, those columns are [`ExprKind::OuterReference`]s. It is
     /// *correlated* if there are any.
@@ -47,15 +53,20 @@ pub struct Subquery {
     pub join_condition: Vec<Expr>,
     /// What the user asked of that join.
     pub hint: Option<JoinStrategyHint>,
+    /// Its identity, which plans show after a `#`.
     pub id: ExprId,
 }
 
 /// How a relation, or a subquery, should be joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum JoinStrategyHint {
+    /// `/*+ BROADCAST(t) */`: copy it to every partition of the other side.
     Broadcast,
+    /// `/*+ MERGE(t) */`: shuffle and sort both sides, and merge them.
     ShuffleMerge,
+    /// `/*+ SHUFFLE_HASH(t) */`: shuffle both sides, and make a hash table of this one.
     ShuffleHash,
+    /// `/*+ SHUFFLE_REPLICATE_NL(t) */`: try every pair of rows, as a Cartesian product.
     ShuffleReplicateNestedLoop,
 }
 
@@ -113,10 +124,12 @@ impl Subquery {
         (&*self.plan as &dyn Any).downcast_ref()
     }
 
+    /// The same subquery, under the same id, over a rewritten plan.
     pub fn with_plan(&self, plan: impl SubqueryPlan) -> Subquery {
         Subquery { plan: InnerPlan(Arc::new(plan)), ..self.clone() }
     }
 
+    /// Whether it reads columns of the query around it.
     pub fn is_correlated(&self) -> bool {
         !self.outer.is_empty()
     }
@@ -180,6 +193,7 @@ impl From<Subquery> for Expr {
 }
 
 impl Expr {
+    /// The subquery at the root of this expression. It does not look further down.
     pub fn as_subquery(&self) -> Option<&Subquery> {
         if let ExprKind::Subquery(subquery) = self.kind() { Some(subquery) } else { None }
     }

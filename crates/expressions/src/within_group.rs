@@ -16,10 +16,13 @@ pub type WithinGroup = fn(&OrderedCall) -> Result<Vec<Expr>>;
 
 /// A call, as it was written, of an aggregate that understands `WITHIN GROUP`. Its expressions are resolved.
 pub struct OrderedCall<'a> {
+    /// What to call the function in an error.
     pub name: &'a str,
+    /// The arguments in the first parentheses.
     pub args: &'a [Expr],
     /// Empty if the clause was left out.
     pub order: &'a [SortOrder],
+    /// Whether `DISTINCT` came before the arguments.
     pub distinct: bool,
 }
 

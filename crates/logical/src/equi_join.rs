@@ -7,8 +7,11 @@ use crate::Plan;
 
 /// A join condition, taken apart: it holds when each pair of keys is equal and `rest` is true.
 pub struct EquiJoinKeys {
+    /// Each reads only the left input.
     pub left: Vec<Expr>,
+    /// Each reads only the right input, and is compared with the left key at the same position.
     pub right: Vec<Expr>,
+    /// `None` if the keys are the whole condition.
     pub rest: Option<Expr>,
 }
 

@@ -11,11 +11,15 @@ use crate::{Plan, PlanKind};
 /// Which rows a join keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum JoinType {
+    /// Only the pairs of rows that match.
     Inner,
     /// An inner join that was written `CROSS JOIN`.
     Cross,
+    /// The matching pairs, and each unmatched left row with NULLs on the right.
     LeftOuter,
+    /// The matching pairs, and each unmatched right row with NULLs on the left.
     RightOuter,
+    /// The matching pairs, and the unmatched rows of both sides with NULLs.
     FullOuter,
     /// The left rows that have a match, once each.
     LeftSemi,
@@ -46,6 +50,7 @@ impl fmt::Debug for JoinType {
 use JoinType::*;
 
 impl JoinType {
+    /// Whether it keeps only matching pairs, as a cross join also does.
     pub fn is_inner(self) -> bool {
         matches!(self, Inner | Cross)
     }
@@ -88,6 +93,7 @@ impl JoinType {
 pub enum JoinUsing {
     /// All those that both sides have.
     Natural,
+    /// Those listed after `USING`.
     Columns(Vec<Name>),
 }
 

@@ -105,6 +105,7 @@ impl Plan {
         self.children_are_resolved() && self.expressions().into_iter().all(Expr::is_resolved)
     }
 
+    /// Whether its inputs' columns are known, so that its own names can be looked up in them.
     pub fn children_are_resolved(&self) -> bool {
         with_stack(|| self.children().into_iter().all(Plan::is_resolved))
     }

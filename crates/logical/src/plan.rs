@@ -19,34 +19,21 @@ pub struct Plan(pub(crate) Node<PlanKind, Facts>);
 /// What an operator is.
 #[derive(Clone, PartialEq)]
 #[allow(clippy::large_enum_variant)] // it is only ever held behind the pointer in a `Plan`
+#[allow(missing_docs)] // each variant's comment covers its fields
 pub enum PlanKind {
     // What the parser leaves for the analyzer to resolve.
     /// The name of a table, a view or a CTE, or a format and a path.
     UnresolvedRelation(Vec<Name>),
     /// `VALUES` with expressions that are not resolved yet.
-    UnresolvedInlineTable {
-        names: Vec<Name>,
-        rows: Vec<Vec<Expr>>,
-    },
-    UnresolvedTableValuedFunction {
-        name: Vec<Name>,
-        args: Vec<Expr>,
-    },
+    UnresolvedInlineTable { names: Vec<Name>, rows: Vec<Vec<Expr>> },
+    /// A call in `FROM`, such as `range(10)`.
+    UnresolvedTableValuedFunction { name: Vec<Name>, args: Vec<Expr> },
     /// The column names of `AS t(a, b)`. `function` is set if they follow a table function.
-    UnresolvedColumnAliases {
-        names: Vec<Name>,
-        function: Option<Vec<Name>>,
-        child: Plan,
-    },
-    UnresolvedHaving {
-        condition: Expr,
-        child: Plan,
-    },
+    UnresolvedColumnAliases { names: Vec<Name>, function: Option<Vec<Name>>, child: Plan },
+    /// `HAVING`. It can use aggregates that `child` does not compute yet, so it is no plain filter.
+    UnresolvedHaving { condition: Expr, child: Plan },
     /// `QUALIFY`, a filter on the results of window functions.
-    UnresolvedQualify {
-        condition: Expr,
-        child: Plan,
-    },
+    UnresolvedQualify { condition: Expr, child: Plan },
     /// `WITH`. Each definition is a `SubqueryAlias`, and is not a child.
     /// In a `recursive` clause, `max_levels` has each definition's `MAX RECURSION LEVEL`.
     UnresolvedWith {
@@ -56,11 +43,7 @@ pub enum PlanKind {
         child: Plan,
     },
     /// The `WINDOW` clause of the query `child`. Its specs are not expressions of this operator.
-    WithWindowDefinition {
-        windows: Vec<(Name, WindowSpec)>,
-        in_pipe: bool,
-        child: Plan,
-    },
+    WithWindowDefinition { windows: Vec<(Name, WindowSpec)>, in_pipe: bool, child: Plan },
     /// `LATERAL VIEW [OUTER] generator qualifier AS names`.
     UnresolvedGenerate {
         generator: Expr,
@@ -70,12 +53,7 @@ pub enum PlanKind {
         child: Plan,
     },
     /// `PIVOT (aggregates FOR column IN (values))`.
-    Pivot {
-        column: Expr,
-        values: Vec<Expr>,
-        aggregates: Vec<Expr>,
-        child: Plan,
-    },
+    Pivot { column: Expr, values: Vec<Expr>, aggregates: Vec<Expr>, child: Plan },
     /// `UNPIVOT (value_columns FOR name_column IN (values AS aliases))`.
     Unpivot {
         values: Vec<Vec<Expr>>,
@@ -85,41 +63,23 @@ pub enum PlanKind {
         child: Plan,
     },
     /// `/*+ name(args) */`. The arguments are not expressions of this operator.
-    UnresolvedHint {
-        name: Name,
-        args: Vec<Expr>,
-        child: Plan,
-    },
+    UnresolvedHint { name: Name, args: Vec<Expr>, child: Plan },
     /// `LIMIT ALL`, which lifts the row limit of a recursive CTE.
     LimitAll(Plan),
     /// A `NATURAL` join, or one with `USING`.
-    UnresolvedUsingJoin {
-        left: Plan,
-        right: Plan,
-        join_type: JoinType,
-        using: JoinUsing,
-    },
+    UnresolvedUsingJoin { left: Plan, right: Plan, join_type: JoinType, using: JoinUsing },
 
     // Leaves.
     /// The one row, with no columns, that a `SELECT` without `FROM` reads.
     OneRowRelation,
     /// Rows that are held in the plan itself.
-    LocalRelation {
-        output: Vec<Attribute>,
-        rows: Arc<[Row]>,
-    },
+    LocalRelation { output: Vec<Attribute>, rows: Arc<[Row]> },
+    /// `range(start, end, step)`.
     Range(Range),
     /// Files that are read by a data source, such as Parquet.
-    Relation {
-        source: Arc<FileSource>,
-        output: Vec<Attribute>,
-    },
+    Relation { source: Arc<FileSource>, output: Vec<Attribute> },
     /// A table that is read by a Hive serde. Its size is unknown if it has no data files.
-    HiveTableRelation {
-        table: Arc<CatalogTable>,
-        size_in_bytes: Option<u64>,
-        output: Vec<Attribute>,
-    },
+    HiveTableRelation { table: Arc<CatalogTable>, size_in_bytes: Option<u64>, output: Vec<Attribute> },
     /// A use of the [`CteRelationDef`](PlanKind::CteRelationDef) with this id. It has no `output` until the
     /// definition is resolved.
     CteRelationRef {
@@ -130,68 +90,33 @@ pub enum PlanKind {
         unlimited: bool,
     },
     /// The rows that the last round of the [`UnionLoop`](PlanKind::UnionLoop) with this id gave.
-    UnionLoopRef {
-        id: u64,
-        output: Vec<Attribute>,
-    },
+    UnionLoopRef { id: u64, output: Vec<Attribute> },
 
     // Operators.
     /// Each item is an attribute or an alias.
-    Project {
-        list: Vec<Expr>,
-        child: Plan,
-    },
-    Filter {
-        condition: Expr,
-        child: Plan,
-    },
+    Project { list: Vec<Expr>, child: Plan },
+    /// `WHERE`: keeps the rows for which `condition` is true, and not those for which it is NULL.
+    Filter { condition: Expr, child: Plan },
     /// One row for each distinct value of `grouping`. `list` is like a projection's, and can hold aggregates.
-    Aggregate {
-        grouping: Vec<Expr>,
-        list: Vec<Expr>,
-        child: Plan,
-    },
+    Aggregate { grouping: Vec<Expr>, list: Vec<Expr>, child: Plan },
+    /// `SELECT DISTINCT`. The optimizer makes it an aggregate that groups by every column.
     Distinct(Plan),
     /// `ORDER BY` if `global`, and otherwise `SORT BY`, which orders each partition.
-    Sort {
-        order: Vec<SortOrder>,
-        global: bool,
-        child: Plan,
-    },
+    Sort { order: Vec<SortOrder>, global: bool, child: Plan },
     /// At most `limit` rows in all.
-    GlobalLimit {
-        limit: Expr,
-        child: Plan,
-    },
+    GlobalLimit { limit: Expr, child: Plan },
     /// At most `limit` rows from each partition.
-    LocalLimit {
-        limit: Expr,
-        child: Plan,
-    },
-    Offset {
-        offset: Expr,
-        child: Plan,
-    },
+    LocalLimit { limit: Expr, child: Plan },
+    /// `OFFSET`: all but the first `offset` rows.
+    Offset { offset: Expr, child: Plan },
     /// Keeps each row with the probability `fraction`.
-    Sample {
-        fraction: f64,
-        seed: i64,
-        child: Plan,
-    },
+    Sample { fraction: f64, seed: i64, child: Plan },
+    /// `LATERAL VIEW`, or a generator such as `explode` in a select list.
     Generate(Generate),
     /// Gives each input row once for each of `projections`.
-    Expand {
-        projections: Vec<Vec<Expr>>,
-        output: Vec<Attribute>,
-        child: Plan,
-    },
+    Expand { projections: Vec<Vec<Expr>>, output: Vec<Attribute>, child: Plan },
     /// Adds a column for each item of `list`: an alias of a window call with this partitioning and order.
-    Window {
-        list: Vec<Expr>,
-        partition: Vec<Expr>,
-        order: Vec<SortOrder>,
-        child: Plan,
-    },
+    Window { list: Vec<Expr>, partition: Vec<Expr>, order: Vec<SortOrder>, child: Plan },
     /// Drops the rows of each partition that `function` would rank after `limit`.
     WindowGroupLimit {
         partition: Vec<Expr>,
@@ -201,32 +126,13 @@ pub enum PlanKind {
         child: Plan,
     },
     /// Deals the rows out to `partitions`. Without a `shuffle`, it only merges those that there are.
-    Repartition {
-        partitions: usize,
-        shuffle: bool,
-        child: Plan,
-    },
+    Repartition { partitions: usize, shuffle: bool, child: Plan },
     /// `DISTRIBUTE BY keys`. Each partition has some of their hashes or, if it is `by_range`, a range of them.
-    RepartitionByExpression {
-        keys: Vec<Expr>,
-        by_range: bool,
-        partitions: Option<usize>,
-        child: Plan,
-    },
-    Join {
-        left: Plan,
-        right: Plan,
-        join_type: JoinType,
-        condition: Option<Expr>,
-        hint: JoinHint,
-    },
+    RepartitionByExpression { keys: Vec<Expr>, by_range: bool, partitions: Option<usize>, child: Plan },
+    /// Pairs the rows for which `condition` is true. With no condition, every pair matches.
+    Join { left: Plan, right: Plan, join_type: JoinType, condition: Option<Expr>, hint: JoinHint },
     /// Joins each row to the rows that the subquery `right` gives for it.
-    LateralJoin {
-        left: Plan,
-        right: Expr,
-        join_type: JoinType,
-        condition: Option<Expr>,
-    },
+    LateralJoin { left: Plan, right: Expr, join_type: JoinType, condition: Option<Expr> },
     /// Inside a subquery that is being decorrelated: a join of `child` to the distinct values, `domain`, of the
     /// outer columns that it needs. `sources` has the position of each in the subquery's `outer` list.
     DomainJoin {
@@ -248,50 +154,33 @@ pub enum PlanKind {
     },
     /// `UNION ALL`. Its columns have the ids of the first input's.
     Union(Vec<Plan>),
-    Except {
-        left: Plan,
-        right: Plan,
-        all: bool,
-    },
-    Intersect {
-        left: Plan,
-        right: Plan,
-        all: bool,
-    },
+    /// `EXCEPT`: the rows of `left` that are not in `right`. With `all`, each right row cancels only one.
+    Except { left: Plan, right: Plan, all: bool },
+    /// `INTERSECT`: the rows that both have. With `all`, each as often as the side with fewer has it.
+    Intersect { left: Plan, right: Plan, all: bool },
 
     // Scopes, which matter only for resolving names. The optimizer removes them.
     /// Qualifies the columns of `child` with `name`.
-    SubqueryAlias {
-        name: Vec<Name>,
-        child: Plan,
-    },
-    View {
-        name: Vec<Name>,
-        child: Plan,
-    },
+    SubqueryAlias { name: Vec<Name>, child: Plan },
+    /// The query of the view `name`, in the place where it is read.
+    View { name: Vec<Name>, child: Plan },
     /// The [`CteRelationDef`](PlanKind::CteRelationDef)s that `child` can refer to.
-    WithCte {
-        definitions: Vec<Plan>,
-        child: Plan,
-    },
-    CteRelationDef {
-        id: u64,
-        max_level: Option<i32>,
-        child: Plan,
-    },
+    WithCte { definitions: Vec<Plan>, child: Plan },
+    /// One resolved definition of a `WITH` clause. `max_level` is its `MAX RECURSION LEVEL`.
+    CteRelationDef { id: u64, max_level: Option<i32>, child: Plan },
     /// Hides the inner workings of `child` from the next step of a pipe.
     PipeOperator(Plan),
-    ResolvedHint {
-        strategy: JoinStrategyHint,
-        child: Plan,
-    },
+    /// How `child` should be joined. The optimizer moves this into the join above.
+    ResolvedHint { strategy: JoinStrategyHint, child: Plan },
 
+    /// A statement that is not a query, such as `INSERT` or `SET`.
     Command(Command),
 }
 
 /// Runs a generator on each input row, and joins the rows that it makes to that row.
 #[derive(Clone, PartialEq)]
 pub struct Generate {
+    /// A call such as `explode(items)`, over the child's columns.
     pub generator: Expr,
     /// The positions of the child's columns that are not passed on, in ascending order.
     pub unrequired: Vec<usize>,
@@ -301,6 +190,7 @@ pub struct Generate {
     pub outer: bool,
     /// The name that a `LATERAL VIEW` gives. The generated columns are already qualified by it.
     pub qualifier: Option<Name>,
+    /// Gives the rows that the generator runs on.
     pub child: Plan,
 }
 

@@ -12,6 +12,7 @@ pub struct FileSource {
     pub provider: String,
     /// A file, a directory or a glob pattern, as an absolute path.
     pub location: String,
+    /// How to read them, such as a CSV file's `header`.
     pub options: Properties,
     /// Every column, including those that a plan does not read.
     pub schema: Schema,
@@ -24,12 +25,15 @@ pub struct FileSource {
 /// The numbers from `start` up to but not including `end`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
+    /// The first number.
     pub start: i64,
+    /// The bound, which is below `start` in a range that counts down.
     pub end: i64,
     /// Never zero.
     pub step: i64,
     /// How many partitions were asked for.
     pub splits: Option<usize>,
+    /// The one column, a `BIGINT` called `id`.
     pub output: Attribute,
 }
 

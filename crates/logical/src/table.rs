@@ -13,7 +13,9 @@ pub type Properties = IndexMap<String, String>;
 /// The name of a table or a view in the catalog, in lower case. It displays as `spark_catalog.default.orders`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TableName {
+    /// The `default` of `default.orders`.
     pub database: String,
+    /// The `orders` of `default.orders`.
     pub table: String,
 }
 
@@ -21,6 +23,7 @@ impl TableName {
     /// The name of the one catalog.
     pub const CATALOG: &str = "spark_catalog";
 
+    /// The catalog, the database and the table, as they qualify its columns.
     pub fn parts(&self) -> Vec<Name> {
         [TableName::CATALOG, &self.database, &self.table].map(Name::from).into()
     }
@@ -37,28 +40,37 @@ impl Display for TableName {
     }
 }
 
+/// Who owns a table's files.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TableType {
     /// Its files are in the warehouse, and are deleted with it.
     Managed,
     /// Its files were somewhere already, and outlive it.
     External,
+    /// It has no files, only a query.
     View,
 }
 
 /// What the catalog knows about a table or a view.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CatalogTable {
+    /// With its database.
     pub name: TableName,
+    /// Whether dropping it deletes its files.
     pub table_type: TableType,
     /// `hive`, or the name of a data source in lower case. A view has none.
     pub provider: Option<String>,
+    /// Where its files are, and how they are written.
     pub storage: Storage,
+    /// Its columns, in order.
     pub schema: Schema,
     /// By column name.
     pub column_comments: Properties,
+    /// The text after `COMMENT`.
     pub comment: Option<String>,
+    /// `TBLPROPERTIES`.
     pub properties: Properties,
+    /// `None` unless it is a view.
     pub view: Option<ViewDefinition>,
 }
 
@@ -88,6 +100,7 @@ impl CatalogTable {
 /// A view's query. It is kept as text and resolved again on each use, so it sees its tables as they are then.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ViewDefinition {
+    /// The SQL after `AS`.
     pub text: String,
     /// The names of the query's columns, which the view's columns are taken from.
     pub query_columns: Vec<String>,
@@ -102,14 +115,18 @@ pub struct ViewDefinition {
 pub struct Storage {
     /// A path as it was written: nothing in it is escaped.
     pub location: Option<String>,
+    /// The class that turns a row into a record, and back.
     pub serde: Option<String>,
+    /// The class that splits a file into records.
     pub input_format: Option<String>,
+    /// The class that writes records to a file.
     pub output_format: Option<String>,
     /// A serde's properties, or a data source's options.
     pub properties: Properties,
 }
 
 impl Storage {
+    /// Whether `USING provider` asks for a Hive serde, rather than a data source.
     pub fn is_hive_provider(provider: &str) -> bool {
         provider.eq_ignore_ascii_case("hive")
     }
@@ -131,8 +148,11 @@ impl Storage {
 /// The classes that `STORED AS name` stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HiveFormat {
+    /// Turns a row into a record, and back.
     pub serde: &'static str,
+    /// Splits a file into records.
     pub input_format: &'static str,
+    /// Writes records to a file.
     pub output_format: &'static str,
 }
 
@@ -143,6 +163,7 @@ impl HiveFormat {
         input_format: "org.apache.hadoop.mapred.TextInputFormat",
         output_format: "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
     };
+    /// `STORED AS PARQUET`.
     pub const PARQUET: HiveFormat = HiveFormat {
         serde: "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe",
         input_format: "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",

@@ -5,6 +5,7 @@ use crate::lexer::tokens;
 /// One statement of a script, with neither its semicolon nor the comments around it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Statement<'a> {
+    /// A slice of the script, not yet parsed.
     pub text: &'a str,
     /// Where `text` starts in the script, in bytes.
     pub offset: usize,

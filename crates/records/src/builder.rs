@@ -13,20 +13,31 @@ use catalyst_types::{DataType, DecimalType, IntervalRange};
 
 /// How a format spells scalars. Each method gives `None` for text that is no such value.
 pub trait Scalars {
+    /// A `BOOLEAN`.
     fn boolean(&self, text: &str) -> Option<bool>;
+    /// An integer of any width. The caller checks that it fits its column.
     fn integer(&self, text: &str) -> Option<i64>;
+    /// A `FLOAT`.
     fn float(&self, text: &str) -> Option<f32>;
+    /// A `DOUBLE`.
     fn double(&self, text: &str) -> Option<f64>;
+    /// The unscaled value, at the scale of `decimal`.
     fn decimal(&self, text: &str, decimal: DecimalType) -> Option<i128>;
+    /// The bytes, borrowed if the text needs no decoding.
     fn binary<'a>(&self, text: &'a str) -> Option<Cow<'a, [u8]>>;
+    /// Days since 1970-01-01.
     fn date(&self, text: &str) -> Option<i32>;
+    /// Microseconds since 1970-01-01 00:00:00 UTC.
     fn timestamp(&self, text: &str) -> Option<i64>;
+    /// Microseconds since 1970-01-01 00:00:00 on the same wall clock.
     fn timestamp_ntz(&self, text: &str) -> Option<i64>;
+    /// Months or microseconds, as `range` says.
     fn interval(&self, text: &str, range: IntervalRange) -> Option<i64>;
 }
 
 /// A column of any type, which grows by one value at a time.
 pub struct Builder {
+    /// What each value is read as.
     pub data_type: DataType,
     /// An array's elements, a map's keys and values, or a struct's fields. Fill them, then call `close`.
     pub children: Vec<Builder>,

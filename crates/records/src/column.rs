@@ -18,31 +18,51 @@ use catalyst_types::{Batch, DataType, Decimal, IntervalRange, Schema, TimeZone};
 /// An array, downcast to its type.
 pub struct Column<'a> {
     nulls: Option<NullBuffer>,
+    /// The slot of a NULL holds anything.
     pub cells: Cells<'a>,
 }
 
 /// The values of a [`Column`], by their type.
 pub enum Cells<'a> {
+    /// A `VOID` column, which stores nothing.
     Null,
+    /// One bit for each value.
     Boolean(&'a BooleanArray),
+    /// `TINYINT`s.
     Byte(&'a [i8]),
+    /// `SMALLINT`s.
     Short(&'a [i16]),
+    /// `INT`s.
     Int(&'a [i32]),
+    /// `BIGINT`s.
     Long(&'a [i64]),
+    /// `FLOAT`s.
     Float(&'a [f32]),
+    /// `DOUBLE`s.
     Double(&'a [f64]),
     /// Unscaled values, and their scale.
     Decimal(&'a [i128], u8),
+    /// UTF-8 text.
     String(&'a StringViewArray),
+    /// Any bytes.
     Binary(&'a BinaryViewArray),
+    /// Days since 1970-01-01.
     Date(&'a [i32]),
+    /// Microseconds since 1970-01-01 00:00:00 UTC.
     Timestamp(&'a [i64]),
+    /// Microseconds since 1970-01-01 00:00:00 on the same wall clock.
     TimestampNtz(&'a [i64]),
+    /// Year-month intervals, and the units that they are written in.
     Months(&'a [i32], IntervalRange),
+    /// Day-time intervals, and the units that they are written in.
     Micros(&'a [i64], IntervalRange),
+    /// Intervals with no units.
     Calendar(&'a [IntervalMonthDayNano]),
+    /// Where each row's elements are, and the elements of all rows.
     Array(Offsets<'a>, Box<Column<'a>>),
+    /// Where each row's entries are, and the keys and the values of all rows.
     Map(Offsets<'a>, Box<[Column<'a>; 2]>),
+    /// The fields, and a column for each.
     Struct(&'a Schema, Vec<Column<'a>>),
 }
 

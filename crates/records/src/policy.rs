@@ -21,6 +21,7 @@ pub enum Mode {
 /// What to do with malformed records.
 #[derive(Clone, Debug)]
 pub struct Policy {
+    /// Whether such a record is kept, dropped or an error.
     pub mode: Mode,
     /// The name of the column that receives their text, if the table has it.
     pub corrupt_name: String,

@@ -10,20 +10,27 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure to find, read, write or replace files.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)] // each variant's comment covers its fields
 pub enum Error {
+    /// Nothing is at a path that was to be read.
     #[error("Path does not exist: {}.", .0.uri())]
     NotFound(Location),
+    /// The path was `''`.
     #[error("A location cannot be empty text.")]
     EmptyLocation,
+    /// An overwrite was stopped, because it would delete what it must not.
     #[error("Refusing to overwrite '{target}': {cause}.")]
     Refused { target: String, cause: String },
+    /// Names something that Spark can do with files, and this crate cannot.
     #[error("Not implemented: {0}.")]
     NotImplemented(String),
+    /// A directory that was to be read has data further down.
     #[error(
         "The subdirectory {0} holds data that would be left out. Name it in the path, or match it with a \
          glob."
     )]
     NestedData(Location),
+    /// The operating system failed. `action` is a verb, such as "read".
     #[error("Could not {action} {}: {source}.", path.display())]
     Io { action: &'static str, path: PathBuf, source: io::Error },
 }

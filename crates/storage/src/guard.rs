@@ -15,7 +15,9 @@ use crate::{Error, Location, Result};
 /// The directories that no overwrite may delete.
 #[derive(Clone, Copy, Debug)]
 pub struct Protected<'a> {
+    /// The directory that relative paths start from.
     pub working: &'a Location,
+    /// The user's home directory, if it is known.
     pub home: Option<&'a Location>,
     /// Its `_catalog` subdirectory is protected too, with all that it holds.
     pub warehouse: &'a Location,

@@ -10,7 +10,9 @@ use crate::{Error, Location, Result, journal};
 /// A file, and how many bytes it had when it was listed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DataFile {
+    /// The file itself, never a directory or a pattern.
     pub location: Location,
+    /// In bytes as stored, so before any decompression.
     pub size: u64,
 }
 

@@ -11,53 +11,74 @@ use crate::{DecimalType, IntervalRange, Lengths};
 pub enum DataType {
     /// `VOID`: the type of a bare `NULL`.
     Null,
+    /// `BOOLEAN`. False sorts before true.
     Boolean,
     /// `TINYINT`.
     Byte,
     /// `SMALLINT`.
     Short,
+    /// `INT`: 32 bits, with a sign.
     Int,
     /// `BIGINT`.
     Long,
+    /// `FLOAT`: IEEE 754, in 32 bits.
     Float,
+    /// `DOUBLE`: IEEE 754, in 64 bits.
     Double,
+    /// An exact number of up to 38 digits.
     Decimal(DecimalType),
+    /// UTF-8 text, which is compared byte by byte.
     String,
+    /// Any bytes, as in `X'CAFE'`.
     Binary,
+    /// A day of the proleptic Gregorian calendar, in no time zone.
     Date,
     /// An instant, shown in the session's time zone.
     Timestamp,
     /// A reading of a wall clock, in no time zone.
     TimestampNtz,
+    /// A number of months, as in `INTERVAL '1-2' YEAR TO MONTH`.
     YearMonthInterval(IntervalRange),
+    /// A fixed length of time, as in `INTERVAL '1 12' DAY TO HOUR`.
     DayTimeInterval(IntervalRange),
     /// `INTERVAL` with no units, which is older than the other two and can mix months with days.
     CalendarInterval,
+    /// `ARRAY<element>`.
     Array(Arc<ArrayType>),
+    /// `MAP<key, value>`.
     Map(Arc<MapType>),
+    /// `STRUCT<name: type, ...>`.
     Struct(Schema),
 }
 
 /// What an array holds.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayType {
+    /// The type that all elements share.
     pub element: DataType,
+    /// Whether an element can be NULL.
     pub contains_null: bool,
 }
 
 /// What a map holds. Its keys are never NULL.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MapType {
+    /// The type that all keys share.
     pub key: DataType,
+    /// The type that all values share.
     pub value: DataType,
+    /// Whether a key can map to NULL.
     pub value_contains_null: bool,
 }
 
 /// A column of a table, or a field of a struct.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Field {
+    /// In the case that it was written in.
     pub name: Arc<str>,
+    /// The type of its values. `CHAR` and `VARCHAR` are `STRING` here.
     pub data_type: DataType,
+    /// Whether it can hold NULL.
     pub nullable: bool,
     /// Set for a column of a table or a view that was declared with `CHAR(n)` or `VARCHAR(n)`.
     pub lengths: Option<Lengths>,
@@ -67,6 +88,7 @@ pub struct Field {
 pub type Schema = Arc<[Field]>;
 
 impl Field {
+    /// A field with no `CHAR` or `VARCHAR` length.
     pub fn new(name: impl Into<Arc<str>>, data_type: DataType, nullable: bool) -> Field {
         Field { name: name.into(), data_type, nullable, lengths: None }
     }
@@ -78,34 +100,42 @@ impl Field {
 }
 
 impl DataType {
+    /// `ARRAY<element>`.
     pub fn array(element: DataType, contains_null: bool) -> DataType {
         DataType::Array(Arc::new(ArrayType { element, contains_null }))
     }
 
+    /// `MAP<key, value>`.
     pub fn map(key: DataType, value: DataType, value_contains_null: bool) -> DataType {
         DataType::Map(Arc::new(MapType { key, value, value_contains_null }))
     }
 
+    /// Whether it is `TINYINT`, `SMALLINT`, `INT` or `BIGINT`.
     pub fn is_integral(&self) -> bool {
         matches!(self, DataType::Byte | DataType::Short | DataType::Int | DataType::Long)
     }
 
+    /// Whether it is `FLOAT` or `DOUBLE`.
     pub fn is_floating(&self) -> bool {
         matches!(self, DataType::Float | DataType::Double)
     }
 
+    /// Whether it is integral, floating-point or a decimal.
     pub fn is_numeric(&self) -> bool {
         self.is_integral() || self.is_floating() || matches!(self, DataType::Decimal(_))
     }
 
+    /// Whether it is `DATE` or either kind of timestamp.
     pub fn is_datetime(&self) -> bool {
         matches!(self, DataType::Date | DataType::Timestamp | DataType::TimestampNtz)
     }
 
+    /// Whether it is an interval with units. A `CalendarInterval` is not.
     pub fn is_interval(&self) -> bool {
         matches!(self, DataType::YearMonthInterval(_) | DataType::DayTimeInterval(_))
     }
 
+    /// Whether it is an array, a map or a struct.
     pub fn is_nested(&self) -> bool {
         matches!(self, DataType::Array(_) | DataType::Map(_) | DataType::Struct(_))
     }

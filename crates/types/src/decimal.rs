@@ -11,11 +11,14 @@ use crate::{DataType, Result, bail, text};
 /// `DECIMAL(precision, scale)`: `precision` digits, of which `scale` follow the point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DecimalType {
+    /// At most [`MAX_PRECISION`](Self::MAX_PRECISION).
     pub precision: u8,
+    /// At most `precision`.
     pub scale: u8,
 }
 
 impl DecimalType {
+    /// Every number of this many digits fits in an `i128`.
     pub const MAX_PRECISION: u8 = 38;
     /// What a bare `DECIMAL` means.
     pub const USER_DEFAULT: DecimalType = DecimalType { precision: 10, scale: 0 };
@@ -135,7 +138,9 @@ impl DecimalType {
 /// The number `unscaled / 10^scale`. It displays in plain notation, with `scale` fraction digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Decimal {
+    /// The digits without the point: 150 for 1.50.
     pub unscaled: i128,
+    /// How many of them follow the point: 2 for 1.50.
     pub scale: u8,
 }
 

@@ -9,11 +9,17 @@ use crate::time::{MICROS_PER_DAY, MICROS_PER_SECOND};
 /// A unit that an interval is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum IntervalField {
+    /// 12 months.
     Year,
+    /// The smallest unit of a year-month interval. It is no fixed number of days.
     Month,
+    /// Always 24 hours.
     Day,
+    /// 60 minutes.
     Hour,
+    /// 60 seconds.
     Minute,
+    /// The only unit with a fraction, of up to six digits.
     Second,
 }
 
@@ -52,12 +58,16 @@ impl FromStr for IntervalField {
 /// The units of an interval type, such as `DAY TO SECOND`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IntervalRange {
+    /// The largest unit.
     pub start: IntervalField,
+    /// The smallest unit, which is `start` again in a type such as `INTERVAL DAY`.
     pub end: IntervalField,
 }
 
 impl IntervalRange {
+    /// The range that holds every year-month interval.
     pub const YEAR_TO_MONTH: IntervalRange = IntervalRange { start: Year, end: Month };
+    /// The range that holds every day-time interval.
     pub const DAY_TO_SECOND: IntervalRange = IntervalRange { start: Day, end: Second };
 
     /// `None` if the units are in the wrong order, or mix months with days.

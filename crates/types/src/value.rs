@@ -16,16 +16,27 @@ pub type Row = Vec<Value>;
 /// [`compare`](Value::compare).
 #[derive(Clone, Debug)]
 pub enum Value {
+    /// The NULL of every type.
     Null,
+    /// `TRUE` or `FALSE`.
     Boolean(bool),
+    /// A `TINYINT`, such as `1Y`.
     Byte(i8),
+    /// A `SMALLINT`, such as `1S`.
     Short(i16),
+    /// An `INT`, such as `1`.
     Int(i32),
+    /// A `BIGINT`, such as `1L`.
     Long(i64),
+    /// A `FLOAT`, such as `1.5F`.
     Float(f32),
+    /// A `DOUBLE`, such as `1.5D` or `1e3`.
     Double(f64),
+    /// A `DECIMAL`, such as `1.5`. Only its type knows its precision.
     Decimal(Decimal),
+    /// A `STRING`, which is always valid UTF-8.
     String(Arc<str>),
+    /// A `BINARY`, such as `X'CAFE'`.
     Binary(Arc<[u8]>),
     /// Days since 1970-01-01.
     Date(i32),
@@ -37,10 +48,13 @@ pub enum Value {
     YearMonthInterval(i32),
     /// Microseconds.
     DayTimeInterval(i64),
+    /// Months, days and microseconds, kept apart.
     CalendarInterval(CalendarInterval),
+    /// Elements of one type, or NULLs.
     Array(Arc<[Value]>),
     /// Entries, in the order that they were put in.
     Map(Arc<[(Value, Value)]>),
+    /// Fields by position. Only its type knows their names.
     Struct(Arc<[Value]>),
 }
 
@@ -51,6 +65,7 @@ pub fn compare_doubles(a: f64, b: f64) -> Ordering {
 }
 
 impl Value {
+    /// `IS NULL`. A struct of NULLs is not itself NULL.
     pub fn is_null(&self) -> bool {
         matches!(self, Value::Null)
     }

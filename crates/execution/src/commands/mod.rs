@@ -27,7 +27,9 @@ use crate::job::check_cancelled;
 
 /// What a command can use.
 pub struct CommandContext<'a> {
+    /// The catalog, and the directory that relative paths start from.
     pub workspace: &'a Workspace,
+    /// The session's settings.
     pub conf: &'a SqlConf,
     /// The statement before it was optimized, which still names every input that the user did.
     pub analyzed: &'a Plan,

@@ -12,6 +12,7 @@ use catalyst_types::{Field, Result, Schema, SqlConf, bail};
 
 /// A catalog and a working directory.
 pub struct Workspace {
+    /// The tables and views that commands read and change.
     pub catalog: Arc<Catalog>,
     /// An absolute path.
     pub working_directory: PathBuf,

@@ -22,8 +22,11 @@ pub trait Arguments: 'static {
     /// The columns, downcast once for a whole batch.
     type Columns<'a>: Copy;
 
+    /// Unpacks the arguments of one row. None is NULL.
     fn from_row(args: &[Value]) -> Self::Values<'_>;
+    /// Downcasts each argument's array.
     fn columns(args: &[ArrayRef]) -> Self::Columns<'_>;
+    /// The arguments in one row of those columns.
     fn at<'a>(columns: Self::Columns<'a>, row: usize) -> Self::Values<'a>;
 
     /// The same columns, which have `rows` rows. Saying so lets the compiler drop the bounds checks from a loop.

@@ -97,9 +97,11 @@ impl Selection {
 
 /// A particular call of a function: what is known about it before any row is seen.
 pub struct Binding<'a> {
+    /// They are resolved, so their types and any constants can be read.
     pub args: &'a [Expr],
     /// The type of the result.
     pub output: &'a DataType,
+    /// The settings in force when the call was resolved.
     pub dialect: Dialect,
 }
 

@@ -13,7 +13,9 @@ pub trait Native: Clone + Send + Sync + 'static {
     /// What fills the slot of a NULL.
     const BLANK: Self;
 
+    /// One result, for evaluation a row at a time.
     fn into_value(self, data_type: &DataType) -> Value;
+    /// A column of results. The slots that `nulls` marks hold anything.
     fn into_array(values: Vec<Self>, nulls: Option<NullBuffer>, data_type: &DataType) -> ArrayRef;
 }
 
@@ -86,9 +88,12 @@ impl Native for Value {
 
 /// What a body returns: a `T`, an `Option<T>` if it can be NULL, or a `Result` of either if it can fail.
 pub trait Outcome: 'static {
+    /// The `T`.
     type Value;
+    /// Whether it is a `Result`.
     const CAN_FAIL: bool = false;
 
+    /// The most general form, in which `None` is NULL.
     fn into_result(self) -> Result<Option<Self::Value>>;
 }
 

@@ -11,10 +11,14 @@ use crate::kernel::{Binding, Kernel};
 use crate::typing::{operands_differ, operands_wrong};
 use crate::{with_float_type, with_integer_type};
 
+/// An operator on two numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ArithmeticOp {
+    /// `+`.
     Add,
+    /// `-`.
     Subtract,
+    /// `*`.
     Multiply,
     /// `/`, which always keeps the fraction.
     Divide,
@@ -49,6 +53,7 @@ impl From<bool> for ArithmeticMode {
 }
 
 impl ArithmeticOp {
+    /// How a plan spells it.
     pub fn symbol(self) -> &'static str {
         match self {
             Add => "+",

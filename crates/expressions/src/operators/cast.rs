@@ -22,9 +22,13 @@ pub enum CastMode {
 /// `CAST(child AS to)`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cast {
+    /// The value to convert.
     pub child: Expr,
+    /// The type of the result.
     pub to: DataType,
+    /// What happens to a value that does not convert.
     pub mode: CastMode,
+    /// The zone in which timestamps are read from, and written as, text and dates.
     pub zone: TimeZone,
     /// Whether the user wrote it. Only then does it appear in a column's name.
     pub written: bool,

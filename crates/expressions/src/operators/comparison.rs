@@ -14,18 +14,24 @@ use crate::{with_float_type, with_integer_type};
 /// How two values of the same type are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ComparisonOp {
+    /// `=`. There is no operator for `a <> b`, which is `NOT (a = b)`.
     Equal,
     /// `<=>`: like `=`, but two NULLs are equal and the result is never NULL.
     NullSafeEqual,
+    /// `<`.
     Less,
+    /// `<=`.
     LessOrEqual,
+    /// `>`.
     Greater,
+    /// `>=`.
     GreaterOrEqual,
 }
 
 use ComparisonOp::*;
 
 impl ComparisonOp {
+    /// How a plan spells it.
     pub fn symbol(self) -> &'static str {
         match self {
             Equal => "=",

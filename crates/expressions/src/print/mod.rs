@@ -27,12 +27,15 @@ pub enum Form {
 
 /// A call that a [`Function`] is asked to spell.
 pub struct Shown<'a> {
+    /// What to call the function.
     pub name: &'a str,
     /// The arguments, already spelled in `form`.
     pub args: Vec<String>,
     /// The same arguments as expressions.
     pub exprs: &'a [Expr],
+    /// Where the text will appear.
     pub form: Form,
+    /// The settings in force when the call was resolved.
     pub dialect: Dialect,
 }
 

@@ -6,6 +6,7 @@ use super::Form;
 use crate::{Expr, FrameBound, GroupingKind, SortOrder, WindowSpec};
 
 impl WindowSpec {
+    /// Its text in a plan or in a column's name, as `form` says.
     pub fn spell(&self, form: Form) -> String {
         if form == Form::Plan { self.spell_for_plan() } else { self.spell_for_column() }
     }

@@ -50,7 +50,9 @@ const UNBUILT: [(&str, Option<&str>); 7] = [
 pub struct TableDescription {
     /// The full name of a Java class, as are the two formats.
     pub serde: String,
+    /// The class that splits a file into records.
     pub input_format: String,
+    /// The class that writes records to a file.
     pub output_format: String,
     /// The serde's properties and the table's. Of two values for one key, the later counts.
     pub properties: Vec<(String, String)>,

@@ -28,11 +28,15 @@ pub trait DataWritingCommand {
 /// `INSERT OVERWRITE [LOCAL] DIRECTORY`, as it was parsed.
 #[derive(Clone, PartialEq)]
 pub struct InsertIntoDir {
+    /// Whether `LOCAL` was written.
     pub is_local: bool,
+    /// The directory, and the `ROW FORMAT`, `STORED AS` or `OPTIONS` clauses.
     pub storage: Storage,
     /// The name after `USING` as it was written, or `hive` if the statement is in Hive's form.
     pub provider: String,
+    /// Gives the rows to write.
     pub query: Plan,
+    /// Always true, since there is no `INSERT INTO DIRECTORY`.
     pub overwrite: bool,
 }
 
@@ -41,10 +45,13 @@ pub struct InsertIntoDir {
 pub struct InsertIntoHiveDirCommand {
     /// Whether the path is on this machine, whatever the default file system is.
     pub is_local: bool,
+    /// The directory, and the serde and file format to write it with.
     pub storage: Storage,
+    /// Gives the rows to write.
     pub query: Plan,
     /// Whether the directory's files are replaced, rather than added to.
     pub overwrite: bool,
+    /// The query's column names as analyzed, since the optimizer may change their case.
     pub output_column_names: Vec<Name>,
 }
 
@@ -57,29 +64,39 @@ impl DataWritingCommand for InsertIntoHiveDirCommand {
 /// Writes a directory with a data source, such as Parquet or CSV.
 #[derive(Clone, PartialEq)]
 pub struct InsertIntoDataSourceDirCommand {
+    /// The directory, and the data source's options.
     pub storage: Storage,
+    /// The name after `USING`.
     pub provider: String,
+    /// Gives the rows to write.
     pub query: Plan,
+    /// Whether the directory's files are replaced, rather than added to.
     pub overwrite: bool,
 }
 
 /// `INSERT INTO` or `INSERT OVERWRITE` a table, as it was parsed.
 #[derive(Clone, PartialEq)]
 pub struct InsertIntoStatement {
+    /// Its name as it was written, with or without a database.
     pub table: Vec<Name>,
     /// The columns that the query fills. If there are none, it fills them all.
     pub columns: Vec<Name>,
     /// Whether the query's columns are matched to the table's by name, rather than by position.
     pub by_name: bool,
+    /// Gives the rows to write.
     pub query: Plan,
+    /// Whether the table's rows are replaced, rather than added to.
     pub overwrite: bool,
 }
 
 /// Writes a table's files. The query has the table's columns, in order.
 #[derive(Clone, PartialEq)]
 pub struct InsertIntoTable {
+    /// The table as the catalog had it when the statement was analyzed.
     pub table: Arc<CatalogTable>,
+    /// Gives the rows to write.
     pub query: Plan,
+    /// Whether the table's rows are replaced, rather than added to.
     pub overwrite: bool,
 }
 

@@ -16,73 +16,59 @@ use crate::Plan;
 /// A statement that runs as soon as it is given. The `execution` crate says how.
 #[derive(Clone, PartialEq)]
 #[allow(clippy::large_enum_variant)] // it is only ever held behind the pointer in a `Plan`
+#[allow(missing_docs)] // each variant's comment covers its fields
 pub enum Command {
     // Writes, as the parser gives them.
+    /// `INSERT OVERWRITE DIRECTORY`, in either of its forms.
     InsertIntoDir(InsertIntoDir),
+    /// `INSERT` into a table that is not looked up yet.
     InsertIntoStatement(InsertIntoStatement),
 
     // Writes, as the analyzer resolves them.
+    /// `INSERT OVERWRITE DIRECTORY` in Hive's form, which is the default.
     InsertIntoHiveDir(InsertIntoHiveDirCommand),
+    /// `INSERT OVERWRITE DIRECTORY ... USING provider`.
     InsertIntoDataSourceDir(InsertIntoDataSourceDirCommand),
+    /// `INSERT` into a table, with the query's columns matched to the table's.
     InsertIntoTable(InsertIntoTable),
 
     // Changes to the catalog.
+    /// `CREATE TABLE`, with or without `AS query`.
     CreateTable(CreateTable),
+    /// `CREATE [TEMPORARY] VIEW ... AS query`.
     CreateView(CreateView),
+    /// `CREATE TEMPORARY VIEW ... USING provider`, which names some files.
     CreateTempViewUsing(CreateTempViewUsing),
     /// `DROP TABLE`, or `DROP VIEW` if `is_view`.
-    DropTable {
-        name: Vec<Name>,
-        if_exists: bool,
-        is_view: bool,
-    },
-    CreateDatabase {
-        name: Vec<Name>,
-        if_not_exists: bool,
-    },
-    TruncateTable {
-        name: Vec<Name>,
-    },
-    DropDatabase {
-        name: Vec<Name>,
-        if_exists: bool,
-        cascade: bool,
-    },
+    DropTable { name: Vec<Name>, if_exists: bool, is_view: bool },
+    /// `CREATE DATABASE`, or `CREATE SCHEMA`.
+    CreateDatabase { name: Vec<Name>, if_not_exists: bool },
+    /// `TRUNCATE TABLE`: deletes the rows, and keeps the table.
+    TruncateTable { name: Vec<Name> },
+    /// `DROP DATABASE`. It must be empty, unless `cascade` drops its tables too.
+    DropDatabase { name: Vec<Name>, if_exists: bool, cascade: bool },
 
     // Questions about the catalog.
-    ShowDatabases {
-        pattern: Option<String>,
-    },
-    ShowTables {
-        database: Option<Vec<Name>>,
-        pattern: Option<String>,
-    },
-    DescribeTable {
-        name: Vec<Name>,
-    },
+    /// `SHOW DATABASES [LIKE pattern]`.
+    ShowDatabases { pattern: Option<String> },
+    /// `SHOW TABLES [IN database] [LIKE pattern]`. With no database, it lists the current one.
+    ShowTables { database: Option<Vec<Name>>, pattern: Option<String> },
+    /// `DESCRIBE name`: a row for each column.
+    DescribeTable { name: Vec<Name> },
+    /// `SHOW FUNCTIONS`: a row for each name.
     ShowFunctions(ShowFunctions),
-    DescribeFunction {
-        name: Vec<Name>,
-        extended: bool,
-    },
+    /// `DESCRIBE FUNCTION [EXTENDED] name`.
+    DescribeFunction { name: Vec<Name>, extended: bool },
 
     // The session's own state.
-    Use {
-        database: Vec<Name>,
-    },
+    /// `USE database`, which chooses where unqualified names are looked up.
+    Use { database: Vec<Name> },
     /// `SET key=value`; with no value it shows one setting, and with no key all that were changed.
-    Set {
-        key: Option<String>,
-        value: Option<String>,
-    },
-    Reset {
-        key: Option<String>,
-    },
+    Set { key: Option<String>, value: Option<String> },
+    /// `RESET key` restores a setting's default, and with no key those of all.
+    Reset { key: Option<String> },
     /// `statement` is as the parser gave it, and is not a child.
-    Explain {
-        statement: Plan,
-        mode: ExplainMode,
-    },
+    Explain { statement: Plan, mode: ExplainMode },
 }
 
 /// `SHOW FUNCTIONS`.

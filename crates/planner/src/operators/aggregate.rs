@@ -8,9 +8,11 @@ use crate::SparkPlan;
 /// Groups the rows of each partition. With no `grouping` it gives one row, even for an empty partition.
 #[derive(Clone, PartialEq)]
 pub struct Aggregate {
+    /// How it finds the group of each row.
     pub strategy: AggregateStrategy,
     /// The keys, each an attribute or an alias.
     pub grouping: Vec<Expr>,
+    /// One for each aggregate function that it works on.
     pub steps: Vec<AggregateStep>,
     /// The output, each item an attribute or an alias. It reads [`Aggregate::group_columns`].
     pub list: Vec<Expr>,
@@ -18,6 +20,7 @@ pub struct Aggregate {
     /// rows must. If not, this is a first pass that a later aggregate completes, so a group may come out many
     /// times.
     pub clustered_keys: Option<usize>,
+    /// Gives rows, or the buffers of an earlier pass.
     pub child: SparkPlan,
 }
 
@@ -38,6 +41,7 @@ pub struct AggregateStep {
     /// Only a mode that [reads rows](AggregateMode::reads_rows) evaluates the arguments and the filter.
     /// `distinct` is only for show: the operators below have removed the duplicates.
     pub call: AggregateCall,
+    /// Whether it reads rows or buffers, and gives a buffer or a result.
     pub mode: AggregateMode,
     /// The columns that the function's state travels in: one for each of its accumulator's buffer fields.
     pub buffer: Vec<Attribute>,

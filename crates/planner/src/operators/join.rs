@@ -10,12 +10,15 @@ use crate::SparkPlan;
 /// `a <=> b` becomes two keys that are never NULL: `coalesce(a, 0)` and `isnull(a)`.
 #[derive(Clone, PartialEq)]
 pub struct Join {
+    /// How it finds the matches.
     pub strategy: JoinStrategy,
+    /// Which rows it keeps, with or without a match.
     pub join_type: JoinType,
     /// Each reads the left input, and is compared with the right key at the same position. Nested loops and
     /// Cartesian products have their whole `condition`. Any keys there only repeat some of it and are not shown,
     /// but they spare this engine from trying every pair of rows.
     pub left_keys: Vec<Expr>,
+    /// Each reads the right input.
     pub right_keys: Vec<Expr>,
     /// It reads both inputs.
     pub condition: Option<Expr>,
@@ -24,7 +27,9 @@ pub struct Join {
     pub null_aware: bool,
     /// The estimated sizes of the left and right inputs, in bytes.
     pub input_sizes: [u64; 2],
+    /// The input whose columns come first.
     pub left: SparkPlan,
+    /// The input whose columns come second, if the join type gives them at all.
     pub right: SparkPlan,
 }
 
@@ -46,7 +51,9 @@ pub enum JoinStrategy {
 /// The input that a join holds in memory. The other is *streamed* past it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BuildSide {
+    /// The first input, as when the second is the outer side.
     Left,
+    /// The second input, as in a semi or anti join.
     Right,
 }
 

@@ -8,6 +8,7 @@ use catalyst_logical::{CatalogTable, FileSource};
 /// Reads some columns of a data source's files.
 #[derive(Clone, PartialEq)]
 pub struct FileScan {
+    /// The files, with all of their columns.
     pub source: Arc<FileSource>,
     /// The columns that are read, in the order of the source's schema and under its names.
     pub output: Vec<Attribute>,
@@ -20,6 +21,7 @@ pub struct FileScan {
 /// Reads some columns of a table with a Hive serde.
 #[derive(Clone, PartialEq)]
 pub struct HiveTableScan {
+    /// The table as the catalog had it when the query was analyzed.
     pub table: Arc<CatalogTable>,
     /// One for each field of the table's schema.
     pub table_columns: Vec<Attribute>,

@@ -15,7 +15,9 @@ use crate::{AggregateStrategy, JoinStrategy, SparkPlan};
 pub struct SortedBy {
     /// The key, in each of its spellings. They are all equal in every row.
     pub spellings: Vec<Expr>,
+    /// `ASC`, rather than `DESC`.
     pub ascending: bool,
+    /// `NULLS FIRST`, rather than `NULLS LAST`.
     pub nulls_first: bool,
 }
 

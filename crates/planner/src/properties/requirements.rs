@@ -9,6 +9,7 @@ use crate::{AggregateStrategy, JoinStrategy, Partitioning, Shuffle, SparkPlan};
 
 /// Which rows of an input must share a partition.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)] // each variant's comment covers its fields
 pub enum Distribution {
     /// Rows may be anywhere.
     Unspecified,

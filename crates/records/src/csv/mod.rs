@@ -21,6 +21,7 @@ const UNBUILT: [(&str, Option<&str>); 4] = [
 /// How values are read from CSV and written to it.
 #[derive(Clone, Debug)]
 pub struct CsvCodec {
+    /// How a record is split into fields.
     pub syntax: Syntax,
     spelling: Spelling,
     prefers_date: bool,

@@ -13,9 +13,13 @@ use crate::Options;
 /// The characters that give a record its structure.
 #[derive(Clone, Debug)]
 pub struct Syntax {
+    /// What comes between fields. It can be several characters.
     pub separator: String,
+    /// What encloses a field that holds a separator. `None` turns quoting off.
     pub quote: Option<u8>,
+    /// What comes before a quote that is part of a quoted field. It is `\` by default.
     pub escape: Option<u8>,
+    /// A line that starts with this is skipped. There is none by default.
     pub comment: Option<u8>,
     /// Whether white space is dropped before and after each field that is read.
     trims: [bool; 2],

@@ -15,12 +15,17 @@ use super::scanner::{Grammar, Scanner};
 /// What a value is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
+    /// `null`.
     Null,
+    /// `true` or `false`.
     Boolean,
+    /// A number with neither a point nor an exponent.
     Integer,
     /// Any other number.
     Fraction,
+    /// Text in quotes.
     String,
+    /// `[...]`.
     Array,
     /// Its children are keys and values in turn.
     Object,

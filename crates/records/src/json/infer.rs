@@ -11,8 +11,11 @@ use crate::spelling::{whole_number_type, wider_scalar};
 
 /// What has been seen in one place so far.
 pub enum Shape {
+    /// Values that all fit this type.
     Scalar(DataType),
+    /// Arrays, with one shape for all of their elements.
     Array(Box<Shape>),
+    /// Objects, with every key that any of them had.
     Object(BTreeMap<String, Shape>),
 }
 

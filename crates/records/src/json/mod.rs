@@ -33,6 +33,7 @@ pub enum Medium {
 /// How values are read from JSON and written to it.
 #[derive(Clone, Debug)]
 pub struct JsonCodec {
+    /// What the reader takes besides standard JSON.
     pub grammar: Grammar,
     medium: Medium,
     spelling: Spelling,

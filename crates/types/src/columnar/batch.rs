@@ -11,12 +11,14 @@ pub const BATCH_ROWS: usize = 4096;
 /// Columns of equal length. The names and types are the plan's business.
 #[derive(Clone, Debug)]
 pub struct Batch {
+    /// In the order of the operator's output.
     pub columns: Vec<ArrayRef>,
     /// Kept apart from the columns because `count(*)` reads none.
     pub rows: usize,
 }
 
 impl Batch {
+    /// Every column must have `rows` rows.
     pub fn new(columns: Vec<ArrayRef>, rows: usize) -> Batch {
         debug_assert!(columns.iter().all(|column| column.len() == rows));
         Batch { columns, rows }

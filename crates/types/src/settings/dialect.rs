@@ -10,9 +10,11 @@ use crate::text::BinaryStyle;
 pub struct Dialect {
     /// Whether overflow and bad input are errors, rather than wrapping round or giving NULL.
     pub ansi: bool,
+    /// `spark.sql.session.timeZone`, in which timestamps are read and shown.
     pub zone: TimeZone,
     /// How binary values are shown, if not in the usual way of each output.
     pub binary_style: Option<BinaryStyle>,
+    /// The other on-or-off settings that change what an expression means.
     pub switches: Switches,
 }
 

@@ -19,6 +19,7 @@ use crate::{Error, Result, TimeZone};
 
 /// A setting whose values have the type `T`.
 pub struct Setting<T> {
+    /// Its name in `SET`, such as `spark.sql.ansi.enabled`.
     pub key: &'static str,
     default: fn() -> String,
     value: PhantomData<fn() -> T>,
@@ -29,6 +30,7 @@ pub trait SettingValue: Sized {
     /// What the text must be, for error messages.
     const EXPECTED: &str;
 
+    /// Reads what follows `SET key=`. `None` if that is no such value.
     fn parse(text: &str) -> Option<Self>;
 }
 

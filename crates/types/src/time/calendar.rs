@@ -3,7 +3,9 @@
 //! That range is millions of years, more than date libraries hold. The conversions count years from March, which
 //! puts the leap day last, so that they need neither a table nor a branch.
 
+/// Timestamps and day-time intervals count microseconds.
 pub const MICROS_PER_SECOND: i64 = 1_000_000;
+/// A day of 24 hours, in which the clocks do not change.
 pub const MICROS_PER_DAY: i64 = 86_400 * MICROS_PER_SECOND;
 
 /// The months in English. The first three letters of each are its short name.
@@ -36,8 +38,11 @@ const DAYS_TO_1970: i64 = EARLY_CYCLES * DAYS_PER_CYCLE as i64 + 719_468;
 /// A year, a month from 1 and a day from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CivilDate {
+    /// The year before 1 is 0.
     pub year: i32,
+    /// From 1 to 12.
     pub month: u32,
+    /// From 1 to 31.
     pub day: u32,
 }
 

@@ -8,8 +8,11 @@ use crate::IntervalField::{self, *};
 /// length, and so do days where the clocks change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CalendarInterval {
+    /// A year counts as 12.
     pub months: i32,
+    /// A week counts as 7.
     pub days: i32,
+    /// Hours and all smaller units. They never carry over into days.
     pub micros: i64,
 }
 

@@ -10,6 +10,7 @@ use super::{MICROS_PER_DAY, MICROS_PER_SECOND, offsets};
 /// A region such as `Europe/Paris`, or a fixed offset such as `+05:30`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TimeZone {
+    /// A zone of the IANA database, whose offset depends on the date.
     Region(Tz),
     /// Seconds east of Greenwich.
     Fixed(i32),
@@ -45,6 +46,7 @@ const SHORT_NAMES: [(&str, Tz); 25] = [
 ];
 
 impl TimeZone {
+    /// The offset of zero, with no daylight saving.
     pub const UTC: TimeZone = TimeZone::Fixed(0);
 
     /// This machine's zone: `TZ` if it is set, else the system's setting, else UTC.
