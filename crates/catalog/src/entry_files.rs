@@ -97,7 +97,7 @@ impl Entries for EntryFiles {
 }
 
 /// The names in a directory that end with `suffix`, without it.
-fn names_in(directory: &Path, suffix: &str) -> Result<Vec<String>> {
+pub(crate) fn names_in(directory: &Path, suffix: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in
         unless_missing(fs::read_dir(directory)).map_err(failed("list", directory))?.into_iter().flatten()

@@ -191,6 +191,7 @@ mod tests {
     use catalyst_types::{DataType, Field};
 
     use super::*;
+    use crate::entry_files::names_in;
 
     fn table(database: &str, table: &str, table_type: TableType) -> CatalogTable {
         let name = TableName { database: database.into(), table: table.into() };

@@ -63,7 +63,7 @@ fn value(data_type: &DataType) -> BoxedStrategy<Value> {
     ];
     let micros = -60_000_000_000_000_000..250_000_000_000_000_000i64;
     match data_type {
-        DataType::Null => Just(Value::Null).boxed(),
+        DataType::Null | DataType::CalendarInterval => Just(Value::Null).boxed(),
         DataType::Boolean => any::<bool>().prop_map_into().boxed(),
         DataType::Byte => any::<i8>().prop_map_into().boxed(),
         DataType::Short => any::<i16>().prop_map_into().boxed(),
