@@ -19,7 +19,7 @@ pub enum GroupingKind {
 
 impl GroupingKind {
     /// Every input row is copied once for each grouping.
-    pub const MAX_GROUPINGS: usize = 1 << 16;
+    pub(crate) const MAX_GROUPINGS: usize = 1 << 16;
 
     /// The groupings that `lists` stand for.
     pub fn expand(self, lists: &[Vec<Expr>]) -> Result<Vec<Vec<Expr>>> {

@@ -10,7 +10,7 @@ use catalyst_types::{DecimalType, Field};
 const NUMERIC_LADDER: [DataType; 6] = [Byte, Short, Int, Long, Float, Double];
 
 /// Where a type stands among `TINYINT`, `SMALLINT`, `INT`, `BIGINT`, `FLOAT` and `DOUBLE`.
-pub fn numeric_rank(data_type: &DataType) -> Option<usize> {
+pub(crate) fn numeric_rank(data_type: &DataType) -> Option<usize> {
     NUMERIC_LADDER.iter().position(|rung| rung == data_type)
 }
 
@@ -60,7 +60,7 @@ pub fn widest<'a>(types: impl IntoIterator<Item = &'a DataType>, ansi: bool) -> 
 }
 
 /// Where a string meets another type.
-pub fn with_string(a: &DataType, b: &DataType, ansi: bool) -> Option<DataType> {
+pub(crate) fn with_string(a: &DataType, b: &DataType, ansi: bool) -> Option<DataType> {
     let ((String, other) | (other, String)) = (a, b) else { return None };
     match other {
         _ if other.is_nested() => None,

@@ -55,7 +55,7 @@ pub use datetime::time_window::{SESSION_WINDOW, TimeWindows, WINDOW, session_bou
 pub use document::csv::{FROM_CSV, PRUNED_FROM_CSV};
 pub use document::json::FROM_JSON;
 pub use document::schema::{declared_schema, schema_argument};
-pub use higher_order::{keeps_where_true, transform_elements};
+pub use higher_order::keeps_where_true;
 pub use map_sort::MAP_SORT;
 pub use math::bitwise::{
     BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, SHIFT_LEFT, SHIFT_RIGHT, SHIFT_RIGHT_UNSIGNED,
@@ -63,7 +63,7 @@ pub use math::bitwise::{
 pub use math::random::{Partition, reseeded};
 pub use math::sign::{NEGATIVE, POSITIVE};
 pub use math::unscaled::{UNSCALED_VALUE, make_decimal};
-pub use normalize::{KNOWN_FLOATING_POINT_NORMALIZED, NORMALIZE_NAN_AND_ZERO, normalize_floats};
+pub use normalize::normalize_floats;
 pub use predicate::BETWEEN;
 pub use registry::{all, groups, is_known_to_spark, lookup};
 pub use string::basic::{LENGTH, LOWER, UPPER};
@@ -72,5 +72,4 @@ pub use string::like::{ILIKE, LIKE};
 pub use string::like_several::SeveralPatterns;
 pub use string::regexp::RLIKE;
 pub use string::search::{CONTAINS, ENDS_WITH, STARTS_WITH};
-pub use string::substring::SUBSTRING;
 pub use window::ROW_NUMBER;

@@ -8,10 +8,11 @@ use catalyst_types::{DataType, Dialect, Value};
 
 use crate::columnar::Columnar;
 use crate::describe::*;
-use crate::{ARRAY, NAMED_STRUCT, transform_elements};
+use crate::higher_order::transform_elements;
+use crate::{ARRAY, NAMED_STRUCT};
 
 /// Turns `-0.0` into `0.0`, and any NaN into the usual one.
-pub static NORMALIZE_NAN_AND_ZERO: Function = Function::new(
+static NORMALIZE_NAN_AND_ZERO: Function = Function::new(
     "normalizenanandzero",
     &[Input::OneOf(&[Input::Exact(DataType::Float), DOUBLE])],
     same_as_first,
@@ -23,7 +24,7 @@ pub static NORMALIZE_NAN_AND_ZERO: Function = Function::new(
 );
 
 /// Changes nothing, but marks its argument so that it is not normalized twice.
-pub static KNOWN_FLOATING_POINT_NORMALIZED: Function = Function::new(
+static KNOWN_FLOATING_POINT_NORMALIZED: Function = Function::new(
     "knownfloatingpointnormalized",
     &[Input::Any],
     same_as_first,

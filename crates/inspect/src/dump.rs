@@ -114,7 +114,7 @@ impl Operator {
     }
 
     /// Its text after the mark of its stage.
-    pub fn without_stage(&self) -> &str {
+    pub(crate) fn without_stage(&self) -> &str {
         without_stage(&self.text)
     }
 

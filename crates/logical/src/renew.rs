@@ -134,11 +134,6 @@ impl Plan {
         }
         self.replaced_by(kind)
     }
-
-    /// A copy of the whole plan that shares no column with it.
-    pub fn fresh_copy(&self) -> Plan {
-        self.transform_up_with_new_output(Pattern::Any, |plan| Some(plan.with_fresh_ids()))
-    }
 }
 
 #[cfg(test)]
@@ -155,7 +150,7 @@ mod tests {
         let plan = table
             .filter(Expr::from(&n).equals(&lit(1)))
             .project(vec![(&n).into(), Expr::from(&n).alias("m")]);
-        let copy = plan.fresh_copy();
+        let copy = plan.transform_up_with_new_output(Pattern::Any, |node| Some(node.with_fresh_ids()));
         assert_eq!(copy.schema(), plan.schema());
         assert!(copy.output_set().is_disjoint(plan.output_set()));
         assert!(copy.nodes().all(|node| node.missing_input().is_empty()));

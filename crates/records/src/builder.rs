@@ -173,7 +173,7 @@ impl Builder {
     }
 
     /// Adds microseconds since 1970 to a column of timestamps, and nothing to any other.
-    pub fn push_instant(&mut self, instant: i64) -> Option<()> {
+    pub(crate) fn push_instant(&mut self, instant: i64) -> Option<()> {
         let Values::Timestamp(values) = &mut self.values else { return None };
         values.append_value(instant);
         self.length += 1;
@@ -195,7 +195,7 @@ impl Builder {
     }
 
     /// Adds NULL in place of the array or the map whose items were just added to the children.
-    pub fn discard(&mut self) {
+    pub(crate) fn discard(&mut self) {
         self.has_discarded = true;
         self.end_row(false);
     }

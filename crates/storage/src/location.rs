@@ -62,11 +62,6 @@ impl Location {
     pub fn create_directory(&self) -> Result<()> {
         fs::create_dir_all(&self.0).doing("create the directory", &self.0)
     }
-
-    /// Deletes whatever is here, with all that it holds. A symbolic link is deleted, not followed.
-    pub fn remove_all(&self) -> Result<()> {
-        remove_all(&self.0)
-    }
 }
 
 impl From<PathBuf> for Location {
@@ -127,6 +122,7 @@ fn walk(mut here: PathBuf, path: &Path, links: &mut usize) -> PathBuf {
     here
 }
 
+/// Deletes whatever is at `path`, with all that it holds. A symbolic link is deleted, not followed.
 pub(crate) fn remove_all(path: &Path) -> Result<()> {
     let remove =
         |found: fs::Metadata| if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };

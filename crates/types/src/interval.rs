@@ -91,7 +91,7 @@ impl IntervalRange {
     }
 
     /// An amount as Hive prints it: `1-2`, or `1 02:03:04.500000000`.
-    pub fn hive_text(self, amount: i64) -> String {
+    pub(crate) fn hive_text(self, amount: i64) -> String {
         // A cast from a decimal can leave a part of the last unit, which only seconds show.
         let amount = if self.end == Second { amount } else { amount - amount % self.end.size() };
         if self.end <= Month {

@@ -77,7 +77,7 @@ static ZIP_WITH: Function = higher_order(
 );
 
 /// `transform(array, arg -> body(arg))`, for an `array` that is resolved.
-pub fn transform_elements(array: &Expr, body: impl FnOnce(Expr) -> Expr, dialect: Dialect) -> Expr {
+pub(crate) fn transform_elements(array: &Expr, body: impl FnOnce(Expr) -> Expr, dialect: Dialect) -> Expr {
     let Field { data_type, nullable, .. } = element_of(array);
     TRANSFORM.call(
         vec![array.clone(), Lambda::of(Attribute::new("arg", data_type, nullable), body).into()],

@@ -16,7 +16,7 @@ use catalyst_expressions::{Apply, Body, Expr, Function, HigherOrder, Input, Null
 use catalyst_types::{DataType, Dialect, Field, Result};
 
 pub(crate) use arrays::filter_elements;
-pub use arrays::transform_elements;
+pub(crate) use arrays::transform_elements;
 
 use crate::registry::Family;
 

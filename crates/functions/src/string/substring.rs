@@ -17,7 +17,7 @@ use crate::registry::Family;
 pub(super) const FUNCTIONS: Family = &[&SUBSTRING, &SUBSTRING.synonym("substr"), &LEFT, &RIGHT];
 
 /// `substring(text, position, length)`.
-pub static SUBSTRING: Function = Function::new(
+static SUBSTRING: Function = Function::new(
     "substring",
     &[STRING_OR_BINARY, INT, INT],
     same_as_first,
