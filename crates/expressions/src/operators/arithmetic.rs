@@ -153,7 +153,7 @@ impl ArithmeticOp {
     }
 
     /// Divides, unless the divisor is zero.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unless_zero<T>(
         self,
         is_zero: bool,

@@ -79,7 +79,10 @@ const fn of_booleans(function: Function) -> Function {
 
 fn bind(call: &Binding, wanted: Ordering) -> Result<Box<dyn Accumulator>> {
     fn of<T: Ranked>(call: &Binding, wanted: Ordering) -> Result<Box<dyn Accumulator>> {
-        Extreme::<T> { wanted, input: PhantomData }.accumulator(call)
+        match wanted {
+            Ordering::Greater => Extreme::<T, true>(PhantomData).accumulator(call),
+            _ => Extreme::<T, false>(PhantomData).accumulator(call),
+        }
     }
     match call.output {
         DataType::Boolean => of::<bool>(call, wanted),
@@ -145,25 +148,23 @@ impl Ranked for Text {
     }
 }
 
-struct Extreme<T> {
-    /// How a value must compare with the best so far, to take its place.
-    wanted: Ordering,
-    input: PhantomData<fn(T)>,
-}
+/// Which way it compares is a constant, so that the loop has one comparison in it.
+struct Extreme<T, const IS_MAX: bool>(PhantomData<fn(T)>);
 
-impl<T: Ranked> Fold for Extreme<T> {
+impl<T: Ranked, const IS_MAX: bool> Fold for Extreme<T, IS_MAX> {
     type Input = T;
     type State = Option<T::Kept>;
     type Buffer = (Option<T::Kept>,);
     type Output = T::Kept;
 
     fn fields(&self, call: &Binding) -> Vec<Field> {
-        vec![Field::new(if self.wanted.is_lt() { "min" } else { "max" }, call.output.clone(), true)]
+        vec![Field::new(if IS_MAX { "max" } else { "min" }, call.output.clone(), true)]
     }
 
     #[inline]
     fn add(&self, best: &mut Self::State, value: T::Values<'_>) -> Result<()> {
-        if best.as_ref().is_none_or(|best| T::compare(&value, best) == self.wanted) {
+        let wanted = if IS_MAX { Ordering::Greater } else { Ordering::Less };
+        if best.as_ref().is_none_or(|best| T::compare(&value, best) == wanted) {
             *best = Some(T::keep(value));
         }
         Ok(())

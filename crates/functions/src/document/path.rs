@@ -88,9 +88,9 @@ fn follow(node: Node, steps: &[Step], place: Place, out: &mut Vec<u8>) -> bool {
             true
         }
         // Of a key that occurs twice, the first that leads anywhere counts.
-        (Kind::Object, [Step::Key(wanted), rest @ ..]) => node.entries().any(|(key, value)| {
-            key == *wanted && value.kind() != Kind::Null && follow(value, rest, place, out)
-        }),
+        (Kind::Object, [Step::Key(wanted), rest @ ..]) => {
+            node.values_of(wanted).any(|value| value.kind() != Kind::Null && follow(value, rest, place, out))
+        }
         (Kind::Array, [Step::Index(index), rest @ ..]) => {
             let place = if rest.first() == Some(&Step::Each) { Place::Listed } else { place };
             node.children().nth(*index).is_some_and(|item| follow(item, rest, place, out))

@@ -140,7 +140,7 @@ impl<'a> Node<'a> {
     }
 
     /// What a string says, or how any other value was written.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Cow<'a, str> {
         let token = &self.tokens[0];
         let written = &self.text[token.place.clone()];
@@ -155,6 +155,21 @@ impl<'a> Node<'a> {
             let size = rest.first()?.size;
             Some(Node { text: self.text, tokens: rest.split_off(..size)? })
         })
+    }
+
+    /// The values that an object has for `key`, which it may repeat.
+    #[inline(always)]
+    pub fn values_of(self, key: &str) -> impl Iterator<Item = Node<'a>> {
+        let mut children = self.children();
+        std::iter::from_fn(
+            #[inline(always)]
+            move || loop {
+                let (name, value) = (children.next()?, children.next()?);
+                if name.text() == key {
+                    return Some(value);
+                }
+            },
+        )
     }
 
     /// An object's keys and values.

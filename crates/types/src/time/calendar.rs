@@ -35,6 +35,9 @@ const EARLY_CYCLES: i64 = 6_000_000;
 /// The days from the start of counting, a first of March, to 1970-01-01.
 const DAYS_TO_1970: i64 = EARLY_CYCLES * DAYS_PER_CYCLE as i64 + 719_468;
 
+/// From March 1900 to February 2100. Each fourth year there is a leap year, so they count as one long century.
+const PLAIN_DAYS: std::ops::Range<i32> = -25_508..47_541;
+
 /// A year, a month from 1 and a day from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CivilDate {
@@ -51,8 +54,12 @@ impl CivilDate {
     #[inline]
     pub fn from_days(days: i32) -> CivilDate {
         // Counted in quarters of a day, the average century and the average year are whole numbers.
-        let quarters = (i64::from(days) + DAYS_TO_1970) as u64 * 4 + 3;
-        let (century, in_century) = (quarters / DAYS_PER_CYCLE, (quarters % DAYS_PER_CYCLE) as u32 | 3);
+        let (century, in_century) = if PLAIN_DAYS.contains(&days) {
+            (EARLY_CYCLES as u64 * 4 + 19, (days - PLAIN_DAYS.start) as u32 * 4 + 3)
+        } else {
+            let quarters = (i64::from(days) + DAYS_TO_1970) as u64 * 4 + 3;
+            (quarters / DAYS_PER_CYCLE, (quarters % DAYS_PER_CYCLE) as u32 | 3)
+        };
         let (year_of_century, since_march) = (in_century / 1461, in_century % 1461 / 4);
         // From March on, each five months have 153 days.
         let (months, day) = ((since_march * 5 + 2) / 153, (since_march * 5 + 2) % 153 / 5 + 1);
@@ -136,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_whole_cycle_agrees_with_chrono() {
-        for days in -800_000..-800_000 + DAYS_PER_CYCLE as i32 {
+        for days in (-800_000..-800_000 + DAYS_PER_CYCLE as i32).chain(-30_000..50_000) {
             let (ours, theirs) = (CivilDate::from_days(days), NaiveDate::from_epoch_days(days).unwrap());
             assert_eq!((ours.year, ours.month, ours.day), (theirs.year(), theirs.month(), theirs.day()));
             assert_eq!((ours.to_days(), ours.day_of_year()), (Some(days), theirs.ordinal()));

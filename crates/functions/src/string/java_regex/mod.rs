@@ -137,8 +137,21 @@ impl JavaRegex {
     /// Visits the pieces between matches: at most `limit` of them, if that is positive. An empty match at the
     /// start cuts nothing off. Nor does one at the end, if the pattern itself is empty.
     pub fn split<'t>(&self, text: &'t str, limit: i32, mut visit: impl FnMut(&'t str)) -> Result<()> {
-        let (mut search, mut start) = (self.search(text, 0)?, 0);
-        let mut cuts_left = if limit > 0 { limit as usize - 1 } else { usize::MAX };
+        let (mut start, mut cuts_left) = (0, if limit > 0 { limit as usize - 1 } else { usize::MAX });
+        if let Some(Engine::Literal(finder)) = &self.fast
+            && let &[separator] = finder.needle()
+        {
+            // Pieces are mostly short, and a plain loop reaches their end sooner than any search can start.
+            while cuts_left > 0
+                && let Some(length) = text.as_bytes()[start..].iter().position(|byte| *byte == separator)
+            {
+                visit(&text[start..start + length]);
+                (start, cuts_left) = (start + length + 1, cuts_left - 1);
+            }
+            visit(&text[start..]);
+            return Ok(());
+        }
+        let mut search = self.search(text, 0)?;
         while cuts_left > 0
             && let Some(cut) = search.next_match()?
         {
@@ -167,7 +180,6 @@ impl<'t> Search<'_, 't> {
     #[inline]
     pub fn next_match(&mut self) -> Result<Option<Range<usize>>> {
         let Some(rest) = self.text.get(self.from..) else { return Ok(None) };
-        self.slots.fill(None);
         match self.engine {
             Engine::Literal(finder) => {
                 let start = finder.find(rest.as_bytes()).map(|at| self.from + at);
@@ -175,6 +187,7 @@ impl<'t> Search<'_, 't> {
             }
             Engine::Class(class) => self.set(0, class.find(self.text, self.from)),
             Engine::Automaton(regex) => {
+                self.slots.fill(None);
                 if regex
                     .own()
                     .search_slots(&Input::new(self.text).range(self.from..), &mut self.slots)
@@ -200,9 +213,8 @@ impl<'t> Search<'_, 't> {
     }
 
     fn set(&mut self, group: usize, bytes: Option<Range<usize>>) {
-        if let Some(bytes) = bytes {
-            self.slots[2 * group..][..2].copy_from_slice(&[bytes.start, bytes.end].map(NonMaxUsize::new));
-        }
+        self.slots[2 * group] = bytes.as_ref().and_then(|bytes| NonMaxUsize::new(bytes.start));
+        self.slots[2 * group + 1] = bytes.and_then(|bytes| NonMaxUsize::new(bytes.end));
     }
 
     fn range(&self, group: usize) -> Option<Range<usize>> {

@@ -5,7 +5,10 @@
 //! `write.rs` and `read.rs` then walk that list for each value.
 
 mod read;
+mod stencil;
 mod write;
+
+use stencil::Stencil;
 
 use crate::{Error, Result};
 
@@ -14,7 +17,10 @@ const MOST_NESTED_SECTIONS: usize = 32;
 
 /// A pattern, ready to write and read any number of times.
 #[derive(Clone, Debug)]
-pub struct DatetimePattern(Vec<Item>);
+pub struct DatetimePattern {
+    items: Vec<Item>,
+    stencil: Option<Stencil>,
+}
 
 #[derive(Clone, Debug)]
 enum Item {
@@ -188,7 +194,8 @@ fn compile(pattern: &str, forbidden: &str) -> Result<DatetimePattern> {
         }
     }
     outer.into_iter().rev().for_each(|around| close(&mut items, around));
-    Ok(DatetimePattern(reserving(items)))
+    let items = reserving(items);
+    Ok(DatetimePattern { stencil: Stencil::of(&items), items })
 }
 
 fn runs(pattern: &str) -> Result<Vec<Run>> {

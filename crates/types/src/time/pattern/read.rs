@@ -16,9 +16,19 @@ impl DatetimePattern {
     }
 
     /// As [`parse`](Self::parse), but a text that fits and is too far off for a timestamp is an error.
+    #[inline]
     pub fn try_parse(&self, text: &str) -> Result<Option<ParsedTimestamp>> {
+        match self.stencil.as_ref().and_then(|stencil| stencil.read(text.as_bytes())) {
+            Some(local) => {
+                Ok(Some(ParsedTimestamp { local, has_time: local % MICROS_PER_DAY != 0, zone: None }))
+            }
+            None => self.parse_items(text),
+        }
+    }
+
+    fn parse_items(&self, text: &str) -> Result<Option<ParsedTimestamp>> {
         let mut reader = Reader { text: text.as_bytes(), ..Reader::default() };
-        let fits = reader.read(&self.0).filter(|()| reader.text.is_empty());
+        let fits = reader.read(&self.items).filter(|()| reader.text.is_empty());
         let Some(days) = fits.and_then(|()| reader.date()) else { return Ok(None) };
         let time = reader.time();
         let local = i64::try_from(i128::from(days) * i128::from(MICROS_PER_DAY) + i128::from(time)).map_err(

@@ -12,13 +12,23 @@ impl DatetimePattern {
     pub fn write_instant(&self, out: &mut Vec<u8>, instant: i64, zone: TimeZone) -> Result<()> {
         let offset = zone.offset_at(instant);
         let local = instant.saturating_add(i64::from(offset) * MICROS_PER_SECOND);
-        Moment { instant, zone, ..Moment::new(split_day(local), offset) }.write(out, &self.0)
+        if self.write_by_stencil(out, split_day(local)) {
+            return Ok(());
+        }
+        Moment { instant, zone, ..Moment::new(split_day(local), offset) }.write(out, &self.items)
     }
 
     /// Appends the wall-clock time that is `time` microseconds into the day `days`, `offset` seconds ahead of
     /// UTC.
     pub fn write(&self, out: &mut Vec<u8>, (days, time): (i32, i64), offset: i32) {
-        Moment::new((days, time), offset).write(out, &self.0).expect("an offset is its own name");
+        if !self.write_by_stencil(out, (days, time)) {
+            Moment::new((days, time), offset).write(out, &self.items).expect("an offset is its own name");
+        }
+    }
+
+    #[inline]
+    fn write_by_stencil(&self, out: &mut Vec<u8>, time: (i32, i64)) -> bool {
+        self.stencil.as_ref().and_then(|stencil| stencil.write(out, time)).is_some()
     }
 }
 
@@ -42,7 +52,7 @@ impl Moment {
         Moment { days, date, seconds, micros, offset, zone, instant: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     fn get(&self, field: Field) -> i32 {
         let Moment { date, seconds, .. } = *self;
         let unsigned = match field {
@@ -131,7 +141,7 @@ impl OffsetStyle {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn write_padded(out: &mut Vec<u8>, value: u32, width: usize) {
     let digit = |place: u32| b'0' + (value / place % 10) as u8;
     match (width, value) {
