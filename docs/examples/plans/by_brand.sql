@@ -1,0 +1,1 @@
+SELECT id FROM orders JOIN items ON item = name WHERE brand = 'Brand#12';
