@@ -16,6 +16,7 @@ mod query_language;
 mod random_tables;
 mod recorded_answers;
 mod replicate_rows;
+mod runtime_filters;
 mod sandbox;
 mod tables_and_views;
 mod text_round_trip;

@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use catalyst_expressions::{Attribute, Expr, ExprKind, Generator, ReplicateRows};
 use catalyst_logical::Plan;
+use catalyst_planner::BuildSide::{Left, Right};
 use catalyst_planner::SparkPlanKind::*;
-use catalyst_planner::{Aggregate, RowRange, SparkPlan};
+use catalyst_planner::{Aggregate, Join, RowRange, SparkPlan};
 use catalyst_tree::{Trace, TreeNode, with_stack};
 use catalyst_types::settings::LEAF_NODE_PARALLELISM;
 use catalyst_types::{Batch, Error, Result, Row, SqlConf};
@@ -16,6 +17,7 @@ use catalyst_types::{Batch, Error, Result, Row, SqlConf};
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
 use crate::operators::aggregate::{Recipe, aggregate};
+use crate::operators::join::RuntimeFilter;
 use crate::operators::sort::Sorter;
 use crate::operators::{
     expand, explode, generate, join, limit, partitioned, replicate, scan, select, top_n, values, window,
@@ -37,6 +39,8 @@ pub struct Pipelines<'a> {
     keeps_partitions: bool,
     /// The shared exchanges that have run, and their rows.
     shared: Vec<(SparkPlan, Vec<Batch>)>,
+    /// The filters of the joins above, which wait for the operators that they go on to be started.
+    runtime_filters: Vec<Arc<RuntimeFilter>>,
     /// The subqueries that have run, and their rows.
     pub subqueries: Vec<(SparkPlan, Vec<Row>)>,
 }
@@ -53,6 +57,7 @@ impl Pipelines<'_> {
             lowering,
             keeps_partitions,
             shared: Vec::new(),
+            runtime_filters: Vec::new(),
             subqueries: Vec::new(),
         }
         .lower_and_start(plan)
@@ -71,6 +76,18 @@ impl Pipelines<'_> {
 
     /// Starts `plan` for a reader that may not mind the order of its rows, which saves an `Expand` some work.
     fn start_for(&mut self, plan: &SparkPlan, order: Order) -> Result<Vec<Morsel>> {
+        if let Some(at) = self.runtime_filters.iter().position(|filter| filter.place.is_same(plan)) {
+            let filter = self.runtime_filters.remove(at);
+            return profile::operator(
+                || format!("Runtime filter on {}", filter.column()),
+                || {
+                    profile::streams_input(0);
+                    let mut morsels = self.start_for(plan, order)?;
+                    morsels.iter_mut().for_each(|morsel| morsel.push(filter.clone()));
+                    Ok(morsels)
+                },
+            );
+        }
         let conf = self.conf;
         let label = || match as_early_filter(plan) {
             Some(_) => format!("Filtered {}: {}", plan.children()[0].describe(conf), plan.describe(conf)),
@@ -114,7 +131,7 @@ impl Pipelines<'_> {
                 ))
             }
             Union(children) => self.union(children, plan.output()),
-            Join(both) => join::join(both, self.start(&both.left)?, self.start(&both.right)?, compiler),
+            Join(both) => self.join(both),
 
             Aggregate(groups) => self.aggregate(groups, None),
             Window(catalyst_planner::Window { list, partition, order, child }) => {
@@ -151,6 +168,30 @@ impl Pipelines<'_> {
                 Err(Error::internal("A command is not a query."))
             }
         }
+    }
+
+    /// A side that is sure to be built is built before the other starts, so that its keys can filter all of that.
+    fn join(&mut self, both: &Join) -> Result<Vec<Morsel>> {
+        let filters = [Left, Right].map(|side| RuntimeFilter::on(both, side).map(Arc::new));
+        let fixed = join::fixed_build_side(both);
+        for side in [Left, Right].into_iter().filter(|side| fixed != Some(*side)) {
+            self.runtime_filters.extend(filters[side as usize].clone());
+        }
+        let (side, rows, probing) = match fixed {
+            Some(side) => (side, self.start(join::input(both, side).0)?, None),
+            None => {
+                let (left, right) = (self.start(&both.left)?, self.start(&both.right)?);
+                let side = join::smaller_side(&left, &right);
+                if side == Left { (side, left, Some(right)) } else { (side, right, Some(left)) }
+            }
+        };
+        profile::streams_input(usize::from(fixed.is_some() || side == Left));
+        let table = join::build(both, side, rows, self.compiler)?;
+        if let Some((filter, keys)) = filters[side.other() as usize].as_ref().zip(table.key_bits()) {
+            filter.keys.get_or_init(|| keys);
+        }
+        let probing = probing.map_or_else(|| self.start(join::input(both, side.other()).0), Ok)?;
+        join::probe(both, side, table, probing, self.compiler)
     }
 
     fn shared(&mut self, exchange: &SparkPlan) -> Result<Vec<Morsel>> {

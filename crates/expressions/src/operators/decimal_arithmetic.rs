@@ -158,10 +158,15 @@ impl Checked<'_> {
         self.call.kernel::<(i128, i128), _>(
             #[inline(always)]
             move |(a, b)| {
-                let fitted = op.unless_zero(divides && b == 0, ansi, || match compute(a, b) {
-                    None if ansi => Err(too_large(op, result)),
-                    fitted => Ok(fitted),
-                });
+                let fitted = op.unless_zero(
+                    divides && b == 0,
+                    ansi,
+                    #[inline(always)]
+                    || match compute(a, b) {
+                        None if ansi => Err(too_large(op, result)),
+                        fitted => Ok(fitted),
+                    },
+                );
                 fitted.map(Option::flatten)
             },
         )

@@ -67,6 +67,11 @@ impl BuildSide {
         }
     }
 
+    /// The side that is streamed when this one is built.
+    pub fn other(self) -> BuildSide {
+        self.first(BuildSide::Left, BuildSide::Right).1
+    }
+
     /// Puts what belongs to the left and right inputs in the order (build, streamed).
     pub(crate) fn first<T>(self, left: T, right: T) -> (T, T) {
         if self == BuildSide::Left { (left, right) } else { (right, left) }

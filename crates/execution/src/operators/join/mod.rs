@@ -5,47 +5,62 @@
 //! is the same join with every row a candidate, which makes it a nested loop.
 //!
 //! `pairs.rs` turns candidates into joined rows, and `existence.rs` asks only whether a row has a match.
+//! `runtime_filter.rs` drops rows that have none before they get here.
 
 mod condition;
+mod dense;
 mod existence;
 mod pairs;
+mod runtime_filter;
 mod table;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use arrow_array::{UInt32Array, new_null_array};
-use catalyst_expressions::Attribute;
+use catalyst_expressions::{Attribute, Expr};
 use catalyst_logical::JoinType;
-use catalyst_planner::{BuildSide, Join, JoinStrategy};
+use catalyst_planner::{BuildSide, Join, JoinStrategy, SparkPlan};
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::{Batch, Result};
 
 use self::condition::Condition;
 use self::pairs::Pairs;
-use self::table::JoinTable;
+pub use self::runtime_filter::RuntimeFilter;
+pub use self::table::JoinTable;
 use crate::compile::{Compiler, Projection};
 use crate::gather::{batch_ranges, take};
 use crate::profile;
 use crate::schedule::{Batches, Morsel, Operator, expected_rows, one_batch};
 
-/// Builds one side of `join`, and returns the other's morsels, which now probe it.
-pub fn join(join: &Join, left: Vec<Morsel>, right: Vec<Morsel>, compiler: Compiler) -> Result<Vec<Morsel>> {
-    let builds_left = match fixed_build_side(join) {
-        Some(side) => side == BuildSide::Left,
-        None => expected_rows(&left).saturating_add(Morsel::ROWS as u64) < expected_rows(&right),
-    };
-    let join_type = join.join_type;
-    let left = (left, join.left.output(), &join.left_keys, join_type.pads_right());
-    let right = (right, join.right.output(), &join.right_keys, join_type.pads_left());
-    let (
-        (build, built_columns, built_keys, keeps_built),
-        (mut morsels, probe_columns, probe_keys, keeps_probing),
-    ) = if builds_left { (left, right) } else { (right, left) };
+/// One input of `join`, its keys, and whether its rows come out even with no match.
+pub fn input(join: &Join, side: BuildSide) -> (&SparkPlan, &[Expr], bool) {
+    match side {
+        BuildSide::Left => (&join.left, &join.left_keys, join.join_type.pads_right()),
+        BuildSide::Right => (&join.right, &join.right_keys, join.join_type.pads_left()),
+    }
+}
 
-    profile::streams_input(usize::from(builds_left));
-    let table = JoinTable::build(build, built_columns, built_keys, compiler)?;
+/// Runs the `morsels` of one side of `join` into a table.
+pub fn build(join: &Join, side: BuildSide, morsels: Vec<Morsel>, compiler: Compiler) -> Result<JoinTable> {
+    let (plan, keys, _) = input(join, side);
+    let table = JoinTable::build(morsels, plan.output(), keys, compiler)?;
     profile::holds(|| table.bytes());
+    Ok(table)
+}
+
+/// The `morsels` of the other side, which now probe the `table` of the `built` one.
+pub fn probe(
+    join: &Join,
+    built: BuildSide,
+    table: JoinTable,
+    mut morsels: Vec<Morsel>,
+    compiler: Compiler,
+) -> Result<Vec<Morsel>> {
+    let (join_type, builds_left) = (join.join_type, built == BuildSide::Left);
+    let [(built, built_keys, keeps_built), (probing, probe_keys, keeps_probing)] =
+        [built, built.other()].map(|side| input(join, side));
+    let (built_columns, probe_columns) = (built.output(), probing.output());
     let gives_lonely_probing_rows =
         keeps_probing || (matches!(join_type, JoinType::LeftAnti | JoinType::Existence(_)) && !builds_left);
     let is_empty = table.rows.rows == 0;
@@ -78,6 +93,12 @@ pub fn join(join: &Join, left: Vec<Morsel>, right: Vec<Morsel>, compiler: Compil
         morsel.push(probe.clone());
     }
     Ok(morsels)
+}
+
+/// The side with clearly fewer rows, or else the right one.
+pub fn smaller_side(left: &[Morsel], right: &[Morsel]) -> BuildSide {
+    let is_left = expected_rows(left).saturating_add(Morsel::ROWS as u64) < expected_rows(right);
+    if is_left { BuildSide::Left } else { BuildSide::Right }
 }
 
 /// The side that must be built, unless it can simply be the smaller.

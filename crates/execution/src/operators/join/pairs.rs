@@ -47,6 +47,10 @@ impl Pairs {
     fn peek(&self) -> (Vec<u32>, Vec<u32>, Cursor) {
         let (mut probing, mut built, mut at) = (Vec::new(), Vec::new(), self.next);
         while let Some(candidates) = self.candidates.get(at.row) {
+            if candidates.is_empty() {
+                at.row += 1;
+                continue;
+            }
             let (start, end) = (candidates.start as usize + at.tried, candidates.end as usize);
             let count = (end - start).min(self.pairs_at_once - built.len());
             for row in &self.probe.table.by_key[start..start + count] {

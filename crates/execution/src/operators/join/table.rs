@@ -2,6 +2,7 @@
 //!
 //! The keys are radix-partitioned, so the threads index a partition each with no locks. The rows of one key are
 //! listed next to each other, so a key that repeats a million times costs no more to add than a million keys.
+//! One integer key may need no hashing at all: see `dense.rs`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use arrow_buffer::NullBuffer;
 use catalyst_expressions::{Attribute, Expr};
 use catalyst_types::{Batch, DataType, Result};
 
+use super::dense::{DenseIndex, KeyBits, is_integer_key};
 use crate::compile::{Compiler, Projection};
 use crate::gather::{batch_ranges, concatenate, filter};
 use crate::job::check_cancelled;
@@ -30,6 +32,8 @@ pub struct JoinTable {
     layout: Layout,
     /// One for each partition, or none if the join has no keys.
     indexes: Vec<Index>,
+    /// In place of those, where the keys allow it.
+    dense: Option<DenseIndex>,
 }
 
 struct Index {
@@ -48,13 +52,27 @@ impl JoinTable {
         let rows = concatenate(collect(input)?, columns)?;
         // A NULL key matches nothing, so it is never packed.
         let layout = Layout::new(keys.iter().map(|key| (key.data_type(), false)))?;
-        let mut table = JoinTable { rows, by_key: Vec::new(), layout, indexes: Vec::new() };
+        let mut table = JoinTable { rows, by_key: Vec::new(), layout, indexes: Vec::new(), dense: None };
         if keys.is_empty() {
             table.by_key.extend(0..table.rows.rows as u32);
-        } else {
-            table.index(&compiler.keys(keys, columns)?)?;
+            return Ok(table);
+        }
+        let (is_integer, keys) =
+            (matches!(keys, [key] if is_integer_key(key.data_type())), compiler.keys(keys, columns)?);
+        match is_integer
+            .then(|| keys.evaluate(&table.rows))
+            .transpose()?
+            .and_then(|keys| DenseIndex::of(&keys.columns[0]))
+        {
+            Some((index, by_key)) => (table.dense, table.by_key) = (Some(index), by_key),
+            None => table.index(&keys)?,
         }
         Ok(table)
+    }
+
+    /// The keys as a set that is quick to test, if they are dense.
+    pub fn key_bits(&self) -> Option<Arc<KeyBits>> {
+        self.dense.as_ref().map(|index| index.bits.clone())
     }
 
     fn index(&mut self, keys: &Projection) -> Result<()> {
@@ -111,6 +129,7 @@ impl JoinTable {
     /// How much memory it fills.
     pub fn bytes(&self) -> usize {
         let indexes = self.indexes.iter().map(|index| index.keys.bytes() + size_of_val(&index.bounds[..]));
+        let indexes = indexes.chain(self.dense.as_ref().map(DenseIndex::bytes));
         bytes_of([&self.rows]) + size_of_val(&self.by_key[..]) + indexes.sum::<usize>()
     }
 
@@ -120,6 +139,9 @@ impl JoinTable {
 
     /// For each row of `keys`, the rows that have the same.
     pub fn candidates(&self, keys: &Batch) -> Result<Vec<Candidates>> {
+        if let Some(index) = &self.dense {
+            return Ok(index.candidates(&keys.columns[0]));
+        }
         if self.indexes.is_empty() {
             return Ok(vec![0..self.by_key.len() as u32; keys.rows]);
         }
