@@ -18,6 +18,7 @@ mod recorded_answers;
 mod replicate_rows;
 mod runtime_filters;
 mod sandbox;
+mod skipped_row_groups;
 mod tables_and_views;
 mod text_round_trip;
 mod user_functions;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use catalyst_storage::{DataFile, OutputFile, Staging};
-use catalyst_types::{Batch, DataType, Field, Result, Schema, bail, text};
+use catalyst_types::{Batch, DataType, Field, Result, Schema, Value, bail, text};
 
 use crate::csv::RecordStarts;
 use crate::error::{cannot_infer, storage_error};
@@ -63,6 +63,14 @@ impl Split {
     /// How many bytes of its file this piece covers.
     pub fn bytes(&self) -> u64 {
         self.range.end - self.range.start
+    }
+
+    /// The least and the greatest value that `field` can have in it, NULL aside, if the file says.
+    pub fn bounds(&self, field: &Field) -> Option<[Value; 2]> {
+        match &self.kind {
+            SplitKind::RowGroup(footer, index) => footer.bounds(&self.file, *index, field),
+            _ => None,
+        }
     }
 
     /// How many rows it has, if the file says.

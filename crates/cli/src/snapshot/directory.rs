@@ -25,7 +25,7 @@ impl Directory {
             |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
         let (mut schema, mut queries, mut plans) = (None, Vec::new(), Vec::new());
         for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_visible) {
-            let entry = entry.map_err(|error| Failure::reading(root.display())(error.into()))?;
+            let entry = entry.map_err(|error| Failure(error.to_string()))?;
             let has = |wanted| {
                 entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
             };

@@ -14,6 +14,7 @@ pub mod partitioned;
 pub mod replicate;
 pub mod scan;
 pub mod select;
+mod skip_splits;
 pub mod sort;
 pub mod top_n;
 pub mod values;

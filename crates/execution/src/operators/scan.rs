@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use catalyst_expressions::Attribute;
+use catalyst_expressions::{Attribute, Expr};
 use catalyst_formats::{FileFormat, Split, storage_error};
 use catalyst_planner::{FileScan, HiveTableScan};
 use catalyst_storage::{Location, expand, list_files};
+use catalyst_types::settings::PARQUET_FILTER_PUSHDOWN;
 use catalyst_types::{Error, Result, Schema, SqlConf};
 
+use super::skip_splits::may_pass;
 use crate::schedule::{Morsel, Threads};
 use crate::sources::{source_format, table_format};
 
@@ -26,7 +28,8 @@ pub fn files(scan: &FileScan, conf: &SqlConf) -> Result<Vec<Morsel>> {
         if source.table.is_some() { vec![location] } else { expand(&location).map_err(storage_error)? };
     let projection =
         positions(&scan.output, |column| source.schema.iter().position(|field| field.name == column.name));
-    read(&roots, source_format(source, conf)?, &source.schema, projection?)
+    let filters = if conf.get(&PARQUET_FILTER_PUSHDOWN) { &scan.data_filters[..] } else { &[] };
+    read(&roots, source_format(source, conf)?, &source.schema, projection?, filters)
 }
 
 /// The rows of a table that a Hive serde reads.
@@ -35,7 +38,7 @@ pub fn hive_table(scan: &HiveTableScan, conf: &SqlConf) -> Result<Vec<Morsel>> {
     let root = table.storage.location.as_deref().map(absolute).transpose()?;
     let projection =
         positions(&scan.output, |column| scan.table_columns.iter().position(|other| other.id == column.id));
-    read(root.as_slice(), table_format(table, conf)?, &table.schema, projection?)
+    read(root.as_slice(), table_format(table, conf)?, &table.schema, projection?, &[])
 }
 
 fn absolute(location: &str) -> Result<Location> {
@@ -52,11 +55,15 @@ fn read(
     format: Arc<dyn FileFormat>,
     schema: &Schema,
     projection: Arc<[usize]>,
+    filters: &[Expr],
 ) -> Result<Vec<Morsel>> {
     let files = roots.iter().map(list_files).collect::<Result<Vec<_>, _>>().map_err(storage_error)?.concat();
     let splits = Threads::for_rows(files.len() as u64 * ROWS_PER_OPEN).map(files, |file| {
         let uri: Arc<str> = format!("file://{}", file.location).into();
-        Ok(Vec::from_iter(format.splits(&file)?.into_iter().map(|split| (split, uri.clone()))))
+        let is_needed = |split: &Split| filters.iter().all(|filter| may_pass(filter, split));
+        Ok(Vec::from_iter(
+            format.splits(&file)?.into_iter().filter(is_needed).map(|split| (split, uri.clone())),
+        ))
     })?;
     let morsel = |(split, uri): (Split, Arc<str>)| {
         let rows = split.rows().unwrap_or(split.bytes() / GUESSED_ROW_BYTES) + ROWS_PER_OPEN;

@@ -11,9 +11,14 @@ use catalyst_types::{DataType, Error, Result, Value};
 use super::{Arguments, Kernel, Native, Outcome, Selection};
 
 /// The rows that a strict body runs on. One that cannot fail may as well run on unselected rows too, which
-/// keeps its loop free of branches.
+/// keeps its loop free of branches, unless those are nearly all of the rows.
 fn rows_to_compute(can_fail: bool, args: &[ArrayRef], rows: &Selection) -> Selection {
-    if can_fail { rows.without_nulls(args) } else { Selection::all(rows.len).without_nulls(args) }
+    let is_sparse = rows.mask.as_ref().is_some_and(|mask| 4 * mask.null_count() > 3 * rows.len);
+    if can_fail || is_sparse {
+        rows.without_nulls(args)
+    } else {
+        Selection::all(rows.len).without_nulls(args)
+    }
 }
 
 /// A body that returns its result.

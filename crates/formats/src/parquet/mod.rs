@@ -2,6 +2,7 @@
 //!
 //! `footer.rs` says what a file holds, and `conform.rs` turns what was read into what the table declares.
 
+mod bounds;
 mod conform;
 mod footer;
 mod write;

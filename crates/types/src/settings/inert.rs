@@ -30,7 +30,6 @@ const TUNING: &[&str] = &[
     "spark.sql.optimizer.decorrelateExistsIn.enabled",
     "spark.sql.optimizer.optimizeOneRowRelationSubquery",
     "spark.sql.parquet.columnarReaderBatchSize",
-    "spark.sql.parquet.filterPushdown",
     "spark.sql.planChangeLog.",
     "spark.sql.shuffle.",
     "spark.sql.ui.",

@@ -114,6 +114,8 @@ settings! {
 
     /// How many bytes of a file one task reads.
     FILES_MAX_PARTITION_BYTES: Bytes = "spark.sql.files.maxPartitionBytes", "134217728b";
+    /// Whether a row group is skipped if the bounds in its footer rule out every row. Plans are the same either way.
+    PARQUET_FILTER_PUSHDOWN: bool = "spark.sql.parquet.filterPushdown", "true";
     /// How Parquet files are compressed.
     PARQUET_COMPRESSION: String = "spark.sql.parquet.compression.codec", "snappy";
     /// Whether Hive text files are compressed.
