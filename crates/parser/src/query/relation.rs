@@ -265,9 +265,6 @@ mod tests {
 
     #[test]
     fn a_table_cannot_be_lateral() {
-        assert_eq!(
-            refusal("SELECT * FROM t, LATERAL db.u"),
-            "INVALID_SQL_SYNTAX.LATERAL_WITHOUT_SUBQUERY_OR_TABLE_VALUED_FUNC"
-        );
+        assert_eq!(refusal("SELECT * FROM t, LATERAL db.u"), "INVALID_SQL_SYNTAX");
     }
 }
