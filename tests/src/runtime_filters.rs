@@ -47,3 +47,28 @@ fn rows_are_dropped_below_an_aggregate() {
         "{profile}"
     );
 }
+
+#[test]
+fn a_filter_from_beside_changes_no_joins_rows() {
+    let (numbers, strings) = (tables("INT", "-1"), tables("STRING", "-1"));
+    let grouped = "(SELECT k, count(*) AS n FROM b GROUP BY k) AS g";
+    for (lower, upper) in JOINS.iter().flat_map(|lower| JOINS.map(|upper| (lower, upper))) {
+        let built_key = if lower.contains("SEMI") || lower.contains("ANTI") { "a.k" } else { "c.k" };
+        for key in ["a.k", built_key] {
+            let sql = format!("SELECT * FROM a {lower} c ON a.k = c.k {upper} {grouped} ON {key} = g.k");
+            assert_eq!(numbers.sorted(&sql), strings.sorted(&sql), "{sql}");
+        }
+    }
+}
+
+#[test]
+fn built_keys_filter_the_other_input_of_a_higher_join() {
+    let (sandbox, job) = (tables("INT", "-1"), Job::default().profiled());
+    let grouped = "SELECT k, count(*) AS n FROM (SELECT int(id) % 1000 AS k FROM range(50000)) GROUP BY k";
+    let sql = format!("SELECT DISTINCT c.k, n FROM a JOIN c ON a.k = c.k JOIN ({grouped}) AS g ON c.k = g.k");
+    assert_eq!(job.run(|| sandbox.sorted(&sql)), ["0\t50", "4\t50"]);
+    let profile = job.profile().to_string();
+    let keeps_two_groups =
+        |line: &str| line.trim_start().starts_with("100 ") && line.contains("Runtime filter");
+    assert!(profile.lines().any(keeps_two_groups), "{profile}");
+}

@@ -17,7 +17,7 @@ use catalyst_types::{Batch, Error, Result, Row, SqlConf};
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
 use crate::operators::aggregate::{Recipe, aggregate};
-use crate::operators::join::RuntimeFilter;
+use crate::operators::join::{BuiltKeys, RuntimeFilter};
 use crate::operators::sort::Sorter;
 use crate::operators::{
     expand, explode, generate, join, limit, partitioned, replicate, scan, select, top_n, values, window,
@@ -41,6 +41,7 @@ pub struct Pipelines<'a> {
     shared: Vec<(SparkPlan, Vec<Batch>)>,
     /// The filters of the joins above, which wait for the operators that they go on to be started.
     runtime_filters: Vec<Arc<RuntimeFilter>>,
+    built_keys: BuiltKeys,
     /// The subqueries that have run, and their rows.
     pub subqueries: Vec<(SparkPlan, Vec<Row>)>,
 }
@@ -58,6 +59,7 @@ impl Pipelines<'_> {
             keeps_partitions,
             shared: Vec::new(),
             runtime_filters: Vec::new(),
+            built_keys: BuiltKeys::default(),
             subqueries: Vec::new(),
         }
         .lower_and_start(plan)
@@ -180,15 +182,20 @@ impl Pipelines<'_> {
         let (side, rows, probing) = match fixed {
             Some(side) => (side, self.start(join::input(both, side).0)?, None),
             None => {
-                let (left, right) = (self.start(&both.left)?, self.start(&both.right)?);
+                let left = self.start(&both.left)?;
+                self.runtime_filters.extend(self.built_keys.filter_for_right(both).map(Arc::new));
+                let right = self.start(&both.right)?;
                 let side = join::smaller_side(&left, &right);
                 if side == Left { (side, left, Some(right)) } else { (side, right, Some(left)) }
             }
         };
         profile::streams_input(usize::from(fixed.is_some() || side == Left));
         let table = join::build(both, side, rows, self.compiler)?;
-        if let Some((filter, keys)) = filters[side.other() as usize].as_ref().zip(table.key_bits()) {
-            filter.keys.get_or_init(|| keys);
+        if let Some(keys) = table.key_bits() {
+            if let Some(filter) = &filters[side.other() as usize] {
+                filter.keys.get_or_init(|| keys.clone());
+            }
+            self.built_keys.add(both, side, keys);
         }
         let probing = probing.map_or_else(|| self.start(join::input(both, side.other()).0), Ok)?;
         join::probe(both, side, table, probing, self.compiler)

@@ -26,7 +26,7 @@ use catalyst_types::{Batch, Result};
 
 use self::condition::Condition;
 use self::pairs::Pairs;
-pub use self::runtime_filter::RuntimeFilter;
+pub use self::runtime_filter::{BuiltKeys, RuntimeFilter};
 pub use self::table::JoinTable;
 use crate::compile::{Compiler, Projection};
 use crate::gather::{batch_ranges, take};

@@ -2,7 +2,8 @@
 //!
 //! Once one side of a join is built, its keys are known. A row of the other side with any other key can be dropped
 //! right after its scan, and so need not pass through the joins and aggregates in between. If that thins out the built
-//! side of a lower join, the filter of that join gets sharper in turn.
+//! side of a lower join, the filter of that join gets sharper in turn. The keys also travel sideways: a higher join on
+//! the same column can match no others, so they filter its other input too.
 //!
 //! ```sql
 //! SELECT * FROM sales JOIN shops USING (shop) JOIN towns USING (town) WHERE towns.name = 'Ely'
@@ -11,7 +12,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use catalyst_expressions::{Attribute, Expr};
+use catalyst_expressions::{Attribute, Expr, ExprId};
 use catalyst_logical::JoinType::*;
 use catalyst_planner::{BuildSide, Join, SparkPlan, SparkPlanKind};
 use catalyst_tree::{Pattern, TreeNode};
@@ -65,6 +66,31 @@ impl RuntimeFilter {
     /// The column that it tests.
     pub fn column(&self) -> &Attribute {
         &self.place.output()[self.ordinal]
+    }
+}
+
+/// The sides that have been built so far, each with its key column and all the values in it.
+#[derive(Default)]
+pub struct BuiltKeys(Vec<(SparkPlan, ExprId, Arc<KeyBits>)>);
+
+impl BuiltKeys {
+    pub fn add(&mut self, join: &Join, side: BuildSide, keys: Arc<KeyBits>) {
+        if let (plan, [key], _) = super::input(join, side)
+            && let Some(column) = key.as_attribute()
+        {
+            self.0.push((plan.clone(), column.id, keys));
+        }
+    }
+
+    /// A filter for the right side of `join`, if its left key comes from a side that has been built.
+    pub fn filter_for_right(&self, join: &Join) -> Option<RuntimeFilter> {
+        let filter = RuntimeFilter::on(join, BuildSide::Right)?;
+        let top = (&join.left, join.left_keys[0].as_attribute()?);
+        let mut sources = std::iter::successors(Some(top), |(plan, column)| below(plan, column));
+        let (_, _, keys) = sources.find_map(|(plan, column)| {
+            self.0.iter().rfind(|(built, key, _)| built.is_same(plan) && *key == column.id)
+        })?;
+        Some(RuntimeFilter { keys: keys.clone().into(), ..filter })
     }
 }
 
