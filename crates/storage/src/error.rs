@@ -1,7 +1,6 @@
 //! What can go wrong with files.
 
 use std::io;
-use std::path::{Path, PathBuf};
 
 use crate::Location;
 
@@ -30,9 +29,12 @@ pub enum Error {
          glob."
     )]
     NestedData(Location),
-    /// The operating system failed. `action` is a verb, such as "read".
-    #[error("Could not {action} {}: {source}.", path.display())]
-    Io { action: &'static str, path: PathBuf, source: io::Error },
+    /// The file system failed. `action` is a verb, such as "read".
+    #[error("Could not {action} {location}: {source}.")]
+    Io { action: &'static str, location: Location, source: io::Error },
+    /// A step failed after the one that decides a write, so running the statement again would write twice.
+    #[error("{cause} The write is committed all the same, and the next use of {directory} finishes it.")]
+    Unfinished { directory: Location, cause: Box<Error> },
 }
 
 impl Error {
@@ -45,17 +47,52 @@ impl Error {
             Error::NotImplemented(_) => "NOT_IMPLEMENTED",
             Error::NestedData(_) => "NESTED_DATA_DIRECTORY",
             Error::Io { .. } => "IO_ERROR",
+            Error::Unfinished { .. } => "COMMIT_UNFINISHED",
+        }
+    }
+
+    /// Whether the user may not do this.
+    pub(crate) fn is_denial(&self) -> bool {
+        matches!(self, Error::Io { source, .. } if source.kind() == io::ErrorKind::PermissionDenied)
+    }
+
+    /// Marks a failure as one that came after the write to `directory` was decided.
+    pub(crate) fn after_commit(self, directory: &Location) -> Error {
+        match self {
+            Error::Unfinished { .. } => self,
+            cause => Error::Unfinished { directory: directory.clone(), cause: cause.into() },
         }
     }
 }
 
-/// Says what was being done to which path when the system reported a failure.
+impl From<Error> for catalyst_types::Error {
+    fn from(error: Error) -> catalyst_types::Error {
+        catalyst_types::Error::new(error.condition(), error.to_string())
+    }
+}
+
+/// Says what was being done to which location when its file system reported a failure.
 pub(crate) trait Doing<T> {
-    fn doing(self, action: &'static str, path: &Path) -> Result<T>;
+    fn doing(self, action: &'static str, location: &Location) -> Result<T>;
 }
 
 impl<T> Doing<T> for io::Result<T> {
-    fn doing(self, action: &'static str, path: &Path) -> Result<T> {
-        self.map_err(|source| Error::Io { action, path: path.into(), source })
+    fn doing(self, action: &'static str, location: &Location) -> Result<T> {
+        self.map_err(|source| Error::Io { action, location: location.clone(), source })
+    }
+}
+
+/// Fails for a reason that this crate found itself.
+pub(crate) fn cannot<T>(action: &'static str, location: &Location, cause: impl Into<String>) -> Result<T> {
+    Err(io::Error::other(cause.into())).doing(action, location)
+}
+
+/// `None` if what was asked for is not there.
+pub(crate) fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        other => other.map(Some),
     }
 }

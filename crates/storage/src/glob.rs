@@ -2,38 +2,43 @@
 //! itself.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::listing::{is_hidden, names_in};
+use crate::listing::visible_entries;
+use crate::recovery::at_one_moment;
+use crate::walk::each;
 use crate::{Error, Location, Result};
 
 /// What a path that is to be read stands for: itself if it exists, and otherwise its matches, of which there
 /// must be some. Wildcards never match hidden names.
 pub fn expand(pattern: &Location) -> Result<Vec<Location>> {
     // A directory that exists is literal, so the working directory may have brackets in its name.
-    let path = pattern.as_path();
-    let base = path.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(path);
-    let rest = path.strip_prefix(base).unwrap_or(Path::new("")).to_string_lossy();
-    let mut matches = BTreeSet::new();
-    for alternative in alternatives(&rest) {
-        let mut found = vec![base.to_path_buf()];
-        for part in alternative.split('/').filter(|part| !part.is_empty()) {
-            let entries = found.iter().filter(|path| path.is_dir()).map(|path| matching(path, part));
-            found = entries.collect::<Result<Vec<_>>>()?.concat();
+    let missing = pattern.missing_ancestors()?;
+    let Some(base) = missing.last().and_then(Location::parent) else { return Ok(vec![pattern.clone()]) };
+    let rest = pattern.below(&base).unwrap_or(Path::new("")).to_string_lossy();
+    let matches = at_one_moment(&base, || {
+        let mut matches = BTreeSet::new();
+        for alternative in alternatives(&rest) {
+            let mut found = vec![base.clone()];
+            for part in alternative.split('/').filter(|part| !part.is_empty()) {
+                found = each(&base, &found, |directory| matching(directory, part))?.concat();
+            }
+            matches.extend(found);
         }
-        matches.extend(found.into_iter().filter(|path| path.exists()).map(Location::from));
-    }
+        Ok(matches)
+    })?;
     if matches.is_empty() { Err(Error::NotFound(pattern.clone())) } else { Ok(matches.into_iter().collect()) }
 }
 
-fn matching(directory: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+fn matching(directory: &Location, pattern: &str) -> Result<Vec<Location>> {
     if !pattern.contains(['*', '?', '[', '\\']) {
-        return Ok(vec![directory.join(pattern)]);
+        let entry = directory.join(pattern);
+        return Ok(Vec::from_iter(entry.try_exists()?.then_some(entry)));
     }
     let characters = |text: &str| text.chars().collect::<Vec<_>>();
-    let (pattern, mut names) = (characters(pattern), names_in(directory)?);
-    names.retain(|name| !is_hidden(name) && matches(&pattern, &characters(&name.to_string_lossy())));
-    Ok(names.iter().map(|name| directory.join(name)).collect())
+    let pattern = characters(pattern);
+    let entries = visible_entries(directory)?.into_iter().map(|entry| entry.location);
+    Ok(entries.filter(|entry| matches(&pattern, &characters(&entry.name()))).collect())
 }
 
 /// The patterns without braces that `pattern` stands for.

@@ -7,9 +7,7 @@
 //! ```
 
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
 
-use crate::location::resolve;
 use crate::{Error, Location, Result};
 
 /// The directories that no overwrite may delete.
@@ -27,33 +25,34 @@ pub struct Protected<'a> {
 /// `inputs`. A query may read the very directory that it replaces.
 pub fn check_overwrite(target: &Location, protected: &Protected, inputs: &[Location]) -> Result<()> {
     let refuse = |cause: String| Err(Error::Refused { target: target.to_string(), cause });
-    let path = target.as_path();
-    if path.exists() && !path.is_dir() {
+    if target.status()?.is_some_and(|status| !status.is_directory()) {
         return refuse("it is a file, not a directory".into());
     }
     let catalog = protected.warehouse.join("_catalog");
+    let remote_home = target.system().home().map(|home| target.with_path(home));
     let directories = [
         ("working", Some(protected.working)),
         ("home", protected.home),
         ("warehouse", Some(protected.warehouse)),
         ("catalog", Some(&catalog)),
+        ("home", remote_home.as_ref()),
     ];
     for (role, directory) in directories {
-        match directory.map(Location::as_path) {
-            Some(directory) if is_same(path, directory) => {
+        match directory {
+            Some(directory) if is_same(target, directory) => {
                 return refuse(format!("it is the {role} directory"));
             }
-            Some(directory) if is_above(path, directory) => {
-                return refuse(format!("it contains the {role} directory, {}", directory.display()));
+            Some(directory) if is_above(target, directory) => {
+                return refuse(format!("it contains the {role} directory, {directory}"));
             }
             _ => {}
         }
     }
-    if is_above(catalog.as_path(), path) {
+    if is_above(&catalog, target) {
         return refuse(format!("it is part of the catalog, {catalog}"));
     }
-    let links = inputs.iter().filter(|input| !is_same(path, input.as_path())).flat_map(links_in);
-    match inputs.iter().cloned().chain(links).find(|input| is_above(path, input.as_path())) {
+    let links = inputs.iter().filter(|input| input.is_local() && !is_same(target, input)).flat_map(links_in);
+    match inputs.iter().cloned().chain(links).find(|input| is_above(target, input)) {
         Some(input) => refuse(format!("it contains {input}, which the query reads")),
         None => Ok(()),
     }
@@ -61,25 +60,23 @@ pub fn check_overwrite(target: &Location, protected: &Protected, inputs: &[Locat
 
 /// The symbolic links in a directory, through which it reads files that lie elsewhere.
 fn links_in(directory: &Location) -> impl Iterator<Item = Location> {
-    let entries = directory.as_path().read_dir().into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink()))
-        .map(|link| link.path().into())
+    directory.entries().into_iter().flatten().filter(|entry| entry.status.is_link).map(|link| link.location)
 }
 
 /// Whether `outer` is on the way to `inner`, either as that is spelled or as it really lies.
-fn is_above(outer: &Path, inner: &Path) -> bool {
-    [inner, &resolve(inner)]
+fn is_above(outer: &Location, inner: &Location) -> bool {
+    [inner, &inner.resolved()]
         .iter()
-        .any(|inner| inner.ancestors().skip(1).any(|parent| is_same(outer, parent)))
+        .any(|inner| inner.ancestors().skip(1).any(|parent| is_same(outer, &parent)))
 }
 
-/// Inodes see through bind mounts and file systems that ignore letter case. Paths serve for what does not
-/// exist.
-fn is_same(a: &Path, b: &Path) -> bool {
-    match (a.metadata(), b.metadata()) {
-        (Ok(a), Ok(b)) => (a.dev(), a.ino()) == (b.dev(), b.ino()),
-        (Err(_), Err(_)) => resolve(a) == resolve(b),
-        _ => false,
+/// Inodes see through bind mounts and file systems that ignore letter case. Paths serve for what has none.
+fn is_same(a: &Location, b: &Location) -> bool {
+    let inode = |of: &Location| {
+        of.is_local().then(|| of.as_path().metadata().ok()).flatten().map(|found| (found.dev(), found.ino()))
+    };
+    match (inode(a), inode(b)) {
+        (None, None) => a.resolved() == b.resolved(),
+        (a, b) => a == b,
     }
 }

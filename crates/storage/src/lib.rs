@@ -1,27 +1,51 @@
-//! File systems, and replacing a directory safely.
+//! File systems, and changing what they hold all at once.
 //!
-//! Everything that is read or written goes through a [`Location`]. Only the local file system is built.
+//! Everything that is read or written goes through a [`Location`], which knows its file system.
 //!
-//! The crate promises that a write is all or nothing. Files are written into a hidden [`Staging`] directory,
-//! and whenever the process dies, a later [`list_files`] sees either all of the old files or all of the new.
+//! | to | use |
+//! |---|---|
+//! | turn a path into a location, with a session's settings | [`FileSystems`] |
+//! | find data | [`expand`], [`list_files`], [`list_tree`], [`list_partitions`] |
+//! | read | [`InputFile`], or [`Location::read`] for a small file |
+//! | add to or replace a directory, or some of its subdirectories | [`Staging`] |
+//! | change small files under a lock, alone or together with a write, a move or a deletion | [`Transaction`] |
 //!
-//! Read `staging.rs` first, then `journal.rs` and `guard.rs`.
+//! The crate promises that a write is all or nothing. Whenever the process dies, a later listing sees either all of
+//! the old files or all of the new.
+//!
+//! An object store has no empty directories, so only a file can record that something exists.
+//!
+//! Read `staging.rs` first, then `journal.rs` and `guard.rs`. `system/mod.rs` says what little they need of a file
+//! system.
 
 mod error;
-mod file;
+mod file_systems;
 mod glob;
 mod guard;
+mod input;
 mod journal;
+mod lease;
 mod listing;
 mod location;
+mod lock;
+mod operations;
+mod output;
+mod recovery;
 mod staging;
+mod system;
 #[cfg(test)]
 mod tests;
+mod transaction;
+mod walk;
 
 pub use error::{Error, Result};
-pub use file::{InputFile, OutputFile};
+pub use file_systems::FileSystems;
 pub use glob::expand;
 pub use guard::{Protected, check_overwrite};
-pub use listing::{DataFile, list_files};
+pub use input::InputFile;
+pub use listing::{DataDirectory, DataFile, list_files, list_partitions, list_tree};
 pub use location::Location;
+pub use operations::Entry;
+pub use output::OutputFile;
 pub use staging::Staging;
+pub use transaction::Transaction;

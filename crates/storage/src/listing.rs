@@ -1,11 +1,13 @@
-//! Finds the data files of a table.
+//! Finds the data files of a table. Each function here sees one whole version of it.
 
-use std::ffi::{OsStr, OsString};
-use std::path::Path;
-use std::{fs, io};
+use std::collections::BTreeMap;
 
-use crate::error::Doing;
-use crate::{Error, Location, Result, journal};
+use crate::error::cannot;
+use crate::journal::JOURNAL;
+use crate::recovery::{at_one_moment, lock_for_writing};
+use crate::system::Kind;
+use crate::walk::{each, walk};
+use crate::{Entry, Error, Location, Result};
 
 /// A file, and how many bytes it had when it was listed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,63 +18,88 @@ pub struct DataFile {
     pub size: u64,
 }
 
+/// One directory of a tree, and the data files that are directly in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataDirectory {
+    /// The names on the way down to it, such as `year=2024` and `month=1`. The root has none.
+    pub names: Vec<String>,
+    /// By name.
+    pub files: Vec<DataFile>,
+}
+
 /// The file at `root`, or the data files in the directory there, by name. There are none if nothing is there.
 ///
 /// A subdirectory that holds data is an error, since leaving it out would silently lose rows.
 pub fn list_files(root: &Location) -> Result<Vec<DataFile>> {
-    let path = root.as_path();
-    if !path.try_exists().doing("look at", path)? {
-        return Ok(Vec::new());
+    match lone_file(root)? {
+        Some(file) => Ok(vec![file]),
+        None => at_one_moment(root, || files_in(root)),
     }
-    if let Some(file) = data_file(root)? {
-        return Ok(vec![file]);
+}
+
+/// What [`list_files`] gives for each of some directories of the table at `root`.
+pub fn list_partitions(root: &Location, partitions: &[Location]) -> Result<Vec<Vec<DataFile>>> {
+    at_one_moment(root, || each(root, partitions, files_in))
+}
+
+/// `root` and every directory below it that is not hidden, each before those inside it. The first is always `root`,
+/// which may be a file, or missing.
+pub fn list_tree(root: &Location) -> Result<Vec<DataDirectory>> {
+    match lone_file(root)? {
+        Some(file) => Ok(vec![DataDirectory { names: Vec::new(), files: vec![file] }]),
+        None => at_one_moment(root, || tree_of(root)),
     }
-    let _lock = journal::lock_for_reading(path)?;
-    let mut files = Vec::new();
-    for name in names_in(path)?.iter().filter(|name| !is_hidden(name)) {
-        let entry = root.join(name);
-        match data_file(&entry)? {
-            Some(file) => files.push(file),
-            None if !holds_data(entry.as_path())? => {}
-            None if name.as_encoded_bytes().contains(&b'=') => {
-                return Err(Error::NotImplemented(format!("partition discovery (found {entry})")));
-            }
-            None => return Err(Error::NestedData(entry)),
+}
+
+fn lone_file(root: &Location) -> Result<Option<DataFile>> {
+    root.status()?.map_or(Ok(None), |status| data_file(&Entry { location: root.clone(), status }))
+}
+
+fn files_in(directory: &Location) -> Result<Vec<DataFile>> {
+    let mut tree = tree_of(directory)?;
+    match tree[1..].iter().find(|inner| !inner.files.is_empty()).map(|inner| directory.join(&inner.names[0]))
+    {
+        None => Ok(tree.swap_remove(0).files),
+        Some(inner) if inner.name().contains('=') => {
+            Err(Error::NotImplemented(format!("partition discovery (found {inner})")))
         }
+        Some(inner) => Err(Error::NestedData(inner)),
     }
-    Ok(files)
+}
+
+fn tree_of(root: &Location) -> Result<Vec<DataDirectory>> {
+    let mut tree = BTreeMap::from([(Vec::new(), Vec::new())]);
+    for entry in walk(root, visible_entries, |_| true)? {
+        let path = entry.location.below(root).into_iter().flatten();
+        let mut names: Vec<String> = path.map(|name| name.to_string_lossy().into()).collect();
+        let file = data_file(&entry)?.inspect(|_| _ = names.pop());
+        tree.entry(names).or_default().extend(file);
+    }
+    Ok(tree.into_iter().map(|(names, files)| DataDirectory { names, files }).collect())
 }
 
 /// `None` for a directory.
-fn data_file(location: &Location) -> Result<Option<DataFile>> {
-    let path = location.as_path();
-    let found = path.metadata().doing("look at", path)?;
-    if !found.is_dir() && !found.is_file() {
-        return Err(io::Error::other("it is a pipe or a device, not a regular file")).doing("read", path);
-    }
-    Ok(found.is_file().then(|| DataFile { location: location.clone(), size: found.len() }))
-}
-
-fn holds_data(directory: &Path) -> Result<bool> {
-    for name in names_in(directory)?.iter().filter(|name| !is_hidden(name)) {
-        let entry = directory.join(name);
-        if !entry.is_dir() || holds_data(&entry)? {
-            return Ok(true);
+fn data_file(entry: &Entry) -> Result<Option<DataFile>> {
+    match entry.status.kind {
+        Kind::File { size } => Ok(Some(DataFile { location: entry.location.clone(), size })),
+        Kind::Directory => Ok(None),
+        Kind::Other => {
+            cannot("read", &entry.location, "it is a pipe, a device or a broken link, not a regular file")
         }
     }
-    Ok(false)
+}
+
+/// What is in a directory and is not hidden. A subdirectory may have been written by itself, and have a journal.
+pub(crate) fn visible_entries(directory: &Location) -> Result<Vec<Entry>> {
+    let mut entries = directory.list()?;
+    if entries.iter().any(|entry| entry.location.name() == JOURNAL) {
+        entries = lock_for_writing(directory).and_then(|_lock| directory.list())?;
+    }
+    entries.retain(|entry| !is_hidden(&entry.location.name()));
+    Ok(entries)
 }
 
 /// Whether a name is for bookkeeping, like `_SUCCESS`. A partition such as `_day=1` is not.
-pub(crate) fn is_hidden(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes();
-    name.starts_with(b".") || (name.starts_with(b"_") && !name.contains(&b'='))
-}
-
-/// The sorted names of everything in a directory.
-pub(crate) fn names_in(directory: &Path) -> Result<Vec<OsString>> {
-    let names = fs::read_dir(directory).and_then(|all| all.map(|entry| Ok(entry?.file_name())).collect());
-    let mut names: Vec<_> = names.doing("list", directory)?;
-    names.sort();
-    Ok(names)
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || (name.starts_with('_') && !name.contains('='))
 }

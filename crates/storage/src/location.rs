@@ -1,110 +1,121 @@
-//! Where a file or a directory is.
+//! Where a file or a directory is. `operations.rs` has what can be done there.
 
-use std::fmt::{self, Display};
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt::{self, Debug, Display};
+use std::hash::{Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
+use std::sync::Arc;
 
-use crate::error::Doing;
-use crate::{Error, Result};
+use catalyst_types::SqlConf;
+
+use crate::system::FileSystem;
+use crate::system::local::Local;
+use crate::{FileSystems, Result};
 
 /// How many symbolic links may lead to each other, as on Linux.
 const MAX_LINKS: usize = 40;
 
-/// The absolute path of something that may not exist yet. It displays as a plain path.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Location(PathBuf);
+/// A file system, and the absolute path of something in it that may not exist yet.
+///
+/// A local one displays as a plain path, and any other as a URI. [`FileSystems::stored`] reads that text back.
+#[derive(Clone)]
+pub struct Location {
+    system: Arc<dyn FileSystem>,
+    path: PathBuf,
+}
 
 impl Location {
-    /// Reads a path or a `file:` URI. The text is literal, so `%20` is three characters. As in Hadoop, `..`
-    /// drops the name before it.
+    /// [`FileSystems::locate`] with no settings.
     pub fn parse(text: &str, working_directory: &Path) -> Result<Location> {
-        let path = without_scheme(text)?;
-        if path.is_empty() {
-            return Err(Error::EmptyLocation);
-        }
-        Ok(working_directory.join(path).into())
+        FileSystems::new(&SqlConf::default(), working_directory).locate(text)
     }
 
-    /// Like [`parse`](Self::parse), for a directory that is to be overwritten.
+    /// [`FileSystems::locate_target`] with no settings.
     pub fn parse_target(text: &str, working_directory: &Path) -> Result<Location> {
-        Location::parse(text, working_directory).map_err(|error| match error {
-            Error::EmptyLocation => Error::Refused { target: text.into(), cause: "the path is empty".into() },
-            other => other,
-        })
+        FileSystems::new(&SqlConf::default(), working_directory).locate_target(text, false)
     }
 
-    /// The location as plans show it, such as `file:/data/orders`.
+    /// Whether anything is here, on this machine.
+    pub fn exists(&self) -> bool {
+        self.path.exists()
+    }
+
+    /// As in Hadoop, `..` drops the name before it.
+    pub(crate) fn new(system: Arc<dyn FileSystem>, path: &Path) -> Location {
+        Location { system, path: follow(PathBuf::from("/"), path, &mut 0) }
+    }
+
+    /// The location as plans show it, such as `file:/data/orders` or `s3a://lake/orders`.
     pub fn uri(&self) -> String {
-        format!("file:{self}")
+        format!("{}{}", self.system.origin(), self.path.display())
     }
 
-    /// The path on the local file system.
+    /// The path within its file system.
     pub fn as_path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
-    /// An entry of this directory.
-    pub fn join(&self, name: impl AsRef<Path>) -> Location {
-        Location(self.0.join(name))
+    /// Whether it is on this machine.
+    pub fn is_local(&self) -> bool {
+        self.system.is_local()
+    }
+
+    /// The last part of the path.
+    pub fn name(&self) -> Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
     }
 
     /// What follows the last dot of the name, if anything.
     pub fn extension(&self) -> Option<&str> {
-        self.0.extension()?.to_str()
+        self.path.extension()?.to_str()
     }
 
-    /// Whether anything is here.
-    pub fn exists(&self) -> bool {
-        self.0.exists()
+    /// An entry of this directory, or something further down.
+    pub fn join(&self, name: impl AsRef<Path>) -> Location {
+        self.with_path(self.path.components().chain(name.as_ref().components()).collect())
     }
 
-    /// Makes this directory and its missing parents.
-    pub fn create_directory(&self) -> Result<()> {
-        fs::create_dir_all(&self.0).doing("create the directory", &self.0)
+    /// The directory that it is in.
+    pub fn parent(&self) -> Option<Location> {
+        self.ancestors().nth(1)
     }
-}
 
-impl From<PathBuf> for Location {
-    /// Takes an absolute path.
-    fn from(path: PathBuf) -> Location {
-        Location(walk(PathBuf::new(), &path, &mut 0))
+    /// The way down to it from `outer`, if it is that or lies inside, as both are spelled.
+    pub fn below(&self, outer: &Location) -> Option<&Path> {
+        self.path.strip_prefix(&outer.path).ok().filter(|_| self.shares_system(outer))
     }
-}
 
-impl Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.display().fmt(f)
+    /// Where it really is. Unlike `canonicalize`, this works for paths and link targets that do not exist yet.
+    pub fn resolved(&self) -> Location {
+        let mut links = if self.is_local() { MAX_LINKS } else { 0 };
+        self.with_path(follow(PathBuf::new(), &self.path, &mut links))
     }
-}
 
-fn without_scheme(text: &str) -> Result<&str> {
-    let is_scheme = |name: &str| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic())
-            && name.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-    };
-    match text.split_once(':') {
-        Some((scheme, rest)) if scheme.eq_ignore_ascii_case("file") => {
-            let Some(rest) = rest.strip_prefix("//") else { return Ok(rest) };
-            match rest.split_at(rest.find('/').unwrap_or(rest.len())) {
-                ("" | "localhost", path) => Ok(path),
-                (host, _) => Err(Error::NotImplemented(format!("files on another host ({host} in {text})"))),
-            }
-        }
-        Some((scheme, rest)) if is_scheme(scheme) && rest.starts_with('/') => {
-            Err(Error::NotImplemented(format!("the {scheme} file system")))
-        }
-        _ => Ok(text),
+    /// Itself, and then each directory above it.
+    pub(crate) fn ancestors(&self) -> impl Iterator<Item = Location> {
+        self.path.ancestors().map(|path| self.with_path(path.into()))
     }
-}
 
-/// Where `path` really leads. Unlike `canonicalize`, this works for paths and link targets that do not exist
-/// yet.
-pub(crate) fn resolve(path: &Path) -> PathBuf {
-    walk(PathBuf::new(), path, &mut { MAX_LINKS })
+    pub(crate) fn with_path(&self, path: PathBuf) -> Location {
+        Location { system: self.system.clone(), path }
+    }
+
+    pub(crate) fn system(&self) -> &dyn FileSystem {
+        &*self.system
+    }
+
+    pub(crate) fn shares_system(&self, other: &Location) -> bool {
+        self.system.identity() == other.system.identity()
+    }
+
+    fn key(&self) -> (&str, &Path) {
+        (self.system.identity(), &self.path)
+    }
 }
 
 /// Goes from `here` along `path`, following up to `links` symbolic links.
-fn walk(mut here: PathBuf, path: &Path, links: &mut usize) -> PathBuf {
+fn follow(mut here: PathBuf, path: &Path, links: &mut usize) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
@@ -116,18 +127,58 @@ fn walk(mut here: PathBuf, path: &Path, links: &mut usize) -> PathBuf {
         {
             *links -= 1;
             here.pop();
-            here = walk(here, &destination, links);
+            here = follow(here, &destination, links);
         }
     }
     here
 }
 
-/// Deletes whatever is at `path`, with all that it holds. A symbolic link is deleted, not followed.
-pub(crate) fn remove_all(path: &Path) -> Result<()> {
-    let remove =
-        |found: fs::Metadata| if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-    match path.symlink_metadata().and_then(remove) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        result => result.doing("delete", path),
+/// Whether a relative path only ever leads further down.
+pub(crate) fn stays_inside(path: &Path) -> bool {
+    path.components().all(|component| matches!(component, Component::Normal(_)))
+}
+
+impl From<PathBuf> for Location {
+    /// Takes an absolute path on this machine.
+    fn from(path: PathBuf) -> Location {
+        Location::new(Arc::new(Local), &path)
+    }
+}
+
+impl Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", if self.is_local() { "" } else { self.system.origin() }, self.path.display())
+    }
+}
+
+impl Debug for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.uri())
+    }
+}
+
+impl PartialEq for Location {
+    fn eq(&self, other: &Location) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Location {}
+
+impl Hash for Location {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl PartialOrd for Location {
+    fn partial_cmp(&self, other: &Location) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Location {
+    fn cmp(&self, other: &Location) -> Ordering {
+        self.key().cmp(&other.key())
     }
 }

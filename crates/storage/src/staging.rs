@@ -1,159 +1,218 @@
 //! Writes a directory's new files out of sight, and then makes them all visible at once.
 //!
-//! To replace `out`, files are written to a hidden sibling and synced. One system call exchanges the two
-//! directories, and only then is the old one deleted. Until that call, `out` is untouched, so a query can
-//! fail, be killed, or read `out` itself.
+//! To replace `out` on this machine, files are written to a hidden sibling and synced. One system call exchanges the
+//! two directories, and only then is the old one deleted. Until that call, `out` is untouched, so a query can fail,
+//! be killed, or read `out` itself.
 //!
-//! An append cannot use an exchange, and neither can a mount point, a directory whose parent is read-only, or
-//! some file systems. Those go through `journal.rs`.
+//! A write that keeps some files cannot use an exchange. Neither can HDFS, S3, a mount point, or a directory whose
+//! parent is read-only. Those go through `journal.rs`.
 
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::fs;
+use std::os::unix::fs::{MetadataExt, chown};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{CWD, RenameFlags, renameat_with};
-
-use crate::error::Doing;
-use crate::file::sync;
-use crate::listing::names_in;
-use crate::location::{remove_all, resolve};
-use crate::{Location, OutputFile, Result, journal};
-
-const PREFIX: &str = ".catalyst-staging-";
+use crate::error::{Doing, cannot};
+use crate::journal::{JOURNAL, Journal, SUCCESS, files_in, sync_directories};
+use crate::location::stays_inside;
+use crate::lock::Lock;
+use crate::operations::unique_id;
+use crate::output::Ledger;
+use crate::recovery::{STAGING, clear_leftovers, lock_for_reading, lock_for_writing, settle};
+use crate::system::Deletion;
+use crate::walk::{each, files_below};
+use crate::{Location, OutputFile, Result};
 
 /// A hidden directory of new files. Dropping it deletes whatever was not published.
 #[derive(Debug)]
 pub struct Staging {
-    path: PathBuf,
-    target: PathBuf,
-    replaces: bool,
+    directory: Location,
+    /// Where in `directory` this handle makes its files.
+    subdirectory: PathBuf,
+    target: Location,
     id: String,
-    /// Locked for as long as this writer lives, which tells its directory from a killed writer's.
-    directory: File,
+    ledger: Ledger,
+    /// The parts of the target whose files go. The empty path is all of it.
+    replaced: Vec<PathBuf>,
+    /// Held for as long as this writer lives, which tells its directory from a killed writer's. A handle for a
+    /// subdirectory has none, and neither has a writer that has left its files to a journal.
+    ownership: Option<Lock>,
     /// The directories that had to be made to hold it, innermost first.
-    made: Vec<PathBuf>,
+    made: Vec<Location>,
 }
 
 impl Staging {
     /// Starts to replace the directory `target`, or the one that it links to. It need not exist.
     pub fn replace(target: &Location) -> Result<Staging> {
-        let target = resolve(target.as_path());
-        let parent = target.parent().unwrap_or(&target).to_path_buf();
-        if !target.exists() {
-            return Staging::create(&parent, target, true);
-        }
-        // Starting inside proves that the target may be written. Moving out proves that it is no mount point.
-        let old = target.metadata().doing("look at", &target)?;
-        let mut staging = Staging::create(&target.clone(), target, true)?;
-        if staging.move_into(&parent).is_ok() {
-            clear_leftovers(&parent);
-        }
-        // Only some users may give a directory away, or to this group.
-        let _ = fchown(&staging.directory, None, Some(old.gid()));
-        let _ = fchown(&staging.directory, Some(old.uid()), None);
-        staging
-            .directory
-            .set_permissions(old.permissions())
-            .doing("set the permissions of", &staging.path)?;
+        let mut staging = Staging::append(target)?;
+        staging.replaced.push(PathBuf::new());
         Ok(staging)
     }
 
     /// Starts to add files to the directory `target`, which is created if need be.
     pub fn append(target: &Location) -> Result<Staging> {
-        let target = resolve(target.as_path());
-        Staging::create(&target.clone(), target, false)
+        let target = target.resolved();
+        settle(&target)?;
+        clear_leftovers(&target);
+        let Some(parent) = target.parent().filter(|_| target.is_local()) else {
+            return Staging::inside(&target, &target);
+        };
+        clear_leftovers(&parent);
+        let Some(_lock) = lock_for_reading(&target)? else { return Staging::inside(&parent, &target) };
+        // Starting inside proves that the target may be written. Moving out proves that it is no mount point.
+        let mut staging = Staging::inside(&target, &target)?;
+        let _ = staging.move_into(&parent);
+        Ok(staging)
     }
 
-    fn create(inside: &Path, target: PathBuf, replaces: bool) -> Result<Staging> {
-        let made = inside.ancestors().take_while(|path| !path.exists()).map(Path::to_path_buf).collect();
-        loop {
-            fs::create_dir_all(inside).doing("create the directory", inside)?;
-            clear_leftovers(inside);
-            let id = format!("{:016x}", RandomState::new().hash_one(std::process::id()));
-            let path = inside.join(format!("{PREFIX}{id}"));
-            match fs::create_dir(&path) {
-                // Another writer had made `inside`, and has failed and removed it.
-                Err(_) if !inside.exists() => continue,
-                created => created.doing("write in", inside)?,
-            }
-            let directory = File::open(&path).inspect(|directory| _ = directory.lock());
-            // Until it was locked, another writer could take it for a leftover.
-            if path.exists() {
-                return Ok(Staging {
-                    directory: directory.doing("open", &path)?,
-                    path,
-                    target,
-                    replaces,
-                    id,
-                    made,
-                });
-            }
-        }
+    fn inside(place: &Location, target: &Location) -> Result<Staging> {
+        let made = if place.system().has_directories() { place.missing_ancestors()? } else { Vec::new() };
+        let id = unique_id();
+        let directory = place.join(format!("{STAGING}{id}"));
+        let (subdirectory, ledger, replaced) = Default::default();
+        let ownership = Some(Lock::take(&directory)?);
+        Ok(Staging { directory, subdirectory, target: target.clone(), id, ledger, replaced, ownership, made })
     }
 
-    /// Text that is unique to this write. File names that hold it cannot clash with those of another.
+    /// Text that is unique to this write. File names must hold it, so that they cannot be those of another.
     pub fn id(&self) -> &str {
         &self.id
     }
 
     /// Creates a file. Many threads may do so at once.
     pub fn create_file(&self, name: &str) -> Result<OutputFile> {
-        OutputFile::create(&self.path.join(name))
+        self.ledger.create(&self.directory, self.path_to(name)?)
     }
 
-    /// Makes the files durable and visible, together with an empty `_SUCCESS`.
-    pub fn publish(mut self) -> Result<()> {
-        names_in(&self.path)?.iter().try_for_each(|name| sync(&self.path.join(name)))?;
-        self.create_file("_SUCCESS")?;
-        let target = self.target.clone();
-        if !self.path.starts_with(&target) {
-            sync(&self.path)?;
-            if self.swap_in() {
-                return sync(target.parent().unwrap_or(&target));
-            }
-            self.move_into(&target)?;
-        }
-        journal::publish(&self.path, &target, self.replaces)
+    /// A handle that creates its files in a subdirectory such as `year=2024/month=1`. They are published with the rest.
+    pub fn subdirectory(&self, path: &str) -> Result<Staging> {
+        Ok(Staging {
+            directory: self.directory.clone(),
+            subdirectory: self.path_to(path)?,
+            target: self.target.clone(),
+            id: self.id.clone(),
+            ledger: self.ledger.clone(),
+            replaced: Vec::new(),
+            ownership: None,
+            made: Vec::new(),
+        })
     }
 
-    /// Takes the target's place in one step, if the system can. The old directory is left for `drop` to
-    /// delete.
-    fn swap_in(&self) -> bool {
-        let rename = || !self.target.exists() && fs::rename(&self.path, &self.target).is_ok();
-        rename() || renameat_with(CWD, &self.path, CWD, &self.target, RenameFlags::EXCHANGE).is_ok()
-    }
-
-    pub(crate) fn move_into(&mut self, directory: &Path) -> Result<()> {
-        let path = directory.join(format!("{PREFIX}{}", self.id));
-        fs::rename(&self.path, &path).doing("move new files into", directory)?;
-        self.path = path;
+    /// Has publishing also delete all that the target holds below `path`. The subdirectory itself goes too, unless it
+    /// gets new files.
+    pub fn replace_subdirectory(&mut self, path: &str) -> Result<()> {
+        self.replaced.push(self.path_to(path)?);
         Ok(())
     }
+
+    fn path_to(&self, name: &str) -> Result<PathBuf> {
+        if !stays_inside(name.as_ref()) {
+            return cannot("write in", &self.target, format!("'{name}' leads out of it"));
+        }
+        Ok(self.subdirectory.components().chain(Path::new(name).components()).collect())
+    }
+
+    pub(crate) fn target(&self) -> &Location {
+        &self.target
+    }
+
+    /// Stages a copy of every file below `source`.
+    pub(crate) fn copy_from(&self, source: &Location) -> Result<()> {
+        let copy = |file: &Location| {
+            let name = file.below(source).unwrap_or(Path::new(""));
+            file.copy(&self.directory.join(name)).map(|()| self.ledger.record(name.into(), Ok(())))
+        };
+        each(source, &files_below(source)?, copy).map(drop)
+    }
+
+    /// Makes the files durable and visible, together with an empty `_SUCCESS`. Each must have been dropped.
+    pub fn publish(mut self) -> Result<()> {
+        if self.ownership.is_none() {
+            return cannot("publish into", &self.target, "a subdirectory is published with the rest");
+        }
+        let mut new = self.ledger.close(&self.directory)?;
+        new.retain(|name| name != SUCCESS);
+        new.iter().try_for_each(|name| self.directory.join(name).sync())?;
+        let is_beside = self.directory.below(&self.target).is_none();
+        if is_beside {
+            self.directory.join(SUCCESS).write(&[])?;
+        }
+        sync_directories(&self.directory, &new)?;
+
+        if is_beside && !self.target.try_exists()? && self.swap_in(&new, false)? {
+            return Ok(());
+        }
+        let lock = lock_for_writing(&self.target)?;
+        if is_beside {
+            if self.replaced.contains(&PathBuf::new()) && self.swap_in(&new, true)? {
+                return Ok(());
+            }
+            self.move_into(&self.target.clone())?;
+        }
+        self.publish_by_journal(new, &lock)
+    }
+
+    /// Takes the target's place in one step, if the system can. The old directory is left for `drop` to delete.
+    fn swap_in(&self, new: &[PathBuf], exchange: bool) -> Result<bool> {
+        self.check_present(new)?;
+        if exchange {
+            copy_permissions(self.target.as_path(), self.directory.as_path())
+                .doing("set the permissions of", &self.directory)?;
+        }
+        self.directory.sync()?;
+        if self.target.system().swap_in(self.directory.as_path(), self.target.as_path(), exchange).is_err() {
+            return Ok(false);
+        }
+        let synced = self.target.parent().as_ref().map_or(Ok(()), Location::sync);
+        synced.map(|()| true).map_err(|error| error.after_commit(&self.target))
+    }
+
+    fn publish_by_journal(&mut self, new: Vec<PathBuf>, lock: &Lock) -> Result<()> {
+        self.check_present(&new)?;
+        let journal = Journal::plan(&self.target, &self.directory, new, &self.replaced)?;
+        lock.check()?;
+        let outcome = match journal.commit(&self.target) {
+            Ok(()) => journal.complete(&self.target, lock).map_err(|error| error.after_commit(&self.target)),
+            // The files can be deleted only if it is certain that no journal needs them.
+            Err(error) => match self.target.join(JOURNAL).try_exists() {
+                Ok(false) => return Err(error),
+                Ok(true) => Err(error.after_commit(&self.target)),
+                Err(_) => Err(error),
+            },
+        };
+        outcome.inspect_err(|_| self.ownership = None)
+    }
+
+    /// Another writer may have taken this one for dead, or have replaced a directory above it.
+    fn check_present(&self, new: &[PathBuf]) -> Result<()> {
+        let present = files_in(&self.directory)?;
+        match new.iter().find(|name| !present.contains(*name)) {
+            Some(name) => cannot("publish", &self.directory.join(name), "another process has deleted it"),
+            None => Ok(()),
+        }
+    }
+
+    pub(crate) fn move_into(&mut self, place: &Location) -> Result<()> {
+        let moved = place.join(&*self.directory.name());
+        self.directory.rename(&moved).map(|()| self.directory = moved)
+    }
+}
+
+fn copy_permissions(from: &Path, to: &Path) -> std::io::Result<()> {
+    let old = from.metadata()?;
+    // Only some users may give a directory away, or to this group.
+    let _ = chown(to, None, Some(old.gid()));
+    let _ = chown(to, Some(old.uid()), None);
+    fs::set_permissions(to, old.permissions())
 }
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        // What cannot be deleted now stays hidden, and the next writer tries again.
-        let _ = remove_all(&self.path);
-        // Only an empty directory can be removed, so this stops at one that anybody has published or staged in.
-        let _ = self.made.iter().try_for_each(fs::remove_dir);
-    }
-}
-
-pub(crate) fn is_staging(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
-}
-
-/// Deletes the staging directories that no living writer has locked. Failing to is no reason not to write.
-fn clear_leftovers(directory: &Path) {
-    for name in names_in(directory).unwrap_or_default().iter().filter(|name| is_staging(name)) {
-        let path = directory.join(name);
-        if let Ok(leftover) = File::open(&path)
-            && leftover.try_lock().is_ok()
-        {
-            let _ = remove_all(&path);
+        // After an exchange the lock is on the target, whose readers should not wait for the deletion.
+        if self.ownership.take().map(drop).is_some() {
+            // What cannot be deleted now stays hidden, and the next writer tries again.
+            let _ = self.directory.delete(Deletion::Tree);
+            // This stops at a directory that anybody has published or staged in.
+            let _ = self.made.iter().all(Location::remove_if_empty);
         }
     }
 }

@@ -1,10 +1,9 @@
-//! Tests on real directories, each inside a scratch directory of its own.
+//! Paths, listings, links and permissions on this machine.
 
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use crate::listing::names_in;
 use crate::*;
 
 struct Scratch(tempfile::TempDir);
@@ -28,11 +27,7 @@ impl Scratch {
     }
 
     fn names(&self, path: &str) -> Vec<String> {
-        names_in(self.at(path).as_path())
-            .unwrap()
-            .into_iter()
-            .map(|name| name.into_string().unwrap())
-            .collect()
+        self.at(path).list().unwrap().iter().map(|entry| entry.location.name().into()).collect()
     }
 }
 
@@ -123,27 +118,46 @@ fn concurrent_appends_all_arrive() {
 fn a_directory_that_cannot_be_exchanged_is_replaced_in_place() {
     let scratch = Scratch::with(&["out/old", "out/_SUCCESS", "out/sub/old"]);
     let mut staging = holding(Staging::replace(&scratch.at("out")), "new");
-    staging.move_into(&location::resolve(scratch.at("out").as_path())).unwrap();
+    staging.move_into(&scratch.at("out").resolved()).unwrap();
     staging.publish().unwrap();
     assert_eq!(scratch.names("out"), ["_SUCCESS", "new"]);
 }
 
 #[test]
-fn a_reader_completes_an_interrupted_write() {
-    let scratch = Scratch::with(&["out/old", "out/.catalyst-staging-x/a", "out/.catalyst-staging-x/b"]);
-    let out = scratch.at("out");
-    journal::commit(out.join(".catalyst-staging-x").as_path(), out.as_path(), true).unwrap();
-    fs::rename(out.join(".catalyst-journal/a").as_path(), out.join("a").as_path()).unwrap();
-    assert_eq!(list_files(&out).unwrap().len(), 2);
-    assert_eq!(scratch.names("out"), ["a", "b"]);
+fn the_reader_of_a_partition_completes_the_write_to_its_table() {
+    let scratch = Scratch::with(&["t/k=1/old", "t/staged/k=1/new"]);
+    scratch.at("t/.catalyst-journal").write(b"catalyst journal 2\0sstaged\0+k=1/new\0-k=1/old\0").unwrap();
+    assert_eq!(list_files(&scratch.at("t/k=1")).unwrap()[0].location, scratch.at("t/k=1/new"));
+    assert_eq!(scratch.names("t/k=1"), ["new"]);
 }
 
 #[test]
 fn a_damaged_journal_deletes_nothing() {
-    let scratch = Scratch::with(&["precious", "out/.catalyst-journal/.manifest"]);
-    for manifest in ["catalyst journal 2\0", "catalyst journal 1\0../precious\0"] {
-        fs::write(scratch.at("out/.catalyst-journal/.manifest").as_path(), manifest).unwrap();
-        assert!(list_files(&scratch.at("out")).is_err() && scratch.at("precious").exists());
+    let scratch = Scratch::with(&["precious", "out/old"]);
+    scratch.link("out/up", "..");
+    for steps in [
+        "3\0ss\0-old",
+        "2\0ss\0-../precious",
+        "2\0ss\0-up/precious",
+        "2\0sup\0+precious",
+        "2\0ss\0+lost\0-old",
+    ] {
+        scratch.at("out/.catalyst-journal").write(format!("catalyst journal {steps}\0").as_bytes()).unwrap();
+        assert!(list_files(&scratch.at("out")).is_err(), "{steps}");
+        assert!(["precious", "out/old"].iter().all(|file| scratch.at(file).try_exists().unwrap()));
+    }
+}
+
+#[test]
+fn what_would_stop_a_write_halfway_stops_it_before() {
+    let scratch = Scratch::with(&["t/k=1", "elsewhere/old"]);
+    scratch.link("t/k=2", "../elsewhere");
+    for partition in ["k=1", "k=2"] {
+        let staging = Staging::append(&scratch.at("t")).unwrap();
+        holding(staging.subdirectory(partition), "new");
+        assert!(staging.subdirectory("../elsewhere").is_err());
+        assert_eq!(staging.publish().unwrap_err().condition(), "IO_ERROR");
+        assert_eq!(scratch.names("t"), ["k=1", "k=2"]);
     }
 }
 

@@ -1,0 +1,5 @@
+//! Tests on real directories, each inside a scratch directory of its own.
+
+mod commits;
+mod faults;
+mod local;
