@@ -5,11 +5,22 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use catalyst_storage::{DataFile, OutputFile, Staging};
-use catalyst_types::{Batch, DataType, Field, Result, Schema, Value, bail, text};
+use catalyst_types::settings::FILES_MAX_PARTITION_BYTES;
+use catalyst_types::{Batch, DataType, Error, Field, Result, Schema, SqlConf, Value, bail, text};
 
 use crate::csv::RecordStarts;
 use crate::error::{cannot_infer, storage_error};
+use crate::orc::Tail;
 use crate::parquet::Footer;
+
+/// A split costs one `open` here, where Spark pays for a task. Small ones keep all cores busy to the end.
+const MAX_SPLIT_BYTES: i64 = 8 << 20;
+/// The first split must reach past a byte order mark.
+const MIN_SPLIT_BYTES: i64 = 4;
+/// How deeply the types that a file names may be nested. Whatever walks a type recurses once for each level.
+pub(crate) const MOST_LEVELS: usize = 100;
+/// The attribute in which Spark names a type that ORC or Avro lacks.
+pub(crate) const SPARK_TYPE: &str = "spark.sql.catalyst.type";
 
 /// A file format, with its options and settings fixed.
 pub trait FileFormat: Debug + Send + Sync {
@@ -25,6 +36,12 @@ pub trait FileFormat: Debug + Send + Sync {
     /// Reads one of this format's splits as a table of `schema`, keeping the columns at the positions
     /// `projection`.
     fn read(&self, split: &Split, schema: &Schema, projection: &[usize]) -> Result<Batches>;
+
+    /// How many of the fields that have been read became NULL because they were missing, or did not fit their
+    /// column. Only Hive's text formats let that happen unasked.
+    fn nulled_fields(&self) -> u64 {
+        0
+    }
 
     /// Starts the file with the number `part`, which no other writer into `staging` may have.
     fn writer(&self, staging: &Staging, part: usize, schema: &Schema) -> Result<Box<dyn FileWriter>>;
@@ -52,11 +69,12 @@ pub struct Split {
 
 #[derive(Clone, Debug)]
 pub(crate) enum SplitKind {
-    /// The lines that start in the range.
-    Lines,
+    /// The lines, or the blocks, that start in the range.
+    Bytes,
     /// The CSV records that start in the range.
     Records(Arc<RecordStarts>),
     RowGroup(Arc<Footer>, usize),
+    Stripe(Arc<Tail>, usize),
 }
 
 impl Split {
@@ -77,9 +95,25 @@ impl Split {
     pub fn rows(&self) -> Option<u64> {
         match &self.kind {
             SplitKind::RowGroup(footer, index) => Some(footer.rows_in(*index)),
+            SplitKind::Stripe(tail, index) => Some(tail.rows_in(*index)),
             _ => None,
         }
     }
+}
+
+/// How long a split of a file that can be cut anywhere should be.
+pub(crate) fn split_bytes(conf: &SqlConf) -> u64 {
+    conf.get(&FILES_MAX_PARTITION_BYTES).0.clamp(MIN_SPLIT_BYTES, MAX_SPLIT_BYTES) as u64
+}
+
+/// Cuts a file into ranges of `step` bytes.
+pub(crate) fn cut(file: &DataFile, step: u64) -> Vec<Split> {
+    let split = |start| Split {
+        file: file.clone(),
+        range: start..file.size.min(start + step),
+        kind: SplitKind::Bytes,
+    };
+    (0..file.size).step_by(step.max(1) as usize).map(split).collect()
 }
 
 /// Makes [`Batches`] from a function that gives the next one.
@@ -97,6 +131,18 @@ pub(crate) fn create_part(staging: &Staging, part: usize, extension: &str) -> Re
 /// The first file, since a schema cannot be inferred from none.
 pub(crate) fn first_file<'a>(format: &str, files: &'a [DataFile]) -> Result<&'a DataFile> {
     files.first().ok_or_else(|| cannot_infer(format, "there are no data files, so declare them"))
+}
+
+/// The type of a column that is `stored` as integers, and may have a [`SPARK_TYPE`].
+pub(crate) fn annotated_type(stored: DataType, annotation: Option<&str>) -> Result<DataType> {
+    use DataType::*;
+    let Some(name) = annotation else { return Ok(stored) };
+    match (&stored, DataType::from_json(&name.into())) {
+        (Int, Some(named @ YearMonthInterval(_)))
+        | (Long, Some(named @ (DayTimeInterval(_) | TimestampNtz))) => Ok(named),
+        _ if name == stored.to_string() => Ok(stored),
+        _ => Err(Error::not_implemented(format!("the type {name}"))),
+    }
 }
 
 /// Checks that there are columns, that no struct is empty, and that each column's type is `supported`.

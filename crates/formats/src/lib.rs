@@ -1,4 +1,4 @@
-//! Readers and writers for Hive text, Parquet, CSV, JSON and text.
+//! Readers and writers for Hive text, Parquet, ORC, Avro, SequenceFile, CSV, JSON and text.
 //!
 //! [`data_source`] and [`hive_format`] each give a [`FileFormat`], which turns files into batches and back.
 //! Every column has exactly the Arrow type that `catalyst_types::columnar` gives its SQL type.
@@ -9,17 +9,28 @@
 //!
 //! Read `format.rs` first. `text.rs` is the smallest format, and `lines/` is what all the textual ones share.
 
+mod avro;
+mod calendar;
+mod compression;
+mod conform;
 mod csv;
+mod damage;
 mod error;
 mod format;
 mod hive;
+mod input;
 mod json;
 mod lines;
+mod marker;
+mod merge;
+mod orc;
 mod parquet;
+mod selection;
 mod source;
 #[cfg(test)]
 mod tests;
 mod text;
+mod varint;
 
 pub use error::storage_error;
 pub use format::{Batches, FileFormat, FileWriter, Split};

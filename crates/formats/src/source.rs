@@ -5,7 +5,7 @@ use std::sync::Arc;
 use catalyst_records::Options;
 use catalyst_types::{Error, Result, SqlConf, bail};
 
-use crate::{FileFormat, csv::Csv, json::Json, parquet::Parquet, text::Text};
+use crate::{FileFormat, avro::Avro, csv::Csv, json::Json, orc::Orc, parquet::Parquet, text::Text};
 
 /// Options of every file source that are not built, each with the value that asks for nothing.
 const UNBUILT: [(&str, Option<&str>); 8] = [
@@ -33,15 +33,17 @@ pub fn data_source(
             .find_map(|package| lower.strip_prefix(package)?.split('.').next());
     let format: Arc<dyn FileFormat> = match short.unwrap_or(&lower) {
         "parquet" => Arc::new(Parquet::new(&options, conf)?),
+        "orc" => Arc::new(Orc::new(&options, conf)?),
+        "avro" => Arc::new(Avro::new(&options, conf)?),
         "csv" => Arc::new(Csv::new(&options, conf)?),
         "json" => Arc::new(Json::new(&options, conf)?),
         "text" => Arc::new(Text::new(&options, conf)?),
-        "orc" | "avro" | "xml" | "jdbc" | "binaryfile" | "hive" | "image" | "libsvm" | "noop" => {
+        "xml" | "jdbc" | "binaryfile" | "hive" | "image" | "libsvm" | "noop" => {
             return Err(Error::not_implemented(format!("the {name} data source")));
         }
         _ => bail!(
             "DATA_SOURCE_NOT_FOUND",
-            "There is no data source called {name}. Try parquet, csv, json or text."
+            "There is no data source called {name}. Try parquet, orc, avro, csv, json or text."
         ),
     };
     options.refuse(&UNBUILT)?;

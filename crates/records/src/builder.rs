@@ -172,10 +172,49 @@ impl Builder {
         self.length += 1;
     }
 
-    /// Adds microseconds since 1970 to a column of timestamps, and nothing to any other.
-    pub(crate) fn push_instant(&mut self, instant: i64) -> Option<()> {
-        let Values::Timestamp(values) = &mut self.values else { return None };
-        values.append_value(instant);
+    /// Adds an integer, or the days, months or microseconds of a date, a time or an interval. Like the three below,
+    /// it adds nothing to a column that cannot hold that.
+    #[inline]
+    pub fn push_integer(&mut self, value: i64) -> Option<()> {
+        match &mut self.values {
+            Values::Int(values) => values.append_value(value.try_into().ok()?),
+            Values::Long(values) => values.append_value(value),
+            Values::Date(values) => values.append_value(value.try_into().ok()?),
+            Values::Timestamp(values) | Values::TimestampNtz(values) => values.append_value(value),
+            Values::Months(values, _) => values.append_value(value.try_into().ok()?),
+            Values::Micros(values, _) => values.append_value(value),
+            _ => return None,
+        }
+        self.length += 1;
+        Some(())
+    }
+
+    /// Adds a `FLOAT` or a `DOUBLE`.
+    #[inline]
+    pub fn push_double(&mut self, value: f64) -> Option<()> {
+        match &mut self.values {
+            Values::Float(values) => values.append_value(value as f32),
+            Values::Double(values) => values.append_value(value),
+            _ => return None,
+        }
+        self.length += 1;
+        Some(())
+    }
+
+    /// Adds a decimal that has the column's scale.
+    #[inline]
+    pub fn push_decimal(&mut self, unscaled: i128) -> Option<()> {
+        let Values::Decimal(values, decimal) = &mut self.values else { return None };
+        values.append_value(decimal.check(unscaled)?);
+        self.length += 1;
+        Some(())
+    }
+
+    /// Adds a `BOOLEAN`.
+    #[inline]
+    pub fn push_boolean(&mut self, value: bool) -> Option<()> {
+        let Values::Boolean(values) = &mut self.values else { return None };
+        values.append_value(value);
         self.length += 1;
         Some(())
     }

@@ -15,6 +15,10 @@ pub(super) struct Delimiters {
     /// Whether line breaks are written as the escape and `n` or `r`.
     pub escapes_line_breaks: bool,
     pub null_marker: Vec<u8>,
+    /// Whether the last column holds the rest of a row, separators and all.
+    pub last_takes_rest: bool,
+    /// Whether a line break would end a row. In a SequenceFile it does not.
+    pub is_in_lines: bool,
 }
 
 impl Delimiters {
@@ -39,6 +43,8 @@ impl Delimiters {
             escape,
             escapes_line_breaks: escape.is_some() && is_on("serialization.escape.crlf")?,
             null_marker: properties.get("serialization.null.format").unwrap_or("\\N").into(),
+            last_takes_rest: is_on("serialization.last.column.takes.rest")?,
+            is_in_lines: true,
         })
     }
 

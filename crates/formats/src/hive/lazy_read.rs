@@ -5,35 +5,63 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
-use catalyst_records::{Builder, Scalars, java_boolean, java_floating};
-use catalyst_types::time::{parse_date, parse_timestamp};
-use catalyst_types::{DataType, DecimalType, IntervalRange, TimeZone};
+use catalyst_records::Builder;
+use catalyst_types::{DataType, Schema};
 
 use super::delimiters::Delimiters;
+use super::scalars::HiveScalars;
+use super::text::{NulledFields, Records};
+use crate::Batches;
 use crate::lines::Rows;
 
 pub(super) struct LazyReader {
     delimiters: Delimiters,
     scalars: HiveScalars,
+    schema: Schema,
+    projection: Vec<usize>,
     /// How many fields of a line reach as far as the last wanted column.
     wanted: usize,
-    fields: Vec<Range<usize>>,
+    nulled: NulledFields,
 }
 
 impl LazyReader {
-    pub fn new(delimiters: Delimiters, scalars: HiveScalars, projection: &[usize]) -> LazyReader {
+    pub fn new(
+        delimiters: Delimiters,
+        scalars: HiveScalars,
+        schema: &Schema,
+        projection: &[usize],
+        nulled: NulledFields,
+    ) -> LazyReader {
         let wanted = projection.iter().max().map_or(0, |last| last + 1);
-        LazyReader { delimiters, scalars, wanted, fields: Vec::new() }
+        LazyReader {
+            delimiters,
+            scalars,
+            schema: schema.clone(),
+            projection: projection.into(),
+            wanted,
+            nulled,
+        }
     }
 
-    pub fn read(&mut self, line: &[u8], rows: &mut Rows) {
-        self.fields.clear();
-        self.fields.extend(parts(&self.delimiters, line, 0).take(self.wanted));
+    pub fn into_batches(self, mut records: Records) -> Batches {
+        let mut fields = Vec::new();
+        Rows::batches(&self.schema.clone(), &self.projection.clone(), move |rows| {
+            Ok(records.advance()?.then(|| self.read(records.bytes(), &mut fields, rows)).is_some())
+        })
+    }
+
+    fn read(&self, line: &[u8], fields: &mut Vec<Range<usize>>, rows: &mut Rows) {
+        fields.clear();
+        fields.extend(parts(&self.delimiters, line, 0).take(self.wanted));
+        if let Some(last) =
+            fields.get_mut(self.schema.len().saturating_sub(1)).filter(|_| self.delimiters.last_takes_rest)
+        {
+            last.end = line.len();
+        }
         // Checking the line once is much faster than checking each field.
         let text = str::from_utf8(line).ok().filter(|_| self.delimiters.escape.is_none());
         for (index, column) in &mut rows.columns {
-            let field = self.fields.get(*index).cloned();
+            let field = fields.get(*index).cloned();
             match text.zip(field.clone()).and_then(|(text, field)| text.get(field)) {
                 Some(text)
                     if !self.is_marker(text.as_bytes()) && column.try_push(text, &self.scalars).is_some() => {
@@ -52,6 +80,7 @@ impl LazyReader {
     fn push(&self, column: &mut Builder, field: Option<&[u8]>, level: usize) {
         if field.and_then(|field| self.try_push(column, field, level)).is_none() {
             column.push_null();
+            self.nulled.add(field.is_none_or(|field| !field.is_empty() && !self.is_marker(field)).into());
         }
     }
 
@@ -129,58 +158,4 @@ fn parts(delimiters: &Delimiters, text: &[u8], level: usize) -> impl Iterator<It
         start = part.end + 1;
         (part.start <= text.len()).then_some(part)
     })
-}
-
-/// Hive's spelling of scalars, with timestamps in this zone.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct HiveScalars(pub TimeZone);
-
-impl Scalars for HiveScalars {
-    fn boolean(&self, text: &str) -> Option<bool> {
-        java_boolean(text)
-    }
-
-    /// A fraction is dropped.
-    fn integer(&self, text: &str) -> Option<i64> {
-        text.parse().ok().or_else(|| {
-            let (whole, fraction) = text.split_once('.')?;
-            whole.parse().ok().filter(|_| fraction.bytes().all(|byte| byte.is_ascii_digit()))
-        })
-    }
-
-    fn float(&self, text: &str) -> Option<f32> {
-        java_floating(text)
-    }
-
-    fn double(&self, text: &str) -> Option<f64> {
-        java_floating(text)
-    }
-
-    fn decimal(&self, text: &str, decimal: DecimalType) -> Option<i128> {
-        decimal.parse(text)?
-    }
-
-    /// Text that is not base 64 stands for itself.
-    fn binary<'a>(&self, text: &'a str) -> Option<Cow<'a, [u8]>> {
-        let decoded = BASE64_STANDARD.decode(text).or_else(|_| BASE64_STANDARD_NO_PAD.decode(text));
-        Some(decoded.map_or(text.as_bytes().into(), Cow::from))
-    }
-
-    fn date(&self, text: &str) -> Option<i32> {
-        parse_date(text)
-            .filter(|_| text.len() >= "2000-1-1".len() && !text.bytes().any(|byte| b" T".contains(&byte)))
-    }
-
-    fn timestamp(&self, text: &str) -> Option<i64> {
-        self.0.to_instant(self.timestamp_ntz(text)?)
-    }
-
-    fn timestamp_ntz(&self, text: &str) -> Option<i64> {
-        let is_whole = !text.contains('T') && text.bytes().filter(|byte| *byte == b':').count() == 2;
-        parse_timestamp(text).filter(|parsed| is_whole && parsed.zone.is_none()).map(|parsed| parsed.local)
-    }
-
-    fn interval(&self, _: &str, _: IntervalRange) -> Option<i64> {
-        None
-    }
 }

@@ -52,12 +52,18 @@ impl LazyWriter {
         }
         out.truncate(start);
         for row in 0..batch.rows {
-            for (position, (column, field)) in columns.iter().zip(self.schema.iter()).enumerate() {
-                let written =
-                    self.separate(out, position, 0, 0).and_then(|()| self.value(out, column, row, 1, 1));
-                written.map_err(|loss| loss.error(&field.name))?;
-            }
+            self.write_row(&columns, row, out)?;
             out.push(b'\n');
+        }
+        Ok(())
+    }
+
+    /// Appends one row, with no line ending.
+    pub fn write_row(&self, columns: &[Column], row: usize, out: &mut Vec<u8>) -> Result<()> {
+        for (position, (column, field)) in columns.iter().zip(self.schema.iter()).enumerate() {
+            let written =
+                self.separate(out, position, 0, 0).and_then(|()| self.value(out, column, row, 1, 1));
+            written.map_err(|loss| loss.error(&field.name))?;
         }
         Ok(())
     }
@@ -191,7 +197,8 @@ impl LazyWriter {
         let cuts = |byte: u8| {
             let is_outer =
                 || separators.iter().enumerate().any(|(level, it)| *it == byte && outer >> level & 1 == 1);
-            matches!(byte, b'\n' | b'\r') || (self.escaped[usize::from(byte)] && is_outer())
+            (matches!(byte, b'\n' | b'\r') && self.delimiters.is_in_lines)
+                || (self.escaped[usize::from(byte)] && is_outer())
         };
         text.iter().copied().find(|byte| !self.lossy && cuts(*byte)).map_or(Ok(()), |byte| Err(loss(byte)))
     }

@@ -4,11 +4,12 @@
 use catalyst_records::{Column, Options};
 use catalyst_types::{Batch, DataType, Result, Schema, text};
 
-use super::lazy_read::HiveScalars;
+use super::scalars::HiveScalars;
+use super::text::{NulledFields, Records};
 use super::unreadable;
 use crate::Batches;
 use crate::error::write_error;
-use crate::lines::{Lines, Rows};
+use crate::lines::Rows;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct OpenCsv {
@@ -43,27 +44,38 @@ impl OpenCsv {
     }
 
     pub fn write(self, batch: &Batch, schema: &Schema, lossy: bool, out: &mut Vec<u8>) -> Result<()> {
-        let (columns, mut fields) = (Column::of_batch(batch, schema), Fields::default());
-        for row in 0..batch.rows {
-            for (position, column) in columns.iter().enumerate() {
-                out.extend((position > 0).then_some(self.separator));
-                let (start, Some(value)) = (out.len(), column.string(row)) else { continue };
-                self.write_field(out, value);
-                let name = &schema[position].name;
-                if !lossy && value.contains(['\n', '\r']) {
-                    return Err(unreadable(name, "it holds a line break", "Write USING csv"));
-                }
-                let is_closed = self.split(&out[start..], &mut fields);
-                if !lossy && (!is_closed || fields.get(0) != Some(value.as_bytes())) {
-                    let remedy = "Set the serde properties 'quoteChar' = '\"' and 'escapeChar' = '\\\\'";
-                    return Err(unreadable(
-                        name,
-                        "it holds a separator, quote or backslash that is not escaped",
-                        remedy,
-                    ));
-                }
+        let columns = Column::of_batch(batch, schema);
+        (0..batch.rows)
+            .try_for_each(|row| self.write_row(&columns, row, schema, lossy, out).map(|()| out.push(b'\n')))
+    }
+
+    /// Appends one row, with no line ending.
+    pub fn write_row(
+        self,
+        columns: &[Column],
+        row: usize,
+        schema: &Schema,
+        lossy: bool,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        let mut fields = Fields::default();
+        for (position, column) in columns.iter().enumerate() {
+            out.extend((position > 0).then_some(self.separator));
+            let (start, Some(value)) = (out.len(), column.string(row)) else { continue };
+            self.write_field(out, value);
+            let name = &schema[position].name;
+            if !lossy && value.contains(['\n', '\r']) {
+                return Err(unreadable(name, "it holds a line break", "Write USING csv"));
             }
-            out.push(b'\n');
+            let is_closed = self.split(&out[start..], &mut fields);
+            if !lossy && (!is_closed || fields.get(0) != Some(value.as_bytes())) {
+                let remedy = "Set the serde properties 'quoteChar' = '\"' and 'escapeChar' = '\\\\'";
+                return Err(unreadable(
+                    name,
+                    "it holds a separator, quote or backslash that is not escaped",
+                    remedy,
+                ));
+            }
         }
         Ok(())
     }
@@ -83,10 +95,11 @@ impl OpenCsv {
 
     pub fn read(
         self,
-        mut lines: Lines,
+        mut lines: Records,
         scalars: HiveScalars,
         schema: &Schema,
         projection: &[usize],
+        nulled: NulledFields,
     ) -> Batches {
         let mut fields = Fields::default();
         Rows::batches(schema, projection, move |rows| {
@@ -105,6 +118,7 @@ impl OpenCsv {
                     .is_none()
                 {
                     column.push_null();
+                    nulled.add(field.is_none_or(|field| !field.is_empty()).into());
                 }
             }
             rows.keep();

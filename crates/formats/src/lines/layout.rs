@@ -2,18 +2,13 @@
 
 use catalyst_records::Options;
 use catalyst_storage::DataFile;
-use catalyst_types::settings::FILES_MAX_PARTITION_BYTES;
 use catalyst_types::{Result, SqlConf};
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{Codec, Lines};
+use super::Lines;
 use crate::Split;
-use crate::format::SplitKind;
-
-/// A split costs one `open` here, where Spark pays for a task. Small ones keep all cores busy to the end.
-const MAX_SPLIT_BYTES: i64 = 8 << 20;
-/// The first split must reach past a byte order mark.
-const MIN_SPLIT_BYTES: i64 = 4;
+use crate::compression::Codec;
+use crate::format::{cut, split_bytes};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
@@ -27,21 +22,23 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub fn new(separator: Option<Vec<u8>>, codec: Codec, conf: &SqlConf) -> Layout {
-        let split_bytes =
-            conf.get(&FILES_MAX_PARTITION_BYTES).0.clamp(MIN_SPLIT_BYTES, MAX_SPLIT_BYTES) as u64;
-        Layout { separator, codec, encoding: UTF_8, split_bytes }
+        Layout { separator, codec, encoding: UTF_8, split_bytes: split_bytes(conf) }
+    }
+
+    /// Takes the encoding that the option `key` names, if it is there.
+    pub fn encoded(self, options: &Options, key: &str) -> Result<Layout> {
+        let known = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
+        Ok(Layout {
+            encoding: options.parsed(key, "a known encoding", known)?.unwrap_or(self.encoding),
+            ..self
+        })
     }
 
     /// Reads the options `lineSep`, `compression` and `encoding`, and their other names.
     pub fn of_source(options: &Options, conf: &SqlConf) -> Result<Layout> {
         let separator = options.line_separator()?;
         let codec = Codec::named(options.get("compression").or(options.get("codec")).unwrap_or("none"))?;
-        let encoding = |key| {
-            options
-                .parsed(key, "a known encoding", |name| Encoding::for_label_no_replacement(name.as_bytes()))
-        };
-        let encoding = encoding("encoding")?.or(encoding("charset")?).unwrap_or(UTF_8);
-        Ok(Layout { encoding, ..Layout::new(separator, codec, conf) })
+        Layout::new(separator, codec, conf).encoded(options, "charset")?.encoded(options, "encoding")
     }
 
     /// What is written after each line.
@@ -53,14 +50,10 @@ impl Layout {
     /// anywhere.
     pub fn splits(&self, file: &DataFile, divisible: bool) -> Vec<Split> {
         let is_plain = Codec::of_file(file) == Ok(Codec::None) && self.encoding == UTF_8;
-        let step =
-            if divisible && is_plain && self.line_end().len() == 1 { self.split_bytes } else { file.size };
-        let split = |start| Split {
-            file: file.clone(),
-            range: start..file.size.min(start + step),
-            kind: SplitKind::Lines,
-        };
-        (0..file.size).step_by(step.max(1) as usize).map(split).collect()
+        cut(
+            file,
+            if divisible && is_plain && self.line_end().len() == 1 { self.split_bytes } else { file.size },
+        )
     }
 
     /// The lines that start in a split.

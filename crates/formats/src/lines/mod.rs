@@ -4,13 +4,11 @@
 //! batches). Writing goes through a format's own encoder to `writer.rs`. The typed columns on both sides come
 //! from `catalyst_records`.
 
-mod codec;
 mod layout;
 mod reader;
 mod rows;
 mod writer;
 
-pub(crate) use codec::Codec;
 pub(crate) use layout::Layout;
 pub(crate) use reader::Lines;
 pub(crate) use rows::Rows;

@@ -9,7 +9,9 @@ use catalyst_types::{Error, Result};
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{Codec, Layout};
+use super::Layout;
+use crate::compression::Codec;
+use crate::damage::most_bytes;
 use crate::error::{read_error, storage_error};
 
 const CHUNK_BYTES: u64 = 128 << 10;
@@ -36,7 +38,7 @@ impl Lines {
         // Only the byte before the range can tell whether a line starts with it.
         let base = range.start.saturating_sub(1);
         let input = InputFile::open(&file.location).map_err(storage_error)?.at(base);
-        let mut source = Codec::of_file(file)?.decompress(input);
+        let mut source = Codec::of_file(file)?.decompress(input).map_err(|error| read_error(file, error))?;
         if layout.encoding != UTF_8 {
             let mut decoder = DecodeReaderBytesBuilder::new();
             source = Box::new(decoder.encoding(Some(layout.encoding)).bom_override(true).build(source));
@@ -121,6 +123,13 @@ impl Lines {
         self.buffer.drain(..done);
         (self.base, self.next, self.record) =
             (self.base + done as u64, self.next - done, 0..self.record.len());
+        let most = most_bytes(&self.file);
+        if self.buffer.len() > most {
+            return Err(read_error(
+                &self.file,
+                format!("a record is longer than the limit of {most} bytes."),
+            ));
+        }
         self.buffer.reserve(CHUNK_BYTES as usize);
         let read = self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.buffer);
         self.exhausted = read.map_err(|error| read_error(&self.file, error))? < CHUNK_BYTES as usize;

@@ -1,12 +1,12 @@
 //! Writes the lines that a format's encoder makes.
 
-use catalyst_storage::Staging;
+use catalyst_storage::{OutputFile, Staging};
 use catalyst_types::{BATCH_ROWS, Batch, Error, Result};
 use encoding_rs::UTF_8;
 
 use super::Layout;
-use super::codec::Sink;
 use crate::FileWriter;
+use crate::compression::Sink;
 use crate::error::write_error;
 use crate::format::create_part;
 
@@ -14,7 +14,7 @@ use crate::format::create_part;
 const WRITE_BYTES: usize = 128 << 10;
 
 struct LineWriter<E> {
-    sink: Sink,
+    sink: Sink<OutputFile>,
     buffer: Vec<u8>,
     encode: E,
 }
@@ -33,7 +33,8 @@ impl Layout {
             return Err(Error::not_implemented("writing text in another encoding than UTF-8"));
         }
         let file = create_part(staging, part, &[extension, self.codec.extension()].concat())?;
-        Ok(Box::new(LineWriter { sink: self.codec.compress(file), buffer: header.to_vec(), encode }))
+        let sink = self.codec.compress(file).map_err(write_error)?;
+        Ok(Box::new(LineWriter { sink, buffer: header.to_vec(), encode }))
     }
 }
 

@@ -10,8 +10,8 @@ use parquet::arrow::arrow_reader::statistics::StatisticsConverter;
 use parquet::basic::{ColumnOrder, SortOrder, Type as Physical};
 
 use super::Footer;
-use super::conform::{conform, find_field};
 use super::footer::decode;
+use crate::conform::{conform, find_field};
 
 impl Footer {
     /// Two values between which lie all of `field`'s that are not NULL. `None` wherever the record might mislead:
@@ -44,7 +44,7 @@ impl Footer {
         }
         let [least, greatest] =
             [converter.row_group_mins([group]), converter.row_group_maxes([group])].map(|bound| {
-                let bound = conform(&bound.ok()?, &field.data_type, self.is_julian).ok()?;
+                let bound = conform(&bound.ok()?, &field.data_type, self.calendar).ok()?;
                 Some(value_at(&bound, 0)).filter(|bound| !bound.is_null())
             });
         Some([least?, greatest?])

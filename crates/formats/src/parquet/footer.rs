@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{BufReader, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use arrow_schema::{DataType as Arrow, FieldRef, Fields, Schema as ArrowSchema, TimeUnit};
@@ -14,19 +13,20 @@ use parquet::basic::Type as Physical;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::SPARK_SCHEMA;
-use crate::error::{read_error, storage_error};
+use super::{Parquet, SPARK_SCHEMA};
+use crate::calendar::{Calendar, spark_mode};
+use crate::damage::decoding;
+use crate::error::storage_error;
 
 /// A parsed footer, which all splits of its file share.
 #[derive(Debug)]
 pub(crate) struct Footer {
     pub(super) metadata: ArrowReaderMetadata,
-    /// Whether old dates are in the Julian calendar, as Spark 2 wrote them.
-    pub(super) is_julian: bool,
+    pub(super) calendar: Calendar,
 }
 
 impl Footer {
-    pub(super) fn read(file: &DataFile) -> Result<Footer> {
+    pub(super) fn read(file: &DataFile, options: &Parquet) -> Result<Footer> {
         let source = Source::open(file)?;
         let metadata = decode(file, || {
             // Like Spark, go by Parquet's own types, and not by the Arrow schema that a writer may have
@@ -39,10 +39,19 @@ impl Footer {
             let options = ArrowReaderOptions::new().with_schema(Arc::new(ArrowSchema::new(fields)));
             ArrowReaderMetadata::try_new(plain.metadata().clone(), options)
         })?;
-        let mut footer = Footer { metadata, is_julian: false };
-        footer.is_julian = footer.property("org.apache.spark.legacyDateTime").is_some()
-            || footer.property("org.apache.spark.version").is_some_and(|version| version.starts_with("2."));
-        Ok(footer)
+        let footer = Footer { metadata, calendar: Calendar::GREGORIAN };
+        let mut calendar = Calendar::of_file(|key| footer.property(key), options.assumed_mode);
+        if footer
+            .metadata
+            .parquet_schema()
+            .columns()
+            .iter()
+            .any(|leaf| leaf.physical_type() == Physical::INT96)
+        {
+            let mode = spark_mode(|key| footer.property(key), "3.1", "org.apache.spark.legacyINT96");
+            calendar.timestamps = mode.unwrap_or(options.assumed_int96_mode);
+        }
+        Ok(Footer { calendar, ..footer })
     }
 
     fn property(&self, key: &str) -> Option<&str> {
@@ -129,14 +138,9 @@ fn sql_type(field: &FieldRef) -> Result<DataType> {
     })
 }
 
-/// Runs the decoder. It checks much of its input with assertions, so a panic in it means a damaged file.
+/// Runs the decoder.
 pub(super) fn decode<T, E: Display>(file: &DataFile, run: impl FnOnce() -> Result<T, E>) -> Result<T> {
-    match catch_unwind(AssertUnwindSafe(run)) {
-        Ok(result) => {
-            result.map_err(|error| read_error(file, format!("it is damaged, or is not Parquet ({error}).")))
-        }
-        Err(_) => Err(read_error(file, "it is damaged.")),
-    }
+    decoding("Parquet", file, run)
 }
 
 /// A file as the decoder wants it.

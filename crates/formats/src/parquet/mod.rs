@@ -1,9 +1,8 @@
 //! The Parquet source. The `parquet` crate does the encoding; this module maps its types to Spark's.
 //!
-//! `footer.rs` says what a file holds, and `conform.rs` turns what was read into what the table declares.
+//! `footer.rs` says what a file holds, and `../conform.rs` turns what was read into what the table declares.
 
 mod bounds;
-mod conform;
 mod footer;
 mod write;
 
@@ -13,38 +12,48 @@ use arrow_array::new_null_array;
 use catalyst_records::Options;
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::columnar::arrow_type;
-use catalyst_types::settings::PARQUET_COMPRESSION;
+use catalyst_types::settings::{
+    PARQUET_COMPRESSION, PARQUET_INT96_REBASE_MODE, PARQUET_MERGE_SCHEMA, PARQUET_REBASE_MODE, RebaseMode,
+};
 use catalyst_types::{BATCH_ROWS, Batch, Error, Result, Schema, SqlConf, text};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 
-use self::conform::{Mismatch, conform, find_field};
 pub(crate) use self::footer::Footer;
 use self::footer::{Source, decode};
-use crate::format::{SplitKind, batches, check_columns, first_file};
+use crate::calendar::Calendar;
+use crate::conform::{Mismatch, conform, find_field};
+use crate::format::{SplitKind, batches, check_columns};
+use crate::merge::schema_of_files;
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 /// The key in a footer under which Spark keeps its own schema.
 const SPARK_SCHEMA: &str = "org.apache.spark.sql.parquet.row.metadata";
 
-/// Options that are not built, each with the value that asks for nothing.
-const UNBUILT: [(&str, Option<&str>); 3] = [
-    ("datetimeRebaseMode", Some("CORRECTED")),
-    ("int96RebaseMode", Some("CORRECTED")),
-    ("mergeSchema", Some("false")),
-];
-
 #[derive(Debug)]
 pub(crate) struct Parquet {
     codec: write::Codec,
+    merges_schemas: bool,
+    /// How the files that Spark did not write count their dates and timestamps.
+    assumed_mode: RebaseMode,
+    assumed_int96_mode: RebaseMode,
 }
 
 impl Parquet {
     pub fn new(options: &Options, conf: &SqlConf) -> Result<Parquet> {
-        options.refuse(&UNBUILT)?;
         let default = conf.get(&PARQUET_COMPRESSION);
         let codec = options.get("compression").or(options.get("parquet.compression")).unwrap_or(&default);
-        Ok(Parquet { codec: write::Codec::named(codec)? })
+        Ok(Parquet {
+            codec: write::Codec::named(codec)?,
+            merges_schemas: options.flag("mergeSchema")?.unwrap_or(conf.get(&PARQUET_MERGE_SCHEMA)),
+            assumed_mode: Calendar::assumed(options, "datetimeRebaseMode", conf, &PARQUET_REBASE_MODE)?,
+            assumed_int96_mode: Calendar::assumed(
+                options,
+                "int96RebaseMode",
+                conf,
+                &PARQUET_INT96_REBASE_MODE,
+            )?,
+        })
     }
 }
 
@@ -53,10 +62,10 @@ impl FileFormat for Parquet {
         check_columns("Parquet", schema, |_| true)
     }
 
-    /// As in Spark, the first file speaks for all.
     fn infer_schema(&self, files: &[DataFile]) -> Result<Schema> {
-        let file = first_file("Parquet", files)?;
-        Footer::read(file)?.schema().map_err(|error| error.context(&file.location))
+        schema_of_files("Parquet", files, self.merges_schemas, |file| {
+            Footer::read(file, self)?.schema().map_err(|error| error.context(&file.location))
+        })
     }
 
     fn splits(&self, file: &DataFile) -> Result<Vec<Split>> {
@@ -64,7 +73,7 @@ impl FileFormat for Parquet {
         if file.size == 0 {
             return Ok(Vec::new());
         }
-        let footer = Arc::new(Footer::read(file)?);
+        let footer = Arc::new(Footer::read(file, self)?);
         let split = |(index, bytes)| Split {
             file: file.clone(),
             range: 0..bytes,
@@ -101,7 +110,7 @@ impl FileFormat for Parquet {
             let columns = wanted.iter().map(|(field, root)| match root {
                 Some(root) => {
                     let array = read.column(roots.partition_point(|other| other < root));
-                    conform(array, &field.data_type, footer.is_julian).map_err(|it| in_file(&field.name, it))
+                    conform(array, &field.data_type, footer.calendar).map_err(|it| in_file(&field.name, it))
                 }
                 None => Ok(new_null_array(&arrow_type(&field.data_type), read.num_rows())),
             });

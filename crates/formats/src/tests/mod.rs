@@ -1,5 +1,6 @@
 //! Tests through real files. Expected bytes and rows are Spark's, unless a test says otherwise.
 
+mod binary;
 mod csv;
 mod garbage;
 mod hive;
@@ -46,6 +47,21 @@ impl Table {
             properties: properties.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
         };
         hive_format(&description, &conf(settings)).map(Table::of)
+    }
+
+    /// A table with Hive's classes for a format, whose names start with these.
+    fn stored_as(serde: &str, format: &str, settings: Pairs) -> Table {
+        let description = TableDescription {
+            serde: format!("org.apache.hadoop.{serde}"),
+            input_format: format!("org.apache.hadoop.{format}InputFormat"),
+            output_format: format!("org.apache.hadoop.{format}OutputFormat"),
+            properties: Vec::new(),
+        };
+        Table::of(hive_format(&description, &conf(settings)).unwrap())
+    }
+
+    fn sequence(settings: Pairs) -> Table {
+        Table::stored_as("hive.serde2.lazy.LazySimpleSerDe", "mapred.SequenceFile", settings)
     }
 
     fn of(format: Arc<dyn FileFormat>) -> Table {
@@ -148,9 +164,9 @@ fn assert_fails<T>(result: Result<T>, expected: &str) {
 #[test]
 fn what_is_not_built_is_refused() {
     let source = |name, options: Pairs| data_source(name, options.iter().copied(), &conf(&[]));
-    assert_fails(source("ORC", &[]), "NOT_IMPLEMENTED");
+    assert_fails(source("XML", &[]), "NOT_IMPLEMENTED");
     assert_fails(source("nosuch", &[]), "DATA_SOURCE_NOT_FOUND");
-    assert_fails(source("parquet", &[("MERGESCHEMA", "true")]), "NOT_IMPLEMENTED");
+    assert_fails(source("parquet", &[("BASEPATH", "x")]), "NOT_IMPLEMENTED");
     assert_fails(source("csv", &[("compression", "nosuch")]), "CODEC_NOT_AVAILABLE");
     assert_fails(source("json", &[]).unwrap().infer_schema(&[]), "UNABLE_TO_INFER_SCHEMA");
     assert_fails(Table::hive("columnar.ColumnarSerDe", &[], &[]), "NOT_IMPLEMENTED");
@@ -178,7 +194,14 @@ fn a_line_ending_may_straddle_two_reads() {
 #[test]
 fn compressed_files_read_back_unless_cut_short() {
     let (schema, rows) = (columns([DataType::String]), vec![vec!["a line of text".into()]; 100]);
-    for (codec, extension) in [("gzip", ".txt.gz"), ("bzip2", ".txt.bz2"), ("deflate", ".txt.deflate")] {
+    for (codec, extension) in [
+        ("gzip", ".txt.gz"),
+        ("bzip2", ".txt.bz2"),
+        ("deflate", ".txt.deflate"),
+        ("snappy", ".txt.snappy"),
+        ("lz4", ".txt.lz4"),
+        ("zstd", ".txt.zst"),
+    ] {
         let table = Table::source("text", &[("compression", codec)]);
         let bytes = table.write(&schema, &rows).unwrap();
         assert_eq!(table.read(&schema).unwrap(), rows);

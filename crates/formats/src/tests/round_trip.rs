@@ -165,6 +165,26 @@ fn parquet_reads_back() {
     assert_eq!(check(&Table::source("parquet", &[]), |_| true), 0);
 }
 
+#[test]
+fn orc_reads_back() {
+    assert_eq!(check(&Table::source("orc", &[]), |_| true), 0);
+}
+
+/// Avro has no integers narrower than 32 bits, so these come back through the table's types.
+#[test]
+fn avro_reads_back() {
+    assert_eq!(check(&Table::source("avro", &[]), |_| true), 0);
+}
+
+#[test]
+fn sequence_files_read_back_or_are_refused() {
+    for compresses in ["false", "true"] {
+        let refused =
+            check(&Table::sequence(&[("hive.exec.compress.output", compresses)]), hive_distinguishes);
+        assert!((1..100).contains(&refused), "{refused}");
+    }
+}
+
 /// By default Spark writes only milliseconds.
 const MICROSECONDS: [(&str, &str); 2] = [
     ("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX"),

@@ -157,7 +157,7 @@ impl JsonReader {
 
 /// A number in a timestamp column counts seconds since 1970.
 fn push_seconds(column: &mut Builder, seconds: &str) -> Option<()> {
-    column.push_instant(seconds.parse::<i64>().ok()?.checked_mul(MICROS_PER_SECOND)?)
+    column.push_integer(seconds.parse::<i64>().ok()?.checked_mul(MICROS_PER_SECOND)?)
 }
 
 /// The position of each field of a struct by name, and the same for the structs inside each.

@@ -57,7 +57,6 @@ const FIXED: &[(&str, &str)] = &[
     ("spark.sql.optimizer.decorrelateLimit.enabled", "true"),
     ("spark.sql.optimizer.decorrelateOffset.enabled", "true"),
     ("spark.sql.optimizer.decorrelateSetOps.enabled", "true"),
-    ("spark.sql.parquet.mergeSchema", "false"),
     ("spark.sql.preserveCharVarcharTypeInfo", "false"),
     ("spark.sql.readSideCharPadding", "true"),
 ];

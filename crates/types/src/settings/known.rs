@@ -118,6 +118,20 @@ settings! {
     PARQUET_FILTER_PUSHDOWN: bool = "spark.sql.parquet.filterPushdown", "true";
     /// How Parquet files are compressed.
     PARQUET_COMPRESSION: String = "spark.sql.parquet.compression.codec", "snappy";
+    /// Whether the columns of Parquet files are those of all of them, rather than of the first.
+    PARQUET_MERGE_SCHEMA: bool = "spark.sql.parquet.mergeSchema", "false";
+    /// The calendar of the Parquet files that Spark did not write.
+    PARQUET_REBASE_MODE: RebaseMode = "spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED";
+    /// The same, for their 96-bit timestamps.
+    PARQUET_INT96_REBASE_MODE: RebaseMode = "spark.sql.parquet.int96RebaseModeInRead", "CORRECTED";
+    /// How ORC files are compressed.
+    ORC_COMPRESSION: String = "spark.sql.orc.compression.codec", "zstd";
+    /// Whether the columns of ORC files are those of all of them, rather than of the first.
+    ORC_MERGE_SCHEMA: bool = "spark.sql.orc.mergeSchema", "false";
+    /// How Avro files are compressed.
+    AVRO_COMPRESSION: String = "spark.sql.avro.compression.codec", "snappy";
+    /// The calendar of the Avro files that Spark did not write.
+    AVRO_REBASE_MODE: RebaseMode = "spark.sql.avro.datetimeRebaseModeInRead", "CORRECTED";
     /// Whether Hive text files are compressed.
     HIVE_COMPRESS_OUTPUT: bool = "hive.exec.compress.output", "false";
     /// The Hadoop codec class that compresses them.
@@ -161,6 +175,29 @@ impl SettingValue for CtePrecedence {
             "LEGACY" => CtePrecedence::Legacy,
             "EXCEPTION" => CtePrecedence::Exception,
             _ => return None,
+        })
+    }
+}
+
+/// How a file counts dates before 1582, and timestamps before 1900.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RebaseMode {
+    /// In the Gregorian calendar, as everything else here does.
+    Corrected,
+    /// In the Julian calendar, as Hive and Spark 2 did.
+    Legacy,
+    /// Nobody knows, so such a value is an error.
+    Exception,
+}
+
+impl SettingValue for RebaseMode {
+    const EXPECTED: &str = CtePrecedence::EXPECTED;
+
+    fn parse(text: &str) -> Option<RebaseMode> {
+        CtePrecedence::parse(text).map(|word| match word {
+            CtePrecedence::Corrected => RebaseMode::Corrected,
+            CtePrecedence::Legacy => RebaseMode::Legacy,
+            CtePrecedence::Exception => RebaseMode::Exception,
         })
     }
 }

@@ -3,6 +3,7 @@
 //! Fields are matched by name, and those that the file lacks are NULL. A type may change only if no value
 //! does.
 
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -14,9 +15,7 @@ use catalyst_types::columnar::{arrow_type, list_array, map_array, struct_array};
 use catalyst_types::time::MICROS_PER_DAY;
 use catalyst_types::{DataType, Decimal, DecimalType, Error};
 
-/// 1582-10-15 and 1900-01-01. From these on, Spark 2's dates and timestamps mean what today's do.
-const FIRST_GREGORIAN_DAY: i32 = -141_427;
-const FIRST_MODERN_INSTANT: i64 = -25_567 * MICROS_PER_DAY;
+use crate::calendar::Calendar;
 
 /// Why a column cannot be read.
 pub(super) enum Mismatch {
@@ -26,39 +25,50 @@ pub(super) enum Mismatch {
     Julian,
 }
 
+impl Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Mismatch::Type(found, wanted) => write!(f, "holds {found}, which cannot be read as {}", wanted.sql()),
+            Mismatch::Value(wanted) => write!(f, "holds a value that does not fit {}", wanted.sql()),
+            Mismatch::Ambiguous(name) => write!(f, "is ambiguous: several names differ from {name} only in letter case"),
+            Mismatch::Julian => f.write_str(
+                "holds a date before 1582 or a timestamp before 1900, and its calendar is unknown. Set the option \
+                 datetimeRebaseMode, or int96RebaseMode, to 'LEGACY' (Hive's) or 'CORRECTED' (today's)",
+            ),
+        }
+    }
+}
+
 impl Mismatch {
+    /// The error for a column of a Parquet file.
     pub fn error(self, column: &str, file: &Location) -> Error {
-        let problem = match self {
-            Mismatch::Type(found, wanted) => {
-                format!("holds {found}, which cannot be read as {}", wanted.sql())
-            }
-            Mismatch::Value(wanted) => format!("holds a value that does not fit {}", wanted.sql()),
-            Mismatch::Ambiguous(name) => {
-                format!("is ambiguous: several names differ from {name} only in letter case")
-            }
-            Mismatch::Julian => {
-                return Error::not_implemented(format!("Julian dates, as in {column} of {file}"));
-            }
-        };
-        let message = format!("Could not read {file}: the column {column} {problem}.");
+        let message = format!("Could not read {file}: the column {column} {self}.");
         Error::new("FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", message)
     }
 }
 
 /// The position of the field called `name`, in any letter case.
 pub(super) fn find_field(fields: &Fields, name: &str) -> Result<Option<usize>, Mismatch> {
-    let lower = |name: &'_ str| name.to_lowercase();
-    let is_same =
-        |other: &str| other.eq_ignore_ascii_case(name) || (!name.is_ascii() && lower(other) == lower(name));
-    let mut found = (0..fields.len()).filter(|index| is_same(fields[*index].name()));
+    find_name(fields.iter().map(|field| field.name().as_str()), name)
+}
+
+/// The position of `name`, in any letter case.
+pub(super) fn find_name<'a>(
+    names: impl Iterator<Item = &'a str>,
+    name: &str,
+) -> Result<Option<usize>, Mismatch> {
+    let is_same = |other: &str| {
+        other.eq_ignore_ascii_case(name) || (!name.is_ascii() && other.to_lowercase() == name.to_lowercase())
+    };
+    let mut found = names.enumerate().filter(|(_, other)| is_same(other)).map(|(position, _)| position);
     match (found.next(), found.next()) {
         (first, None) => Ok(first),
         _ => Err(Mismatch::Ambiguous(name.into())),
     }
 }
 
-pub(super) fn conform(array: &ArrayRef, to: &DataType, is_julian: bool) -> Result<ArrayRef, Mismatch> {
-    let (nulls, inner) = (array.nulls().cloned(), |array, to| conform(array, to, is_julian));
+pub(super) fn conform(array: &ArrayRef, to: &DataType, calendar: Calendar) -> Result<ArrayRef, Mismatch> {
+    let (nulls, inner) = (array.nulls().cloned(), |array, to| conform(array, to, calendar));
     let all_null = |to| new_null_array(&arrow_type(to), array.len());
     Ok(match (array.data_type(), to) {
         (Arrow::Null, _) => all_null(to),
@@ -82,10 +92,9 @@ pub(super) fn conform(array: &ArrayRef, to: &DataType, is_julian: bool) -> Resul
             });
             struct_array(fields, columns.collect::<Result<_, _>>()?, nulls, array.len())
         }
-        _ => {
-            let array = conform_scalar(array, to)?;
-            if is_julian && is_ancient(&array) { Err(Mismatch::Julian)? } else { array }
-        }
+        // A date is rebased before it can become a timestamp.
+        (Arrow::Date32, _) => conform_scalar(&calendar.rebase(array.clone()).ok_or(Mismatch::Julian)?, to)?,
+        _ => calendar.rebase(conform_scalar(array, to)?).ok_or(Mismatch::Julian)?,
     })
 }
 
@@ -127,11 +136,11 @@ fn conform_scalar(array: &ArrayRef, to: &DataType) -> Result<ArrayRef, Mismatch>
         (Arrow::Timestamp(TimeUnit::Microsecond, _), Timestamp | TimestampNtz) => {
             map!(array, TimestampMicrosecondType => TimestampMicrosecondType, Some)
         }
+        // Dropping the last digits would make different values equal.
         (Arrow::Timestamp(TimeUnit::Nanosecond, _), Timestamp | TimestampNtz) => {
             map!(array, TimestampNanosecondType => TimestampMicrosecondType, |nanos: i64| {
-                            // Dropping the last digits would make different values equal.
-            (nanos % 1000 == 0).then_some(nanos / 1000)
-                        })
+                (nanos % 1000 == 0).then_some(nanos / 1000)
+            })
         }
         (Arrow::Decimal128(_, scale), Decimal(decimal)) if decimal.scale as i8 >= *scale => {
             map!(array, Decimal128Type => Decimal128Type, |unscaled| {
@@ -170,18 +179,4 @@ fn whole_numbers(array: &ArrayRef) -> Option<ArrayRef> {
     let signed = [widen::<Int8Type>, widen::<Int16Type>, widen::<Int32Type>, widen::<Int64Type>];
     let unsigned = [widen::<UInt8Type>, widen::<UInt16Type>, widen::<UInt32Type>, widen::<UInt64Type>];
     signed.iter().chain(&unsigned).find_map(|widen| widen(array))
-}
-
-fn is_ancient(array: &ArrayRef) -> bool {
-    match array.data_type() {
-        Arrow::Date32 => {
-            array.as_primitive::<Date32Type>().iter().flatten().any(|day| day < FIRST_GREGORIAN_DAY)
-        }
-        Arrow::Timestamp(_, Some(_)) => array
-            .as_primitive::<TimestampMicrosecondType>()
-            .iter()
-            .flatten()
-            .any(|at| at < FIRST_MODERN_INSTANT),
-        _ => false,
-    }
 }
