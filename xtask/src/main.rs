@@ -4,6 +4,7 @@ mod bench;
 mod docs;
 mod process;
 mod record;
+mod servers;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,6 +28,8 @@ enum Chore {
     Docs(docs::Options),
     /// Asks Apache Spark for the answers that the tests expect. Needs Java 17
     Record(record::Options),
+    /// Runs the tests that need HDFS and S3, on servers that it installs and starts. Needs Java 17, pip and micromamba
+    Servers(servers::Options),
     // With these two, this program can stand in for `catalyst` in the manual's commands.
     #[command(hide = true)]
     Sql(sql::Options),
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Chore::Bench(options) => bench::run(&options),
         Chore::Docs(options) => docs::run(&options),
         Chore::Record(options) => record::run(&options),
+        Chore::Servers(options) => servers::run(&options),
         Chore::Sql(options) => sql::run(&options).map_err(Into::into),
         Chore::Snapshot(options) => snapshot::run(&options).map_err(Into::into),
     };

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use catalyst_session::logical::Command;
+use catalyst_session::types::settings::without_secrets;
 use catalyst_session::types::{Error, Span};
 use catalyst_session::{Session, Statement, split_statements, substitute_variables};
 use unicode_width::UnicodeWidthStr;
@@ -86,11 +87,11 @@ impl Script {
     /// The error with its place in the script, and with that line underlined.
     fn locate(&self, error: &Error, statement: &Statement, session: &Session) -> Failure {
         // Spans point into the statement as it was after its variables were replaced.
-        let sql = substitute_variables(statement.text, &session.conf());
+        let sql = without_secrets(&substitute_variables(statement.text, &session.conf()));
         let span = error.span().filter(|span| sql.get(span.start..span.end).is_some());
         let Span { start, end } = span.unwrap_or(Span { start: 0, end: sql.len() });
 
-        let before = [&self.text[..statement.offset], &sql[..start]].concat();
+        let before = [&without_secrets(&self.text[..statement.offset]), &sql[..start]].concat();
         let line = before.matches('\n').count() + 1;
         let lead: Vec<char> = before.rsplit('\n').next().unwrap_or_default().chars().collect();
         let column = lead.len() + 1;

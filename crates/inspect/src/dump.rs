@@ -3,6 +3,7 @@
 use catalyst_session::tree::Outline;
 use catalyst_session::types::Result;
 use catalyst_session::types::ambient::Scope;
+use catalyst_session::types::settings::without_secrets;
 use catalyst_session::{PlanPhase, QueryExecution, Session};
 
 use crate::RuleDoc;
@@ -10,7 +11,7 @@ use crate::columns::Glossary;
 
 /// The plans of a statement, and the steps that led to them. Its ids count from 1.
 pub struct Dump {
-    /// The statement as it was written.
+    /// The statement as it was written, but for its secrets.
     pub sql: String,
     /// Whether these are the plans of the query inside the statement, which is planned only as the statement runs.
     pub is_inner_query: bool,
@@ -61,7 +62,7 @@ impl Dump {
                 let plans = vec![(PlanPhase::Parsed, operators(&Session::parse(sql, &conf)?.outline(&conf)))];
                 let glossary = Glossary::default();
                 return Ok(vec![Dump {
-                    sql: sql.into(),
+                    sql: without_secrets(sql),
                     is_inner_query: false,
                     plans,
                     steps: Vec::new(),
@@ -73,7 +74,7 @@ impl Dump {
             let executions = [(&statement, false)].into_iter().chain(query.iter().map(|query| (query, true)));
             let dump = |(execution, is_inner_query)| {
                 let mut dump = Dump {
-                    sql: sql.into(),
+                    sql: without_secrets(sql),
                     is_inner_query,
                     plans: Vec::new(),
                     steps: Vec::new(),

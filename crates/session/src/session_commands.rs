@@ -1,6 +1,7 @@
 //! The commands that are about the session itself: `SET`, `RESET` and `EXPLAIN`.
 
 use catalyst_logical::Command;
+use catalyst_types::settings::shown_value;
 use catalyst_types::{Result, Row};
 
 use crate::QueryExecution;
@@ -8,13 +9,14 @@ use crate::QueryExecution;
 /// Runs the command of `execution`, here if it is one of those and in the execution layer if not.
 pub(crate) fn run(command: &Command, execution: &QueryExecution) -> Result<Vec<Row>> {
     let (session, conf) = (&execution.session, &execution.conf);
-    let setting = |key: &str, value: &str| vec![key.into(), value.into()];
+    let setting = |key: &str, value: &str| vec![key.into(), shown_value(key, value).as_str().into()];
     match command {
         Command::Set { key: Some(key), value: Some(value) } => {
             session.set(key, value).map(|()| vec![setting(key, value)])
         }
         Command::Set { key: Some(key), .. } => {
-            Ok(vec![setting(key, conf.text(key).as_deref().unwrap_or("<undefined>"))])
+            let undefined = || vec![key.as_str().into(), "<undefined>".into()];
+            Ok(vec![conf.text(key).map_or_else(undefined, |value| setting(key, &value))])
         }
         Command::Set { .. } => {
             let mut changed: Vec<_> = conf.changed().collect();

@@ -17,6 +17,15 @@ pub enum Error {
     /// The path was `''`.
     #[error("A location cannot be empty text.")]
     EmptyLocation,
+    /// A `LOCAL` path had this scheme.
+    #[error("A LOCAL directory is on this machine, so its path cannot have the scheme {0}.")]
+    NotLocal(String),
+    /// A URI held a user or a key. The message must not repeat it.
+    #[error("A path cannot hold a login. Give keys as the settings fs.s3a.access.key and fs.s3a.secret.key.")]
+    Login,
+    /// The settings cannot be read, or do not say where a path is.
+    #[error("Hadoop's settings cannot be used: {0}.")]
+    Settings(String),
     /// An overwrite was stopped, because it would delete what it must not.
     #[error("Refusing to overwrite '{target}': {cause}.")]
     Refused { target: String, cause: String },
@@ -43,6 +52,9 @@ impl Error {
         match self {
             Error::NotFound(_) => "PATH_NOT_FOUND",
             Error::EmptyLocation => "INVALID_EMPTY_LOCATION",
+            Error::NotLocal(_) => "LOCAL_MUST_WITH_SCHEMA_FILE",
+            Error::Login => "INVALID_LOCATION",
+            Error::Settings(_) => "INVALID_CONF_VALUE",
             Error::Refused { .. } => "UNSUPPORTED_OVERWRITE",
             Error::NotImplemented(_) => "NOT_IMPLEMENTED",
             Error::NestedData(_) => "NESTED_DATA_DIRECTORY",
@@ -78,7 +90,14 @@ pub(crate) trait Doing<T> {
 
 impl<T> Doing<T> for io::Result<T> {
     fn doing(self, action: &'static str, location: &Location) -> Result<T> {
-        self.map_err(|source| Error::Io { action, location: location.clone(), source })
+        // A file system may have wrapped an error of this crate's.
+        self.map_err(|source| {
+            source.downcast().unwrap_or_else(|source| Error::Io {
+                action,
+                location: location.clone(),
+                source,
+            })
+        })
     }
 }
 

@@ -29,7 +29,7 @@ pub fn check_overwrite(target: &Location, protected: &Protected, inputs: &[Locat
         return refuse("it is a file, not a directory".into());
     }
     let catalog = protected.warehouse.join("_catalog");
-    let remote_home = target.system().home().map(|home| target.with_path(home));
+    let remote_home = target.system().home().map(|home| target.moved_to(&home));
     let directories = [
         ("working", Some(protected.working)),
         ("home", protected.home),

@@ -17,11 +17,11 @@ pub struct InputFile {
 impl InputFile {
     /// Opens a file at its start.
     pub fn open(location: &Location) -> Result<InputFile> {
-        InputFile::of(location).doing("open", location)
+        location.system().open(location.as_path()).map(InputFile::over).doing("open", location)
     }
 
-    pub(crate) fn of(location: &Location) -> io::Result<InputFile> {
-        Ok(InputFile { source: location.system().open(location.as_path())?, position: 0 })
+    pub(crate) fn over(source: Arc<dyn Source>) -> InputFile {
+        InputFile { source, position: 0 }
     }
 
     /// Another reader of the same file, which starts at `position`.

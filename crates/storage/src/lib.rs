@@ -1,4 +1,4 @@
-//! File systems, and changing what they hold all at once.
+//! The local disk, HDFS and S3, and changing what they hold all at once.
 //!
 //! Everything that is read or written goes through a [`Location`], which knows its file system.
 //!
@@ -30,7 +30,9 @@ mod location;
 mod lock;
 mod operations;
 mod output;
+mod prepared;
 mod recovery;
+mod settings;
 mod staging;
 mod system;
 #[cfg(test)]

@@ -28,12 +28,16 @@ pub struct Location {
 impl Location {
     /// [`FileSystems::locate`] with no settings.
     pub fn parse(text: &str, working_directory: &Path) -> Result<Location> {
-        FileSystems::new(&SqlConf::default(), working_directory).locate(text)
+        FileSystems::new(&SqlConf::default(), working_directory).stored(text).and_then(Location::only_local)
     }
 
     /// [`FileSystems::locate_target`] with no settings.
     pub fn parse_target(text: &str, working_directory: &Path) -> Result<Location> {
-        FileSystems::new(&SqlConf::default(), working_directory).locate_target(text, false)
+        FileSystems::new(&SqlConf::default(), working_directory).locate_target(text, true)
+    }
+
+    fn only_local(self) -> Result<Location> {
+        if self.is_local() { Ok(self) } else { Err(crate::Error::NotImplemented(format!("files at {self}"))) }
     }
 
     /// Whether anything is here, on this machine.
@@ -97,7 +101,12 @@ impl Location {
         self.path.ancestors().map(|path| self.with_path(path.into()))
     }
 
-    pub(crate) fn with_path(&self, path: PathBuf) -> Location {
+    /// Another absolute path in the same file system.
+    pub(crate) fn moved_to(&self, path: &Path) -> Location {
+        Location::new(self.system.clone(), path)
+    }
+
+    fn with_path(&self, path: PathBuf) -> Location {
         Location { system: self.system.clone(), path }
     }
 

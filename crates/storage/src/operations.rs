@@ -1,7 +1,7 @@
 //! The single steps that can be taken at a [`Location`]. Their errors say what was being done, and where.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 
 use crate::error::{Doing, unless_missing};
 use crate::system::{Deletion, Status};
@@ -59,9 +59,7 @@ impl Location {
 
     /// All of a small file, or `None` if it is not there.
     pub fn read(&self) -> Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
-        let read = InputFile::of(self).and_then(|mut input| input.read_to_end(&mut bytes));
-        Ok(unless_missing(read).doing("read", self)?.map(|_| bytes))
+        unless_missing(self.system().read(self.as_path())).doing("read", self)
     }
 
     /// Makes this directory and its missing parents. In an object store, that does nothing.
@@ -124,7 +122,11 @@ impl Location {
         directory.sync()
     }
 
+    /// An object store can move only a file, and a failure there may leave it in both places.
     pub(crate) fn rename(&self, to: &Location) -> Result<()> {
+        if !self.system().has_directories() {
+            return self.copy(to).and_then(|()| self.delete(Deletion::File));
+        }
         self.system().rename(self.as_path(), to.as_path()).doing("move", self)
     }
 
@@ -132,7 +134,7 @@ impl Location {
     pub(crate) fn copy(&self, to: &Location) -> Result<()> {
         let fetch = || {
             let mut sink = to.system().create(to.as_path())?;
-            io::copy(&mut InputFile::of(self)?, &mut sink)?;
+            io::copy(&mut InputFile::over(self.system().open(self.as_path())?), &mut sink)?;
             sink.finish()
         };
         let copied = match self.shares_system(to).then(|| self.system().copy(self.as_path(), to.as_path())) {

@@ -3,7 +3,7 @@
 use crate::journal::{JOURNAL, Journal};
 use crate::lock::Lock;
 use crate::system::Deletion;
-use crate::{Location, Result};
+use crate::{Location, Result, prepared};
 
 /// How the name of a staging directory starts.
 pub(crate) const STAGING: &str = ".catalyst-staging-";
@@ -71,6 +71,7 @@ pub(crate) fn clear_leftovers(directory: &Location) {
         if Lock::take_if_free(&leftover).is_some()
             && let Ok(_directory) = lock_for_writing(directory)
             && let Some(_leftover) = Lock::take_if_free(&leftover)
+            && let Ok(false) = leftover.join(prepared::MARK).try_exists()
         {
             let _ = leftover.delete(Deletion::Tree);
         }

@@ -20,7 +20,7 @@ use crate::output::Ledger;
 use crate::recovery::{STAGING, clear_leftovers, lock_for_reading, lock_for_writing, settle};
 use crate::system::Deletion;
 use crate::walk::{each, files_below};
-use crate::{Location, OutputFile, Result};
+use crate::{Location, OutputFile, Result, prepared};
 
 /// A hidden directory of new files. Dropping it deletes whatever was not published.
 #[derive(Debug)]
@@ -126,18 +126,7 @@ impl Staging {
 
     /// Makes the files durable and visible, together with an empty `_SUCCESS`. Each must have been dropped.
     pub fn publish(mut self) -> Result<()> {
-        if self.ownership.is_none() {
-            return cannot("publish into", &self.target, "a subdirectory is published with the rest");
-        }
-        let mut new = self.ledger.close(&self.directory)?;
-        new.retain(|name| name != SUCCESS);
-        new.iter().try_for_each(|name| self.directory.join(name).sync())?;
-        let is_beside = self.directory.below(&self.target).is_none();
-        if is_beside {
-            self.directory.join(SUCCESS).write(&[])?;
-        }
-        sync_directories(&self.directory, &new)?;
-
+        let (new, is_beside) = (self.seal()?, self.is_beside());
         if is_beside && !self.target.try_exists()? && self.swap_in(&new, false)? {
             return Ok(());
         }
@@ -151,9 +140,47 @@ impl Staging {
         self.publish_by_journal(new, &lock)
     }
 
+    /// Ends the writing, makes the files durable, and gives their paths.
+    fn seal(&self) -> Result<Vec<PathBuf>> {
+        if self.ownership.is_none() {
+            return cannot("publish into", &self.target, "a subdirectory is published with the rest");
+        }
+        let mut new = self.ledger.close(&self.directory)?;
+        new.retain(|name| name != SUCCESS);
+        new.iter().try_for_each(|name| self.directory.join(name).sync())?;
+        sync_directories(&self.directory, &new).map(|()| new)
+    }
+
+    fn is_beside(&self) -> bool {
+        self.directory.below(&self.target).is_none()
+    }
+
+    /// Where [`prepare`](Self::prepare) leaves the files, and what they replace.
+    pub(crate) fn when_prepared(&self) -> (Location, &[PathBuf]) {
+        (self.target.join(&*self.directory.name()), &self.replaced)
+    }
+
+    /// Whether publishing this would delete the target of `other`.
+    pub(crate) fn replaces_target_of(&self, other: &Staging) -> bool {
+        self.replaced.iter().any(|part| other.target.below(&self.target.join(part)).is_some())
+    }
+
+    /// Does all that may fail short of publishing, and leaves the rest to `prepared.rs`.
+    pub(crate) fn prepare(mut self) -> Result<()> {
+        let (new, _lock) = (self.seal()?, lock_for_writing(&self.target)?);
+        if self.is_beside() {
+            self.move_into(&self.target.clone())?;
+        }
+        self.check_present(&new)?;
+        Journal::plan(&self.target, &self.directory, new, &self.replaced)?;
+        self.directory.join(prepared::MARK).write_whole(&[])?;
+        self.target.sync().map(|()| self.ownership = None)
+    }
+
     /// Takes the target's place in one step, if the system can. The old directory is left for `drop` to delete.
     fn swap_in(&self, new: &[PathBuf], exchange: bool) -> Result<bool> {
         self.check_present(new)?;
+        self.directory.join(SUCCESS).write(&[])?;
         if exchange {
             copy_permissions(self.target.as_path(), self.directory.as_path())
                 .doing("set the permissions of", &self.directory)?;

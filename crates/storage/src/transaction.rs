@@ -4,7 +4,7 @@
 //! published or moved too, that step decides: it takes a hidden *receipt* along, and the intent counts only if the
 //! receipt has arrived.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,7 @@ use crate::lock::Lock;
 use crate::operations::unique_id;
 use crate::recovery::{clear_leftovers, settle};
 use crate::system::Deletion;
-use crate::{FileSystems, Location, Result, Staging};
+use crate::{FileSystems, Location, Result, Staging, prepared};
 
 const INTENT: &str = ".catalyst-intent";
 const VERSION: u32 = 1;
@@ -40,6 +40,8 @@ struct Intent {
     receipt: Option<String>,
     /// Where the receipt stays if a move does not happen.
     unsent_receipt: Option<String>,
+    /// Staging directories, each with the parts of its parent that it replaces.
+    prepared: Vec<(String, Vec<PathBuf>)>,
     writes: Vec<(String, String)>,
     deletions: Vec<String>,
 }
@@ -91,10 +93,30 @@ impl Transaction {
     }
 
     /// Publishes `staging` and makes the changes, or does neither.
-    pub fn commit_with(mut self, staging: Staging) -> Result<()> {
-        let receipt = self.expect_receipt(staging.target());
-        drop(staging.create_file(&receipt)?);
-        self.commit_after(|| staging.publish())
+    pub fn commit_with(self, staging: Staging) -> Result<()> {
+        self.commit_with_all(vec![staging])
+    }
+
+    /// Publishes every one of `stagings` and makes the changes, or does nothing.
+    pub fn commit_with_all(mut self, mut stagings: Vec<Staging>) -> Result<()> {
+        for (at, outer) in stagings.iter().enumerate() {
+            let mut others = stagings[..at].iter().chain(&stagings[at + 1..]);
+            if let Some(inner) = others.find(|inner| outer.replaces_target_of(inner)) {
+                return cannot(
+                    "write in",
+                    inner.target(),
+                    "the same statement replaces a directory around it",
+                );
+            }
+        }
+        let Some(deciding) = stagings.pop() else { return self.commit() };
+        for (directory, replaced) in stagings.iter().map(Staging::when_prepared) {
+            self.intent.prepared.push((self.name_of(&directory), replaced.into()));
+        }
+        drop(deciding.create_file(&self.expect_receipt(deciding.target()))?);
+        self.commit_after(|| {
+            stagings.into_iter().try_for_each(Staging::prepare).and_then(|()| deciding.publish())
+        })
     }
 
     /// Moves the directory `from`, if it exists, to `to`, which must be vacant, and makes the changes, or does neither.
@@ -153,14 +175,21 @@ impl Transaction {
         receipt.iter().filter_map(Location::parent).try_for_each(|destination| settle(&destination))?;
         let counts = receipt.as_ref().map_or(Ok(true), Location::try_exists)?;
         if counts {
+            intent
+                .prepared
+                .iter()
+                .try_for_each(|(name, replaced)| prepared::publish(&locate(name)?, replaced))?;
             for (file, text) in &intent.writes {
                 self.lock.check()?;
                 locate(file)?.write_whole(text.as_bytes())?;
             }
             intent.deletions.iter().try_for_each(|name| self.erase(&locate(name)?, is_retry))?;
         }
-        let mut receipts = intent.receipt.iter().chain(&intent.unsent_receipt);
-        receipts.try_for_each(|name| self.erase(&locate(name)?, is_retry))?;
+        let stagings = intent.prepared.iter().map(|(name, _)| name);
+        stagings
+            .chain(&intent.unsent_receipt)
+            .chain(&intent.receipt)
+            .try_for_each(|name| self.erase(&locate(name)?, is_retry))?;
         self.lock.check()?;
         self.directory.join(INTENT).delete(Deletion::File)?;
         self.directory.sync().map(|()| counts)

@@ -9,6 +9,7 @@ mod progress;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
+use catalyst_session::types::settings::without_secrets;
 pub use progress::ProgressBar;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, CompletionType, Config, Editor};
@@ -41,7 +42,7 @@ pub fn converse(runner: &Runner) -> Result<(), Failure> {
         if is_farewell(&typed) {
             return Ok(());
         }
-        editor.add_history_entry(&typed)?;
+        editor.add_history_entry(without_secrets(&typed))?;
         history.take_if(|path| !is_kept(editor.append_history(path), path));
         if let Err(failure) = runner.run(&Script::new("<prompt>", &typed), Audience::Person) {
             failure.report();

@@ -1,12 +1,18 @@
 //! What the rest of the crate needs of a file system. Commits, locks and listings are built once, on these steps.
 
+pub(crate) mod hdfs;
 pub(crate) mod local;
+mod read_ahead;
+mod runtime;
+pub(crate) mod s3;
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
+
+use crate::InputFile;
 
 /// Files by absolute path. What is missing is an error of the kind `NotFound`.
 pub(crate) trait FileSystem: Send + Sync {
@@ -40,14 +46,20 @@ pub(crate) trait FileSystem: Send + Sync {
 
     fn open(&self, file: &Path) -> io::Result<Arc<dyn Source>>;
 
+    /// All of a small file.
+    fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        InputFile::over(self.open(file)?).read_to_end(&mut bytes).map(|_| bytes)
+    }
+
     /// Starts a file, in place of any that is there. Missing parents are made.
     fn create(&self, file: &Path) -> io::Result<Box<dyn Sink>>;
 
     /// Makes a directory and its missing parents.
     fn create_directory(&self, directory: &Path) -> io::Result<()>;
 
-    /// Moves a file or a directory, in place of any file that is there. Missing parents are made. Without real
-    /// directories, only a file can be moved, and a failure may leave it in both places.
+    /// Moves a file or a directory in one step, in place of any file that is there. Missing parents are made. It is
+    /// only asked of a file system that has directories.
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
 
     /// Copies a file without fetching it.
@@ -119,4 +131,24 @@ pub(crate) trait Source: Send + Sync {
 pub(crate) trait Sink: Write + Send + Sync {
     /// Ends the file. Until then, it may not be there at all.
     fn finish(self: Box<Self>) -> io::Result<()>;
+}
+
+/// A client that is made when it is first needed. A failure to make it is not remembered.
+struct Connection<T>(OnceLock<T>);
+
+impl<T> Connection<T> {
+    fn get(&self, make: impl FnOnce() -> io::Result<T>) -> io::Result<&T> {
+        self.0.get().map_or_else(|| make().map(|client| self.0.get_or_init(|| client)), Ok)
+    }
+}
+
+impl<T> Default for Connection<T> {
+    fn default() -> Connection<T> {
+        Connection(OnceLock::new())
+    }
+}
+
+/// A server's paths are text.
+fn text_of(path: &Path) -> io::Result<&str> {
+    path.to_str().ok_or_else(|| io::Error::other("its name is not UTF-8"))
 }

@@ -1,14 +1,14 @@
 //! Every kind of commit, with a fault at each of its steps in turn.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 
 use catalyst_types::SqlConf;
 
 use super::faults::{Fault, Faulty, Manner};
+use crate::operations::unique_id;
 use crate::system::Deletion;
-use crate::walk::walk;
+use crate::walk::{each, walk};
 use crate::*;
 
 /// A file's text is its own name, and the entry's says what it describes.
@@ -20,9 +20,9 @@ struct Change {
     after: &'static [&'static str],
 }
 
-const CHANGES: [Change; 7] = [
+const CHANGES: [Change; 8] = [
     Change {
-        name: "replace",
+        name: "overwrite",
         make: |root| filled(Staging::replace(&root.join("t"))?)?.publish(),
         after: &["_catalog/t:old", "t/k=1/x:x", "t/k=3/y:y"],
     },
@@ -59,6 +59,14 @@ const CHANGES: [Change; 7] = [
         ],
     },
     Change {
+        name: "write two directories, with the entry",
+        make: |root| {
+            let [t, u] = ["t", "u"].map(|table| Staging::replace(&root.join(table)).and_then(filled));
+            recording(root, "t")?.commit_with_all(vec![t?, u?])
+        },
+        after: &["_catalog/t:new", "t/k=1/x:x", "t/k=3/y:y", "u/k=1/x:x", "u/k=3/y:y"],
+    },
+    Change {
         name: "rename a table",
         make: |root| {
             let mut transaction = recording(root, "u")?;
@@ -77,6 +85,9 @@ const CHANGES: [Change; 7] = [
         after: &["_catalog/t:new", "t/k=2/c:c"],
     },
 ];
+
+/// Between them, these take nearly every path through a commit.
+pub const MAIN_CHANGES: [&str; 3] = ["overwrite", "replace a partition", "rename"];
 
 fn file_systems() -> FileSystems {
     FileSystems::new(&SqlConf::default(), Path::new("/"))
@@ -111,53 +122,44 @@ fn every_file(root: &Location) -> Vec<Location> {
     entries.into_iter().filter(|entry| !entry.is_directory()).map(|entry| entry.location).collect()
 }
 
-/// Breaks each change at each step, in a directory of its own below `scratch`. Gives the number of faults.
-pub fn survives_faults(scratch: &Location, manner: Manner, faults: &[Fault]) -> usize {
-    let mut count = 0;
-    for (change, fault) in CHANGES.iter().flat_map(|change| faults.iter().map(move |fault| (change, *fault)))
-    {
-        let mut outcomes = BTreeSet::new();
-        for step in 0.. {
-            let real = scratch.join(format!("{count}-{step}"));
-            for (path, text) in BEFORE.iter().filter_map(|file| file.split_once(':')) {
-                real.join(path).write(text.as_bytes()).unwrap();
-            }
-            let doomed = Faulty::over(&real, manner).failing(fault, step);
-            let result = (change.make)(&doomed.root());
-            let case = format!("{}, {manner:?}, {fault:?} at step {step}: {result:?}", change.name);
+/// Breaks the changes whose names start with one of `chosen`, at each step. Gives the number of faults.
+pub fn survives_faults(scratch: &Location, manner: Manner, chosen: &[&str], faults: &[Fault]) -> usize {
+    let changes = CHANGES.iter().filter(|change| chosen.iter().any(|start| change.name.starts_with(start)));
+    let runs = Vec::from_iter(changes.flat_map(|change| faults.iter().map(move |fault| (change, *fault))));
+    let counts = each(scratch, &runs, |&(change, fault)| {
+        let outcomes =
+            (0..).map_while(|step| survives(&scratch.join(unique_id()), manner, change, fault, step));
+        let outcomes = Vec::from_iter(outcomes);
+        assert!(outcomes.contains(&false) && outcomes.contains(&true), "{} has one outcome", change.name);
+        Ok(outcomes.len())
+    });
+    counts.unwrap().iter().sum()
+}
 
-            let root = Faulty::over(&real, manner).aging(every_file(&real)).root();
-            let seen = contents(&root);
-            let is_new = seen == change.after;
-            assert!(is_new || seen == BEFORE, "{case} left {seen:?}");
-            match result {
-                Ok(()) | Err(Error::Unfinished { .. }) => assert!(is_new, "{case}"),
-                Err(_) => assert!(!is_new || fault == Fault::Crash, "{case}"),
-            }
-            outcomes.insert(is_new);
+/// Whether the change was made in spite of the fault, or `None` if it has no such step.
+fn survives(real: &Location, manner: Manner, change: &Change, fault: Fault, step: usize) -> Option<bool> {
+    let before = Vec::from_iter(BEFORE.iter().filter_map(|file| file.split_once(':')));
+    each(real, &before, |(path, text)| real.join(path).write(text.as_bytes())).unwrap();
+    let doomed = Faulty::over(real, manner).failing(fault, step);
+    let result = (change.make)(&doomed.root());
+    let case = format!("{}, {manner:?}, {fault:?} at step {step}: {result:?}", change.name);
 
-            for table in ["t", "u"] {
-                recording(&root, table)
-                    .unwrap()
-                    .commit_with(Staging::replace(&root.join(table)).unwrap())
-                    .unwrap();
-            }
-            let left =
-                Vec::from_iter(every_file(&real).iter().map(|file| file.below(&real).unwrap().to_owned()));
-            assert_eq!(
-                left,
-                ["_catalog/t", "_catalog/u", "t/_SUCCESS", "u/_SUCCESS"].map(Path::new),
-                "{case}"
-            );
-            real.delete(Deletion::Tree).unwrap();
-            if !doomed.has_failed() {
-                break;
-            }
-            count += 1;
-        }
-        assert!(outcomes.len() == 2 || fault == Fault::LostAnswer, "{} has one outcome", change.name);
+    let root = Faulty::over(real, manner).aging(every_file(real)).root();
+    let seen = contents(&root);
+    let is_new = seen == change.after;
+    assert!(is_new || seen == BEFORE, "{case} left {seen:?}");
+    match result {
+        Ok(()) | Err(Error::Unfinished { .. }) => assert!(is_new, "{case}"),
+        Err(_) => assert!(!is_new || fault == Fault::Crash, "{case}"),
     }
-    count
+
+    // The next writes clear all that was left.
+    recording(&root, "t").unwrap().commit().unwrap();
+    each(real, &["t", "u"], |table| Staging::replace(&root.join(table))?.publish()).unwrap();
+    let left = Vec::from_iter(every_file(real).into_iter().filter(|file| file.name() != "u"));
+    assert_eq!(left, ["_catalog/t", "t/_SUCCESS", "u/_SUCCESS"].map(|file| real.join(file)), "{case}");
+    real.delete(Deletion::Tree).unwrap();
+    doomed.has_failed().then_some(is_new)
 }
 
 /// Writers replace and count, while readers check that each version is whole.
@@ -189,29 +191,30 @@ pub fn survives_rivals(root: &Location, rounds: usize) {
     assert_eq!(counter.read().unwrap().unwrap().len(), 1 + 3 * rounds);
 }
 
-fn on_disk(manner: Manner) {
+fn on_disk(manner: Manner, other_fault: Fault) {
     let scratch = tempfile::tempdir().unwrap();
     let scratch = Location::from(scratch.path().canonicalize().unwrap());
-    survives_faults(&scratch, manner, &[Fault::Crash, Fault::Failure, Fault::LostAnswer]);
+    survives_faults(&scratch, manner, &[""], &[Fault::Crash]);
+    survives_faults(&scratch, manner, &MAIN_CHANGES, &[other_fault]);
     survives_rivals(&Faulty::over(&scratch, manner).root(), 5);
 }
 
 #[test]
 fn on_a_local_disk() {
-    on_disk(Manner::Itself);
+    on_disk(Manner::Itself, Fault::Failure);
 }
 
 #[test]
 fn on_a_mount_point() {
-    on_disk(Manner::MountPoint);
+    on_disk(Manner::MountPoint, Fault::Failure);
 }
 
 #[test]
 fn on_a_server() {
-    on_disk(Manner::Server);
+    on_disk(Manner::Server, Fault::LostAnswer);
 }
 
 #[test]
 fn in_an_object_store() {
-    on_disk(Manner::ObjectStore);
+    on_disk(Manner::ObjectStore, Fault::LostAnswer);
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::Location;
 use crate::lease::EXPIRY;
-use crate::system::{Deletion, FileSystem, Kind, Sink, Source, Status};
+use crate::system::{Deletion, FileSystem, Sink, Source, Status};
 
 /// What a file system is made to look like.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,20 +117,17 @@ impl FileSystem for Faulty {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        if self.has_directories() {
-            return self.step(|real| real.rename(from, to));
-        }
-        assert!(matches!(self.status(from)?.kind, Kind::File { .. }));
-        let [from_real, to_real] = [from, to].map(|path| self.real.with_path(path.into()));
-        self.step(|_| from_real.copy(&to_real).map_err(io::Error::other))?;
-        self.delete(from, Deletion::File)
+        assert!(self.has_directories());
+        self.step(|real| real.rename(from, to))
+    }
+
+    fn copy(&self, from: &Path, to: &Path) -> io::Result<()> {
+        self.step(|_| self.real.moved_to(from).copy(&self.real.moved_to(to)).map_err(io::Error::other))
     }
 
     fn swap_in(&self, from: &Path, to: &Path, exchange: bool) -> io::Result<()> {
-        match (self.manner, self.fault) {
-            // The answer of a system call is never lost.
-            (Manner::Itself, Some((Fault::LostAnswer, _))) => self.real.system().swap_in(from, to, exchange),
-            (Manner::Itself, _) => self.step(|real| real.swap_in(from, to, exchange)),
+        match self.manner {
+            Manner::Itself => self.step(|real| real.swap_in(from, to, exchange)),
             _ => Err(ErrorKind::Unsupported.into()),
         }
     }

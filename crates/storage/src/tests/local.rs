@@ -46,7 +46,6 @@ fn paths_are_literal() {
         assert_eq!(parse(text).unwrap(), "/w/a%20 b");
     }
     assert_eq!(parse("at:noon").unwrap(), "/w/at:noon");
-    assert_eq!(parse("s3a://bucket/key"), Err("NOT_IMPLEMENTED"));
     assert_eq!(parse(""), Err("UNSUPPORTED_OVERWRITE"));
 }
 

@@ -3,3 +3,5 @@
 mod commits;
 mod faults;
 mod local;
+mod remote;
+mod servers;

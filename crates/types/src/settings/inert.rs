@@ -37,7 +37,6 @@ const TUNING: &[&str] = &[
 
 /// Settings of which only one value is built.
 const FIXED: &[(&str, &str)] = &[
-    ("fs.defaultFS", "file:///"),
     ("hive.default.fileformat", "textfile"),
     ("spark.sql.ansi.enforceReservedKeywords", "false"),
     ("spark.sql.caseSensitive", "false"),

@@ -1,19 +1,23 @@
 //! A session's settings, as `SET` and `--conf` change them.
 //!
-//! No setting is ignored if it could change a result. A Spark SQL setting either takes effect (`known.rs`
-//! and `dialect.rs`), is known to change nothing here (`inert.rs`), or is refused. Any other key is kept as a
+//! No setting is ignored if it could change a result. A Spark SQL setting either takes effect (`known.rs`,
+//! `dialect.rs` and `file_systems.rs`), is known to change nothing here (`inert.rs`), or is refused. Any other key is kept as a
 //! variable.
 
 mod dialect;
+mod file_systems;
 mod inert;
 mod known;
+mod secrets;
 
 use std::marker::PhantomData;
 
 pub use dialect::{Dialect, Switch, Switches};
 use dialect::{SWITCHES, SwitchSetting};
+pub use file_systems::is_for_file_systems;
 use indexmap::IndexMap;
 pub use known::*;
+pub use secrets::{REDACTED, is_secret, shown_value, without_secrets};
 
 use crate::{Error, Result, TimeZone};
 
@@ -76,8 +80,8 @@ impl SqlConf {
             if !spells(value, default) && !spells(value, other) {
                 return invalid(&format!("{default} or {other}"));
             }
-        } else if !inert::is_inert(key, value) {
-            return Err(Error::not_implemented(format!("the setting {key}={value}")));
+        } else if !inert::is_inert(key, value) && !file_systems::is_accepted(key) {
+            return Err(Error::not_implemented(format!("the setting {key}={}", shown_value(key, value))));
         }
         self.changed.insert(key.into(), value.into());
         Ok(())
