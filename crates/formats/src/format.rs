@@ -8,7 +8,7 @@ use catalyst_storage::{DataFile, OutputFile, Staging};
 use catalyst_types::settings::FILES_MAX_PARTITION_BYTES;
 use catalyst_types::{Batch, DataType, Error, Field, Result, Schema, SqlConf, Value, bail, text};
 
-use crate::csv::RecordStarts;
+use crate::csv::Landmarks;
 use crate::error::{cannot_infer, storage_error};
 use crate::orc::Tail;
 use crate::parquet::Footer;
@@ -72,7 +72,7 @@ pub(crate) enum SplitKind {
     /// The lines, or the blocks, that start in the range.
     Bytes,
     /// The CSV records that start in the range.
-    Records(Arc<RecordStarts>),
+    Records(Arc<Landmarks>),
     RowGroup(Arc<Footer>, usize),
     Stripe(Arc<Tail>, usize),
 }

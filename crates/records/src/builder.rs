@@ -13,6 +13,10 @@ use catalyst_types::{DataType, DecimalType, IntervalRange};
 
 /// How a format spells scalars. Each method gives `None` for text that is no such value.
 pub trait Scalars {
+    /// Whether digits, with a minus, a point or the dashes of a date, mean what they usually do in this type.
+    fn has_plain(&self, _: &DataType) -> bool {
+        true
+    }
     /// A `BOOLEAN`.
     fn boolean(&self, text: &str) -> Option<bool>;
     /// An integer of any width. The caller checks that it fits its column.
@@ -123,6 +127,11 @@ impl Builder {
         Builder { data_type: data_type.clone(), children, values, length: 0, has_discarded: false }
     }
 
+    /// How many values it has.
+    pub(crate) fn length(&self) -> usize {
+        self.length
+    }
+
     /// Adds the scalar that `text` spells. If it spells none of this type, nothing is added.
     #[inline]
     pub fn try_push(&mut self, text: &str, scalars: &impl Scalars) -> Option<()> {
@@ -134,8 +143,11 @@ impl Builder {
             Values::Long(values) => values.append_value(scalars.integer(text)?),
             Values::Float(values) => values.append_value(scalars.float(text)?),
             Values::Double(values) => values.append_value(scalars.double(text)?),
-            Values::Decimal(values, decimal) => values
-                .append_value(exact_decimal(text, *decimal).or_else(|| scalars.decimal(text, *decimal))?),
+            Values::Decimal(values, decimal) => {
+                let exact =
+                    scalars.has_plain(&self.data_type).then(|| exact_decimal(text, *decimal)).flatten();
+                values.append_value(exact.or_else(|| scalars.decimal(text, *decimal))?)
+            }
             Values::String(values) => values.try_append_value(text).ok()?,
             Values::Binary(values) => values.try_append_value(scalars.binary(text)?).ok()?,
             Values::Date(values) => values.append_value(scalars.date(text)?),

@@ -7,18 +7,21 @@
 //! `column.rs` (typed columns to text) to a format's own encoder. Neither direction makes a `Value`, or
 //! allocates for each field. No text makes the crate panic or overflow the stack.
 //!
-//! Read `json/document.rs` first, then `json/read.rs`.
+//! Read `json/document.rs` first, then `json/read.rs`. Files are mostly read a faster way, which `grid/` explains.
 
 mod builder;
 mod column;
 pub mod csv;
+mod grid;
 pub mod json;
+mod locale;
 mod options;
 mod policy;
 mod spelling;
 
 pub use builder::{Builder, Scalars};
 pub use column::{Cells, Column, Offsets};
+pub use grid::{Extent, Grid, Marks};
 pub use options::Options;
 pub use policy::{Mode, Policy, excerpt};
 pub use spelling::{java_boolean, java_floating};

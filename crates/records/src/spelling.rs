@@ -10,11 +10,13 @@ use catalyst_types::{
     DataType, Decimal, DecimalType, Dialect, Error, IntervalRange, Result, Switch, TimeZone,
 };
 
+use crate::locale::Locale;
 use crate::{Cells, Column, Options, Scalars};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Spelling {
     zone: TimeZone,
+    locale: Locale,
     /// Whether inference takes a timestamp that names no zone for a `TIMESTAMP_NTZ`.
     prefers_ntz: bool,
     date: Format,
@@ -33,23 +35,26 @@ pub(crate) struct Spelling {
 struct Format {
     pattern: DatetimePattern,
     chosen: bool,
+    /// The option `enableDateTimeParsingFallback`: whether what does not fit the pattern is read as a cast would.
+    falls_back: Option<bool>,
     /// An error if the pattern has a part, such as a day of the week, that can only be written.
     readable: Result<()>,
 }
 
 impl Format {
     fn parse(&self, text: &str) -> Option<ParsedTimestamp> {
-        if self.chosen { self.pattern.parse(text) } else { parse_timestamp(text) }
+        let fitting = self.chosen.then(|| self.pattern.parse(text)).flatten();
+        fitting.or_else(|| (!self.chosen || self.falls_back == Some(true)).then(|| parse_timestamp(text))?)
     }
 }
 
 impl Spelling {
-    pub fn new(options: &Options, dialect: Dialect, binary_is_base64: bool) -> Result<Spelling> {
-        options.refuse(&[("locale", Some("en-US")), ("enableDateTimeParsingFallback", None)])?;
+    pub fn new(options: &Options, dialect: Dialect, is_json: bool) -> Result<Spelling> {
         let format = |key, default| -> Result<Format> {
             Ok(Format {
                 pattern: DatetimePattern::new(options.get(key).unwrap_or(default))?,
                 chosen: options.get(key).is_some(),
+                falls_back: options.flag("enableDateTimeParsingFallback")?,
                 readable: options
                     .get(key)
                     .map_or(Ok(()), |chosen| DatetimePattern::for_parsing(chosen).map(drop)),
@@ -63,16 +68,20 @@ impl Spelling {
         };
         let spelling = Spelling {
             zone: options.get("timeZone").map_or(Ok(dialect.zone), zone)?,
+            locale: Locale::new(options, !is_json)?,
             prefers_ntz: dialect.has(Switch::TimestampIsNtz),
             date: format("dateFormat", "yyyy-MM-dd")?,
             timestamp: format("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX")?,
-            timestamp_ntz: format("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS")?,
+            timestamp_ntz: Format {
+                falls_back: None,
+                ..format("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS")?
+            },
             non_finite: [
                 word("nanValue", "NaN", f64::NAN),
                 word("positiveInf", "Inf", f64::INFINITY),
                 word("negativeInf", "-Inf", f64::NEG_INFINITY),
             ],
-            binary_is_base64,
+            binary_is_base64: is_json,
             binary_style: dialect.binary_style.unwrap_or(BinaryStyle::Utf8),
         };
         // A pattern may want a name that the zone lacks. That is the same for every instant, so one will tell.
@@ -130,12 +139,34 @@ impl Spelling {
         self.timestamp(text).map(|_| DataType::Timestamp)
     }
 
+    /// The type of a whole number whose thousands are grouped as only another locale than English would.
+    pub fn grouped_type(&self, text: &str) -> Option<DataType> {
+        let digits =
+            (self.locale.point != '.').then(|| self.locale.normalize(text))??.parse::<i128>().ok()?;
+        DecimalType::new(digits.unsigned_abs().checked_ilog10().unwrap_or(0) + 1, 0)
+            .ok()
+            .map(DataType::Decimal)
+    }
+
     fn non_finite(&self, text: &str) -> Option<f64> {
         self.non_finite.iter().find(|(word, _)| word == text).map(|(_, value)| *value)
     }
 }
 
 impl Scalars for Spelling {
+    fn has_plain(&self, data_type: &DataType) -> bool {
+        match data_type {
+            DataType::Double if self.locale.point != '.' => false,
+            DataType::Double => {
+                let has_digits = |(word, _): &(String, f64)| word.contains(|c: char| c.is_ascii_digit());
+                !self.non_finite.iter().any(has_digits)
+            }
+            DataType::Decimal(_) => self.locale.point == '.',
+            DataType::Date => !self.date.chosen,
+            _ => true,
+        }
+    }
+
     fn boolean(&self, text: &str) -> Option<bool> {
         java_boolean(text)
     }
@@ -152,11 +183,9 @@ impl Scalars for Spelling {
         self.non_finite(text).or_else(|| java_floating(text))
     }
 
-    /// Commas may group thousands. Spark drops them wherever they are, and so reads `1,5` as 15.
     fn decimal(&self, text: &str, decimal: DecimalType) -> Option<i128> {
-        let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-        let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3) && !fraction.contains(',');
-        decimal.parse(&text.replace(',', "")).filter(|_| is_grouped)?
+        let is_bare = self.locale.point == '.' && !text.contains(',');
+        if is_bare { decimal.parse(text)? } else { decimal.parse(&self.locale.normalize(text)?)? }
     }
 
     fn binary<'a>(&self, text: &'a str) -> Option<Cow<'a, [u8]>> {
@@ -168,10 +197,11 @@ impl Scalars for Spelling {
     }
 
     fn date(&self, text: &str) -> Option<i32> {
-        if self.date.chosen {
-            Some(split_day(self.date.pattern.parse(text)?.local).0)
-        } else {
-            parse_date(text)
+        let by_pattern = || Some(split_day(self.date.pattern.parse(text)?.local).0);
+        match (self.date.chosen, self.date.falls_back) {
+            (false, None | Some(true)) => parse_date(text),
+            (true, Some(true)) => by_pattern().or_else(|| parse_date(text)),
+            _ => by_pattern(),
         }
     }
 

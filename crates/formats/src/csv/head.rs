@@ -1,20 +1,16 @@
-//! Looks at the first records of a CSV file: for the names of its columns, and for signs that it would be
-//! misread.
+//! The first record of a CSV file, which may name its columns.
 
 use std::collections::HashMap;
 
+use catalyst_records::Mode;
 use catalyst_records::csv::Fields;
-use catalyst_records::{Mode, excerpt};
 use catalyst_storage::DataFile;
 use catalyst_types::Result;
 
 use super::Csv;
-use crate::error::read_error;
-
-/// How many lines are looked at.
-const SAMPLE_LINES: usize = 10;
 
 /// The first record of a file.
+#[derive(Clone, Debug)]
 pub(super) struct Head {
     /// What Spark would call the columns.
     pub names: Vec<String>,
@@ -26,16 +22,14 @@ impl Csv {
     /// `None` if the file has no record. `declared` has the table's column names, if they are known yet.
     pub(super) fn head(&self, file: &DataFile, declared: Option<&[&str]>) -> Result<Option<Head>> {
         let is_careful = self.policy.mode == Mode::Careful;
-        if is_careful && !self.separator_chosen && declared.is_none_or(|names| names.len() > 1) {
-            self.check_separator(file)?;
+        let (mut lines, mut fields) = (self.layout.read_range(file, 0..u64::MAX)?, Fields::default());
+        if is_careful {
+            self.check_for_doubts(file, &mut lines, declared.map(<[_]>::len))?;
         }
-        let (mut lines, mut fields) = (self.layout.read_all(file)?, Fields::default());
         let Some(record) = self.next_record(&mut lines, &mut fields)? else { return Ok(None) };
         let cell = |index| self.codec.value(&fields, record, index).filter(|_| self.has_header);
         let cells: Vec<_> = (0..fields.count()).map(cell).collect();
         let names = column_names(&cells);
-        let lone_title =
-            cells[0].filter(|_| is_careful && cells[1..].iter().all(Option::is_none)).map(excerpt);
         let checks_header = self.has_header && !self.enforce_schema.unwrap_or(!is_careful);
         if let Some(declared) = declared.filter(|declared| checks_header && !agrees(&cells, &names, declared))
         {
@@ -46,55 +40,7 @@ impl Csv {
                 declared.join(", ")
             )));
         }
-        let head = Head { names, end: lines.position() };
-        // A spreadsheet pads its title with separators, and may leave empty rows below it.
-        for title in lone_title.iter().cycle().take(SAMPLE_LINES) {
-            let Some(record) = self.next_record(&mut lines, &mut fields)? else { break };
-            if (1..fields.count()).any(|index| fields.get(record, index).is_some()) {
-                return Err(lines.error(format!(
-                    "there are several fields, but the header above is only {title}. If that is a title, \
-                     remove it, or give its first character as the option comment. If not, set the option \
-                     mode to 'PERMISSIVE'."
-                )));
-            }
-        }
-        Ok(Some(head))
-    }
-
-    /// Fails if some other common separator cuts the first lines into equally many fields, and the comma does
-    /// not.
-    fn check_separator(&self, file: &DataFile) -> Result<()> {
-        let (mut lines, mut sample) = (self.layout.read_all(file)?, Vec::new());
-        while sample.len() < SAMPLE_LINES && lines.advance()? {
-            let is_continued = |line: &String| self.codec.syntax.ends_in_quotes(line.as_bytes(), false);
-            if sample.last().is_some_and(is_continued) {
-                sample.truncate(1.max(sample.len() - 1));
-                break;
-            }
-            if !self.codec.syntax.is_ignored(lines.bytes()) {
-                sample.push(lines.text()?.to_owned());
-            }
-        }
-        let fits = |separator: &str| {
-            let (mut syntax, mut fields) = (self.codec.syntax.clone(), Fields::default());
-            syntax.separator = separator.into();
-            let mut widths = sample.iter().map(|line| {
-                syntax.split(line, &mut fields);
-                fields.count()
-            });
-            widths.next().is_some_and(|first| first > 1 && widths.all(|width| width == first))
-        };
-        match [";", "\t", "|", "\x01"].into_iter().find(|other| fits(other) && !fits(",")) {
-            None => Ok(()),
-            Some(other) => {
-                let other = if other == "\x01" { "\\001".into() } else { other.escape_default().to_string() };
-                let remedy = format!("Set the option sep to '{other}', or to ',' if commas are meant.");
-                Err(read_error(
-                    file,
-                    format!("line 1: the fields seem to be separated by '{other}'. {remedy}"),
-                ))
-            }
-        }
+        Ok(Some(Head { names, end: lines.position() }))
     }
 }
 

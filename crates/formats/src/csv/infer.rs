@@ -6,7 +6,9 @@ use catalyst_storage::DataFile;
 use catalyst_types::{DataType, Result, Schema};
 
 use super::Csv;
+use crate::Split;
 use crate::format::first_file;
+use crate::lines::{SLOW_RECORDS, survey};
 
 impl Csv {
     pub(super) fn infer(&self, files: &[DataFile]) -> Result<Schema> {
@@ -14,15 +16,27 @@ impl Csv {
         let head = files.iter().find_map(|file| self.head(file, None).transpose()).transpose()?;
         let names = head.map_or(Vec::new(), |head| head.names);
         let mut types = vec![DataType::Null; names.len()];
-        for file in files.iter().filter(|_| self.infers_types) {
-            let (mut lines, mut fields) = (self.layout.read_all(file)?, Fields::default());
-            if self.has_header {
-                self.next_record(&mut lines, &mut fields)?;
-            }
-            while let Some(record) = self.next_record(&mut lines, &mut fields)? {
-                self.codec.widen(&mut types, &fields, record);
+        if self.infers_types {
+            for found in survey(self, files, |split| self.types_in(split, names.len()))? {
+                CsvCodec::merge(&mut types, found);
             }
         }
         Ok(CsvCodec::schema_of(names, types))
+    }
+
+    fn types_in(&self, split: &Split, width: usize) -> Result<Vec<DataType>> {
+        let (mut lines, mut fields, mut types) =
+            (self.open(split, None)?, Fields::default(), vec![DataType::Null; width]);
+        loop {
+            let widen = |text: &str| {
+                let grid = self.codec.cut(text, width, width, self.multi_line);
+                self.codec.widen_by_grid(&mut types, &grid);
+                Some(((), grid.extent))
+            };
+            for _ in 0..if lines.parse_block(widen)?.is_some() { 0 } else { SLOW_RECORDS } {
+                let Some(record) = self.next_record(&mut lines, &mut fields)? else { return Ok(types) };
+                self.codec.widen(&mut types, &fields, record);
+            }
+        }
     }
 }

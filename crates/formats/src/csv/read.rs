@@ -1,11 +1,13 @@
 //! Turns CSV records into batches.
 
+use arrow_array::new_null_array;
 use catalyst_records::csv::Fields;
-use catalyst_records::{Mode, excerpt};
-use catalyst_types::{DataType, Field, Result, Schema, text};
+use catalyst_records::{Extent, Mode, excerpt};
+use catalyst_types::columnar::arrow_type;
+use catalyst_types::{Batch, DataType, Field, Result, Schema, text};
 
 use super::Csv;
-use crate::lines::Rows;
+use crate::lines::{Lines, Rows};
 use crate::{Batches, Split};
 
 impl Csv {
@@ -15,28 +17,63 @@ impl Csv {
         schema: &Schema,
         projection: &[usize],
     ) -> Result<Batches> {
-        // The column for malformed records is not in the file.
+        let in_file = (0..schema.len()).filter(|index| self.place_of(*index).is_some());
+        let names: Vec<_> = in_file.map(|index| &*schema[index].name).collect();
+        let (lines, width) = (self.open(split, Some(&names))?, names.len());
+        let (wanted, mut fields) = (projection.to_vec(), Fields::default());
+        Ok(Rows::batches_by_block(
+            schema,
+            projection,
+            (self, lines, schema.clone()),
+            move |(csv, lines, table)| lines.parse_block(|text| csv.read_block(text, width, table, &wanted)),
+            move |(csv, lines, table), rows| csv.read_record(lines, &mut fields, width, table, rows),
+        ))
+    }
+
+    /// Which field of a record a column of the table is. That for malformed records is not in the file.
+    #[inline]
+    fn place_of(&self, index: usize) -> Option<usize> {
         let corrupt = self.policy.corrupt_column.unwrap_or(usize::MAX);
-        let in_file = schema.iter().enumerate().filter(|(index, _)| *index != corrupt);
-        let names: Vec<_> = in_file.map(|(_, field)| &*field.name).collect();
-        let head = self.head(&split.file, Some(&names))?;
-        let (mut lines, mut fields, width, table) =
-            (self.open(split)?, Fields::default(), names.len(), schema.clone());
-        if self.has_header && head.is_some_and(|head| lines.position() < head.end) {
-            self.next_record(&mut lines, &mut fields)?;
-        }
-        Ok(Rows::batches(schema, projection, move |rows| {
-            let Some(record) = self.next_record(&mut lines, &mut fields)? else { return Ok(false) };
-            let mut problem = self.miscount(&fields, record, width);
-            for (index, column) in rows.columns.iter_mut().filter(|(index, _)| *index != corrupt) {
-                let value = self.codec.value(&fields, record, *index - usize::from(*index > corrupt));
-                if let Some(misfit) = self.codec.push(column, value) {
-                    problem = problem.or_else(|| Some(self.misfit(misfit, &table[*index])));
-                }
+        (index != corrupt).then(|| index - usize::from(index > corrupt))
+    }
+
+    fn read_block(
+        &self,
+        text: &str,
+        width: usize,
+        table: &Schema,
+        projection: &[usize],
+    ) -> Option<(Batch, Extent)> {
+        let wanted =
+            projection.iter().filter_map(|index| self.place_of(*index)).max().map_or(0, |last| last + 1);
+        let grid = self.codec.cut(text, width, wanted, self.multi_line);
+        let column = |index: &usize| match (self.place_of(*index), &table[*index].data_type) {
+            (Some(place), data_type) => self.codec.column(&grid, place, data_type),
+            (None, data_type) => Some(new_null_array(&arrow_type(data_type), grid.extent.rows)),
+        };
+        Some((
+            Batch::new(projection.iter().map(column).collect::<Option<_>>()?, grid.extent.rows),
+            grid.extent,
+        ))
+    }
+
+    fn read_record(
+        &self,
+        lines: &mut Lines,
+        fields: &mut Fields,
+        width: usize,
+        table: &Schema,
+        rows: &mut Rows,
+    ) -> Result<bool> {
+        let Some(record) = self.next_record(lines, fields)? else { return Ok(false) };
+        let mut problem = self.miscount(fields, record, width);
+        for (index, column) in &mut rows.columns {
+            let Some(place) = self.place_of(*index) else { continue };
+            if let Some(misfit) = self.codec.push(column, self.codec.value(fields, record, place)) {
+                problem = problem.or_else(|| Some(self.misfit(misfit, &table[*index])));
             }
-            rows.end_row(&self.policy, &lines, problem.as_deref())?;
-            Ok(true)
-        }))
+        }
+        rows.end_row(&self.policy, lines, problem.as_deref()).and(Ok(true))
     }
 
     #[inline]
@@ -62,6 +99,9 @@ impl Csv {
             DataType::Date => "dateFormat to its pattern, or nullValue if it means NULL",
             DataType::Timestamp => "timestampFormat to its pattern, or nullValue if it means NULL",
             DataType::TimestampNtz => "timestampNTZFormat to its pattern, or nullValue if it means NULL",
+            DataType::Decimal(_) if value.contains(',') => {
+                "locale to one such as 'de-DE' for a decimal comma"
+            }
             _ => "nullValue if it means NULL",
         };
         let (value, name, data_type) = (excerpt(value), text::quote(&field.name), field.data_type.sql());

@@ -22,7 +22,7 @@ impl Csv {
             writer.write_header(&mut header, &schema).map_err(|cause| write_error(cause.explain(&schema)))?;
             self.end_line(&mut header, 0);
         }
-        self.layout.writer(staging, part, ".csv", &header, move |batch, out| {
+        self.layout.writer(staging, part, &self.extension, &header, move |batch, out| {
             let columns = Column::of_batch(batch, &schema);
             for row in 0..batch.rows {
                 let start = out.len();

@@ -15,13 +15,13 @@ use crate::Batches;
 use crate::lines::Rows;
 
 pub(super) struct LazyReader {
-    delimiters: Delimiters,
-    scalars: HiveScalars,
-    schema: Schema,
-    projection: Vec<usize>,
+    pub delimiters: Delimiters,
+    pub scalars: HiveScalars,
+    pub schema: Schema,
+    pub projection: Vec<usize>,
     /// How many fields of a line reach as far as the last wanted column.
-    wanted: usize,
-    nulled: NulledFields,
+    pub wanted: usize,
+    pub nulled: NulledFields,
 }
 
 impl LazyReader {
@@ -43,11 +43,20 @@ impl LazyReader {
         }
     }
 
-    pub fn into_batches(self, mut records: Records) -> Batches {
-        let mut fields = Vec::new();
-        Rows::batches(&self.schema.clone(), &self.projection.clone(), move |rows| {
-            Ok(records.advance()?.then(|| self.read(records.bytes(), &mut fields, rows)).is_some())
-        })
+    pub fn into_batches(self, records: Records) -> Batches {
+        let (schema, projection, mut fields) = (self.schema.clone(), self.projection.clone(), Vec::new());
+        Rows::batches_by_block(
+            &schema,
+            &projection,
+            (self, records),
+            |(reader, records)| match records {
+                Records::Lines(lines) => lines.parse_block(|text| reader.read_block(text)),
+                Records::Sequence(_) => Ok(None),
+            },
+            move |(reader, records), rows| {
+                Ok(records.advance()?.then(|| reader.read(records.bytes(), &mut fields, rows)).is_some())
+            },
+        )
     }
 
     fn read(&self, line: &[u8], fields: &mut Vec<Range<usize>>, rows: &mut Rows) {
@@ -77,7 +86,7 @@ impl LazyReader {
         field.first() == self.delimiters.null_marker.first() && field == self.delimiters.null_marker
     }
 
-    fn push(&self, column: &mut Builder, field: Option<&[u8]>, level: usize) {
+    pub fn push(&self, column: &mut Builder, field: Option<&[u8]>, level: usize) {
         if field.and_then(|field| self.try_push(column, field, level)).is_none() {
             column.push_null();
             self.nulled.add(field.is_none_or(|field| !field.is_empty() && !self.is_marker(field)).into());

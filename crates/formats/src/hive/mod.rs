@@ -2,6 +2,7 @@
 //! an input and an output format, which keep records in files.
 
 mod delimiters;
+mod lazy_block;
 mod lazy_read;
 mod lazy_write;
 mod open_csv;

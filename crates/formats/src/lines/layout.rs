@@ -1,5 +1,7 @@
 //! How lines lie in a file, and how such a file is cut into splits.
 
+use std::ops::Range;
+
 use catalyst_records::Options;
 use catalyst_storage::DataFile;
 use catalyst_types::{Result, SqlConf};
@@ -17,21 +19,22 @@ pub(crate) struct Layout {
     /// For writing. A file that is read names its own.
     pub(super) codec: Codec,
     pub(super) encoding: &'static Encoding,
+    /// Whether a file that is written starts with a byte order mark.
+    pub(super) has_mark: bool,
     split_bytes: u64,
 }
 
 impl Layout {
     pub fn new(separator: Option<Vec<u8>>, codec: Codec, conf: &SqlConf) -> Layout {
-        Layout { separator, codec, encoding: UTF_8, split_bytes: split_bytes(conf) }
+        Layout { separator, codec, encoding: UTF_8, has_mark: false, split_bytes: split_bytes(conf) }
     }
 
     /// Takes the encoding that the option `key` names, if it is there.
     pub fn encoded(self, options: &Options, key: &str) -> Result<Layout> {
         let known = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
-        Ok(Layout {
-            encoding: options.parsed(key, "a known encoding", known)?.unwrap_or(self.encoding),
-            ..self
-        })
+        let Some(encoding) = options.parsed(key, "a known encoding", known)? else { return Ok(self) };
+        let has_mark = options.get(key).is_some_and(|name| name.eq_ignore_ascii_case("UTF-16"));
+        Ok(Layout { encoding, has_mark, ..self })
     }
 
     /// Reads the options `lineSep`, `compression` and `encoding`, and their other names.
@@ -49,11 +52,18 @@ impl Layout {
     /// Cuts a file into ranges of bytes, if the format calls it `divisible` and a line can be found from
     /// anywhere.
     pub fn splits(&self, file: &DataFile, divisible: bool) -> Vec<Split> {
-        let is_plain = Codec::of_file(file) == Ok(Codec::None) && self.encoding == UTF_8;
-        cut(
-            file,
-            if divisible && is_plain && self.line_end().len() == 1 { self.split_bytes } else { file.size },
-        )
+        cut(file, if divisible && self.is_seekable(file) { self.split_bytes } else { file.size })
+    }
+
+    fn is_seekable(&self, file: &DataFile) -> bool {
+        Codec::of_file(file) == Ok(Codec::None) && self.encoding == UTF_8 && self.line_end().len() == 1
+    }
+
+    /// The last lines of a file, unless that would take reading much of it.
+    pub fn read_end(&self, file: &DataFile) -> Result<Option<Lines>> {
+        const BYTES: u64 = 4 << 10;
+        let start = if self.is_seekable(file) { file.size.saturating_sub(BYTES) } else { 0 };
+        (file.size - start <= 64 * BYTES).then(|| self.read_range(file, start..u64::MAX)).transpose()
     }
 
     /// The lines that start in a split.
@@ -68,8 +78,8 @@ impl Layout {
         Lines::open(&split.file, self, start..end)
     }
 
-    /// All lines of a file.
-    pub fn read_all(&self, file: &DataFile) -> Result<Lines> {
-        Lines::open(file, self, 0..u64::MAX)
+    /// The lines that start within a range of a file.
+    pub fn read_range(&self, file: &DataFile, range: Range<u64>) -> Result<Lines> {
+        Lines::open(file, self, range)
     }
 }

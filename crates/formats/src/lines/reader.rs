@@ -1,7 +1,7 @@
 //! Reads a file a line at a time, without copying the lines.
 
 use std::fmt::Display;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
 use catalyst_storage::{DataFile, InputFile};
@@ -10,11 +10,13 @@ use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::Layout;
+use super::blocks::BLOCK_BYTES;
 use crate::compression::Codec;
 use crate::damage::most_bytes;
 use crate::error::{read_error, storage_error};
 
 const CHUNK_BYTES: u64 = 128 << 10;
+const SMALLEST_CHUNK_BYTES: u64 = 4 << 10;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A cursor on the lines that start within a range of bytes. The last of them may end after the range.
@@ -23,7 +25,9 @@ pub(crate) struct Lines {
     layout: Layout,
     source: Box<dyn Read + Send>,
     exhausted: bool,
+    /// Only the first `filled` bytes are from the file.
     buffer: Vec<u8>,
+    filled: usize,
     /// The offset in the file of the start of `buffer`.
     base: u64,
     /// Where in `buffer` the current record is. That is one line, unless it was extended.
@@ -31,6 +35,8 @@ pub(crate) struct Lines {
     /// Where in `buffer` the next line starts.
     next: usize,
     end: u64,
+    /// How long the next block of lines should be.
+    pub(super) block_bytes: usize,
 }
 
 impl Lines {
@@ -50,15 +56,17 @@ impl Lines {
             source,
             exhausted: false,
             buffer: Vec::new(),
+            filled: 0,
+            block_bytes: BLOCK_BYTES,
             base,
             record: 0..0,
             next: 0,
             end,
         };
-        lines.refill()?;
+        lines.refill(0)?;
         if range.start > 0 {
             lines.extend()?;
-        } else if lines.buffer.starts_with(BYTE_ORDER_MARK) {
+        } else if lines.buffer[..lines.filled].starts_with(BYTE_ORDER_MARK) {
             lines.next = BYTE_ORDER_MARK.len();
         }
         Ok(lines)
@@ -86,14 +94,14 @@ impl Lines {
     pub fn extend(&mut self) -> Result<bool> {
         let mut searched = 0;
         loop {
-            let rest = &self.buffer[self.next..];
+            let rest = &self.buffer[self.next..self.filled];
             let (length, ending) = match self.find_line_end(&rest[searched..]) {
                 Some((at, ending)) => (searched + at, ending),
                 None if self.exhausted && rest.is_empty() => return Ok(false),
                 None if self.exhausted => (rest.len(), 0),
                 None => {
                     searched = rest.len().saturating_sub(self.layout.line_end().len());
-                    self.refill()?;
+                    self.refill(0)?;
                     continue;
                 }
             };
@@ -117,23 +125,75 @@ impl Lines {
         }
     }
 
-    /// Forgets what lies before the current record, and reads more.
-    fn refill(&mut self) -> Result<()> {
+    /// Forgets what lies before the current record, and reads at least `wanted` more bytes if there are so many.
+    fn refill(&mut self, wanted: usize) -> Result<()> {
         let done = self.record.start;
-        self.buffer.drain(..done);
+        if done > 0 {
+            self.buffer.copy_within(done..self.filled, 0);
+        }
         (self.base, self.next, self.record) =
             (self.base + done as u64, self.next - done, 0..self.record.len());
+        self.filled -= done;
         let most = most_bytes(&self.file);
-        if self.buffer.len() > most {
+        if self.filled > most {
             return Err(read_error(
                 &self.file,
                 format!("a record is longer than the limit of {most} bytes."),
             ));
         }
-        self.buffer.reserve(CHUNK_BYTES as usize);
-        let read = self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.buffer);
-        self.exhausted = read.map_err(|error| read_error(&self.file, error))? < CHUNK_BYTES as usize;
+        let goal =
+            self.filled + wanted.max((self.file.size + 1).clamp(SMALLEST_CHUNK_BYTES, CHUNK_BYTES) as usize);
+        self.buffer.resize(goal.max(self.buffer.len()), 0);
+        while self.filled < goal && !self.exhausted {
+            match self.source.read(&mut self.buffer[self.filled..goal]) {
+                Ok(count) => (self.filled, self.exhausted) = (self.filled + count, count == 0),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Err(read_error(&self.file, error)),
+            }
+        }
         Ok(())
+    }
+
+    /// The whole lines that come next, about `bytes` of them, with their endings. The cursor stays.
+    pub(super) fn next_lines(&mut self, bytes: usize) -> Result<&[u8]> {
+        self.record = self.next..self.next;
+        let bytes = self.end.saturating_sub(self.position()).min(bytes as u64) as usize;
+        if bytes == 0 || self.layout.separator.is_some() {
+            return Ok(&[]);
+        }
+        let wanted = bytes + SMALLEST_CHUNK_BYTES as usize;
+        if self.filled - self.next < wanted && !self.exhausted {
+            self.refill(wanted - (self.filled - self.next))?;
+        }
+        let rest = &self.buffer[self.next..self.filled];
+        let last = bytes.min(rest.len()).saturating_sub(1);
+        let length = match self.find_line_end(&rest[last..]) {
+            Some((at, ending)) => last + at + ending,
+            None => memchr::memrchr(b'\n', &rest[..last]).map_or(0, |at| at + 1),
+        };
+        Ok(&rest[..length])
+    }
+
+    /// Moves past some whole lines of those.
+    pub(super) fn skip(&mut self, bytes: usize) {
+        self.next += bytes;
+    }
+
+    /// Copies of the next `count` lines. The cursor stays.
+    pub fn peek_lines(&mut self, count: usize) -> Result<Vec<String>> {
+        let (mut lines, mut start) = (Vec::new(), 0);
+        self.record = self.next..self.next;
+        while lines.len() < count && self.extend()? {
+            lines.push(String::from_utf8_lossy(&self.bytes()[start..]).into_owned());
+            start = self.next - self.record.start;
+        }
+        self.next = self.record.start;
+        Ok(lines)
+    }
+
+    /// The offset in the file of the current record.
+    pub fn record_position(&self) -> u64 {
+        self.base + self.record.start as u64
     }
 
     /// The offset in the file of the next line.
@@ -165,8 +225,12 @@ impl Lines {
     /// An error about the byte at `offset` in the current record.
     #[cold]
     pub fn error_at(&self, offset: usize, problem: impl Display) -> Error {
-        // A split does not know how many lines came before it, so they are counted only now.
-        let offset = self.base + (self.record.start + offset) as u64;
+        self.error_at_position(self.record_position() + offset as u64, problem)
+    }
+
+    /// An error about the byte at `offset` in the file. A split does not know how many lines came before it, so they
+    /// are counted only now.
+    pub fn error_at_position(&self, offset: u64, problem: impl Display) -> Error {
         let mut line = 0;
         if let Ok(mut lines) = Lines::open(&self.file, &self.layout, 0..offset + 1) {
             while lines.advance() == Ok(true) {

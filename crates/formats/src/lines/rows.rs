@@ -40,15 +40,29 @@ impl Rows {
         projection: &[usize],
         mut parse: impl FnMut(&mut Rows) -> Result<bool> + Send + 'static,
     ) -> Batches {
+        Rows::batches_by_block(schema, projection, (), |_| Ok(None), move |_, rows| parse(rows))
+    }
+
+    /// The same, but first `parse_block` has a try at making each batch at once. Both are lent `input`.
+    pub fn batches_by_block<I: Send + 'static>(
+        schema: &Schema,
+        projection: &[usize],
+        mut input: I,
+        mut parse_block: impl FnMut(&mut I) -> Result<Option<Batch>> + Send + 'static,
+        mut parse: impl FnMut(&mut I, &mut Rows) -> Result<bool> + Send + 'static,
+    ) -> Batches {
         let (schema, projection, mut more) = (schema.clone(), projection.to_vec(), true);
         batches(move || {
             while more {
+                if let Some(batch) = parse_block(&mut input)? {
+                    return Ok(Some(batch));
+                }
                 let columns = projection
                     .iter()
                     .map(|&index| (index, Builder::new(&schema[index].data_type, FIRST_CAPACITY)));
                 let mut rows = Rows { columns: columns.collect(), kept: Vec::new() };
                 while more && rows.kept.len() < BATCH_ROWS {
-                    more = parse(&mut rows)?;
+                    more = parse(&mut input, &mut rows)?;
                 }
                 if rows.kept.contains(&true) {
                     return rows.finish().map(Some);

@@ -1,8 +1,8 @@
 //! Writes the lines that a format's encoder makes.
 
 use catalyst_storage::{OutputFile, Staging};
-use catalyst_types::{BATCH_ROWS, Batch, Error, Result};
-use encoding_rs::UTF_8;
+use catalyst_types::{BATCH_ROWS, Batch, Result};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::Layout;
 use crate::FileWriter;
@@ -15,6 +15,7 @@ const WRITE_BYTES: usize = 128 << 10;
 
 struct LineWriter<E> {
     sink: Sink<OutputFile>,
+    encoding: &'static Encoding,
     buffer: Vec<u8>,
     encode: E,
 }
@@ -29,12 +30,35 @@ impl Layout {
         header: &[u8],
         encode: impl FnMut(&Batch, &mut Vec<u8>) -> Result<()> + Send + 'static,
     ) -> Result<Box<dyn FileWriter>> {
-        if self.encoding != UTF_8 {
-            return Err(Error::not_implemented("writing text in another encoding than UTF-8"));
-        }
         let file = create_part(staging, part, &[extension, self.codec.extension()].concat())?;
         let sink = self.codec.compress(file).map_err(write_error)?;
-        Ok(Box::new(LineWriter { sink, buffer: header.to_vec(), encode }))
+        let buffer = [if self.has_mark { "\u{feff}".as_bytes() } else { b"" }, header].concat();
+        Ok(Box::new(LineWriter { sink, encoding: self.encoding, buffer, encode }))
+    }
+}
+
+impl<E> LineWriter<E> {
+    fn flush(&mut self) -> Result<()> {
+        if self.encoding != UTF_8 {
+            self.buffer = encoded(str::from_utf8(&self.buffer).map_err(write_error)?, self.encoding)?;
+        }
+        self.sink.write_all(&self.buffer).map_err(write_error)?;
+        self.buffer.clear();
+        Ok(())
+    }
+}
+
+/// A character that the encoding lacks is an error, where Spark writes `?`.
+fn encoded(text: &str, encoding: &'static Encoding) -> Result<Vec<u8>> {
+    if encoding == UTF_16BE || encoding == UTF_16LE {
+        let bytes = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
+        return Ok(text.encode_utf16().flat_map(bytes).collect());
+    }
+    match encoding.encode(text) {
+        (bytes, _, false) => Ok(bytes.into_owned()),
+        _ => {
+            Err(write_error(format!("a value has a character that {} lacks. Write UTF-8.", encoding.name())))
+        }
     }
 }
 
@@ -43,15 +67,14 @@ impl<E: FnMut(&Batch, &mut Vec<u8>) -> Result<()> + Send> FileWriter for LineWri
         for start in (0..batch.rows).step_by(BATCH_ROWS) {
             (self.encode)(&batch.slice(start, BATCH_ROWS.min(batch.rows - start)), &mut self.buffer)?;
             if self.buffer.len() >= WRITE_BYTES {
-                self.sink.write_all(&self.buffer).map_err(write_error)?;
-                self.buffer.clear();
+                self.flush()?;
             }
         }
         Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
-        self.sink.write_all(&self.buffer).map_err(write_error)?;
+        self.flush()?;
         self.sink.finish().map(drop).map_err(write_error)
     }
 }

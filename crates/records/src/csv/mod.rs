@@ -1,5 +1,7 @@
 //! CSV records. `syntax.rs` cuts one into fields, this file says what a field means, and `write.rs` makes one.
+//! `block.rs` reads many at once.
 
+mod block;
 mod syntax;
 mod write;
 
@@ -9,14 +11,6 @@ pub use write::{CsvWriter, NeedsQuotes};
 
 use crate::spelling::{Spelling, whole_number_type, wider_scalar};
 use crate::{Builder, Options, Scalars};
-
-/// Options that are not built, each with the value that asks for nothing.
-const UNBUILT: [(&str, Option<&str>); 4] = [
-    ("charToEscapeQuoteEscaping", None),
-    ("prefersDecimal", Some("false")),
-    ("singleVariantColumn", None),
-    ("unescapedQuoteHandling", Some("STOP_AT_DELIMITER")),
-];
 
 /// How values are read from CSV and written to it.
 #[derive(Clone, Debug)]
@@ -37,7 +31,8 @@ pub struct CsvCodec {
 impl CsvCodec {
     /// Reads Spark's options, and refuses those that are not built.
     pub fn new(options: &Options, dialect: Dialect) -> Result<CsvCodec> {
-        options.refuse(&UNBUILT)?;
+        let escape = options.get("escape").unwrap_or("\\");
+        options.refuse(&[("charToEscapeQuoteEscaping", Some(escape)), ("singleVariantColumn", None)])?;
         let trims = [options.flag("ignoreLeadingWhiteSpace")?, options.flag("ignoreTrailingWhiteSpace")?];
         Ok(CsvCodec {
             syntax: Syntax::new(options, trims.map(|trims| trims.unwrap_or(false)))?,
@@ -84,10 +79,18 @@ impl CsvCodec {
     /// Widens the type of each column, which starts as `VOID`, until the record's field fits it.
     pub fn widen(&self, types: &mut [DataType], fields: &Fields, record: &str) {
         for (index, so_far) in types.iter_mut().enumerate() {
-            if let Some(text) = self.value(fields, record, index).filter(|text| !text.is_empty()) {
+            if let Some(text) = self.value(fields, record, index) {
                 self.widen_one(so_far, text);
             }
         }
+    }
+
+    /// Widens each of `types` until it holds what the same one of `others` does.
+    pub fn merge(types: &mut [DataType], others: Vec<DataType>) {
+        types
+            .iter_mut()
+            .zip(others)
+            .for_each(|(so_far, other)| *so_far = wider_scalar(so_far.clone(), other));
     }
 
     /// The columns that inference found. One that never had a value is a string.
@@ -102,8 +105,10 @@ impl CsvCodec {
         let spelling = &self.spelling;
         let seen = match so_far {
             DataType::String => return,
+            _ if text.is_empty() => return,
             _ if text.parse::<i32>().is_ok() => DataType::Int,
             _ if let Some(whole) = whole_number_type(text) => whole,
+            _ if let Some(grouped) = spelling.grouped_type(text) => grouped,
             _ if spelling.double(text).is_some() => DataType::Double,
             _ if self.prefers_date && spelling.is_date(text) => DataType::Date,
             _ if let Some(timestamp) = spelling.timestamp_type(text) => timestamp,

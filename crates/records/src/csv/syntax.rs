@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use catalyst_types::Result;
+use catalyst_types::{Error, Result};
 use memchr::{memchr, memchr2};
 
 use crate::Options;
@@ -23,6 +23,18 @@ pub struct Syntax {
     pub comment: Option<u8>,
     /// Whether white space is dropped before and after each field that is read.
     trims: [bool; 2],
+    inner_quotes: InnerQuotes,
+}
+
+/// The option `unescapedQuoteHandling`: what becomes of a quoted field with a bare quote inside, as in `"a"b,c"`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum InnerQuotes {
+    /// It is taken as it is written, as far as the next separator.
+    StopAtDelimiter,
+    /// It is NULL, and ends at the next separator.
+    SkipValue,
+    /// The quote is part of its value.
+    StopAtClosingQuote,
 }
 
 /// The fields of one record. It is used again for the next.
@@ -62,13 +74,29 @@ impl Fields {
 impl Syntax {
     pub(super) fn new(options: &Options, trims: [bool; 2]) -> Result<Syntax> {
         let separator = |key| options.parsed(key, "a separator", unescape_separator);
+        let inner_quotes = match options.get("unescapedQuoteHandling").map(str::to_uppercase).as_deref() {
+            None | Some("STOP_AT_DELIMITER") => InnerQuotes::StopAtDelimiter,
+            Some("SKIP_VALUE") => InnerQuotes::SkipValue,
+            Some("STOP_AT_CLOSING_QUOTE") => InnerQuotes::StopAtClosingQuote,
+            Some(other) => {
+                return Err(Error::not_implemented(format!("the option unescapedQuoteHandling = '{other}'")));
+            }
+        };
         Ok(Syntax {
+            inner_quotes,
             separator: separator("sep")?.or(separator("delimiter")?).unwrap_or(",".into()),
             quote: options.character("quote", Some(b'"'))?,
             escape: options.character("escape", Some(b'\\'))?,
             comment: options.character("comment", None)?,
             trims,
         })
+    }
+
+    /// The separator, if it is one byte that has no other meaning, and nothing round it is trimmed.
+    pub(super) fn plain_separator(&self) -> Option<u8> {
+        let [separator] = *self.separator.as_bytes() else { return None };
+        let is_taken = |byte: &Option<u8>| byte.is_some_and(|byte| [separator, b'\n', b'\r'].contains(&byte));
+        (self.trims == [false; 2] && ![self.quote, self.escape].iter().any(is_taken)).then_some(separator)
     }
 
     /// Whether a line is blank or a comment.
@@ -80,7 +108,18 @@ impl Syntax {
 
     /// Whether a quoted field is open at the end of `line`, given whether one is at its start.
     #[inline]
-    pub fn ends_in_quotes(&self, line: &[u8], mut inside: bool) -> bool {
+    pub fn ends_in_quotes(&self, line: &[u8], inside: bool) -> bool {
+        self.is_open_after(line, inside, false)
+    }
+
+    /// Whether some lines, of which the first starts a record, are sure to end with the end of one.
+    pub fn are_whole_records(&self, lines: &[u8]) -> bool {
+        let is_usual = self.comment.is_none() && self.inner_quotes != InnerQuotes::StopAtClosingQuote;
+        is_usual && !self.is_open_after(lines, false, true)
+    }
+
+    #[inline]
+    fn is_open_after(&self, line: &[u8], mut inside: bool, has_lines: bool) -> bool {
         let (Some(quote), mut at) = (self.quote, 0) else { return false };
         loop {
             let found = if inside {
@@ -92,7 +131,12 @@ impl Syntax {
             let before = &line[..found];
             let padding =
                 if self.trims[0] { before.iter().rev().take_while(|byte| **byte == b' ').count() } else { 0 };
-            let opens = |before: &[u8]| before.is_empty() || before.ends_with(self.separator.as_bytes());
+            let opens = |before: &[u8]| match (before, self.separator.as_bytes()) {
+                ([], _) => true,
+                ([.., b'\n' | b'\r'], _) => has_lines,
+                ([.., last], [separator]) => last == separator,
+                (_, separator) => before.ends_with(separator),
+            };
             (inside, at) = (!inside && (opens(before) || opens(&before[..found - padding])), found + 1);
         }
     }
@@ -114,8 +158,11 @@ impl Syntax {
                 let is_whole = close.is_some_and(|close| bytes[close + 1..end].trim_ascii().is_empty());
                 fields.has_stray_quote |= !is_whole;
                 match close {
+                    Some(_) if !is_whole && self.inner_quotes == InnerQuotes::SkipValue => {
+                        Place::Bare(start..start)
+                    }
                     Some(_) if !is_whole => Place::Bare(start..end),
-                    _ => self.unescape(record, start + 1..close.unwrap_or(end), &mut fields.unescaped),
+                    _ => self.quoted(record, start + 1..close.unwrap_or(end), &mut fields.unescaped),
                 }
             } else if self.trims[1] {
                 Place::Bare(start..start + bytes[start..end].trim_ascii_end().len())
@@ -139,7 +186,7 @@ impl Syntax {
 
     /// Whether the text inside quotes starts with two bytes that stand for the second.
     #[inline]
-    fn starts_with_escape(&self, bytes: &[u8]) -> bool {
+    pub(super) fn starts_with_escape(&self, bytes: &[u8]) -> bool {
         let [first, second, ..] = *bytes else { return false };
         let (first, second) = (Some(first), Some(second));
         (first == self.escape && (second == self.quote || second == self.escape))
@@ -155,24 +202,40 @@ impl Syntax {
             at += self.find_special(&bytes[at..])?;
             match self.starts_with_escape(&bytes[at..]) {
                 true => at += 2,
-                false if Some(bytes[at]) == self.quote => return Some(at),
+                false if Some(bytes[at]) == self.quote && self.can_close(&bytes[at + 1..]) => {
+                    return Some(at);
+                }
                 false => at += 1,
             }
         }
     }
 
-    fn unescape(&self, record: &str, range: Range<usize>, unescaped: &mut String) -> Place {
-        let (mut rest, start) = (&record[range.clone()], unescaped.len());
+    /// Whether a quote that comes before `rest` ends its field.
+    #[inline]
+    fn can_close(&self, rest: &[u8]) -> bool {
+        let ends_field = |rest: &[u8]| rest.is_empty() || rest.starts_with(self.separator.as_bytes());
+        self.inner_quotes != InnerQuotes::StopAtClosingQuote
+            || ends_field(rest)
+            || ends_field(rest.trim_ascii_start())
+    }
+
+    fn quoted(&self, record: &str, range: Range<usize>, unescaped: &mut String) -> Place {
+        let (text, start) = (&record[range.clone()], unescaped.len());
+        if self.find_special(text.as_bytes()).is_none() {
+            return Place::Quoted(range);
+        }
+        self.unescape(text, unescaped);
+        Place::Unescaped(start..unescaped.len())
+    }
+
+    /// Appends what the text between two quotes stands for.
+    pub(super) fn unescape(&self, mut rest: &str, unescaped: &mut String) {
         while let Some(at) = self.find_special(rest.as_bytes()) {
             let kept = at + usize::from(self.starts_with_escape(&rest.as_bytes()[at..]));
             unescaped.extend([&rest[..at], &rest[kept..=kept]]);
             rest = &rest[kept + 1..];
         }
-        if unescaped.len() == start {
-            return Place::Quoted(range);
-        }
         unescaped.push_str(rest);
-        Place::Unescaped(start..unescaped.len())
     }
 }
 

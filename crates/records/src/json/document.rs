@@ -65,9 +65,19 @@ pub struct Node<'a> {
 impl Document {
     /// The first value in `text` and the offset of what follows it, or else the offset of the mistake.
     pub fn parse<'a>(&'a mut self, text: &'a str, grammar: Grammar) -> Result<(Node<'a>, usize), usize> {
+        self.parse_at(text, 0, grammar)
+    }
+
+    /// The same, from the offset `at`.
+    pub(super) fn parse_at<'a>(
+        &'a mut self,
+        text: &'a str,
+        at: usize,
+        grammar: Grammar,
+    ) -> Result<(Node<'a>, usize), usize> {
         self.tokens.clear();
         self.open.clear();
-        let mut scanner = Scanner { text: text.as_bytes(), at: 0, grammar };
+        let mut scanner = Scanner { text: text.as_bytes(), at, grammar };
         self.value(&mut scanner).ok_or(scanner.at)?;
         scanner.peek();
         Ok((Node { text, tokens: &self.tokens }, scanner.at))
@@ -133,6 +143,18 @@ impl Document {
 }
 
 impl<'a> Node<'a> {
+    /// A value that is one token of `text`.
+    #[inline(always)]
+    pub(super) fn leaf(text: &'a str, token: &'a Token) -> Node<'a> {
+        Node { text, tokens: std::slice::from_ref(token) }
+    }
+
+    /// Where its [`text`](Self::text) is written, unless that has escapes.
+    #[inline(always)]
+    pub(super) fn plain_place(self) -> Option<Range<usize>> {
+        (!self.tokens[0].has_escapes).then(|| self.tokens[0].place.clone())
+    }
+
     /// What it is.
     #[inline]
     pub fn kind(self) -> Kind {

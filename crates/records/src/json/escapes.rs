@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use wide::u8x16;
+
 /// The characters that have an escape of one letter, and those letters.
 const SHORT: [&[u8]; 2] = [b"\"\\\x08\x0c\n\r\t", b"\"\\bfnrt"];
 
@@ -16,20 +18,18 @@ pub(super) enum Unescaped {
 
 /// The position of the first `quote`, backslash or control character.
 ///
-/// Most of a document is strings, so this looks at eight bytes at a time. Subtracting from each byte at once
-/// sets the top bit of those that were too small. A borrow may spoil later bytes, but never the first.
+/// Most of a document is strings, so this looks at sixteen bytes at a time.
 #[inline(always)]
 pub(super) fn find_special(text: &[u8], quote: u8) -> Option<usize> {
-    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
-    let below = |word: u64, limit: u8| word.wrapping_sub(each(limit)) & !word & each(0x80);
-    let (words, rest) = text.as_chunks::<8>();
-    for (index, word) in words.iter().map(|word| u64::from_le_bytes(*word)).enumerate() {
-        let found = below(word ^ each(quote), 1) | below(word ^ each(b'\\'), 1) | below(word, b' ');
+    let (chunks, rest) = text.as_chunks::<16>();
+    for (index, bytes) in chunks.iter().map(|chunk| u8x16::from_array(*chunk)).enumerate() {
+        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+        let found = (is(quote) | is(b'\\') | bytes.min(u8x16::splat(b' ' - 1)).simd_eq(bytes)).to_bitmask();
         if found != 0 {
-            return Some(index * 8 + found.trailing_zeros() as usize / 8);
+            return Some(index * 16 + found.trailing_zeros() as usize);
         }
     }
-    Some(words.len() * 8 + rest.iter().position(|&byte| byte == quote || byte == b'\\' || byte < b' ')?)
+    Some(chunks.len() * 16 + rest.iter().position(|&byte| byte == quote || byte == b'\\' || byte < b' ')?)
 }
 
 /// `text` has only escapes that the scanner accepted.

@@ -7,6 +7,8 @@ use catalyst_types::{DataType, Decimal, Field, Schema};
 
 use super::JsonCodec;
 use super::document::{Kind, Node};
+use super::members::Members;
+use crate::Extent;
 use crate::spelling::{whole_number_type, wider_scalar};
 
 /// What has been seen in one place so far.
@@ -21,7 +23,61 @@ pub enum Shape {
 
 const UNKNOWN: Shape = Shape::Scalar(DataType::Null);
 
+impl Shape {
+    /// Makes room in `fields` for what `others` has seen.
+    pub fn merge_fields(fields: &mut BTreeMap<String, Shape>, others: BTreeMap<String, Shape>) {
+        others.into_iter().for_each(|(name, other)| fields.entry(name).or_insert(UNKNOWN).merge(other));
+    }
+
+    fn merge(&mut self, other: Shape) {
+        match (self, other) {
+            (_, Shape::Scalar(DataType::Null)) => {}
+            (shape @ Shape::Scalar(DataType::Null), other) => *shape = other,
+            (Shape::Scalar(so_far), Shape::Scalar(other)) => *so_far = wider_scalar(so_far.clone(), other),
+            (Shape::Array(element), Shape::Array(other)) => element.merge(*other),
+            (Shape::Object(fields), Shape::Object(others)) => Shape::merge_fields(fields, others),
+            (shape, _) => *shape = Shape::Scalar(DataType::String),
+        }
+    }
+}
+
 impl JsonCodec {
+    /// Passes over the lines that start `text` and plainly fit `fields` already, as nearly all do.
+    pub fn skip_fitting(&self, fields: &BTreeMap<String, Shape>, text: &str) -> Extent {
+        let mut members = Members::new(text, self.grammar, |name| fields.get(name));
+        while members
+            .next_object(
+                #[inline(always)]
+                |shape, value| self.fits(shape?, value).then_some(()),
+            )
+            .is_some()
+        {}
+        members.extent
+    }
+
+    #[inline(always)]
+    fn fits(&self, shape: &Shape, value: Node) -> bool {
+        let is_short = || value.plain_place().is_some_and(|place| place.len() <= 18);
+        match (shape, value.kind()) {
+            (Shape::Scalar(DataType::String), _) | (_, Kind::Null) => true,
+            (Shape::Scalar(DataType::Double), Kind::Integer | Kind::Fraction) => true,
+            (Shape::Scalar(DataType::Long), Kind::Integer) if is_short() => true,
+            _ => self.fits_closely(shape, value),
+        }
+    }
+
+    fn fits_closely(&self, shape: &Shape, value: Node) -> bool {
+        match (shape, value.kind()) {
+            (_, Kind::String) if value.text().is_empty() => true,
+            (Shape::Scalar(so_far), _) => wider_scalar(so_far.clone(), self.scalar_type(value)) == *so_far,
+            (Shape::Array(element), Kind::Array) => value.children().all(|item| self.fits(element, item)),
+            (Shape::Object(fields), Kind::Object) => value
+                .entries()
+                .all(|(name, item)| fields.get(&*name).is_some_and(|shape| self.fits(shape, item))),
+            _ => false,
+        }
+    }
+
     /// The type of one value, which was parsed [for inference](super::Grammar::for_inference).
     pub fn infer(&self, value: Node) -> DataType {
         let mut shape = UNKNOWN;

@@ -2,11 +2,14 @@
 //!
 //! `scanner.rs` cuts text into tokens and `document.rs` nests them. From there, `read.rs` makes typed values,
 //! `infer.rs` makes a type, and `compact.rs` makes text again. `write.rs` goes from typed values to text.
+//! `members.rs` and `block.rs` read many lines at once.
 
+mod block;
 mod compact;
 mod document;
 mod escapes;
 mod infer;
+mod members;
 mod read;
 mod scanner;
 mod write;

@@ -4,12 +4,12 @@
 //! that means for the record.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use catalyst_types::text::render;
 use catalyst_types::time::MICROS_PER_SECOND;
 use catalyst_types::{DataType, Schema};
+use foldhash::HashMap;
 use indexmap::IndexMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -20,7 +20,7 @@ use crate::{Builder, Mode};
 
 /// Reads values of one type.
 pub struct JsonReader {
-    codec: JsonCodec,
+    pub(super) codec: JsonCodec,
     keys: Keys,
     mode: Mode,
 }
@@ -35,6 +35,11 @@ impl JsonReader {
     #[inline]
     pub fn fields<'a>(&self, object: Node<'a>) -> SmallVec<[Option<Node<'a>>; 8]> {
         self.keys.values(object)
+    }
+
+    /// The position of the struct's field that has this key.
+    pub(super) fn position_of(&self, key: &str) -> Option<usize> {
+        self.keys.positions.get(key).copied()
     }
 
     /// Adds one of the [`fields`](Self::fields), the one at `index`. Gives a misfit, if it held any.
@@ -143,15 +148,24 @@ impl JsonReader {
             (String, kind) if kind != Kind::String && codec.medium == Medium::Column => {
                 &render(|out| value.write_compact(out))
             }
-            (Boolean | Byte | Short | Int | Long | Float | Double, Kind::String) => return None,
-            (String, _)
-            | (_, Kind::String)
-            | (Boolean, Kind::Boolean)
-            | (Byte | Short | Int | Long, Kind::Integer)
-            | (Decimal(_), Kind::Integer | Kind::Fraction) => &text,
+            (data_type, kind) if spells(kind, data_type) => &text,
             _ => return None,
         };
         column.try_push(text, &codec.spelling)
+    }
+}
+
+/// Whether the text of this kind of value can be a scalar of this type.
+#[inline(always)]
+pub(super) fn spells(kind: Kind, data_type: &DataType) -> bool {
+    use DataType::*;
+    match data_type {
+        String => true,
+        Boolean => kind == Kind::Boolean,
+        Byte | Short | Int | Long => kind == Kind::Integer,
+        Float | Double => matches!(kind, Kind::Integer | Kind::Fraction),
+        Decimal(_) => matches!(kind, Kind::Integer | Kind::Fraction | Kind::String),
+        _ => kind == Kind::String,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Cuts JSON text into tokens, under the rules that the options relax.
 
 use catalyst_types::Result;
+use wide::u8x16;
 
 use super::Medium;
 use super::document::{Kind, Token};
@@ -87,6 +88,24 @@ impl Scanner<'_> {
         }
     }
 
+    /// Passes `expected`, if it comes next.
+    #[inline(always)]
+    pub fn eat_text(&mut self, expected: &[u8]) -> bool {
+        let Some(next) = self.text.get(self.at..self.at + expected.len()) else { return false };
+        // Two comparisons that overlap cover any short length, and are much cheaper than a call of `memcmp`.
+        fn ends<const N: usize>(bytes: &[u8]) -> [Option<&[u8; N]>; 2] {
+            [bytes.first_chunk(), bytes.last_chunk()]
+        }
+        let found = match expected.len() {
+            4..8 => ends::<4>(next) == ends(expected),
+            8..16 => ends::<8>(next) == ends(expected),
+            16..32 => ends::<16>(next) == ends(expected),
+            _ => next == expected,
+        };
+        self.at += if found { expected.len() } else { 0 };
+        found
+    }
+
     /// A key, and the colon after it.
     #[inline(always)]
     pub fn key(&mut self) -> Option<Token> {
@@ -155,6 +174,9 @@ impl Scanner<'_> {
             return None;
         }
         let whole_end = self.at;
+        if matches!(self.text.get(whole_end), Some(b',' | b'}')) {
+            return Some(Kind::Integer);
+        }
         if self.eat(b".") {
             self.digits()?;
         }
@@ -181,7 +203,18 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn digits(&mut self) -> Option<usize> {
-        Some(self.skip(|byte| byte.is_ascii_digit())).filter(|count| *count > 0)
+        let start = self.at;
+        // Sixteen at a time, there is no loop whose end the processor must guess.
+        while let Some(bytes) = self.text[self.at..].first_chunk() {
+            let values = u8x16::from_array(*bytes) - u8x16::splat(b'0');
+            let count = values.min(u8x16::splat(9)).simd_eq(values).to_bitmask().trailing_ones();
+            self.at += count as usize;
+            if count < 16 {
+                return Some(self.at - start).filter(|count| *count > 0);
+            }
+        }
+        self.skip(|byte| byte.is_ascii_digit());
+        Some(self.at - start).filter(|count| *count > 0)
     }
 
     /// Passes one byte, if it is among `choices`.
