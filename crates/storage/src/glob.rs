@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::listing::visible_entries;
-use crate::recovery::at_one_moment;
+use crate::recovery::{at_one_moment, is_unborn};
 use crate::walk::each;
 use crate::{Error, Location, Result};
 
@@ -14,7 +14,13 @@ use crate::{Error, Location, Result};
 pub fn expand(pattern: &Location) -> Result<Vec<Location>> {
     // A directory that exists is literal, so the working directory may have brackets in its name.
     let missing = pattern.missing_ancestors()?;
-    let Some(base) = missing.last().and_then(Location::parent) else { return Ok(vec![pattern.clone()]) };
+    let Some(base) = missing.last().and_then(Location::parent) else {
+        return if is_unborn(pattern)? {
+            Err(Error::NotFound(pattern.clone()))
+        } else {
+            Ok(vec![pattern.clone()])
+        };
+    };
     let rest = pattern.below(&base).unwrap_or(Path::new("")).to_string_lossy();
     let matches = at_one_moment(&base, || {
         let mut matches = BTreeSet::new();

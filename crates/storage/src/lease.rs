@@ -10,7 +10,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use crate::error::cannot;
 use crate::operations::unique_id;
@@ -62,6 +62,22 @@ impl Lease {
         }
         lease.keep_renewing();
         Ok(Some(lease))
+    }
+
+    /// Waits, writing nothing, for the holder of `directory` to delete `marker`. False if no holder lives to do so.
+    pub fn outwait(directory: &Location, marker: &Location) -> Result<bool> {
+        let (mut renewal, mut seen_at) = (None, Instant::now());
+        loop {
+            let latest = directory.join(LEASES).list()?.iter().map(|lease| lease.status.modified).max();
+            if !marker.try_exists()? {
+                return Ok(true);
+            } else if latest.is_none() || (latest == renewal && seen_at.elapsed() > EXPIRY) {
+                return Ok(false);
+            } else if latest != renewal {
+                (renewal, seen_at) = (latest, Instant::now());
+            }
+            thread::sleep(LONGEST_PAUSE / 4);
+        }
     }
 
     fn keep_renewing(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::error::cannot;
 use crate::journal::JOURNAL;
-use crate::recovery::{at_one_moment, lock_for_writing};
+use crate::recovery::{at_one_moment, lock_for_writing, see_finished};
 use crate::system::Kind;
 use crate::walk::{each, walk};
 use crate::{Entry, Error, Location, Result};
@@ -93,7 +93,7 @@ fn data_file(entry: &Entry) -> Result<Option<DataFile>> {
 pub(crate) fn visible_entries(directory: &Location) -> Result<Vec<Entry>> {
     let mut entries = directory.list()?;
     if entries.iter().any(|entry| entry.location.name() == JOURNAL) {
-        entries = lock_for_writing(directory).and_then(|_lock| directory.list())?;
+        entries = see_finished(directory, JOURNAL, lock_for_writing).and_then(|_lock| directory.list())?;
     }
     entries.retain(|entry| !is_hidden(&entry.location.name()));
     Ok(entries)

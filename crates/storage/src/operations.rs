@@ -46,7 +46,11 @@ impl Location {
         match self.status()? {
             Some(status) if status.is_directory() => {
                 crate::recovery::settle(self)?;
-                Ok(self.entries()?.is_empty())
+                // In an object store, the marks that other programs leave for directories cannot be deleted.
+                match self.system().has_directories() {
+                    true => Ok(self.entries()?.is_empty()),
+                    false => Ok(crate::walk::files_below(self)?.is_empty()),
+                }
             }
             other => Ok(other.is_none()),
         }

@@ -1,14 +1,20 @@
 //! How readers and writers come to see a directory whole, while another process writes there or after one has died.
 
-use crate::journal::{JOURNAL, Journal};
+use std::time::Duration;
+
+use crate::error::cannot;
+use crate::journal::{JOURNAL, Journal, SUCCESS};
+use crate::lease::Lease;
 use crate::lock::Lock;
 use crate::system::Deletion;
-use crate::{Location, Result, prepared};
+use crate::{Entry, Location, Result, prepared};
 
 /// How the name of a staging directory starts.
 pub(crate) const STAGING: &str = ".catalyst-staging-";
 /// How often a reader lists a directory that keeps changing, before it stops the writers.
 const LISTINGS: usize = 4;
+/// S3 keeps times in whole seconds.
+const CLOCK_TICK: Duration = Duration::from_secs(1);
 
 /// Keeps other writers out of `directory`, in which no write is left half done.
 pub(crate) fn lock_for_writing(directory: &Location) -> Result<Lock> {
@@ -19,11 +25,31 @@ pub(crate) fn lock_for_writing(directory: &Location) -> Result<Lock> {
     Ok(lock)
 }
 
+/// For a reader that has found `marker` in `directory`, which says that a write is half done. `finish` takes the lock
+/// and finishes it. A user who may not write can only wait for the writer, and gets `None`.
+pub(crate) fn see_finished<T>(
+    directory: &Location,
+    marker: &str,
+    finish: impl FnOnce(&Location) -> Result<T>,
+) -> Result<Option<T>> {
+    match finish(directory) {
+        Err(error) if error.is_denial() => match Lease::outwait(directory, &directory.join(marker))? {
+            true => Ok(None),
+            false => cannot(
+                "read",
+                directory,
+                "a write there was cut short, and its next use by a user who may write there will finish it",
+            ),
+        },
+        finished => finished.map(Some),
+    }
+}
+
 /// Waits for, or finishes, any write to `directory` that has been decided.
 pub(crate) fn settle(directory: &Location) -> Result<()> {
     for directory in &with_its_table(directory) {
         if has_journal(directory)? {
-            lock_for_writing(directory)?;
+            see_finished(directory, JOURNAL, lock_for_writing)?;
         }
     }
     Ok(())
@@ -45,9 +71,26 @@ pub(crate) fn at_one_moment<T: PartialEq>(root: &Location, look: impl Fn() -> Re
             return Ok(seen);
         }
     }
-    match lock_for_writing(root) {
-        Err(error) if error.is_denial() => Ok(seen),
-        lock => lock.and_then(|_lock| look()),
+    match with_its_table(root).iter().map(lock_for_writing).collect::<Result<Vec<_>>>() {
+        Err(error) if error.is_denial() => between_writes(root, look),
+        locks => locks.and_then(|_locks| look()),
+    }
+}
+
+/// The last resort of a reader that may not lock. Other programs may be all that keeps changing the directory, as with
+/// a log. Each of this crate's writes ends with a new `_SUCCESS`, which tells if one came in between.
+fn between_writes<T>(root: &Location, look: impl Fn() -> Result<T>) -> Result<T> {
+    let last_writes = || -> Result<Vec<_>> {
+        settle(root)?;
+        let time = |at: &Location| Ok(at.join(SUCCESS).status()?.map(|status| status.modified));
+        with_its_table(root).iter().map(time).collect()
+    };
+    let before = last_writes()?;
+    std::thread::sleep(CLOCK_TICK);
+    let seen = look()?;
+    match last_writes()? == before {
+        true => Ok(seen),
+        false => cannot("read", root, "it is written again before it can be listed"),
     }
 }
 
@@ -59,7 +102,7 @@ pub(crate) fn lock_for_reading(directory: &Location) -> Result<Option<Lock>> {
             return Ok(lock);
         }
         drop(lock);
-        lock_for_writing(directory)?;
+        see_finished(directory, JOURNAL, lock_for_writing)?;
     }
 }
 
@@ -76,6 +119,16 @@ pub(crate) fn clear_leftovers(directory: &Location) {
             let _ = leftover.delete(Deletion::Tree);
         }
     }
+}
+
+/// Whether a directory on a server is only there to hold its first write, which is not decided yet or never will be.
+pub(crate) fn is_unborn(directory: &Location) -> Result<bool> {
+    if directory.is_local() || directory.join(SUCCESS).try_exists()? {
+        return Ok(false);
+    }
+    let entries = directory.list()?;
+    let is_undecided = |entry: &Entry| entry.is_bookkeeping() && entry.location.name() != JOURNAL;
+    Ok(!entries.is_empty() && entries.iter().all(is_undecided))
 }
 
 fn has_journal(directory: &Location) -> Result<bool> {

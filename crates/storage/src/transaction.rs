@@ -12,7 +12,7 @@ use crate::error::cannot;
 use crate::location::stays_inside;
 use crate::lock::Lock;
 use crate::operations::unique_id;
-use crate::recovery::{clear_leftovers, settle};
+use crate::recovery::{clear_leftovers, see_finished, settle};
 use crate::system::Deletion;
 use crate::{FileSystems, Location, Result, Staging, prepared};
 
@@ -66,7 +66,7 @@ impl Transaction {
     /// Waits for, or finishes, a commit that is under way. A reader calls this first. It writes nothing otherwise.
     pub fn settle(directory: &Location, file_systems: &FileSystems) -> Result<()> {
         if directory.join(INTENT).try_exists()? {
-            Transaction::begin(directory, file_systems)?;
+            see_finished(directory, INTENT, |directory| Transaction::begin(directory, file_systems))?;
         }
         Ok(())
     }

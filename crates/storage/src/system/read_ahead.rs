@@ -1,6 +1,6 @@
 //! Turns the small reads of a file format into few, large requests.
 //!
-//! A request to a server takes about as long as receiving a megabyte, so none asks for less. A reader that keeps going
+//! A request to a server takes about as long as receiving a megabyte, so few ask for less. A reader that keeps going
 //! forward gets more each time, in proportion to what it has read, which bounds what is fetched in vain.
 
 use std::collections::VecDeque;
@@ -14,8 +14,8 @@ use super::Source;
 
 const LEAST_BYTES: u64 = 1 << 20;
 const MOST_BYTES: u64 = 16 << 20;
-/// What is kept of one open file, for readers that take turns among its columns.
-const KEPT_BYTES: usize = 32 << 20;
+/// The most that is kept of one open file, for a reader that takes turns among its columns: a usual row group.
+const KEPT_BYTES: u64 = 128 << 20;
 
 /// A file of known size, and a way to `fetch` a range of it.
 pub(super) struct ReadAhead<F> {
@@ -43,16 +43,21 @@ impl<F: Fn(Range<u64>) -> io::Result<Bytes>> ReadAhead<F> {
         if let Some(window) = windows.iter().find(|window| window.range.contains(&position)) {
             return Ok(window.clone());
         }
-        let spent =
-            windows.iter().position(|window| window.range.end == position).and_then(|at| windows.remove(at));
+        let spent = windows.iter().position(|window| window.range.end == position);
+        let run_start = spent.map(|at| windows[at].run_start);
+        // The first window of a run may hold small columns too, which are still being read.
+        spent.filter(|at| Some(windows[*at].range.start) != run_start).map(|at| windows.remove(at));
+        let next_kept =
+            windows.iter().map(|window| window.range.start).filter(|start| *start > position).min();
+        let share = KEPT_BYTES / (windows.len() as u64 + 1);
         drop(windows);
 
         // A footer is read backwards from the end, so a jump to near the end takes what lies before it too.
         let start =
             if spent.is_some() { position } else { position.min(self.size.saturating_sub(LEAST_BYTES)) };
-        let run_start = spent.map_or(start, |spent| spent.run_start);
-        let length = wanted.max((start - run_start) / 2).clamp(LEAST_BYTES, MOST_BYTES);
-        let range = start..self.size.min(start + length);
+        let run_start = run_start.unwrap_or(start);
+        let length = wanted.max(share.min((start - run_start) / 2)).clamp(LEAST_BYTES, MOST_BYTES);
+        let range = start..next_kept.unwrap_or(self.size).min(start + length);
         let bytes = (self.fetch)(range.clone())?;
         if bytes.len() as u64 != range.end - range.start {
             return Err(io::Error::new(
@@ -63,7 +68,7 @@ impl<F: Fn(Range<u64>) -> io::Result<Bytes>> ReadAhead<F> {
 
         let (window, mut windows) = (Window { range, bytes, run_start }, self.windows());
         windows.push_back(window.clone());
-        while windows.iter().map(|window| window.bytes.len()).sum::<usize>() > KEPT_BYTES {
+        while windows.iter().map(|window| window.bytes.len() as u64).sum::<u64>() > KEPT_BYTES {
             windows.pop_front();
         }
         Ok(window)
@@ -113,6 +118,20 @@ mod tests {
             requests(20 << 20, reads),
             [0..1024, 1024..2048, 2048..3072, 3072..4608, 4608..6912, 6912..10368]
         );
+    }
+
+    #[test]
+    fn a_wide_row_group_is_fetched_once() {
+        for (columns, pages) in [(60, 10), (600, 2)] {
+            const PAGE: u64 = 80 << 10;
+            let page = |turn: u64| (turn % columns * pages + turn / columns) * PAGE;
+            let size = columns * pages * PAGE;
+            let fetched = requests(size, (0..columns * pages).map(|turn| page(turn)..page(turn) + PAGE));
+            assert!(
+                fetched.iter().map(|range| range.end - range.start).sum::<u64>() <= (size >> 10) * 11 / 10
+            );
+            assert!(fetched.len() as u64 <= 2 * (size >> 20));
+        }
     }
 
     #[test]

@@ -194,8 +194,9 @@ pub fn survives_rivals(root: &Location, rounds: usize) {
 fn on_disk(manner: Manner, other_fault: Fault) {
     let scratch = tempfile::tempdir().unwrap();
     let scratch = Location::from(scratch.path().canonicalize().unwrap());
-    survives_faults(&scratch, manner, &[""], &[Fault::Crash]);
-    survives_faults(&scratch, manner, &MAIN_CHANGES, &[other_fault]);
+    let crashes = survives_faults(&scratch, manner, &[""], &[Fault::Crash]);
+    let others = survives_faults(&scratch, manner, &MAIN_CHANGES, &[other_fault, Fault::FailedLook]);
+    println!("{manner:?}: {} faults", crashes + others);
     survives_rivals(&Faulty::over(&scratch, manner).root(), 5);
 }
 

@@ -32,6 +32,10 @@ pub enum Fault {
     Failure,
     /// It is taken, and is reported to have failed.
     LostAnswer,
+    /// Steps are now the requests that change nothing, and one of them fails.
+    FailedLook,
+    /// It and all later steps are forbidden.
+    Denial,
 }
 
 #[derive(Clone)]
@@ -66,9 +70,26 @@ impl Faulty {
         self.fault.is_some_and(|(_, step)| self.steps.load(Ordering::SeqCst) > step)
     }
 
+    fn counts_looks(&self) -> bool {
+        matches!(self.fault, Some((Fault::FailedLook, _)))
+    }
+
+    /// The real file system, for a request that changes nothing.
+    fn look(&self) -> io::Result<&dyn FileSystem> {
+        let now = self.counts_looks().then(|| self.steps.fetch_add(1, Ordering::SeqCst));
+        match now.is_some() && now == self.fault.map(|(_, step)| step) {
+            true => Err(io::Error::other("injected")),
+            false => Ok(self.real.system()),
+        }
+    }
+
     fn step<T>(&self, take: impl FnOnce(&dyn FileSystem) -> io::Result<T>) -> io::Result<T> {
+        if self.counts_looks() {
+            return take(self.real.system());
+        }
         let (now, injected) = (self.steps.fetch_add(1, Ordering::SeqCst), io::Error::other("injected"));
         match self.fault {
+            Some((Fault::Denial, step)) if now >= step => Err(ErrorKind::PermissionDenied.into()),
             Some((Fault::Crash, step)) if now >= step => Err(injected),
             Some((Fault::Failure, step)) if now == step => Err(injected),
             Some((Fault::LostAnswer, step)) if now == step => take(self.real.system()).and(Err(injected)),
@@ -91,11 +112,11 @@ impl FileSystem for Faulty {
     }
 
     fn status(&self, path: &Path) -> io::Result<Status> {
-        self.real.system().status(path)
+        self.look()?.status(path)
     }
 
     fn list(&self, directory: &Path) -> io::Result<Vec<(OsString, Status)>> {
-        let mut entries = self.real.system().list(directory)?;
+        let mut entries = self.look()?.list(directory)?;
         for (_, status) in entries.iter_mut().filter(|(name, _)| self.aged.contains(&directory.join(name))) {
             status.modified -= 2 * EXPIRY;
         }
@@ -103,7 +124,7 @@ impl FileSystem for Faulty {
     }
 
     fn open(&self, file: &Path) -> io::Result<Arc<dyn Source>> {
-        self.real.system().open(file)
+        self.look()?.open(file)
     }
 
     fn create(&self, file: &Path) -> io::Result<Box<dyn Sink>> {
@@ -123,6 +144,10 @@ impl FileSystem for Faulty {
 
     fn copy(&self, from: &Path, to: &Path) -> io::Result<()> {
         self.step(|_| self.real.moved_to(from).copy(&self.real.moved_to(to)).map_err(io::Error::other))
+    }
+
+    fn sync(&self, _: &Path) -> io::Result<()> {
+        if self.is_local() { self.look().map(drop) } else { Ok(()) }
     }
 
     fn swap_in(&self, from: &Path, to: &Path, exchange: bool) -> io::Result<()> {

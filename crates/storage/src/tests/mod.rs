@@ -3,5 +3,6 @@
 mod commits;
 mod faults;
 mod local;
+mod readers;
 mod remote;
 mod servers;

@@ -10,6 +10,7 @@ mod inert;
 mod known;
 mod secrets;
 
+use std::fmt;
 use std::marker::PhantomData;
 
 pub use dialect::{Dialect, Switch, Switches};
@@ -39,7 +40,7 @@ pub trait SettingValue: Sized {
 }
 
 /// The settings of one session.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct SqlConf {
     changed: IndexMap<String, String>,
 }
@@ -107,6 +108,12 @@ impl SqlConf {
                 Dialect { ansi, zone, binary_style: self.get(&BINARY_OUTPUT_STYLE), ..Dialect::default() },
                 |dialect, setting| dialect.with(setting.switch),
             )
+    }
+}
+
+impl fmt::Debug for SqlConf {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_map().entries(self.changed().map(|(key, value)| (key, shown_value(key, value)))).finish()
     }
 }
 
