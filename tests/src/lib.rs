@@ -12,6 +12,7 @@ mod multiset_model;
 mod nondeterminism;
 mod optimizer_on_and_off;
 mod ordered_and_approximate_aggregates;
+mod partitioned_tables;
 mod query_language;
 mod random_tables;
 mod recorded_answers;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use catalyst_catalog::Catalog;
 use catalyst_expressions::Expr;
-use catalyst_logical::{FileSource, Plan, Properties};
+use catalyst_logical::{CatalogTable, FileSource, PartitionedBy, Plan, Properties};
 use catalyst_tree::{Batch, Patterns, Phase, Trace, TreeNode};
 use catalyst_types::{DataType, Dialect, Error, Result, Schema, SqlConf};
 
@@ -29,6 +29,7 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
         &ResolveRelations,
         &DeduplicateRelations,
         &ResolveReferences,
+        &ResolveColumnDefaultInCommandInputQuery,
         &ResolveLiteralFunctions,
         &ResolveCurrentLike,
         &ResolveGroupingAnalytics,
@@ -61,6 +62,8 @@ static RESOLUTION: &[Batch<Analyzer>] = &[Batch::fixed_point(
         &ResolveSQLOnFile,
     ],
 )];
+
+static LAST_RESORT: &[Batch<Analyzer>] = &[Batch::once("Variables", &[&ResolveVariables])];
 
 static FINISHING: &[Batch<Analyzer>] = &[
     Batch::once(
@@ -98,8 +101,12 @@ pub trait Environment: Send + Sync {
         conf: &SqlConf,
     ) -> Result<FileSource>;
 
-    /// The size of the data files at `location`, which is zero if nothing is there.
-    fn size_of(&self, location: &str) -> Result<u64>;
+    /// The size of the data files at `location`, which is zero if nothing is there, and which columns of `schema` are
+    /// in the names of its subdirectories.
+    fn survey(&self, location: &str, schema: &Schema) -> Result<(u64, Option<PartitionedBy>)>;
+
+    /// What will find the partitions that the catalog has for `table`. It looks at nothing yet.
+    fn partitions_of(&self, table: &CatalogTable) -> PartitionedBy;
 }
 
 /// Resolves plans against one catalog, under one set of settings.
@@ -113,8 +120,8 @@ pub struct Analyzer {
     pub(crate) database: String,
     /// How many views are being expanded around the plan in hand.
     pub(crate) view_depth: usize,
-    /// A stored view outlives the session, so the session's temporary views must not change its meaning.
-    pub(crate) sees_temp_views: bool,
+    /// A stored view outlives the session, so temporary views and variables must not change its meaning.
+    pub(crate) sees_session: bool,
 }
 
 impl Phase for Analyzer {
@@ -135,13 +142,18 @@ impl Analyzer {
     /// An analyzer that looks for unqualified names in the database that is current now.
     pub fn new(catalog: Arc<Catalog>, environment: Arc<dyn Environment>, conf: SqlConf) -> Analyzer {
         let (dialect, database) = (conf.dialect(), catalog.current_database());
-        Analyzer { catalog, environment, conf, dialect, database, view_depth: 0, sees_temp_views: true }
+        Analyzer { catalog, environment, conf, dialect, database, view_depth: 0, sees_session: true }
     }
 
     /// The resolved plan, or the first mistake in `plan`. Each change is recorded in `trace`.
     pub fn analyze(&self, plan: &Plan, trace: &mut Trace<Plan>) -> Result<Plan> {
         let plan = Batch::run_all(SUBSTITUTION, plan, self, trace)?;
-        let plan = Batch::run_all(RESOLUTION, &plan, self, trace)?;
+        let mut plan = Batch::run_all(RESOLUTION, &plan, self, trace)?;
+        while let with_variables = Batch::run_all(LAST_RESORT, &plan, self, trace)?
+            && with_variables != plan
+        {
+            plan = Batch::run_all(RESOLUTION, &with_variables, self, trace)?;
+        }
         let mut finish = |statement: &Plan| Batch::run_all(FINISHING, statement, self, trace);
         let plan =
             if plan.as_several_inserts().is_some() { plan.try_map_children(finish)? } else { finish(&plan)? };

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use catalyst_catalog::{Catalog, TempView, Warehouse};
 use catalyst_logical::{
-    CatalogTable, FileSource, HiveFormat, Plan, Properties, Storage, TableName, TableType, ViewDefinition,
+    CatalogTable, FileSource, HiveFormat, PartitionedBy, Plan, Properties, SchemaMode, Storage, TableName,
+    TableType, ViewDefinition,
 };
 use catalyst_tree::Trace;
 use catalyst_types::{DataType, Error, Field, Result, Schema, SqlConf};
@@ -16,7 +17,7 @@ struct NoFiles;
 
 impl Environment for NoFiles {
     fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan> {
-        catalyst_parser::parse_view(text, conf)
+        catalyst_parser::parse_view(text, conf, None)
     }
 
     fn parse_schema(&self, text: &str, conf: &SqlConf) -> Result<DataType> {
@@ -36,11 +37,15 @@ impl Environment for NoFiles {
         _: &SqlConf,
     ) -> Result<FileSource> {
         let (provider, location, options) = (provider.into(), path.into(), options.clone());
-        Ok(FileSource { provider, location, options, schema: orders(), size_in_bytes: 0, table: None })
+        Ok(FileSource { provider, location, options, schema: orders(), ..FileSource::default() })
     }
 
-    fn size_of(&self, _: &str) -> Result<u64> {
-        Ok(0)
+    fn survey(&self, _: &str, _: &Schema) -> Result<(u64, Option<PartitionedBy>)> {
+        Ok((0, None))
+    }
+
+    fn partitions_of(&self, table: &CatalogTable) -> PartitionedBy {
+        unreachable!("{} has no partitions", table.name)
     }
 }
 
@@ -50,19 +55,21 @@ fn orders() -> Schema {
 
 /// Analyzes `sql` beside the Hive table `orders(id, item)` and the temporary view `teas`.
 fn analyze(sql: &str) -> Result<Plan> {
-    let scratch = tempfile::tempdir().unwrap();
-    let catalog = Catalog::new(Warehouse::at(scratch.path().into()));
     let name = TableName { database: "default".into(), table: "orders".into() };
     let table =
         CatalogTable::new(name, TableType::Managed, Storage::default().or_format(HiveFormat::TEXT), orders());
-    catalog.warehouse().create_table(&CatalogTable { provider: Some("hive".into()), ..table }, false)?;
+    let column_defaults = [("item".into(), "'tea'".into())].into();
+    let table = CatalogTable { provider: Some("hive".into()), column_defaults, ..table };
+    let catalog = Catalog::new(Warehouse::in_memory([table]));
     let teas = ViewDefinition {
         text: "SELECT 'tea' AS item, 1 AS id".into(),
         query_columns: vec!["id".into(), "item".into()],
         database: "default".into(),
         settings: Properties::new(),
+        schema_mode: SchemaMode::Binding,
     };
-    catalog.create_temp_view("teas", TempView::Query(orders(), teas), false)?;
+    let teas = CatalogTable { schema: orders(), view: Some(teas), ..CatalogTable::default() };
+    catalog.create_temp_view(vec!["teas".into()], TempView::Query(teas.into()), false)?;
 
     let conf = SqlConf::default();
     let plan = catalyst_parser::parse_statement(sql, &conf)?;

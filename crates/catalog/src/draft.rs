@@ -3,38 +3,47 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use catalyst_logical::{CatalogTable, TableName};
+use catalyst_logical::{CatalogTable, Database, TableName};
 use catalyst_types::Result;
 
-use crate::Warehouse;
-use crate::entries::Entries;
+use crate::Metastore;
 
-/// Shows what is `below`, except where it has been changed here.
-pub(crate) struct Draft {
-    below: Arc<dyn Entries>,
+/// Shows what is below it, except where it has been changed here.
+#[derive(Default)]
+pub struct Draft {
+    below: Option<Arc<dyn Metastore>>,
     changes: Mutex<Changes>,
 }
 
+/// What was dropped is `None`.
 #[derive(Default)]
 struct Changes {
-    /// Whether each database now exists.
-    databases: HashMap<String, bool>,
-    /// By database and name. A table that was dropped is `None`.
-    tables: HashMap<(String, String), Option<CatalogTable>>,
+    databases: HashMap<String, Option<Database>>,
+    tables: HashMap<TableName, Option<CatalogTable>>,
 }
 
 impl Draft {
-    pub fn over(below: Arc<dyn Entries>) -> Draft {
-        Draft { below, changes: Mutex::default() }
+    pub(crate) fn over(below: Arc<dyn Metastore>) -> Draft {
+        Draft { below: Some(below), ..Draft::default() }
+    }
+
+    /// Adds or replaces a database, or with `None` drops it.
+    pub fn set_database(&self, name: &str, database: Option<Database>) {
+        self.changes().databases.insert(name.into(), database);
+    }
+
+    /// Adds or replaces a table, or with `None` drops it.
+    pub fn set_table(&self, name: &TableName, table: Option<CatalogTable>) {
+        self.changes().tables.insert(name.clone(), table);
     }
 
     fn changes(&self) -> MutexGuard<'_, Changes> {
         self.changes.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-fn key(name: &TableName) -> (String, String) {
-    (name.database.clone(), name.table.clone())
+    fn ask_below<T: Default>(&self, ask: impl FnOnce(&dyn Metastore) -> Result<T>) -> Result<T> {
+        self.below.as_deref().map_or_else(|| Ok(T::default()), ask)
+    }
 }
 
 /// `names`, after each change has added a name or taken one away.
@@ -46,49 +55,25 @@ fn changed<'a>(mut names: Vec<String>, changes: impl Iterator<Item = (&'a String
     names
 }
 
-impl Entries for Draft {
-    fn has_database(&self, database: &str) -> bool {
-        self.changes().databases.get(database).copied().unwrap_or_else(|| self.below.has_database(database))
+impl Metastore for Draft {
+    fn database_names(&self) -> Result<Vec<String>> {
+        let below = self.ask_below(|below| below.database_names())?;
+        Ok(changed(below, self.changes().databases.iter().map(|(name, entry)| (name, entry.is_some()))))
     }
 
-    fn databases(&self) -> Result<Vec<String>> {
-        Ok(changed(
-            self.below.databases()?,
-            self.changes().databases.iter().map(|(name, exists)| (name, *exists)),
-        ))
-    }
-
-    fn add_database(&self, database: &str) -> Result<()> {
-        self.changes().databases.insert(database.into(), true);
-        Ok(())
-    }
-
-    fn remove_database(&self, database: &str) -> Result<()> {
-        self.changes().databases.insert(database.into(), false);
-        Ok(())
+    fn database(&self, name: &str) -> Result<Option<Database>> {
+        let changed = self.changes().databases.get(name).cloned();
+        changed.map_or_else(|| self.ask_below(|below| below.database(name)), Ok)
     }
 
     fn table_names(&self, database: &str) -> Result<Vec<String>> {
-        let changes = self.changes();
-        let own = changes.tables.iter().filter(|((owner, _), _)| owner == database);
-        Ok(changed(self.below.table_names(database)?, own.map(|((_, name), table)| (name, table.is_some()))))
+        let (below, changes) = (self.ask_below(|below| below.table_names(database))?, self.changes());
+        let own = changes.tables.iter().filter(|(name, _)| name.database == database);
+        Ok(changed(below, own.map(|(name, entry)| (&name.table, entry.is_some()))))
     }
 
     fn table(&self, name: &TableName) -> Result<Option<CatalogTable>> {
-        let changed = self.changes().tables.get(&key(name)).cloned();
-        changed.map_or_else(|| self.below.table(name), Ok)
-    }
-
-    fn put_table(&self, table: &CatalogTable, replace: bool) -> Result<()> {
-        if !replace && self.table(&table.name)?.is_some() {
-            return Err(Warehouse::already_exists(&table.name));
-        }
-        self.changes().tables.insert(key(&table.name), Some(table.clone()));
-        Ok(())
-    }
-
-    fn remove_table(&self, name: &TableName) -> Result<()> {
-        self.changes().tables.insert(key(name), None);
-        Ok(())
+        let changed = self.changes().tables.get(name).cloned();
+        changed.map_or_else(|| self.ask_below(|below| below.table(name)), Ok)
     }
 }

@@ -1,120 +1,113 @@
-//! Databases and tables: which names are valid, where their data goes, and what dropping them deletes.
+//! Databases and tables: which names are valid, and where their data goes.
 
-use std::fs;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use catalyst_logical::{CatalogTable, TableName, TableType};
+use catalyst_logical::{CatalogTable, Database, TableName, TableType};
 use catalyst_types::{Error, Result, bail};
 
-use crate::draft::Draft;
-use crate::entries::Entries;
-use crate::entry_files::{EntryFiles, remove_tree};
+use crate::Draft;
 
-const CATALOG_DIRECTORY: &str = "_catalog";
+/// A store of descriptions. It is asked only about valid names, and lists them in any order.
+pub trait Metastore: Send + Sync {
+    /// The default database is among them only once it has been altered.
+    fn database_names(&self) -> Result<Vec<String>>;
+    /// The database with this name, if there is one.
+    fn database(&self, name: &str) -> Result<Option<Database>>;
+    /// The tables and views of a database.
+    fn table_names(&self, database: &str) -> Result<Vec<String>>;
+    /// A managed table has no location here if it is at its [usual one](Warehouse::usual_location).
+    fn table(&self, name: &TableName) -> Result<Option<CatalogTable>>;
+}
 
-/// A directory of databases and tables. Nothing is created in it until something is stored.
+/// A directory of databases and tables.
+#[derive(Clone)]
 pub struct Warehouse {
-    root: PathBuf,
-    entries: Arc<dyn Entries>,
-    is_draft: bool,
+    root: String,
+    metastore: Arc<dyn Metastore>,
+    draft: Option<Arc<Draft>>,
 }
 
 impl Warehouse {
     /// The database that always exists.
     pub const DEFAULT_DATABASE: &str = "default";
+    /// The subdirectory that holds the descriptions.
+    pub const CATALOG_DIRECTORY: &str = "_catalog";
 
-    /// The warehouse at `root`, which must be an absolute path.
-    pub fn at(root: PathBuf) -> Warehouse {
-        Warehouse { entries: Arc::new(EntryFiles::at(root.join(CATALOG_DIRECTORY))), root, is_draft: false }
+    /// The warehouse at `root`, which is an absolute path or a URI.
+    pub fn at(root: String, metastore: Arc<dyn Metastore>) -> Warehouse {
+        Warehouse { root, metastore, draft: None }
     }
 
-    /// A warehouse that shows what this one holds, keeps its own changes in memory, and deletes no data.
+    /// A [draft](Self::draft) that starts with just `tables`.
+    pub fn in_memory(tables: impl IntoIterator<Item = CatalogTable>) -> Warehouse {
+        let draft = Arc::new(Draft::default());
+        tables.into_iter().for_each(|table| draft.set_table(&table.name.clone(), Some(table)));
+        Warehouse { root: "/warehouse".into(), metastore: draft.clone(), draft: Some(draft) }
+    }
+
+    /// A warehouse that shows what this one holds, and keeps its own changes in memory.
     pub fn draft(&self) -> Warehouse {
-        Warehouse {
-            root: self.root.clone(),
-            entries: Arc::new(Draft::over(self.entries.clone())),
-            is_draft: true,
-        }
+        let draft = Arc::new(Draft::over(self.metastore.clone()));
+        Warehouse { root: self.root.clone(), metastore: draft.clone(), draft: Some(draft) }
     }
 
-    /// Whether it is a [`draft`](Self::draft).
-    pub fn is_draft(&self) -> bool {
-        self.is_draft
+    /// Where its changes go, if it is a [`draft`](Self::draft).
+    pub fn as_draft(&self) -> Option<&Draft> {
+        self.draft.as_deref()
     }
 
     /// The directory that managed tables are stored under.
-    pub fn root(&self) -> &Path {
+    pub fn root(&self) -> &str {
         &self.root
     }
 
-    /// Where a managed table's files go.
-    pub fn managed_location(&self, name: &TableName) -> String {
-        self.database_directory(&name.database).join(&name.table).to_string_lossy().into_owned()
+    /// Where a managed table is unless it or its database was given a location. It follows from the name, so that a
+    /// warehouse can be moved whole.
+    pub fn usual_location(&self, name: &TableName) -> String {
+        inside(&self.usual_directory(&name.database), &name.table)
     }
 
-    fn database_directory(&self, database: &str) -> PathBuf {
+    fn usual_directory(&self, database: &str) -> String {
         if database == Warehouse::DEFAULT_DATABASE {
             self.root.clone()
         } else {
-            self.root.join(format!("{database}.db"))
+            inside(&self.root, &format!("{database}.db"))
         }
     }
 
-    /// Whether it exists. The default database always does.
-    pub fn has_database(&self, database: &str) -> bool {
-        database == Warehouse::DEFAULT_DATABASE || (is_valid(database) && self.entries.has_database(database))
+    /// The directory for the new managed tables of a database, which must exist.
+    pub fn directory_of(&self, database: &str) -> Result<String> {
+        Ok(self.require_database(database)?.location.unwrap_or_else(|| self.usual_directory(database)))
+    }
+
+    /// Where the files of a new managed table go. Fails unless a table could be given this name.
+    pub fn managed_location(&self, name: &TableName) -> Result<String> {
+        let directory = self.directory_of(&name.database)?;
+        Warehouse::require_valid(&name.table).map(|()| inside(&directory, &name.table))
+    }
+
+    /// The database with this name, if there is one.
+    pub fn database(&self, name: &str) -> Result<Option<Database>> {
+        let found = if is_valid(name) { self.metastore.database(name)? } else { None };
+        Ok(found.or_else(|| (name == Warehouse::DEFAULT_DATABASE).then(Database::default)))
     }
 
     /// Fails with `SCHEMA_NOT_FOUND` unless it exists.
-    pub fn require_database(&self, database: &str) -> Result<()> {
-        if !self.has_database(database) {
-            bail!("SCHEMA_NOT_FOUND", "There is no database `{database}`.");
-        }
-        Ok(())
+    pub fn require_database(&self, name: &str) -> Result<Database> {
+        self.database(name)?
+            .ok_or_else(|| Error::new("SCHEMA_NOT_FOUND", format!("There is no database `{name}`.")))
     }
 
     /// The databases, in order of name.
-    pub fn databases(&self) -> Result<Vec<String>> {
-        Ok(listed([self.entries.databases()?, vec![Warehouse::DEFAULT_DATABASE.into()]].concat()))
-    }
-
-    /// Adds an empty database. A name that is taken or invalid is an error.
-    pub fn create_database(&self, database: &str) -> Result<()> {
-        require_valid(database)?;
-        if self.has_database(database) {
-            bail!("SCHEMA_ALREADY_EXISTS", "The database `{database}` already exists.");
-        }
-        self.entries.add_database(database)
-    }
-
-    /// Drops a database. Its tables are dropped too if `cascade` is set, and are an error if not.
-    pub fn drop_database(&self, database: &str, cascade: bool) -> Result<()> {
-        if database == Warehouse::DEFAULT_DATABASE {
-            bail!("UNSUPPORTED_FEATURE.DROP_DATABASE", "The default database cannot be dropped.");
-        }
-        for table in self.table_names(database)? {
-            if !cascade {
-                bail!(
-                    "SCHEMA_NOT_EMPTY",
-                    "The database `{database}` still has tables. Use CASCADE to drop them too."
-                );
-            }
-            if let Some(table) = self.table(&TableName { database: database.into(), table })? {
-                self.drop_table(&table)?;
-            }
-        }
-        if !self.is_draft {
-            // Anything still in its directory belongs to no managed table, and so stays.
-            let _ = fs::remove_dir(self.database_directory(database));
-        }
-        self.entries.remove_database(database)
+    pub fn database_names(&self) -> Result<Vec<String>> {
+        Ok(listed([self.metastore.database_names()?, vec![Warehouse::DEFAULT_DATABASE.into()]].concat()))
     }
 
     /// The tables and views of a database, in order of name.
-    pub fn table_names(&self, database: &str) -> Result<Vec<String>> {
+    pub fn table_names(&self, database: &str) -> Result<Vec<TableName>> {
         self.require_database(database)?;
-        self.entries.table_names(database).map(listed)
+        let names = listed(self.metastore.table_names(database)?).into_iter();
+        Ok(names.map(|table| TableName { database: database.into(), table }).collect())
     }
 
     /// The table or view with this name, if there is one.
@@ -122,25 +115,11 @@ impl Warehouse {
         if !is_valid(&name.database) || !is_valid(&name.table) {
             return Ok(None);
         }
-        let Some(mut table) = self.entries.table(name)? else { return Ok(None) };
+        let Some(mut table) = self.metastore.table(name)? else { return Ok(None) };
         if table.table_type == TableType::Managed {
-            table.storage.location = Some(self.managed_location(name));
+            table.storage.location.get_or_insert_with(|| self.usual_location(name));
         }
-
         Ok(Some(table))
-    }
-
-    /// Fails unless a table could be given this name, whether or not one has it now.
-    pub fn check_name(&self, name: &TableName) -> Result<()> {
-        self.require_database(&name.database)?;
-        require_valid(&name.table)
-    }
-
-    /// Records a table or a view. Its data is the caller's business.
-    pub fn create_table(&self, table: &CatalogTable, replace: bool) -> Result<()> {
-        self.check_name(&table.name)?;
-
-        self.entries.put_table(table, replace)
     }
 
     /// The error for a name that is taken.
@@ -148,22 +127,27 @@ impl Warehouse {
         Error::new("TABLE_OR_VIEW_ALREADY_EXISTS", format!("{} already exists.", name.quoted()))
     }
 
-    /// Forgets a table or a view, and then deletes its files if it is managed.
-    pub fn drop_table(&self, table: &CatalogTable) -> Result<()> {
-        self.check_name(&table.name)?;
-        self.entries.remove_table(&table.name)?;
-        if table.table_type == TableType::Managed && !self.is_draft {
-            remove_tree(self.managed_location(&table.name).as_ref())
-        } else {
-            Ok(())
+    /// Fails unless a table or a database can have this name.
+    pub fn require_valid(name: &str) -> Result<()> {
+        if !is_valid(name) {
+            bail!(
+                "INVALID_SCHEMA_OR_RELATION_NAME",
+                "`{name}` cannot name a table or a database. Use up to 128 letters, digits and underscores, other than `{}`.",
+                Warehouse::CATALOG_DIRECTORY
+            );
         }
+        Ok(())
     }
+}
+
+fn inside(directory: &str, name: &str) -> String {
+    format!("{}/{name}", directory.trim_end_matches('/'))
 }
 
 /// Names become paths, so they are kept to characters that mean nothing in one.
 fn is_valid(name: &str) -> bool {
     (1..=128).contains(&name.len())
-        && name != CATALOG_DIRECTORY
+        && name != Warehouse::CATALOG_DIRECTORY
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
@@ -175,76 +159,19 @@ fn listed(mut names: Vec<String>) -> Vec<String> {
     names
 }
 
-fn require_valid(name: &str) -> Result<()> {
-    if !is_valid(name) {
-        bail!(
-            "INVALID_SCHEMA_OR_RELATION_NAME",
-            "`{name}` cannot name a table or a database. Use up to 128 letters, digits and underscores, other than `{CATALOG_DIRECTORY}`."
-        );
-    }
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
-    use catalyst_logical::Storage;
-    use catalyst_types::{DataType, Field};
-
     use super::*;
-    use crate::entry_files::names_in;
-
-    fn table(database: &str, table: &str, table_type: TableType) -> CatalogTable {
-        let name = TableName { database: database.into(), table: table.into() };
-        CatalogTable::new(
-            name,
-            table_type,
-            Storage::default(),
-            [Field::new("id", DataType::Long, true)].into(),
-        )
-    }
-
-    #[test]
-    fn a_moved_warehouse_keeps_its_tables() {
-        let scratch = tempfile::tempdir().unwrap();
-        let orders = table("default", "orders", TableType::Managed);
-        Warehouse::at(scratch.path().join("old")).create_table(&orders, false).unwrap();
-        fs::rename(scratch.path().join("old"), scratch.path().join("new")).unwrap();
-
-        let warehouse = Warehouse::at(scratch.path().join("new"));
-        let found = warehouse.table(&orders.name).unwrap().unwrap();
-        assert_eq!(
-            (found.schema, found.storage.location),
-            (orders.schema.clone(), scratch.path().join("new/orders").to_str().map(String::from))
-        );
-        assert_eq!(
-            warehouse.create_table(&orders, false).unwrap_err().condition(),
-            "TABLE_OR_VIEW_ALREADY_EXISTS"
-        );
-    }
-
-    #[test]
-    fn dropping_deletes_only_managed_files() {
-        let scratch = tempfile::tempdir().unwrap();
-        let warehouse = Warehouse::at(scratch.path().into());
-        warehouse.create_database("sales").unwrap();
-        for (name, table_type) in [("ours", TableType::Managed), ("theirs", TableType::External)] {
-            fs::create_dir_all(scratch.path().join("sales.db").join(name)).unwrap();
-            warehouse.create_table(&table("sales", name, table_type), false).unwrap();
-        }
-        assert_eq!(warehouse.drop_database("sales", false).unwrap_err().condition(), "SCHEMA_NOT_EMPTY");
-        warehouse.drop_database("sales", true).unwrap();
-        assert_eq!(warehouse.databases().unwrap(), ["default"]);
-        assert_eq!(names_in(&scratch.path().join("sales.db"), "").unwrap(), ["theirs"]);
-    }
 
     #[test]
     fn a_name_cannot_leave_the_warehouse_or_reach_its_catalog() {
-        let scratch = tempfile::tempdir().unwrap();
-        let warehouse = Warehouse::at(scratch.path().join("warehouse"));
+        let location = |table: &str| {
+            let name = TableName { database: "default".into(), table: table.into() };
+            Warehouse::in_memory([]).managed_location(&name).map_err(|error| error.condition())
+        };
+        assert_eq!(location("orders"), Ok("/warehouse/orders".into()));
         for name in ["..", "../x", "a/b", "", "_catalog"] {
-            let refusal =
-                warehouse.create_table(&table("default", name, TableType::Managed), false).unwrap_err();
-            assert_eq!(refusal.condition(), "INVALID_SCHEMA_OR_RELATION_NAME");
+            assert_eq!(location(name), Err("INVALID_SCHEMA_OR_RELATION_NAME"));
         }
     }
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use catalyst_session::DataFrame;
 use catalyst_session::logical::Command;
+use catalyst_session::logical::command::{Describe, Show};
 use catalyst_session::types::settings::CLI_PRINT_HEADER;
 use catalyst_session::types::text::{Style, write_output};
 use catalyst_session::types::{Dialect, Error, Field, Result, SqlConf, Value};
@@ -57,7 +58,7 @@ pub fn write(bytes: &[u8]) -> Result<ControlFlow<()>> {
     }
 }
 
-/// How `spark-sql` makes a line of a row. For two commands it follows Hive rather than its own rule.
+/// How `spark-sql` makes a line of a row. For a few commands it follows Hive rather than its own rule.
 pub struct RowFormat {
     /// The columns that are shown, with their positions.
     columns: Vec<(usize, Field)>,
@@ -69,12 +70,15 @@ impl RowFormat {
     pub fn of(result: &DataFrame, conf: &SqlConf) -> RowFormat {
         let command = result.query_execution().analyzed().as_command();
         let mut columns: Vec<_> = result.schema().iter().cloned().enumerate().collect();
-        if matches!(command, Some(Command::ShowTables { .. })) {
-            columns.retain(|(_, field)| &*field.name == "tableName");
+        if matches!(command, Some(Command::Show(Show::Tables { as_json: false, .. } | Show::Views { .. }))) {
+            columns.retain(|(_, field)| field.name.ends_with("Name"));
         }
         RowFormat {
             columns,
-            is_padded: matches!(command, Some(Command::DescribeTable { .. })),
+            is_padded: matches!(
+                command,
+                Some(Command::Describe(Describe::Table { .. } | Describe::Query(_)))
+            ),
             dialect: conf.dialect(),
         }
     }

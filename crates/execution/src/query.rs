@@ -12,7 +12,7 @@ use crate::job::check_cancelled;
 use crate::operators::limit::stream_range;
 use crate::pipelines::{Pipelines, PlanQuery};
 use crate::profile;
-use crate::schedule::{Morsel, Threads, expected_rows, fold_runs, stream};
+use crate::schedule::{Threads, expected_rows, fold_runs, stream};
 
 /// Another file is written only if each would have about this many rows.
 const ROWS_PER_FILE: u64 = 100_000;
@@ -45,7 +45,8 @@ pub fn run_query(
     }
 }
 
-/// Runs `plan` into one or more files, which in the order of their names hold the rows in order.
+/// Runs `plan` into one or more files, which in the order of their names hold the rows in order. They get only the first
+/// columns, which are those of `schema`.
 pub(crate) fn write_files(
     plan: &SparkPlan,
     conf: &SqlConf,
@@ -54,26 +55,11 @@ pub(crate) fn write_files(
     schema: &Schema,
     staging: &Staging,
 ) -> Result<()> {
-    let write = || write_morsels(Pipelines::of(plan, conf, plan_query)?, plan, format, schema, staging);
-    profile::destination(|| "files".into(), write)?;
-    // The last chance: the caller publishes the files next, and that is never left half done.
-    check_cancelled()
-}
-
-fn write_morsels(
-    morsels: Vec<Morsel>,
-    plan: &SparkPlan,
-    format: &dyn FileFormat,
-    schema: &Schema,
-    staging: &Staging,
-) -> Result<()> {
-    let most = FILES_PER_THREAD * Threads::for_morsels(&morsels).count();
-    let most = most.min(partitions_asked_for(plan).unwrap_or(most));
-    let files = (expected_rows(&morsels) / ROWS_PER_FILE).clamp(1, most as u64) as usize;
-    let written = fold_runs(morsels, files, |part, batches| {
+    let written = write_shares(plan, conf, plan_query, FILES_PER_THREAD, |part, batches| {
         let Some(first) = batches.next() else { return Ok(false) };
         let mut writer = format.writer(staging, part, schema)?;
-        for batch in std::iter::once(first).chain(batches) {
+        for mut batch in std::iter::once(first).chain(batches) {
+            batch.columns.truncate(schema.len());
             writer.write(&batch)?;
             profile::delivered(batch.rows);
         }
@@ -81,6 +67,26 @@ fn write_morsels(
     })?;
     // Even an empty result has a file, from which a reader may learn the schema.
     if written.contains(&true) { Ok(()) } else { format.writer(staging, 0, schema)?.finish() }
+}
+
+/// Runs `plan`, and calls `write` with the number and the rows of each share of it that is worth files of its own.
+pub(crate) fn write_shares<T: Send>(
+    plan: &SparkPlan,
+    conf: &SqlConf,
+    plan_query: PlanQuery,
+    shares_per_thread: usize,
+    write: impl Fn(usize, &mut dyn Iterator<Item = Batch>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let run = || {
+        let morsels = Pipelines::of(plan, conf, plan_query)?;
+        let most = shares_per_thread * Threads::for_morsels(&morsels).count();
+        let most = most.min(partitions_asked_for(plan).unwrap_or(most));
+        let shares = (expected_rows(&morsels) / ROWS_PER_FILE).clamp(1, most as u64) as usize;
+        fold_runs(morsels, shares, write)
+    };
+    let written = profile::destination(|| "files".into(), run)?;
+    // The last chance: the caller publishes the files next, and that is never left half done.
+    check_cancelled().map(|()| written)
 }
 
 /// How many partitions the rows end up in, if the query names the number, as `COALESCE(1)` does to get one file.

@@ -9,18 +9,25 @@ mod build;
 mod char_columns;
 pub mod command;
 mod constraints;
+mod copies;
 mod declared_size;
 mod equi_join;
 mod hint;
+mod implied;
 mod inline_table;
 mod join;
 mod output;
+mod partition;
+pub mod partition_name;
+mod partition_spec;
 mod plan;
 mod print;
+mod pruning;
 mod relation;
 mod renew;
 mod row_count;
 mod statistics;
+mod storage;
 mod subquery;
 mod table;
 mod traverse;
@@ -30,9 +37,18 @@ pub use char_columns::CharColumns;
 pub use command::Command;
 pub use equi_join::EquiJoinKeys;
 pub use hint::{JoinHint, JoinStrategyHint};
+pub use implied::implied_for;
 pub use join::{JoinType, JoinUsing};
 pub use output::union_output;
+pub use partition::Partition;
+pub use partition_spec::PartitionSpec;
 pub use plan::{Generate, Plan, PlanKind};
-pub use print::{abbreviate, bracketed, ranking_call, shown_condition, truncated};
+pub use print::{
+    abbreviate, bracketed, literal_sql, ranking_call, shown_condition, shown_location, truncated,
+};
+pub use pruning::{FileIndex, PartitionedBy, PrunedPartitions};
 pub use relation::{FileSource, Range};
-pub use table::{CatalogTable, HiveFormat, Properties, Storage, TableName, TableType, ViewDefinition};
+pub use storage::{HiveFormat, Storage};
+pub use table::{
+    Buckets, CatalogTable, Database, Properties, SchemaMode, Statistics, TableName, TableType, ViewDefinition,
+};

@@ -9,7 +9,8 @@ use catalyst_tree::Node;
 use catalyst_types::{Row, Span};
 
 use crate::{
-    CatalogTable, Command, FileSource, JoinHint, JoinStrategyHint, JoinType, JoinUsing, Range, TableName,
+    CatalogTable, Command, FileSource, JoinHint, JoinStrategyHint, JoinType, JoinUsing, PartitionedBy, Range,
+    TableName,
 };
 
 /// An immutable logical plan. Cloning one is cheap. It displays as `EXPLAIN` shows it.
@@ -79,7 +80,12 @@ pub enum PlanKind {
     /// Files that are read by a data source, such as Parquet.
     Relation { source: Arc<FileSource>, output: Vec<Attribute> },
     /// A table that is read by a Hive serde. Its size is unknown if it has no data files.
-    HiveTableRelation { table: Arc<CatalogTable>, size_in_bytes: Option<u64>, output: Vec<Attribute> },
+    HiveTableRelation {
+        table: Arc<CatalogTable>,
+        size_in_bytes: Option<u64>,
+        partitioned_by: Option<PartitionedBy>,
+        output: Vec<Attribute>,
+    },
     /// A use of the [`CteRelationDef`](PlanKind::CteRelationDef) with this id. It has no `output` until the
     /// definition is resolved.
     CteRelationRef {

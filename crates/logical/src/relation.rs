@@ -1,12 +1,12 @@
 //! Where rows come from: files, and `range()`.
 
-use catalyst_expressions::Attribute;
-use catalyst_types::Schema;
+use catalyst_expressions::{Attribute, Name};
+use catalyst_types::{Schema, Value};
 
-use crate::{Properties, TableName};
+use crate::{PartitionedBy, Properties, Storage, TableName};
 
 /// Files, and how to read them. They are listed again each time the plan runs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FileSource {
     /// The format's name in lower case, such as `parquet`.
     pub provider: String,
@@ -16,10 +16,21 @@ pub struct FileSource {
     pub options: Properties,
     /// Every column, including those that a plan does not read.
     pub schema: Schema,
-    /// The size of the files when the plan was made.
-    pub size_in_bytes: u64,
+    /// The size of the files when the plan was made. That of a partitioned table is unknown until it is pruned.
+    pub size_in_bytes: Option<u64>,
+    /// Present if some columns are in the names of directories.
+    pub partitioned_by: Option<PartitionedBy>,
+    /// What some columns hold in a file that was written without them. The others are NULL there.
+    pub existence_defaults: Vec<(Name, Value)>,
     /// The table that the files belong to, if any.
     pub table: Option<TableName>,
+}
+
+impl FileSource {
+    /// Whether its files store each column apart, and name them all in a footer.
+    pub fn is_columnar(&self) -> bool {
+        Storage::is_columnar_provider(&self.provider)
+    }
 }
 
 /// The numbers from `start` up to but not including `end`.

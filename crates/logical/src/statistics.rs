@@ -45,12 +45,13 @@ impl Plan {
         let of_estimated_rows = || self.estimated_rows().unwrap_or(0) as f64 * self.row_size();
         let rescaled =
             |child: &Plan| (child.size_in_bytes() * self.row_size() / child.row_size()).floor().max(1.0);
+        let measured = |size: Option<u64>| size.map_or(UNKNOWN_SIZE, |size| size as f64);
         let sizes = self.children().into_iter().map(Plan::size_in_bytes);
         match self.kind() {
             LocalRelation { .. } => of_estimated_rows(),
             Range(range) => range.count() as f64 * range.output.data_type.default_size() as f64,
-            Relation { source, .. } => source.size_in_bytes as f64,
-            HiveTableRelation { size_in_bytes, .. } => size_in_bytes.map_or(UNKNOWN_SIZE, |size| size as f64),
+            Relation { source, .. } => measured(source.size_in_bytes),
+            HiveTableRelation { size_in_bytes, .. } => measured(*size_in_bytes),
             GlobalLimit { .. } | Offset { .. } => of_estimated_rows().max(1.0),
             Aggregate { grouping, .. } if grouping.is_empty() => of_estimated_rows(),
             Project { child, .. } | Filter { child, .. } | Aggregate { child, .. } | Window { child, .. } => {

@@ -1,19 +1,26 @@
-//! Descriptions of tables and views, and of how their files are stored.
+//! Descriptions of databases, tables and views.
+//!
+//! The catalog stores them as JSON under the names of these fields, so renaming one changes its format.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use catalyst_expressions::Name;
-use catalyst_types::Schema;
 use catalyst_types::text::quote_parts;
+use catalyst_types::{Field, Schema};
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Partition, Storage};
 
 /// Options or properties, in the order that they were written.
 pub type Properties = IndexMap<String, String>;
 
 /// The name of a table or a view in the catalog, in lower case. It displays as `spark_catalog.default.orders`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TableName {
-    /// The `default` of `default.orders`.
+    /// The `default` of `default.orders`. It is empty for a temporary view that is not global.
     pub database: String,
     /// The `orders` of `default.orders`.
     pub table: String,
@@ -22,10 +29,19 @@ pub struct TableName {
 impl TableName {
     /// The name of the one catalog.
     pub const CATALOG: &str = "spark_catalog";
+    /// What qualifies the name of a global temporary view.
+    pub const GLOBAL_TEMP: &str = "global_temp";
 
-    /// The catalog, the database and the table, as they qualify its columns.
+    /// Whether it names a view that ends with the session.
+    pub fn is_temporary(&self) -> bool {
+        self.database.is_empty() || self.database == TableName::GLOBAL_TEMP
+    }
+
+    /// The catalog, the database and the table, as they qualify its columns. A temporary view is in no catalog.
     pub fn parts(&self) -> Vec<Name> {
-        [TableName::CATALOG, &self.database, &self.table].map(Name::from).into()
+        let catalog = if self.is_temporary() { "" } else { TableName::CATALOG };
+        let qualifier = [catalog, &self.database].into_iter().filter(|part| !part.is_empty());
+        qualifier.chain([&*self.table]).map(Name::from).collect()
     }
 
     /// The name with each part in backticks.
@@ -40,10 +56,25 @@ impl Display for TableName {
     }
 }
 
+/// What the catalog knows about a database.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Database {
+    /// The text after `COMMENT`.
+    pub comment: Option<String>,
+    /// Where its new managed tables go, if that is not in the warehouse.
+    pub location: Option<String>,
+    /// `DBPROPERTIES`.
+    pub properties: Properties,
+    /// Who made it.
+    pub owner: String,
+}
+
 /// Who owns a table's files.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum TableType {
-    /// Its files are in the warehouse, and are deleted with it.
+    /// Its files are the catalog's, and are deleted with it.
+    #[default]
     Managed,
     /// Its files were somewhere already, and outlive it.
     External,
@@ -52,53 +83,120 @@ pub enum TableType {
 }
 
 /// What the catalog knows about a table or a view.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CatalogTable {
     /// With its database.
+    #[serde(skip)]
     pub name: TableName,
     /// Whether dropping it deletes its files.
     pub table_type: TableType,
     /// `hive`, or the name of a data source in lower case. A view has none.
     pub provider: Option<String>,
     /// Where its files are, and how they are written.
+    #[serde(flatten)]
     pub storage: Storage,
-    /// Its columns, in order.
+    /// Its columns, in order. The partition columns come last.
+    #[serde(with = "spark_json")]
     pub schema: Schema,
     /// By column name.
     pub column_comments: Properties,
+    /// The SQL after each `DEFAULT`, by column name.
+    #[serde(default)]
+    pub column_defaults: Properties,
+    /// By column name, the SQL literal that is read from a file which was written without that column.
+    #[serde(default)]
+    pub existence_defaults: Properties,
+    /// The names after `PARTITIONED BY`.
+    #[serde(default)]
+    pub partition_columns: Vec<String>,
+    /// By the names of their directories, such as `country=se/day=2024-01-02`.
+    #[serde(default)]
+    pub partitions: Arc<BTreeMap<String, Partition>>,
+    /// `CLUSTERED BY ... INTO n BUCKETS`.
+    pub buckets: Option<Buckets>,
+    /// The names after `CLUSTER BY`. As in Spark, they are only recorded.
+    #[serde(default)]
+    pub clustering_columns: Vec<String>,
+    /// What `ANALYZE TABLE` found, unless the table has been written since.
+    pub statistics: Option<Statistics>,
     /// The text after `COMMENT`.
     pub comment: Option<String>,
     /// `TBLPROPERTIES`.
     pub properties: Properties,
+    /// Who made it.
+    #[serde(default)]
+    pub owner: String,
+    /// When it was made, in microseconds since 1970.
+    #[serde(default)]
+    pub created: i64,
+    /// Raised by each write if some partitions lie elsewhere, so that a reader of several places can tell.
+    #[serde(default)]
+    pub revision: u64,
     /// `None` unless it is a view.
     pub view: Option<ViewDefinition>,
 }
 
 impl CatalogTable {
-    /// A table with no provider, comments or properties.
+    /// A table with no provider, partitions, comments or properties.
     pub fn new(name: TableName, table_type: TableType, storage: Storage, schema: Schema) -> CatalogTable {
-        let (column_comments, properties) = Default::default();
-        CatalogTable {
-            name,
-            table_type,
-            provider: None,
-            storage,
-            schema,
-            column_comments,
-            comment: None,
-            properties,
-            view: None,
-        }
+        CatalogTable { name, table_type, storage, schema, ..CatalogTable::default() }
     }
 
-    /// Whether a Hive serde reads and writes it.
+    /// Whether dropping it deletes its files.
+    pub fn is_managed(&self) -> bool {
+        self.table_type == TableType::Managed
+    }
+
+    /// Whether it was declared with a Hive serde.
     pub fn is_hive(&self) -> bool {
         self.provider.as_deref().is_some_and(Storage::is_hive_provider)
     }
+
+    /// The data source that reads and writes it. One stands in for some of Hive's serdes.
+    pub fn data_source(&self) -> Option<&str> {
+        if self.is_hive() { self.storage.stand_in() } else { self.provider.as_deref() }
+    }
+
+    /// Its directory, which only a view lacks.
+    pub fn location(&self) -> &str {
+        self.storage.location.as_deref().unwrap_or_default()
+    }
+
+    /// The columns that its files hold.
+    pub fn data_fields(&self) -> &[Field] {
+        &self.schema[..self.schema.len() - self.partition_columns.len()]
+    }
+
+    /// The columns that the names of its directories hold.
+    pub fn partition_fields(&self) -> &[Field] {
+        &self.schema[self.data_fields().len()..]
+    }
+}
+
+/// How a table's rows are dealt into files, by the hash of some columns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Buckets {
+    /// How many there are.
+    pub count: u32,
+    /// Those that are hashed.
+    pub columns: Vec<String>,
+    /// Those that each file is sorted by.
+    pub sort_columns: Vec<String>,
+}
+
+/// The measurements of a table or a partition.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Statistics {
+    /// The size of its files.
+    pub bytes: u64,
+    /// `None` after `NOSCAN`.
+    pub rows: Option<u64>,
+    /// By column name: `min`, `num_nulls` and the others, as `DESCRIBE` shows them.
+    pub columns: IndexMap<String, Properties>,
 }
 
 /// A view's query. It is kept as text and resolved again on each use, so it sees its tables as they are then.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ViewDefinition {
     /// The SQL after `AS`.
     pub text: String,
@@ -108,77 +206,52 @@ pub struct ViewDefinition {
     pub database: String,
     /// The settings that gave the text its meaning.
     pub settings: Properties,
+    /// What it does when those columns change.
+    #[serde(default)]
+    pub schema_mode: SchemaMode,
 }
 
-/// Where files are, and which classes Hive would read and write them with.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Storage {
-    /// A path as it was written: nothing in it is escaped.
-    pub location: Option<String>,
-    /// The class that turns a row into a record, and back.
-    pub serde: Option<String>,
-    /// The class that splits a file into records.
-    pub input_format: Option<String>,
-    /// The class that writes records to a file.
-    pub output_format: Option<String>,
-    /// A serde's properties, or a data source's options.
-    pub properties: Properties,
+/// What a view does when the columns of its query have changed: the words after `WITH SCHEMA`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SchemaMode {
+    /// It keeps its types, and fails unless the new ones fit in them.
+    Binding,
+    /// It keeps its types, and casts to them.
+    #[default]
+    Compensation,
+    /// It takes the new types.
+    TypeEvolution,
+    /// It takes the new columns, whatever they are.
+    Evolution,
 }
 
-impl Storage {
-    /// Whether `USING provider` asks for a Hive serde, rather than a data source.
-    pub fn is_hive_provider(provider: &str) -> bool {
-        provider.eq_ignore_ascii_case("hive")
-    }
-
-    /// Whether the serde is Hive's for Parquet, which the Parquet data source stands in for.
-    pub fn is_parquet(&self) -> bool {
-        self.serde.as_deref() == Some(HiveFormat::PARQUET.serde)
-    }
-
-    /// Takes from `format` each class that is not set.
-    pub fn or_format(mut self, format: HiveFormat) -> Storage {
-        self.serde.get_or_insert_with(|| format.serde.into());
-        self.input_format.get_or_insert_with(|| format.input_format.into());
-        self.output_format.get_or_insert_with(|| format.output_format.into());
-        self
+impl SchemaMode {
+    /// As SQL spells it.
+    pub fn keywords(self) -> &'static str {
+        match self {
+            SchemaMode::Binding => "BINDING",
+            SchemaMode::Compensation => "COMPENSATION",
+            SchemaMode::TypeEvolution => "TYPE EVOLUTION",
+            SchemaMode::Evolution => "EVOLUTION",
+        }
     }
 }
 
-/// The classes that `STORED AS name` stands for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HiveFormat {
-    /// Turns a row into a record, and back.
-    pub serde: &'static str,
-    /// Splits a file into records.
-    pub input_format: &'static str,
-    /// Writes records to a file.
-    pub output_format: &'static str,
-}
+/// A schema is stored in the JSON form that Spark gives it.
+mod spark_json {
+    use catalyst_types::{DataType, Schema};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-impl HiveFormat {
-    /// The default. Its serde is LazySimpleSerDe.
-    pub const TEXT: HiveFormat = HiveFormat {
-        serde: "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
-        input_format: "org.apache.hadoop.mapred.TextInputFormat",
-        output_format: "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
-    };
-    /// `STORED AS PARQUET`.
-    pub const PARQUET: HiveFormat = HiveFormat {
-        serde: "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe",
-        input_format: "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
-        output_format: "org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat",
-    };
+    pub fn serialize<S: Serializer>(schema: &Schema, out: S) -> Result<S::Ok, S::Error> {
+        DataType::Struct(schema.clone()).to_json().serialize(out)
+    }
 
-    /// Looks up the name after `STORED AS`. `None` if Hive has no such format.
-    pub fn named(name: &str) -> Option<catalyst_types::Result<HiveFormat>> {
-        match name.to_ascii_lowercase().as_str() {
-            "textfile" => Some(Ok(HiveFormat::TEXT)),
-            "parquet" => Some(Ok(HiveFormat::PARQUET)),
-            "sequencefile" | "rcfile" | "orc" | "avro" => Some(Err(catalyst_types::Error::not_implemented(
-                format!("the Hive file format {}", name.to_uppercase()),
-            ))),
-            _ => None,
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Schema, D::Error> {
+        match DataType::from_json(&serde_json::Value::deserialize(input)?) {
+            Some(DataType::Struct(schema)) => Ok(schema),
+            _ => Err(D::Error::custom("its schema is not valid")),
         }
     }
 }

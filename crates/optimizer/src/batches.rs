@@ -58,7 +58,10 @@ pub(crate) static BATCHES: &[Batch<Optimizer>] = &[
         "Push extra predicate through join",
         &[&PushExtraPredicateThroughJoin, &PushDownPredicates],
     ),
-    Batch::once("Early Filter and Projection Push-Down", &[&SchemaPruning]),
+    Batch::once(
+        "Early Filter and Projection Push-Down",
+        &[&SchemaPruning, &PruneFileSourcePartitions, &PruneHiveTablePartitions],
+    ),
     Batch::once("Eliminate Sorts", &[&EliminateSorts, &RemoveRedundantSorts]),
     Batch::fixed_point("Decimal Optimizations", &[&DecimalAggregates]),
     Batch::once("Distinct Aggregate Rewrite", &[&RewriteDistinctAggregates]),

@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use catalyst_analyzer::{Analyzer, Environment};
 use catalyst_catalog::{Catalog, Warehouse};
-use catalyst_logical::{CatalogTable, FileSource, HiveFormat, Properties, Storage, TableName, TableType};
+use catalyst_logical::{
+    CatalogTable, FileSource, HiveFormat, PartitionedBy, Properties, Storage, TableName, TableType,
+};
 use catalyst_tree::Trace;
 use catalyst_types::{Field, Schema, SqlConf};
 
@@ -40,15 +42,17 @@ impl Environment for OnlyTables {
         unreachable!("there is no file {path}")
     }
 
-    fn size_of(&self, _: &str) -> Result<u64> {
-        Ok(0)
+    fn survey(&self, _: &str, _: &Schema) -> Result<(u64, Option<PartitionedBy>)> {
+        Ok((0, None))
+    }
+
+    fn partitions_of(&self, table: &CatalogTable) -> PartitionedBy {
+        unreachable!("{} has no partitions", table.name)
     }
 }
 
 pub(crate) fn analyzed(sql: &str) -> Plan {
-    let scratch = tempfile::tempdir().unwrap();
-    let catalog = Catalog::new(Warehouse::at(scratch.path().into()));
-    for (table, columns) in [("t", ["a", "b", "s"]), ("u", ["x", "y", "z"])] {
+    let tables = [("t", ["a", "b", "s"]), ("u", ["x", "y", "z"])].map(|(table, columns)| {
         let columns = columns.into_iter().zip([DataType::Int, DataType::Int, DataType::String]);
         let schema = columns.map(|(name, data_type)| Field::new(name, data_type, true)).collect();
         let name = TableName { database: "default".into(), table: table.into() };
@@ -58,11 +62,9 @@ pub(crate) fn analyzed(sql: &str) -> Plan {
             Storage::default().or_format(HiveFormat::TEXT),
             schema,
         );
-        catalog
-            .warehouse()
-            .create_table(&CatalogTable { provider: Some("hive".into()), ..table }, false)
-            .unwrap();
-    }
+        CatalogTable { provider: Some("hive".into()), ..table }
+    });
+    let catalog = Catalog::new(Warehouse::in_memory(tables));
     let parsed = catalyst_parser::parse_statement(sql, &SqlConf::default()).unwrap();
     let analyzer = Analyzer::new(Arc::new(catalog), Arc::new(OnlyTables), SqlConf::default());
     analyzer.analyze(&parsed, &mut Trace::default()).unwrap()

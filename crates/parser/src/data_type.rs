@@ -1,5 +1,6 @@
 //! The names of data types, such as `DECIMAL(10, 2)` and `MAP<STRING, ARRAY<INT>>`.
 
+use catalyst_expressions::Name;
 use catalyst_types::{DataType, DecimalType, Error, Field, Lengths, Result, Switch, bail};
 
 use crate::parser::Parser;
@@ -33,7 +34,12 @@ impl Parser<'_> {
 
     /// `name type`, as a table declares a column.
     pub fn declared_column(&mut self) -> Result<Field> {
-        let (name, (data_type, lengths)) = (self.declared_name()?, self.declared_type()?);
+        self.declared_name().and_then(|name| self.column_of_type(name))
+    }
+
+    /// The column `name`, with the type that is next.
+    pub fn column_of_type(&mut self, name: Name) -> Result<Field> {
+        let (data_type, lengths) = self.declared_type()?;
         Ok(Field { lengths, ..Field::new(name, data_type, true) })
     }
 
@@ -50,6 +56,10 @@ impl Parser<'_> {
             }
             _ => self.plain_type(&name).map(|data_type| (data_type, None)),
         };
+        // This is the collation that every string has here.
+        if matches!(declared, Ok((DataType::String, _))) {
+            self.eat("COLLATE UTF8_BINARY");
+        }
         self.refuse_keywords(&["COLLATE"])?;
         declared.map_err(|error| error.at(self.span_from(start)))
     }

@@ -16,10 +16,12 @@
 //!
 //! Read `parser.rs` first, then `query/mod.rs` and `expression/operators.rs`.
 
+mod constants;
 mod data_type;
 mod expression;
 mod lexer;
 mod names;
+mod parameters;
 mod parser;
 mod query;
 mod schema;
@@ -31,7 +33,9 @@ mod variables;
 use catalyst_expressions::{Expr, SortOrder};
 use catalyst_logical::Plan;
 use catalyst_types::{Result, SqlConf};
+pub use constants::Evaluate;
 pub use lexer::{Token, TokenKind, tokens};
+pub use parameters::bind_parameters;
 use parser::Parser;
 pub use schema::parse_schema;
 pub use script::{Statement, split_statements};
@@ -42,9 +46,14 @@ pub fn parse_statement(sql: &str, conf: &SqlConf) -> Result<Plan> {
     Parser::new(sql, conf)?.whole(Parser::statement)
 }
 
+/// Like [`parse_statement`], where `IDENTIFIER` and `EXECUTE IMMEDIATE` can use more than literals.
+pub fn parse_statement_with(sql: &str, conf: &SqlConf, evaluate: Evaluate) -> Result<Plan> {
+    Parser::new(sql, conf)?.evaluating(Some(evaluate)).whole(Parser::statement)
+}
+
 /// Parses the query of a view. It has no spans, because its text is not that of the statement being run.
-pub fn parse_view(sql: &str, conf: &SqlConf) -> Result<Plan> {
-    Parser::new(sql, conf)?.without_spans().whole(Parser::query)
+pub fn parse_view(sql: &str, conf: &SqlConf, evaluate: Option<Evaluate>) -> Result<Plan> {
+    Parser::new(sql, conf)?.without_spans().evaluating(evaluate).whole(Parser::query)
 }
 
 /// Parses an expression that may have an alias, such as `price * 2 AS doubled`. It has no spans.

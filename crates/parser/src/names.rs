@@ -62,7 +62,13 @@ const JOINING_WORDS: &[&str] = &[
 
 impl Parser<'_> {
     pub fn name(&mut self) -> Result<Name> {
-        self.refuse(&["IDENTIFIER ("], "the IDENTIFIER clause")?;
+        let start = self.start();
+        if let Some(parts) = self.identifier_clause()? {
+            let too_many = |_| {
+                self.error_from(start, "IDENTIFIER_TOO_MANY_NAME_PARTS", "This name can have only one part.")
+            };
+            return <[Name; 1]>::try_from(parts).map(|[name]| name).map_err(too_many);
+        }
         let text = self.peek().text;
         let name = match self.peek().kind {
             TokenKind::Word if text.is_ascii() => text.into(),
@@ -89,11 +95,16 @@ impl Parser<'_> {
 
     /// `name.name...`
     pub fn qualified_name(&mut self) -> Result<Vec<Name>> {
-        let mut parts = vec![self.declared_name()?];
+        let mut parts = self.name_parts(Self::declared_name)?;
         while self.eat(".") {
-            parts.push(self.declared_name()?);
+            parts.extend(self.name_parts(Self::declared_name)?);
         }
         Ok(parts)
+    }
+
+    /// One `name`, or all the parts that an `IDENTIFIER` holds.
+    pub fn name_parts(&mut self, name: fn(&mut Self) -> Result<Name>) -> Result<Vec<Name>> {
+        self.identifier_clause()?.map_or_else(|| name(self).map(|name| vec![name]), Ok)
     }
 
     /// `[(name, ...)]`.

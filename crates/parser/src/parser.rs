@@ -11,6 +11,7 @@ use catalyst_tree::with_stack;
 use catalyst_types::settings::DOUBLE_QUOTED_IDENTIFIERS;
 use catalyst_types::{Dialect, Error, Result, Span, SqlConf};
 
+use crate::Evaluate;
 use crate::lexer::{Token, TokenKind, tokens};
 use crate::query::parentheses_that_open_queries;
 
@@ -21,6 +22,7 @@ pub(crate) struct Parser<'a> {
     pub sql: &'a str,
     pub conf: &'a SqlConf,
     pub dialect: Dialect,
+    pub evaluate: Option<Evaluate<'a>>,
     /// The last is always the end.
     tokens: Vec<Token<'a>>,
     opens_query: Vec<bool>,
@@ -45,15 +47,29 @@ impl<'a> Parser<'a> {
             let is_name = |token: &&mut Token| token.kind == TokenKind::String && token.text.starts_with('"');
             tokens.iter_mut().filter(is_name).for_each(|token| token.kind = TokenKind::QuotedName);
         }
-        Ok(Parser { sql, conf, dialect, tokens, opens_query, position: 0, depth: 0, keeps_spans: true })
+        Ok(Parser {
+            sql,
+            conf,
+            dialect,
+            evaluate: None,
+            tokens,
+            opens_query,
+            position: 0,
+            depth: 0,
+            keeps_spans: true,
+        })
     }
 
     pub fn without_spans(self) -> Parser<'a> {
         Parser { keeps_spans: false, ..self }
     }
 
+    pub fn evaluating(self, evaluate: Option<Evaluate<'a>>) -> Parser<'a> {
+        Parser { evaluate, ..self }
+    }
+
     /// Parses all of the text with `rule`.
-    pub fn whole<T>(mut self, rule: fn(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn whole<T>(mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.is_at_end() {
             return Err(Error::new("PARSE_EMPTY_STATEMENT", "There is nothing to parse."));
         }

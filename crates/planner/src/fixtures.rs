@@ -30,10 +30,9 @@ pub fn files(provider: &str) -> Plan {
     let source = FileSource {
         provider: provider.into(),
         location: "/data".into(),
-        options: Default::default(),
         schema: like.schema(),
-        size_in_bytes: 1000,
-        table: None,
+        size_in_bytes: Some(1000),
+        ..FileSource::default()
     };
     PlanKind::Relation { source: Arc::new(source), output: like.output().to_vec() }.into()
 }
@@ -42,7 +41,13 @@ pub fn files(provider: &str) -> Plan {
 pub fn hive_table() -> Plan {
     let (like, name) = (table(), TableName { database: "default".into(), table: "t".into() });
     let table = Arc::new(CatalogTable::new(name, TableType::Managed, Storage::default(), like.schema()));
-    PlanKind::HiveTableRelation { table, size_in_bytes: None, output: like.output().to_vec() }.into()
+    PlanKind::HiveTableRelation {
+        table,
+        size_in_bytes: None,
+        partitioned_by: None,
+        output: like.output().to_vec(),
+    }
+    .into()
 }
 
 pub fn range(end: i64, splits: usize) -> Plan {

@@ -55,7 +55,8 @@ impl DataFrame {
 
     /// Lets SQL in this session refer to these rows as `name`.
     pub fn create_or_replace_temp_view(&self, name: &str) -> Result<()> {
-        self.execution.session.workspace.catalog.create_temp_view(name, TempView::Plan(self.rows()), true)
+        let view = TempView::Plan(self.rows(), Default::default());
+        self.execution.session.workspace.catalog.create_temp_view(vec![name.into()], view, true)
     }
 
     /// Runs the query and hands over its rows in order, as Arrow columns, until `consume` breaks or fails.

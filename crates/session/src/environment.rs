@@ -2,14 +2,14 @@
 
 use catalyst_analyzer::Environment;
 use catalyst_execution::Workspace;
-use catalyst_logical::{FileSource, Plan, Properties};
+use catalyst_logical::{CatalogTable, FileSource, PartitionedBy, Plan, Properties};
 use catalyst_types::{DataType, Result, Schema, SqlConf};
 
 use crate::Session;
 
 impl Environment for Session {
     fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan> {
-        catalyst_parser::parse_view(text, conf)
+        catalyst_parser::parse_view(text, conf, Some(&|sql| self.constant(sql)))
     }
 
     fn parse_schema(&self, text: &str, conf: &SqlConf) -> Result<DataType> {
@@ -31,7 +31,11 @@ impl Environment for Session {
         self.workspace.open_files(provider, path, options, schema, conf)
     }
 
-    fn size_of(&self, location: &str) -> Result<u64> {
-        self.workspace.size_of(location)
+    fn survey(&self, location: &str, schema: &Schema) -> Result<(u64, Option<PartitionedBy>)> {
+        self.workspace.survey(location, schema, &self.conf())
+    }
+
+    fn partitions_of(&self, table: &CatalogTable) -> PartitionedBy {
+        self.workspace.partitions_of(table, &self.conf())
     }
 }

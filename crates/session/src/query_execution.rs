@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use catalyst_analyzer::Analyzer;
+use catalyst_analyzer::{Analyzer, Environment};
 use catalyst_execution::{CommandContext, Pipelines, explain_codegen, run_command, run_query};
 use catalyst_logical::command::ExplainMode;
 use catalyst_logical::{Command, Plan, truncated};
@@ -93,6 +93,12 @@ impl QueryExecution {
         run_query(self.physical()?, &self.conf, &|query| self.plan_query(query), consume)
     }
 
+    /// Analyzes a query that a command has written itself.
+    fn analyze_query(&self, text: &str) -> Result<Plan> {
+        let parsed = self.session.parse_view(text, &self.conf)?;
+        Ok(QueryExecution::under(&self.session, self.conf.clone(), parsed)?.analyzed.plan)
+    }
+
     /// Plans a query that comes up while this statement runs.
     fn plan_query(&self, query: &Plan) -> Result<SparkPlan> {
         let optimized = self.session.optimize(query, &self.conf, &mut Trace::default())?;
@@ -105,6 +111,7 @@ impl QueryExecution {
             workspace: &self.session.workspace,
             conf: &self.conf,
             analyzed: self.analyzed(),
+            analyze_query: &|text| self.analyze_query(text),
             plan_query: &|query| self.plan_query(query),
         };
         run_command(self.physical()?, &cx)
@@ -118,7 +125,7 @@ impl QueryExecution {
     /// The query inside a command that plans it only as it runs, as `CREATE TABLE ... AS` does.
     pub fn inner_query(&self) -> Result<Option<QueryExecution>> {
         let plans_late = |command: &&Command| {
-            command.as_data_writing().is_none() && !matches!(command, Command::CreateView(_))
+            matches!(command, Command::CreateTable(_) | Command::InsertIntoDataSourceDir(_))
         };
         let query = self.analyzed().as_command().filter(plans_late).and_then(Command::query);
         query.map(|query| QueryExecution::under(&self.session, self.conf.clone(), query.clone())).transpose()

@@ -4,11 +4,14 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use catalyst_execution::Workspace;
-use catalyst_expressions::Function;
+use catalyst_expressions::{Function, Literal, lit};
 use catalyst_logical::Plan;
-use catalyst_parser::{parse_statement, substitute_variables};
+use catalyst_parser::{
+    bind_parameters, parse_statement, parse_statement_with, parse_view, substitute_variables,
+};
+use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::settings::WAREHOUSE_DIR;
-use catalyst_types::{Error, Result, SqlConf, bail};
+use catalyst_types::{Error, Result, SqlConf, Value, bail};
 
 use crate::user_rules::UserRules;
 use crate::{DataFrame, QueryExecution};
@@ -60,10 +63,34 @@ impl Session {
 
     /// Runs one statement. A query is only analyzed, and runs when its rows are asked for. A command runs now.
     pub fn sql(&self, statement: &str) -> Result<DataFrame> {
-        let execution = self.plan(statement)?;
+        self.run(self.plan(statement)?)
+    }
+
+    /// Like [`sql`](Self::sql), with values for the statement's parameters: in order for `?`, and by name for `:name`.
+    /// Nothing in a value is read as SQL.
+    ///
+    /// ```
+    /// # let session = catalyst_session::Session::new(Default::default())?;
+    /// let rows = session.sql_with("SELECT upper(:item)", &[(Some("item"), "it's tea".into())])?.collect()?;
+    /// assert_eq!(rows, [["IT'S TEA".into()]]);
+    /// # Ok::<(), catalyst_session::types::Error>(())
+    /// ```
+    pub fn sql_with(&self, statement: &str, parameters: &[(Option<&str>, Value)]) -> Result<DataFrame> {
+        let conf = self.conf();
+        let argument = |(name, value): &(Option<&str>, Value)| {
+            let data_type = lit(value.clone()).data_type().clone();
+            (name.map(Into::into), Literal { value: value.clone(), data_type, zone: conf.dialect().zone })
+        };
+        let arguments: Vec<_> = parameters.iter().map(argument).collect();
+        let bound = bind_parameters(&substitute_variables(statement, &conf), &arguments)?;
+        // Positions would be those of the bound text.
+        self.plan_substituted(&bound).and_then(|execution| self.run(execution)).map_err(Error::without_span)
+    }
+
+    fn run(&self, execution: QueryExecution) -> Result<DataFrame> {
         // Several inserts have all been checked before the first runs.
         if let Some(inserts @ [earlier @ .., last]) = execution.analyzed().as_several_inserts() {
-            self.workspace.check_independent(inserts)?;
+            self.workspace.check_independent(inserts, execution.conf())?;
             earlier.iter().try_for_each(|insert| self.data_frame(insert.clone()).map(drop))?;
             return self.data_frame(last.clone());
         }
@@ -72,7 +99,24 @@ impl Session {
 
     /// Parses and analyzes one statement, and runs nothing, even if it is a command.
     pub fn plan(&self, statement: &str) -> Result<QueryExecution> {
-        QueryExecution::new(self, Session::parse(statement, &self.conf())?)
+        self.plan_substituted(&substitute_variables(statement, &self.conf()))
+    }
+
+    fn plan_substituted(&self, statement: &str) -> Result<QueryExecution> {
+        QueryExecution::new(self, parse_statement_with(statement, &self.conf(), &|sql| self.constant(sql))?)
+    }
+
+    /// Computes an expression for the parser.
+    pub(crate) fn constant(&self, sql: &str) -> Result<Literal> {
+        let conf = self.conf();
+        let query =
+            self.data_frame(parse_view(&format!("SELECT ({sql})"), &conf, Some(&|sql| self.constant(sql)))?)?;
+        let plan = query.query_execution().analyzed();
+        if plan.contains(Pattern::Subquery | Pattern::Nondeterministic) {
+            bail!("NOT_A_CONSTANT_STRING.NOT_CONSTANT", "{sql} is not a constant.");
+        }
+        let value = query.collect()?.into_iter().flatten().next().unwrap_or(Value::Null);
+        Ok(Literal { value, data_type: plan.output()[0].data_type.clone(), zone: conf.dialect().zone })
     }
 
     /// Replaces a statement's variables, and parses it.

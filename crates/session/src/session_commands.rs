@@ -2,7 +2,7 @@
 
 use catalyst_logical::Command;
 use catalyst_types::settings::shown_value;
-use catalyst_types::{Result, Row};
+use catalyst_types::{Result, Row, bail};
 
 use crate::QueryExecution;
 
@@ -10,7 +10,13 @@ use crate::QueryExecution;
 pub(crate) fn run(command: &Command, execution: &QueryExecution) -> Result<Vec<Row>> {
     let (session, conf) = (&execution.session, &execution.conf);
     let setting = |key: &str, value: &str| vec![key.into(), shown_value(key, value).as_str().into()];
+    let is_variable = |key: &str| {
+        session.workspace.catalog.variables().get(&Vec::from_iter(key.split('.').map(Into::into))).is_ok()
+    };
     match command {
+        Command::Set { key: Some(key), value: Some(_) } if is_variable(key) => {
+            bail!("UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "`{key}` is a variable. Use SET VAR.")
+        }
         Command::Set { key: Some(key), value: Some(value) } => {
             session.set(key, value).map(|()| vec![setting(key, value)])
         }

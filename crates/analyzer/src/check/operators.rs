@@ -2,7 +2,7 @@
 
 use catalyst_catalog::Catalog;
 use catalyst_expressions::{Expr, Input};
-use catalyst_logical::command::CreateView;
+use catalyst_logical::command::{CreateTable, CreateTempViewUsing, CreateView};
 use catalyst_logical::{Command, Plan, PlanKind};
 use catalyst_tree::TreeNode;
 use catalyst_types::{DataType, Error, Result, bail};
@@ -123,13 +123,13 @@ fn check_stored_names(command: &Command) -> Result<()> {
         (Command::CreateView(CreateView { columns, .. }), _) if !columns.is_empty() => {
             check_distinct_names(columns.iter().map(|(name, _)| name))
         }
+        (Command::Describe(_), _) => Ok(()),
         (_, Some(query)) => check_distinct_names(query.output().iter().map(|column| &column.name)),
-        (Command::CreateTable(create), _) => {
-            check_distinct_names(create.schema.iter().map(|field| &field.name))
-        }
-        (Command::CreateTempViewUsing(create), _) => check_distinct_names(
-            create.schema.iter().flat_map(|schema| schema.iter()).map(|field| &field.name),
-        ),
+        (
+            Command::CreateTable(CreateTable { columns, .. })
+            | Command::CreateTempViewUsing(CreateTempViewUsing { columns, .. }),
+            _,
+        ) => check_distinct_names(columns.schema.iter().map(|field| &field.name)),
         _ => Ok(()),
     }
 }

@@ -12,9 +12,10 @@ use std::sync::Arc;
 use catalyst_catalog::{Catalog, TempView};
 use catalyst_expressions::{Attribute, Expr, Name};
 use catalyst_functions::{Occasion, fit_lengths};
-use catalyst_logical::{CatalogTable, FileSource, Plan, PlanKind};
+use catalyst_logical::{CatalogTable, FileSource, PartitionedBy, Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule};
-use catalyst_types::{Field, Lengths, Result};
+use catalyst_types::settings::SESSION_TIME_ZONE;
+use catalyst_types::{Field, Lengths, Result, SqlConf, Value};
 
 use super::views::expand_view;
 use crate::Analyzer;
@@ -26,8 +27,8 @@ impl Rule<Analyzer> for ResolveRelations {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::UnresolvedRelation, |relation| {
             let PlanKind::UnresolvedRelation(name) = relation.kind() else { return Ok(None) };
-            match analyzer.catalog.temp_view(name).filter(|_| analyzer.sees_temp_views) {
-                Some((name, view)) => temp_view(&name, view, analyzer).map(Some),
+            match analyzer.catalog.temp_view(name).filter(|_| analyzer.sees_session) {
+                Some((name, view)) => temp_view(name, view, analyzer).map(Some),
                 None => analyzer.find_table(name)?.map(|found| table(found, analyzer)).transpose(),
             }
         })
@@ -57,53 +58,81 @@ fn padded(relation: Plan, analyzer: &Analyzer) -> Plan {
     if list.iter().all(|item| item.as_attribute().is_some()) { relation } else { relation.project(list) }
 }
 
-fn temp_view(declared: &str, view: TempView, analyzer: &Analyzer) -> Result<Plan> {
-    let name = vec![Name::from(declared)];
+fn temp_view(name: Vec<Name>, view: TempView, analyzer: &Analyzer) -> Result<Plan> {
     let child = match view {
-        TempView::Query(schema, definition) => expand_view(&name, &schema, &definition, analyzer)?,
-        TempView::Files(source) => {
-            let size_in_bytes = analyzer.environment.size_of(&source.location)?;
-            padded(file_relation(FileSource { size_in_bytes, ..source }), analyzer)
+        TempView::Query(view) => expand_view(&name, &view, analyzer)?,
+        TempView::Files(source, _) => {
+            let (size, partitioned_by) = analyzer.environment.survey(&source.location, &source.schema)?;
+            padded(
+                file_relation(FileSource { size_in_bytes: Some(size), partitioned_by, ..source }),
+                analyzer,
+            )
         }
-        TempView::Plan(plan) => plan,
+        TempView::Plan(plan, _) => plan,
     };
-    Ok(Plan::from(PlanKind::View { name, child }).aliased(vec![declared.to_lowercase().into()]))
+    let alias = name.iter().map(|part| part.to_lowercase().into()).collect();
+    Ok(Plan::from(PlanKind::View { name, child }).aliased(alias))
 }
 
 fn table(table: CatalogTable, analyzer: &Analyzer) -> Result<Plan> {
     let name = table.name.parts();
-    if let Some(definition) = &table.view {
-        let child = expand_view(
-            &name,
-            &table.schema,
-            definition,
-            &Analyzer { sees_temp_views: false, ..analyzer.clone() },
-        )?;
+    if table.view.is_some() {
+        let child = expand_view(&name, &table, &Analyzer { sees_session: false, ..analyzer.clone() })?;
         return Ok(Plan::from(PlanKind::View { name: name.clone(), child }).aliased(name));
     }
-    let location = table.storage.location.clone().unwrap_or_default();
-    let size_in_bytes = table.declared_size()?.map_or_else(|| analyzer.environment.size_of(&location), Ok)?;
-    // The Parquet data source reads a Hive table of Parquet files itself.
-    let relation = if table.is_hive() && !table.storage.is_parquet() {
-        let output = Attribute::from_fields(&table.schema);
-        PlanKind::HiveTableRelation {
-            table: Arc::new(table),
-            size_in_bytes: Some(size_in_bytes).filter(|size| *size > 0),
-            output,
-        }
-        .into()
-    } else {
-        let provider = table.provider.clone().filter(|_| !table.is_hive()).unwrap_or("parquet".into());
-        file_relation(FileSource {
-            provider,
-            location,
+    let (size_in_bytes, partitioned_by) = size_and_partitions(&table, analyzer)?;
+    let relation = match table.data_source() {
+        Some(provider) => file_relation(FileSource {
+            provider: provider.into(),
+            location: table.location().into(),
+            existence_defaults: existence_defaults(&table, analyzer)?,
             options: table.storage.properties,
             schema: table.schema,
             size_in_bytes,
+            partitioned_by,
             table: Some(table.name),
-        })
+        }),
+        None => Plan::from(PlanKind::HiveTableRelation {
+            output: Attribute::from_fields(&table.schema),
+            size_in_bytes: size_in_bytes.filter(|size| *size > 0),
+            partitioned_by: partitioned_by.filter(|_| !table.partition_columns.is_empty()),
+            table: Arc::new(table),
+        }),
     };
     Ok(padded(relation, analyzer).aliased(name))
+}
+
+/// A partitioned table is not listed, since its query may need only a few of its partitions.
+fn size_and_partitions(
+    table: &CatalogTable,
+    analyzer: &Analyzer,
+) -> Result<(Option<u64>, Option<PartitionedBy>)> {
+    let declared = table.declared_size()?;
+    if !table.partition_columns.is_empty() {
+        let measured = table.statistics.as_ref().map(|statistics| statistics.bytes);
+        return Ok((declared.or(measured), Some(analyzer.environment.partitions_of(table))));
+    }
+    if declared.is_some() {
+        return Ok((declared, None));
+    }
+    analyzer.environment.survey(table.location(), &table.schema).map(|(size, found)| (Some(size), found))
+}
+
+fn existence_defaults(table: &CatalogTable, analyzer: &Analyzer) -> Result<Vec<(Name, Value)>> {
+    if table.existence_defaults.is_empty() {
+        return Ok(Vec::new());
+    }
+    // They were written under the default settings, in UTC.
+    let mut conf = SqlConf::default();
+    conf.set(SESSION_TIME_ZONE.key, "UTC")?;
+    let analyzer = Analyzer { dialect: conf.dialect(), conf, ..analyzer.clone() };
+    let declared =
+        table.schema.iter().filter_map(|field| Some((field, table.existence_defaults.get(&*field.name)?)));
+    declared
+        .map(|(field, sql)| {
+            Ok((field.name.clone(), analyzer.default_value(Some(sql), &field.data_type)?.eval(&[])?))
+        })
+        .collect()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@
 //! INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT 1 AS id
 //! ```
 
-use catalyst_logical::command::{InsertIntoDataSourceDirCommand, InsertIntoDir};
+use catalyst_logical::command::{InsertIntoDataSourceDirCommand, InsertIntoDir, SaveMode};
 use catalyst_logical::{Command, Plan, Storage};
 use catalyst_tree::Rule;
 use catalyst_types::Result;
@@ -21,13 +21,14 @@ impl Rule<Analyzer> for DataSourceAnalysis {
         else {
             return Ok(plan.clone());
         };
-        let InsertIntoDir { storage, provider, query, overwrite, .. } = insert.clone();
+        let InsertIntoDir { storage, provider, query, .. } = insert.clone();
         analyzer.environment.check_provider(&provider)?;
         Ok(Command::InsertIntoDataSourceDir(InsertIntoDataSourceDirCommand {
             storage,
             provider,
+            partition_columns: Vec::new(),
             query,
-            overwrite,
+            mode: SaveMode::Overwrite,
         })
         .into())
     }

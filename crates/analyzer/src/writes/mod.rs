@@ -2,13 +2,17 @@
 
 mod data_source_analysis;
 mod hive_analysis;
+mod insert_target;
 mod preprocess_table_insertion;
 mod relation_conversions;
+mod resolve_column_default;
+mod static_partitions;
 
 pub(crate) use data_source_analysis::DataSourceAnalysis;
 pub(crate) use hive_analysis::HiveAnalysis;
 pub(crate) use preprocess_table_insertion::PreprocessTableInsertion;
 pub(crate) use relation_conversions::RelationConversions;
+pub(crate) use resolve_column_default::ResolveColumnDefaultInCommandInputQuery;
 
 use catalyst_logical::command::InsertIntoDir;
 use catalyst_logical::{Command, Plan};

@@ -1,4 +1,4 @@
-//! Lets the Parquet data source write a directory that was asked for in Hive's words. The files are the same.
+//! Lets the Parquet or ORC data source write a directory that was asked for in Hive's words. The files are the same.
 //!
 //! ```sql
 //! INSERT OVERWRITE DIRECTORY 'out' STORED AS PARQUET SELECT 1 AS id
@@ -16,12 +16,13 @@ pub(crate) struct RelationConversions;
 
 impl Rule<Analyzer> for RelationConversions {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
-        let Some(insert) = directory_write(plan).filter(|insert| insert.storage.is_parquet()) else {
-            return Ok(plan.clone());
-        };
+        let Some(insert) = directory_write(plan) else { return Ok(plan.clone()) };
+        let Some(provider) = insert.storage.stand_in() else { return Ok(plan.clone()) };
         let mut storage = Storage { serde: None, ..insert.storage.clone() };
-        storage.properties.insert("mergeSchema".into(), "false".into());
-        Ok(Command::InsertIntoDir(InsertIntoDir { storage, provider: "parquet".into(), ..insert.clone() })
+        if provider == "parquet" {
+            storage.properties.insert("mergeSchema".into(), "false".into());
+        }
+        Ok(Command::InsertIntoDir(InsertIntoDir { storage, provider: provider.into(), ..insert.clone() })
             .into())
     }
 }

@@ -5,6 +5,7 @@ mod plan;
 mod shell;
 mod snapshot;
 mod sql;
+mod warehouse;
 
 use std::fs;
 use std::io::Write;

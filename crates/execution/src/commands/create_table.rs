@@ -1,102 +1,178 @@
-//! `CREATE TABLE`, with or without `AS query`.
+//! `CREATE TABLE`: with columns, `AS query`, `LIKE` another table, or over files that are there.
 
 use catalyst_catalog::Warehouse;
-use catalyst_expressions::{Attribute, Expr};
-use catalyst_formats::storage_error;
+use catalyst_expressions::Expr;
 use catalyst_logical::command::CreateTable;
-use catalyst_logical::{CatalogTable, HiveFormat, Storage, TableName, TableType};
-use catalyst_storage::Location;
+use catalyst_logical::{CatalogTable, HiveFormat, Plan, Storage, TableName, TableType};
 use catalyst_types::settings::DEFAULT_DATA_SOURCE;
-use catalyst_types::{DataType, Field, Result, bail};
+use catalyst_types::{DataType, Field, Result, ambient, bail};
 
-use super::insert_into_table::write_table;
-use super::{CommandContext, Workspace};
+use super::columns::{check_types, comments_of, record_existence_defaults};
+use super::insert_into_table::write_rows;
+use super::layout::{check_buckets_and_clustering, partition_columns_last};
+use super::table_write::{Replaces, TableWrite};
+use super::{CommandContext, position_of};
 use crate::sources::table_format;
 
 pub(super) fn run(command: &CreateTable, cx: &CommandContext) -> Result<()> {
-    let (warehouse, name) = (cx.catalog().warehouse(), cx.table_name(&command.name)?);
-    warehouse.check_name(&name)?;
-    if warehouse.table(&name)?.is_some() {
-        return if command.if_not_exists { Ok(()) } else { Err(Warehouse::already_exists(&name)) };
+    let name = cx.table_name(&command.name)?;
+    let is_wanted = || match cx.warehouse().table(&name)? {
+        Some(_) if !command.if_not_exists => Err(Warehouse::already_exists(&name)),
+        found => cx.warehouse().require_database(&name.database).map(|_| found.is_none()),
+    };
+    if !is_wanted()? {
+        return Ok(());
     }
-    let location = cx
-        .workspace
-        .locate(&command.storage.location.clone().unwrap_or_else(|| warehouse.managed_location(&name)))?;
-    let mut table = describe(command, name, &location, cx);
-    let format = table_format(&table, cx.conf)?;
-    if table.schema.is_empty() {
-        let files = if location.exists() { Workspace::files_at(&location)? } else { Vec::new() };
-        table.schema = format.infer_schema(&files)?.iter().map(Field::as_nullable).collect();
-    }
+    let table = described(command, &name, cx)?;
+    let directory = cx.stored(table.location())?;
+    let must_be_vacant = !cx.is_draft() && (table.is_managed() || command.query.is_some());
+    let check_place = || if must_be_vacant { cx.require_vacant(&directory) } else { Ok(()) };
+    check_place()?;
 
+    // The entry is committed with the rows, so nobody sees the table without them.
+    let write = TableWrite::start(&table, cx)?;
+    let written = match command.query.as_ref().filter(|_| !cx.is_draft()) {
+        Some(query) => write_rows(&table, &[], &(cx.plan_query)(&as_stored(query, &table, cx))?, &write, cx)?,
+        None => Default::default(),
+    };
+    let mut edit = cx.edit()?;
+    if !is_wanted()? {
+        return Ok(());
+    }
+    check_place()?;
+    if must_be_vacant && written.is_empty() {
+        directory.create_directory()?;
+    }
+    if written.iter().all(String::is_empty) {
+        edit.put_table(table.clone());
+    }
+    write.commit(&written, Replaces::Nothing, edit, table.clone(), cx)
+}
+
+/// The query with the table's columns, in the table's order.
+fn as_stored(query: &Plan, table: &CatalogTable, cx: &CommandContext) -> Plan {
+    let given = query.schema();
+    let item = |field: &Field| {
+        let column = Expr::from(&query.output()[position_of(&field.name, &given)?]);
+        Some(column.cast(field.data_type.clone(), cx.conf.dialect()).alias(field.name.clone()))
+    };
+    query.project(table.schema.iter().filter_map(item).collect())
+}
+
+/// The new table's entry, checked.
+fn described(command: &CreateTable, name: &TableName, cx: &CommandContext) -> Result<CatalogTable> {
+    let managed_location = cx.warehouse().managed_location(name)?;
+    let (table_type, location) = match &command.storage.location {
+        Some(path) => (TableType::External, cx.locate(path)?.to_string()),
+        None => (TableType::Managed, managed_location),
+    };
+    let model = match &command.like {
+        Some(other) => like(cx.catalog().require(other)?, command),
+        None => declared(command, cx)?,
+    };
+    let provider = model.provider.clone().unwrap_or_else(|| cx.conf.get(&DEFAULT_DATA_SOURCE)).to_lowercase();
+    let storage = Storage { location: Some(location), ..model.storage.clone() };
+    let mut table = CatalogTable {
+        name: name.clone(),
+        table_type,
+        storage: if Storage::is_hive_provider(&provider) {
+            storage.or_format(HiveFormat::TEXT)
+        } else {
+            storage
+        },
+        provider: Some(provider),
+        properties: command.properties.clone(),
+        owner: cx.user()?,
+        created: ambient::now(),
+        ..model
+    };
+    if table.schema.is_empty() {
+        infer_columns(&mut table, cx)?;
+    }
+    arrange_columns(&mut table)?;
+    check_buckets_and_clustering(&mut table)?;
+    check_types(&table, cx)?;
     // A size that cannot be read would otherwise fail every later query of the table.
     table.declared_size()?;
-    if warehouse.is_draft() {
-        return warehouse.create_table(&table, false);
-    }
+    let defaults = table.column_defaults.clone();
+    let has_files =
+        !defaults.is_empty() && !table.is_managed() && !cx.stored(table.location())?.is_vacant()?;
+    record_existence_defaults(&mut table, &defaults, has_files, cx).map(|()| table)
+}
 
-    // Dropping a managed table deletes its directory, so it must not adopt files that were there before.
-    let must_be_empty = table.table_type == TableType::Managed || command.query.is_some();
-    if must_be_empty
-        && location
-            .as_path()
-            .read_dir()
-            .map_or(location.exists(), |mut entries| entries.any(|entry| is_visible(&entry)))
-    {
+fn declared(command: &CreateTable, cx: &CommandContext) -> Result<CatalogTable> {
+    let (schema, column_comments) = match &command.query {
+        Some(query) => (query.declared_schema(), comments_of(query, cx)?),
+        None => (command.columns.schema.clone(), command.columns.comments.clone()),
+    };
+    Ok(CatalogTable {
+        provider: command.provider.clone(),
+        storage: command.storage.clone(),
+        schema,
+        column_comments,
+        column_defaults: command.columns.defaults.clone(),
+        partition_columns: command.partition_columns.clone(),
+        buckets: command.buckets.clone(),
+        clustering_columns: command.clustering_columns.clone(),
+        comment: command.comment.clone(),
+        ..CatalogTable::default()
+    })
+}
+
+/// What `LIKE` copies: the columns and their layout, and the format unless the statement gives one.
+fn like(other: CatalogTable, command: &CreateTable) -> CatalogTable {
+    let (provider, storage) = match &command.provider {
+        Some(_) => (command.provider.clone(), command.storage.clone()),
+        None => (other.provider, other.storage),
+    };
+    let CatalogTable { schema, column_comments, column_defaults, partition_columns, buckets, .. } = other;
+    let comment = command.comment.clone();
+    CatalogTable {
+        provider,
+        storage,
+        schema,
+        column_comments,
+        column_defaults,
+        partition_columns,
+        buckets,
+        comment,
+        ..CatalogTable::default()
+    }
+}
+
+/// Takes the columns, and which of them are partition columns, from the files. As in Spark, the table has no partitions
+/// until it is repaired.
+fn infer_columns(table: &mut CatalogTable, cx: &CommandContext) -> Result<()> {
+    if !table.partition_columns.is_empty() {
         bail!(
-            "LOCATION_ALREADY_EXISTS",
-            "{} cannot be made at {location}, which is not empty.",
-            table.name.quoted()
+            "SPECIFY_PARTITION_IS_NOT_ALLOWED",
+            "A table that is not given its columns finds its partition columns too."
         );
     }
-    // The table is recorded last, so nobody sees it without its rows.
-    match &command.query {
-        Some(query) => {
-            let as_stored = |(column, field): (&Attribute, &Field)| {
-                Expr::from(column).cast(field.data_type.clone(), cx.conf.dialect()).alias(field.name.clone())
-            };
-            let query =
-                query.project(query.output().iter().zip(table.schema.iter()).map(as_stored).collect());
-            write_table(&table, &(cx.plan_query)(&query)?, false, cx)?;
-        }
-        None if table.table_type == TableType::Managed => {
-            location.create_directory().map_err(storage_error)?
-        }
-        None => {}
-    }
-    warehouse.create_table(&table, false)
-}
-
-/// A killed write may have left a hidden directory behind. That holds nobody's data.
-fn is_visible(entry: &std::io::Result<std::fs::DirEntry>) -> bool {
-    !entry.as_ref().is_ok_and(|entry| entry.file_name().as_encoded_bytes().starts_with(b".catalyst-"))
-}
-
-fn describe(
-    command: &CreateTable,
-    name: TableName,
-    location: &Location,
-    cx: &CommandContext,
-) -> CatalogTable {
-    let provider =
-        command.provider.clone().unwrap_or_else(|| cx.conf.get(&DEFAULT_DATA_SOURCE)).to_lowercase();
-    let table_type =
-        if command.storage.location.is_some() { TableType::External } else { TableType::Managed };
-    let storage = Storage { location: Some(location.to_string()), ..command.storage.clone() };
-    let storage =
-        if Storage::is_hive_provider(&provider) { storage.or_format(HiveFormat::TEXT) } else { storage };
-    let schema =
-        command.query.as_ref().map_or_else(|| command.schema.clone(), |query| query.declared_schema());
-    // Files can hold a NULL anywhere, whatever was declared. And OpenCSVSerde reads everything as text.
-    let is_all_text = storage.serde.as_deref().is_some_and(|serde| serde.ends_with(".OpenCSVSerde"));
-    let stored = |field: &Field| {
-        if is_all_text { Field::new(field.name.clone(), DataType::String, true) } else { field.as_nullable() }
+    let directory = cx.stored(table.location())?;
+    let Some(provider) = table.data_source().filter(|_| directory.try_exists().unwrap_or(true)) else {
+        table.schema = table_format(table, cx.conf)?.infer_schema(&[])?;
+        return Ok(());
     };
-    CatalogTable {
-        provider: Some(provider),
-        column_comments: command.column_comments.clone(),
-        comment: command.comment.clone(),
-        properties: command.properties.clone(),
-        ..CatalogTable::new(name, table_type, storage, schema.iter().map(stored).collect())
+    let source =
+        cx.workspace.open_files(provider, &directory.uri(), &table.storage.properties, None, cx.conf)?;
+    table.partition_columns =
+        source.partitioned_by.iter().flat_map(|by| &by.columns).map(|name| name.to_string()).collect();
+    table.schema = source.schema;
+    Ok(())
+}
+
+/// Puts the partition columns last, and gives each column the type that its files will give back.
+fn arrange_columns(table: &mut CatalogTable) -> Result<()> {
+    let order = partition_columns_last(&table.schema, &table.partition_columns)?;
+    // Files can hold a NULL anywhere, whatever was declared.
+    let mut fields: Vec<Field> =
+        order.into_iter().map(|position| table.schema[position].as_nullable()).collect();
+    let (data, partition) = fields.split_at_mut(table.data_fields().len());
+    if table.storage.serde.as_deref().is_some_and(|serde| serde.ends_with(".OpenCSVSerde")) {
+        data.iter_mut().for_each(|field| *field = Field::new(field.name.clone(), DataType::String, true));
     }
+    table.partition_columns = partition.iter().map(|field| field.name.to_string()).collect();
+    table.schema = fields.into();
+    Ok(())
 }

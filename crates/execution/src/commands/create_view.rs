@@ -1,18 +1,24 @@
-//! `CREATE VIEW`, over a query or over files.
+//! `CREATE VIEW`, over a query or over files, and `ALTER VIEW ... AS`.
 
-use catalyst_catalog::{TempView, Warehouse};
-use catalyst_expressions::{Attribute, Name};
-use catalyst_logical::command::{CreateTempViewUsing, CreateView};
-use catalyst_logical::{CatalogTable, Plan, PlanKind, Properties, Storage, TableType, ViewDefinition};
+use catalyst_catalog::{TempView, VARIABLE_REFERENCE, Warehouse};
+use catalyst_expressions::{Attribute, Expr, ExprKind, Name};
+use catalyst_logical::command::{CreateTempViewUsing, CreateView, ViewQuery, ViewType};
+use catalyst_logical::{
+    CatalogTable, Plan, PlanKind, Properties, SchemaMode, TableName, TableType, ViewDefinition,
+};
+use catalyst_tree::TreeNode;
 use catalyst_types::settings::{
     ANSI_ENABLED, BANG_EQUALS_NOT, CONSECUTIVE_STRING_LITERALS, CTE_PRECEDENCE, DOUBLE_QUOTED_IDENTIFIERS,
     ESCAPED_STRING_LITERALS, GROUP_BY_ALIASES, GROUP_BY_ORDINAL, LEGACY_HAVING_AS_WHERE,
     LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL, QUOTED_REGEX_COLUMN_NAMES, SESSION_TIME_ZONE,
+    VIEW_SCHEMA_BINDING, VIEW_SCHEMA_COMPENSATION,
 };
 use catalyst_types::text::quote_parts;
-use catalyst_types::{Error, Field, Result, Schema, Switch, bail};
+use catalyst_types::{Error, Field, Result, Switch, ambient, bail};
 
 use super::CommandContext;
+use super::alter_table::require_stored_view;
+use super::columns::comments_of;
 
 /// The settings that decide what a query's text means. A view keeps their values, and those of the switches.
 const MEANINGFUL_SETTINGS: [&str; 13] = [
@@ -32,105 +38,187 @@ const MEANINGFUL_SETTINGS: [&str; 13] = [
 ];
 
 pub(super) fn over_query(command: &CreateView, cx: &CommandContext) -> Result<()> {
-    let schema = schema(command)?;
+    if command.view_type == ViewType::PersistedView {
+        return store(command, cx);
+    }
+    if command.schema_mode.is_some() {
+        return Err(refuse_schema_mode());
+    }
+    let view = with_columns(described(&command.query, SchemaMode::Binding, cx)?, &command.columns)?;
+    let (name, view) = (
+        temp_name(&command.name[0], command.view_type),
+        CatalogTable { comment: command.comment.clone(), ..view },
+    );
+    make_temporary(name, view, &command.query.plan, command.replace, cx)
+}
+
+/// Makes a plain temporary view.
+pub(super) fn name_query(
+    name: Vec<Name>,
+    query: &ViewQuery,
+    replace: bool,
+    cx: &CommandContext,
+) -> Result<()> {
+    make_temporary(name, described(query, SchemaMode::Binding, cx)?, &query.plan, replace, cx)
+}
+
+fn make_temporary(
+    name: Vec<Name>,
+    view: CatalogTable,
+    query: &Plan,
+    replace: bool,
+    cx: &CommandContext,
+) -> Result<()> {
+    if replace {
+        check_not_recursive(&name, query)?;
+    }
+    cx.catalog().create_temp_view(name, TempView::Query(view.into()), replace)
+}
+
+pub(super) fn refuse_schema_mode() -> Error {
+    Error::new(
+        "UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE",
+        "A temporary view takes no WITH SCHEMA.",
+    )
+}
+
+pub(super) fn over_files(command: &CreateTempViewUsing, cx: &CommandContext) -> Result<()> {
+    let (paths, options): (Properties, Properties) =
+        command.options.clone().into_iter().partition(|(key, _)| key.eq_ignore_ascii_case("path"));
+    let schema = Some(command.columns.schema.clone()).filter(|schema| !schema.is_empty());
+    let comments = command.columns.comments.clone();
+    super::Workspace::check_provider(&command.provider)?;
+    let view = match (paths.last(), schema) {
+        (Some((_, path)), schema) => {
+            let source = cx.workspace.open_files(&command.provider, path, &options, schema, cx.conf)?;
+            TempView::Files(source, comments)
+        }
+        (None, Some(schema)) => {
+            TempView::Plan(Plan::local(&Attribute::from_fields(&schema), Vec::new()), comments)
+        }
+        (None, None) => bail!(
+            "UNABLE_TO_INFER_SCHEMA",
+            "The view `{}` has no files to read. Add OPTIONS (path '...').",
+            command.name
+        ),
+    };
+    cx.catalog().create_temp_view(temp_name(&command.name, command.view_type), view, command.replace)
+}
+
+fn temp_name(name: &Name, view_type: ViewType) -> Vec<Name> {
+    let qualifier = (view_type == ViewType::GlobalTempView).then(|| TableName::GLOBAL_TEMP.into());
+    qualifier.into_iter().chain([name.clone()]).collect()
+}
+
+/// A view, with no name yet, that has the columns of `query`.
+fn described(query: &ViewQuery, schema_mode: SchemaMode, cx: &CommandContext) -> Result<CatalogTable> {
     let definition = ViewDefinition {
-        text: command.text.clone(),
-        query_columns: command.query.output().iter().map(|column| column.name.to_string()).collect(),
+        text: query.text.clone(),
+        query_columns: query.plan.output().iter().map(|column| column.name.to_string()).collect(),
         database: cx.catalog().current_database(),
         settings: MEANINGFUL_SETTINGS
             .into_iter()
             .chain(Switch::keys())
             .filter_map(|key| Some((key.to_string(), cx.conf.text(key)?)))
             .collect(),
+        schema_mode,
     };
-    if !command.temporary {
-        return store(command, schema, definition, cx);
-    }
-    let name: Name = command.name.join(".").into();
-    if command.replace {
-        check_not_recursive(std::slice::from_ref(&name), &command.query)?;
-    }
-    cx.catalog().create_temp_view(&name, TempView::Query(schema, definition), command.replace)
+    Ok(CatalogTable {
+        table_type: TableType::View,
+        schema: query.plan.declared_schema(),
+        column_comments: comments_of(&query.plan, cx)?,
+        view: Some(definition),
+        created: ambient::now(),
+        ..CatalogTable::default()
+    })
 }
 
-pub(super) fn over_files(command: &CreateTempViewUsing, cx: &CommandContext) -> Result<()> {
-    let (paths, options): (Properties, Properties) =
-        command.options.clone().into_iter().partition(|(key, _)| key.eq_ignore_ascii_case("path"));
-    let Some((_, path)) = paths.last() else {
-        if let Some(schema) = &command.schema {
-            let no_rows = Plan::local(&Attribute::from_fields(schema), Vec::new());
-            return cx.catalog().create_temp_view(&command.name, TempView::Plan(no_rows), command.replace);
-        }
-        bail!(
-            "UNABLE_TO_INFER_SCHEMA",
-            "The view `{}` has no files to read. Add OPTIONS (path '...').",
-            command.name
-        );
-    };
-    let source =
-        cx.workspace.open_files(&command.provider, path, &options, command.schema.clone(), cx.conf)?;
-    cx.catalog().create_temp_view(&command.name, TempView::Files(source), command.replace)
-}
-
-fn schema(command: &CreateView) -> Result<Schema> {
-    let (columns, names) = (command.query.declared_schema(), &command.columns);
-    let condition = match columns.len() {
-        _ if names.is_empty() => return Ok(columns),
+/// `view` with the names and comments that the statement gives its columns, if it gives any.
+fn with_columns(view: CatalogTable, names: &[(Name, Option<String>)]) -> Result<CatalogTable> {
+    let condition = match view.schema.len() {
+        _ if names.is_empty() => return Ok(view),
         given if given < names.len() => "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",
         given if given > names.len() => "CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS",
         _ => {
-            return Ok(columns
+            let renamed = view
+                .schema
                 .iter()
                 .zip(names)
-                .map(|(column, (name, _))| Field { name: name.clone(), ..column.clone() })
-                .collect());
+                .map(|(column, (name, _))| Field { name: name.clone(), ..column.clone() });
+            let comments =
+                names.iter().filter_map(|(name, comment)| Some((name.to_string(), comment.clone()?)));
+            return Ok(CatalogTable {
+                schema: renamed.collect(),
+                column_comments: comments.collect(),
+                ..view
+            });
         }
     };
     Err(Error::new(
         condition,
-        format!("The view names {} columns, but its query has {}.", names.len(), columns.len()),
+        format!("The view names {} columns, but its query has {}.", names.len(), view.schema.len()),
     ))
 }
 
-fn store(
-    command: &CreateView,
-    schema: Schema,
-    definition: ViewDefinition,
-    cx: &CommandContext,
-) -> Result<()> {
-    let (warehouse, name) = (cx.catalog().warehouse(), cx.table_name(&command.name)?);
-    if let Some(temporary) = views_in(&command.query).find(|view| view.len() == 1) {
-        bail!(
-            "INVALID_TEMP_OBJ_REFERENCE",
-            "{} would outlive the temporary view {}, which it reads.",
-            name.quoted(),
-            quote_parts(temporary)
-        );
-    }
-    match warehouse.table(&name)? {
+fn store(command: &CreateView, cx: &CommandContext) -> Result<()> {
+    let name = cx.table_name(&command.name)?;
+    let schema_mode = match command.schema_mode {
+        // Columns that are named cannot follow the query's.
+        Some(SchemaMode::Evolution) if !command.columns.is_empty() => SchemaMode::TypeEvolution,
+        Some(mode) => mode,
+        None if cx.conf.get(&VIEW_SCHEMA_BINDING) && cx.conf.get(&VIEW_SCHEMA_COMPENSATION) => {
+            SchemaMode::Compensation
+        }
+        None => SchemaMode::Binding,
+    };
+    let view = with_columns(described(&command.query, schema_mode, cx)?, &command.columns)?;
+    check_can_last(&name, &command.query.plan)?;
+    Warehouse::require_valid(&name.table)?;
+    let (owner, mut edit) = (cx.user()?, cx.edit()?);
+    cx.warehouse().require_database(&name.database)?;
+    match cx.warehouse().table(&name)? {
         Some(_) if command.if_not_exists => return Ok(()),
         Some(_) if !command.replace => return Err(Warehouse::already_exists(&name)),
-        Some(table) if table.view.is_none() => {
-            bail!(
-                "EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE",
-                "{} is a table, which a view cannot replace.",
-                name.quoted()
-            )
-        }
-        _ => check_not_recursive(&name.parts(), &command.query)?,
+        Some(old) => require_stored_view(&old)?,
+        None => {}
     }
-    let view = CatalogTable {
-        column_comments: command
-            .columns
-            .iter()
-            .filter_map(|(name, comment)| Some((name.to_string(), comment.clone()?)))
-            .collect(),
+    check_not_recursive(&name.parts(), &command.query.plan)?;
+    edit.put_table(CatalogTable {
+        name,
         comment: command.comment.clone(),
         properties: command.properties.clone(),
-        view: Some(definition),
-        ..CatalogTable::new(name, TableType::View, Storage::default(), schema)
-    };
-    warehouse.create_table(&view, command.replace)
+        owner,
+        ..view
+    });
+    edit.commit()
+}
+
+/// `ALTER VIEW name AS query`. The view keeps all but its columns.
+pub(super) fn replace_query(written: &[Name], query: &ViewQuery, cx: &CommandContext) -> Result<()> {
+    if let Some((name, _)) = cx.catalog().temp_view(written) {
+        return name_query(name, query, true, cx);
+    }
+    cx.update_table(&cx.catalog().require(written)?.name, |old| {
+        require_stored_view(old)?;
+        check_can_last(&old.name, &query.plan)?;
+        check_not_recursive(&old.name.parts(), &query.plan)?;
+        let new = described(query, old.view.as_ref().map(|view| view.schema_mode).unwrap_or_default(), cx)?;
+        (old.schema, old.column_comments, old.view) = (new.schema, new.column_comments, new.view);
+        Ok(())
+    })
+}
+
+/// A stored view can read nothing that ends with the session. Only its own kind has a name of three parts.
+fn check_can_last(name: &TableName, query: &Plan) -> Result<()> {
+    let view = views_in(query)
+        .find(|view| view.len() < 3)
+        .map(|view| format!("the temporary view {}", quote_parts(view)));
+    let is_variable = |expr: &&Expr| matches!(expr.kind(), ExprKind::Replaceable { function, .. } if function.is(&VARIABLE_REFERENCE));
+    let mut expressions = query.nodes_with_subqueries().flat_map(Plan::expressions).flat_map(Expr::nodes);
+    if let Some(temporary) = view.or_else(|| expressions.find(is_variable).map(Expr::to_string)) {
+        bail!("INVALID_TEMP_OBJ_REFERENCE", "{} would outlive {temporary}, which it reads.", name.quoted());
+    }
+    Ok(())
 }
 
 fn views_in(query: &Plan) -> impl Iterator<Item = &[Name]> {

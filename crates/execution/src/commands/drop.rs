@@ -1,26 +1,57 @@
-//! `DROP TABLE`, `DROP VIEW` and `DROP DATABASE`.
+//! `DROP TABLE`, `DROP VIEW` and `DROP DATABASE`. Only the files of a managed table are deleted.
 
-use catalyst_catalog::Catalog;
+use catalyst_catalog::{Catalog, Warehouse};
 use catalyst_expressions::Name;
+use catalyst_logical::CatalogTable;
 use catalyst_types::{Result, bail};
 
 use super::CommandContext;
+use super::edit::Edit;
 
 pub(super) fn table(name: &[Name], if_exists: bool, is_view: bool, cx: &CommandContext) -> Result<()> {
     if cx.catalog().drop_temp_view(name) {
         return Ok(());
     }
-    match cx.catalog().warehouse().table(&cx.table_name(name)?)? {
+    // Taking the lock makes the warehouse, which is not worth doing to drop nothing.
+    let edit = cx.catalog().find(name)?.map(|_| cx.edit()).transpose()?;
+    match edit.zip(cx.catalog().find(name)?) {
         None if if_exists => Ok(()),
         None => Err(Catalog::not_found(name)),
-        Some(table) if is_view && table.view.is_none() => {
+        Some((_, table)) if is_view && table.view.is_none() => {
             bail!("WRONG_COMMAND_FOR_OBJECT_TYPE", "{} is a table. Use DROP TABLE.", table.name.quoted())
         }
-        Some(table) => cx.catalog().warehouse().drop_table(&table),
+        Some((mut edit, table)) => remove(&table, &mut edit, cx).and_then(|()| edit.commit()),
     }
 }
 
 pub(super) fn database(name: &[Name], if_exists: bool, cascade: bool, cx: &CommandContext) -> Result<()> {
-    let (warehouse, name) = (cx.catalog().warehouse(), Catalog::database_name(name)?);
-    if if_exists && !warehouse.has_database(&name) { Ok(()) } else { warehouse.drop_database(&name, cascade) }
+    let (warehouse, name) = (cx.warehouse(), Catalog::database_name(name)?);
+    if name == Warehouse::DEFAULT_DATABASE {
+        bail!("UNSUPPORTED_FEATURE.DROP_DATABASE", "The default database cannot be dropped.");
+    }
+    if if_exists && warehouse.database(&name)?.is_none() {
+        return Ok(());
+    }
+    let (mut edit, directory) = (cx.edit()?, cx.stored(&warehouse.directory_of(&name)?)?);
+    for table in warehouse.table_names(&name)? {
+        if !cascade {
+            bail!(
+                "SCHEMA_NOT_EMPTY",
+                "The database `{name}` still has tables. Use CASCADE to drop them too."
+            );
+        }
+        warehouse.table(&table)?.iter().try_for_each(|table| remove(table, &mut edit, cx))?;
+    }
+    edit.set_database(&name, None);
+    edit.commit()?;
+    // Anything still in its directory belongs to no managed table, and so stays.
+    _ = !cx.is_draft() && cx.check_deletable(&directory, &[]).is_ok() && directory.remove_if_empty();
+    Ok(())
+}
+
+fn remove(table: &CatalogTable, edit: &mut Edit, cx: &CommandContext) -> Result<()> {
+    edit.remove_table(&table.name);
+    let elsewhere = table.partitions.values().filter_map(|partition| partition.location.as_deref());
+    let mut owned = elsewhere.chain([table.location()]).filter(|_| table.is_managed());
+    owned.try_for_each(|directory| edit.delete_directory(&cx.stored(directory)?))
 }

@@ -9,7 +9,7 @@
 //! that is never registered, and writes that.
 
 use catalyst_catalog::Warehouse;
-use catalyst_formats::{hive_format, storage_error};
+use catalyst_formats::hive_format;
 use catalyst_logical::command::{DataWritingCommand, InsertIntoHiveDirCommand};
 use catalyst_logical::{CatalogTable, HiveFormat, TableName, TableType};
 use catalyst_planner::SparkPlan;
@@ -45,7 +45,7 @@ pub(super) fn run(command: &InsertIntoHiveDirCommand, query: &SparkPlan, cx: &Co
         // The temporary directory is deleted when it is dropped, however this ends. Missing parents are created.
         let temporary = cx.stage(&target, command.overwrite)?;
         write_files(query, cx.conf, cx.plan_query, &*format, &table.schema, &temporary)?;
-        temporary.publish().map_err(storage_error)
+        Ok(temporary.publish()?)
     };
     write_and_publish().map_err(failed_inserting(location))
 }

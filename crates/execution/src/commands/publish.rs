@@ -1,80 +1,69 @@
-//! The steps that every write shares: check the target, write out of sight, and publish in one step.
+//! The steps that every write shares: check the target, and write out of sight until all is published at once.
 
-use catalyst_formats::{FileFormat, storage_error};
-use catalyst_logical::{Plan, PlanKind};
-use catalyst_planner::SparkPlan;
-use catalyst_storage::{Location, Protected, Staging, check_overwrite, expand};
-use catalyst_types::{Error, Result, Schema, bail};
+use catalyst_logical::{Plan, PlanKind, Storage};
+use catalyst_storage::{FileSystems, Location, Protected, Staging, check_overwrite, expand};
+use catalyst_types::{Error, Result, bail};
 
-use super::{CommandContext, Workspace};
-use crate::write_files;
+use super::CommandContext;
 
 impl CommandContext<'_> {
     /// The directory that `INSERT OVERWRITE DIRECTORY` names. A `LOCAL` one must be on this machine.
     pub(super) fn resolve_directory(&self, path: &str, is_local: bool) -> Result<Location> {
-        match Location::parse_target(path, &self.workspace.working_directory).map_err(storage_error) {
-            Err(error) if is_local && error.condition() == "NOT_IMPLEMENTED" => {
-                bail!(
-                    "LOCAL_MUST_WITH_SCHEMA_FILE",
-                    "A LOCAL directory is on this machine, which {path} is not."
-                )
-            }
-            resolved => resolved,
-        }
+        Ok(self.file_systems().locate_target(path, is_local)?)
     }
 
     /// A temporary directory whose files will replace those of `target`, or be added to them. Dropping it
     /// deletes it, so nothing is left behind on any path out of a command.
     pub(super) fn stage(&self, target: &Location, overwrite: bool) -> Result<Staging> {
         if !overwrite {
-            return Staging::append(target).map_err(storage_error);
+            return Ok(Staging::append(target)?);
         }
-        let working = Location::from(self.workspace.working_directory.clone());
-        let warehouse = Location::from(self.catalog().warehouse().root().to_path_buf());
-        let home = std::env::home_dir().map(Location::from);
-        let protected = Protected { working: &working, home: home.as_ref(), warehouse: &warehouse };
-        check_overwrite(target, &protected, &self.workspace.inputs_of(self.analyzed)?)
-            .and_then(|()| Staging::replace(target))
-            .map_err(storage_error)
+        self.check_deletable(target, &self.inputs()?)?;
+        Ok(Staging::replace(target)?)
     }
 
-    /// Writes the rows of `query` to `target`: all of them or, if anything fails, none.
-    pub(super) fn write(
-        &self,
-        query: &SparkPlan,
-        format: &dyn FileFormat,
-        schema: &Schema,
-        target: &Location,
-        overwrite: bool,
-    ) -> Result<()> {
-        format.check_schema(schema)?;
-        let staging = self.stage(target, overwrite)?;
-        write_files(query, self.conf, self.plan_query, format, schema, &staging)?;
-        staging.publish().map_err(storage_error)
+    /// The files and directories that the statement reads.
+    pub(super) fn inputs(&self) -> Result<Vec<Location>> {
+        inputs_of(self.analyzed, &self.file_systems())
+    }
+
+    /// Fails if deleting what is in `directory` can only be a mistake, as when it holds one of `inputs`.
+    pub(super) fn check_deletable(&self, directory: &Location, inputs: &[Location]) -> Result<()> {
+        let working = Location::from(self.workspace.working_directory.clone());
+        let (warehouse, home) =
+            (self.stored(self.warehouse().root())?, std::env::home_dir().map(Location::from));
+        let protected = Protected { working: &working, home: home.as_ref(), warehouse: &warehouse };
+        Ok(check_overwrite(directory, &protected, inputs)?)
+    }
+
+    /// Dropping a managed table deletes its directory, so it must not adopt files that were there before.
+    pub(super) fn require_vacant(&self, directory: &Location) -> Result<()> {
+        if !directory.is_vacant()? {
+            bail!(
+                "LOCATION_ALREADY_EXISTS",
+                "{directory} is needed for a table or a partition, and is not empty."
+            );
+        }
+        Ok(())
     }
 }
 
-impl Workspace {
-    /// The files and directories that `statement` reads.
-    pub(super) fn inputs_of(&self, statement: &Plan) -> Result<Vec<Location>> {
-        let mut inputs = Vec::new();
-        for node in statement.nodes_with_subqueries() {
-            let path = match node.kind() {
-                PlanKind::Relation { source, .. } => Some(&source.location),
-                PlanKind::HiveTableRelation { table, .. } => table.storage.location.as_ref(),
-                _ => None,
-            };
-            if let Some(path) = path {
-                let location = self.locate(path)?;
-                inputs.extend(expand(&location).unwrap_or_else(|_| vec![location]));
-            }
-        }
-        Ok(inputs)
+/// The files and directories that `statement` reads.
+pub(super) fn inputs_of(statement: &Plan, file_systems: &FileSystems) -> Result<Vec<Location>> {
+    let mut inputs = Vec::new();
+    for node in statement.nodes_with_subqueries() {
+        let location = file_systems.stored(match node.kind() {
+            PlanKind::Relation { source, .. } => &source.location,
+            PlanKind::HiveTableRelation { table, .. } => table.location(),
+            _ => continue,
+        })?;
+        inputs.extend(expand(&location).unwrap_or_else(|_| vec![location]));
     }
+    Ok(inputs)
 }
 
 /// The path of a directory write, which only a plan built by hand can lack.
-pub(super) fn require_location(storage: &catalyst_logical::Storage) -> Result<&str> {
+pub(super) fn require_location(storage: &Storage) -> Result<&str> {
     storage
         .location
         .as_deref()

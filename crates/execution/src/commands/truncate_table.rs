@@ -1,37 +1,36 @@
-//! `TRUNCATE TABLE` replaces a table's files with none, in the one step that an overwrite takes.
+//! `TRUNCATE TABLE` replaces the files of a table, or of some partitions, with none, in the one step that an overwrite
+//! takes.
 
-use catalyst_catalog::Catalog;
+use std::collections::BTreeSet;
+
 use catalyst_expressions::Name;
-use catalyst_formats::storage_error;
-use catalyst_logical::TableType;
-use catalyst_types::text::quote_parts;
-use catalyst_types::{Error, Result, bail};
+use catalyst_logical::PartitionSpec;
+use catalyst_types::{Result, bail};
 
 use super::CommandContext;
-use super::publish::require_location;
+use super::partitions::{not_found, require_partitioned};
+use super::table_write::{Replaces, TableWrite};
 
-pub(super) fn run(name: &[Name], cx: &CommandContext) -> Result<()> {
-    let is_a_view = || {
-        Error::new(
-            "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE",
-            format!("{} is a view, and has no rows of its own.", quote_parts(name)),
-        )
-    };
-    if cx.catalog().temp_view(name).is_some() {
-        return Err(is_a_view());
-    }
-    let table =
-        cx.catalog().warehouse().table(&cx.table_name(name)?)?.ok_or_else(|| Catalog::not_found(name))?;
-    match table.table_type {
-        TableType::View => Err(is_a_view()),
-        TableType::External => bail!(
+pub(super) fn run(name: &[Name], spec: &PartitionSpec, cx: &CommandContext) -> Result<()> {
+    let (edit, table) = cx.edit_table(&cx.require_table(name)?.name)?;
+    if !table.is_managed() {
+        bail!(
             "CANNOT_TRUNCATE_EXTERNAL_TABLE",
             "{} was given a location, so its files are not the catalog's to delete.",
             table.name.quoted()
-        ),
-        TableType::Managed => {
-            let files = cx.workspace.locate(require_location(&table.storage)?)?;
-            cx.stage(&files, true)?.publish().map_err(storage_error)
-        }
+        );
     }
+    if !spec.is_empty() {
+        require_partitioned(&table)?;
+    }
+    let values = spec.resolve(&table, cx.zone())?;
+    let replaces = if values.is_empty() {
+        Replaces::Matching(values)
+    } else if values.iter().all(Option::is_some) && table.partitions_matching(&values, cx.zone())?.is_empty()
+    {
+        return Err(not_found(spec, &table));
+    } else {
+        Replaces::FilesOfMatching(values)
+    };
+    TableWrite::start(&table, cx)?.commit(&BTreeSet::new(), replaces, edit, table.clone(), cx)
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use catalyst_expressions::{Attribute, Name};
-use catalyst_types::{Field, Schema};
+use catalyst_types::{Field, Row, Schema};
 
-use crate::{CatalogTable, Plan, Storage};
+use crate::{CatalogTable, PartitionSpec, Plan, Storage};
 
 /// A command that writes the rows of its query, and whose query is optimized and planned as part of it.
 ///
@@ -68,10 +68,25 @@ pub struct InsertIntoDataSourceDirCommand {
     pub storage: Storage,
     /// The name after `USING`.
     pub provider: String,
+    /// The query's columns that go into the names of subdirectories, rather than into files.
+    pub partition_columns: Vec<Name>,
     /// Gives the rows to write.
     pub query: Plan,
-    /// Whether the directory's files are replaced, rather than added to.
-    pub overwrite: bool,
+    /// What happens if the directory exists.
+    pub mode: SaveMode,
+}
+
+/// What a write does about a directory that exists.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SaveMode {
+    /// It adds to its files.
+    Append,
+    /// It replaces its files, or only some partitions if `partitionOverwriteMode` is `dynamic`.
+    Overwrite,
+    /// It fails.
+    ErrorIfExists,
+    /// It does nothing.
+    Ignore,
 }
 
 /// `INSERT INTO` or `INSERT OVERWRITE` a table, as it was parsed.
@@ -79,6 +94,10 @@ pub struct InsertIntoDataSourceDirCommand {
 pub struct InsertIntoStatement {
     /// Its name as it was written, with or without a database.
     pub table: Vec<Name>,
+    /// The `PARTITION` clause, which is empty if there is none.
+    pub partition: PartitionSpec,
+    /// Whether a partition that exists is left as it is.
+    pub if_partition_not_exists: bool,
     /// The columns that the query fills. If there are none, it fills them all.
     pub columns: Vec<Name>,
     /// Whether the query's columns are matched to the table's by name, rather than by position.
@@ -94,6 +113,10 @@ pub struct InsertIntoStatement {
 pub struct InsertIntoTable {
     /// The table as the catalog had it when the statement was analyzed.
     pub table: Arc<CatalogTable>,
+    /// The *static* values: those that the statement gives to the first partition columns.
+    pub static_values: Row,
+    /// Whether a partition that exists is left as it is.
+    pub if_partition_not_exists: bool,
     /// Gives the rows to write.
     pub query: Plan,
     /// Whether the table's rows are replaced, rather than added to.
@@ -104,4 +127,19 @@ impl DataWritingCommand for InsertIntoTable {
     fn output_column_names(&self) -> Vec<Name> {
         self.table.schema.iter().map(|field| field.name.clone()).collect()
     }
+}
+
+/// `LOAD DATA`: puts files into a Hive table as they are.
+#[derive(Clone, PartialEq)]
+pub struct LoadData {
+    /// Its name as it was written, with or without a database.
+    pub table: Vec<Name>,
+    /// The `PARTITION` clause, which is empty if there is none.
+    pub partition: PartitionSpec,
+    /// A file, a directory or a pattern.
+    pub path: String,
+    /// Whether the files are on this machine, and are copied. If not, they are moved.
+    pub is_local: bool,
+    /// Whether the files that are there are replaced, rather than added to.
+    pub overwrite: bool,
 }

@@ -1,17 +1,23 @@
 //! Statements that do something, rather than only give rows.
 
+mod alter;
 mod definition;
 mod insert;
+mod question;
+mod variables;
 
+pub use alter::{ColumnChange, DatabaseChange, Measure, PropertyChange, TableChange};
 use catalyst_expressions::Name;
-use catalyst_types::{DataType, Field};
-pub use definition::{CreateTable, CreateTempViewUsing, CreateView};
+use catalyst_types::Field;
+pub use definition::{Columns, CreateTable, CreateTempViewUsing, CreateView, ViewQuery, ViewType};
 pub use insert::{
     DataWritingCommand, InsertIntoDataSourceDirCommand, InsertIntoDir, InsertIntoHiveDirCommand,
-    InsertIntoStatement, InsertIntoTable,
+    InsertIntoStatement, InsertIntoTable, LoadData, SaveMode,
 };
+pub use question::{Describe, Show, ShowFunctions};
+pub use variables::VariableCommand;
 
-use crate::Plan;
+use crate::{Database, PartitionSpec, Plan};
 
 /// A statement that runs as soon as it is given. The `execution` crate says how.
 #[derive(Clone, PartialEq)]
@@ -32,35 +38,49 @@ pub enum Command {
     /// `INSERT` into a table, with the query's columns matched to the table's.
     InsertIntoTable(InsertIntoTable),
 
+    // Other changes to a table's rows.
+    /// `LOAD DATA`.
+    LoadData(LoadData),
+    /// `TRUNCATE TABLE`: deletes the rows, and keeps the table and its partitions.
+    TruncateTable { name: Vec<Name>, partition: PartitionSpec },
+
     // Changes to the catalog.
-    /// `CREATE TABLE`, with or without `AS query`.
+    /// `CREATE DATABASE`, or `CREATE SCHEMA`.
+    CreateDatabase { name: Vec<Name>, database: Database, if_not_exists: bool },
+    /// `ALTER DATABASE`, or `COMMENT ON DATABASE`.
+    AlterDatabase { name: Vec<Name>, change: DatabaseChange },
+    /// `DROP DATABASE`. It must be empty, unless `cascade` drops its tables too.
+    DropDatabase { name: Vec<Name>, if_exists: bool, cascade: bool },
+    /// `CREATE TABLE`.
     CreateTable(CreateTable),
     /// `CREATE [TEMPORARY] VIEW ... AS query`.
     CreateView(CreateView),
     /// `CREATE TEMPORARY VIEW ... USING provider`, which names some files.
     CreateTempViewUsing(CreateTempViewUsing),
+    /// `ALTER TABLE`, or `ALTER VIEW` if `is_view`.
+    AlterTable { name: Vec<Name>, is_view: bool, change: TableChange },
+    /// `ALTER VIEW name AS query`.
+    AlterViewAs { name: Vec<Name>, query: ViewQuery },
     /// `DROP TABLE`, or `DROP VIEW` if `is_view`.
     DropTable { name: Vec<Name>, if_exists: bool, is_view: bool },
-    /// `CREATE DATABASE`, or `CREATE SCHEMA`.
-    CreateDatabase { name: Vec<Name>, if_not_exists: bool },
-    /// `TRUNCATE TABLE`: deletes the rows, and keeps the table.
-    TruncateTable { name: Vec<Name> },
-    /// `DROP DATABASE`. It must be empty, unless `cascade` drops its tables too.
-    DropDatabase { name: Vec<Name>, if_exists: bool, cascade: bool },
+    /// `ANALYZE TABLE`, which measures the table itself if `partition` is empty.
+    AnalyzeTable { name: Vec<Name>, partition: PartitionSpec, measure: Measure },
+    /// `ANALYZE TABLES [IN database]`.
+    AnalyzeTables { database: Option<Vec<Name>>, measure: Measure },
 
     // Questions about the catalog.
-    /// `SHOW DATABASES [LIKE pattern]`.
-    ShowDatabases { pattern: Option<String> },
-    /// `SHOW TABLES [IN database] [LIKE pattern]`. With no database, it lists the current one.
-    ShowTables { database: Option<Vec<Name>>, pattern: Option<String> },
-    /// `DESCRIBE name`: a row for each column.
-    DescribeTable { name: Vec<Name> },
-    /// `SHOW FUNCTIONS`: a row for each name.
-    ShowFunctions(ShowFunctions),
-    /// `DESCRIBE FUNCTION [EXTENDED] name`.
-    DescribeFunction { name: Vec<Name>, extended: bool },
+    /// `SHOW ...`.
+    Show(Show),
+    /// `DESCRIBE ...`.
+    Describe(Describe),
 
     // The session's own state.
+    /// `CACHE [LAZY] TABLE name [AS query]`.
+    CacheTable { name: Vec<Name>, is_lazy: bool, query: Option<ViewQuery> },
+    /// `UNCACHE TABLE name` or `REFRESH TABLE name`, and with no name `CLEAR CACHE` or `REFRESH path`.
+    Uncache { name: Option<Vec<Name>>, if_exists: bool },
+    /// `DECLARE`, `SET VAR` or `DROP TEMPORARY VARIABLE`.
+    Variables(VariableCommand),
     /// `USE database`, which chooses where unqualified names are looked up.
     Use { database: Vec<Name> },
     /// `SET key=value`; with no value it shows one setting, and with no key all that were changed.
@@ -69,19 +89,6 @@ pub enum Command {
     Reset { key: Option<String> },
     /// `statement` is as the parser gave it, and is not a child.
     Explain { statement: Plan, mode: ExplainMode },
-}
-
-/// `SHOW FUNCTIONS`.
-#[derive(Clone, PartialEq)]
-pub struct ShowFunctions {
-    /// Whether the built-in functions are listed.
-    pub built_in: bool,
-    /// Whether those that a program has registered are.
-    pub registered: bool,
-    /// A database that must exist. No function belongs to one.
-    pub database: Option<Vec<Name>>,
-    /// What the names must match.
-    pub pattern: Option<String>,
 }
 
 /// How much `EXPLAIN` shows.
@@ -101,28 +108,31 @@ pub enum ExplainMode {
 
 /// Finds a command's query, through `&` or `&mut`.
 macro_rules! query {
-    ($command:expr, $optional:ident) => {
+    ($command:expr) => {
         match $command {
             Command::InsertIntoDir(InsertIntoDir { query, .. })
             | Command::InsertIntoStatement(InsertIntoStatement { query, .. })
             | Command::InsertIntoHiveDir(InsertIntoHiveDirCommand { query, .. })
             | Command::InsertIntoDataSourceDir(InsertIntoDataSourceDirCommand { query, .. })
             | Command::InsertIntoTable(InsertIntoTable { query, .. })
-            | Command::CreateView(CreateView { query, .. }) => Some(query),
-            Command::CreateTable(create) => create.query.$optional(),
+            | Command::CreateTable(CreateTable { query: Some(query), .. })
+            | Command::CreateView(CreateView { query: ViewQuery { plan: query, .. }, .. })
+            | Command::AlterViewAs { query: ViewQuery { plan: query, .. }, .. }
+            | Command::CacheTable { query: Some(ViewQuery { plan: query, .. }), .. }
+            | Command::Describe(Describe::Query(query)) => Some(query),
             _ => None,
         }
     };
 }
 
 impl Command {
-    /// The query that it writes or stores, which is its only child.
+    /// The query that it writes, stores or describes, which is its only child.
     pub fn query(&self) -> Option<&Plan> {
-        query!(self, as_ref)
+        query!(self)
     }
 
     pub(crate) fn query_mut(&mut self) -> Option<&mut Plan> {
-        query!(self, as_mut)
+        query!(self)
     }
 
     /// This command, if it is a [`DataWritingCommand`].
@@ -138,16 +148,16 @@ impl Command {
     /// than only rows.
     pub fn can_be_drafted(&self) -> bool {
         use Command::*;
-        match self {
-            InsertIntoDir(_) | InsertIntoStatement(_) | InsertIntoHiveDir(_) | InsertIntoDataSourceDir(_) => {
-                false
-            }
-            InsertIntoTable(_) | TruncateTable { .. } => false,
-            CreateTable(_) | CreateView(_) | CreateTempViewUsing(_) | DropTable { .. } => true,
-            CreateDatabase { .. } | DropDatabase { .. } | Use { .. } | Set { .. } | Reset { .. } => true,
-            ShowDatabases { .. } | ShowTables { .. } | DescribeTable { .. } | Explain { .. } => true,
-            ShowFunctions(_) | DescribeFunction { .. } => true,
-        }
+        !self.is_placeholder()
+            && self.as_data_writing().is_none()
+            && !matches!(
+                self,
+                InsertIntoDataSourceDir(_)
+                    | LoadData(_)
+                    | TruncateTable { .. }
+                    | AnalyzeTable { .. }
+                    | AnalyzeTables { .. }
+            )
     }
 
     /// Whether the analyzer must still turn it into another command.
@@ -157,21 +167,11 @@ impl Command {
 
     /// The columns of the rows that it answers with.
     pub fn fields(&self) -> Vec<Field> {
-        let strings = |names: &[&str]| {
-            names.iter().map(|name| Field::new(*name, DataType::String, true)).collect::<Vec<_>>()
-        };
         match self {
-            Command::ShowDatabases { .. } => strings(&["namespace"]),
-            Command::ShowTables { .. } => [
-                strings(&["namespace", "tableName"]),
-                vec![Field::new("isTemporary", DataType::Boolean, false)],
-            ]
-            .concat(),
-            Command::DescribeTable { .. } => strings(&["col_name", "data_type", "comment"]),
-            Command::ShowFunctions(_) => strings(&["function"]),
-            Command::DescribeFunction { .. } => strings(&["function_desc"]),
-            Command::Set { .. } => strings(&["key", "value"]),
-            Command::Explain { .. } => strings(&["plan"]),
+            Command::Show(show) => show.fields(),
+            Command::Describe(describe) => describe.fields(),
+            Command::Set { .. } => question::fields(&["key", "value"]),
+            Command::Explain { .. } => question::fields(&["plan"]),
             _ => Vec::new(),
         }
     }

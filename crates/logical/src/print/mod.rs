@@ -1,6 +1,7 @@
 //! Logical plans as `EXPLAIN` shows them.
 
 mod command;
+mod literal;
 mod storage;
 
 use std::fmt::{self, Display};
@@ -10,6 +11,9 @@ use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
 use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS};
 use catalyst_types::text::{quote_if_needed, quote_parts};
+
+pub use literal::literal_sql;
+pub use storage::shown_location;
 
 use crate::PlanKind::*;
 use crate::{JoinUsing, Plan};
@@ -153,13 +157,20 @@ impl Plan {
                     source.provider
                 )
             }
-            HiveTableRelation { table, output, .. } => {
-                let (serde, columns) =
-                    (join(&table.storage.serde, ""), abbreviate(bracketed(output, conf), conf));
-                format!(
-                    "HiveTableRelation [{}, {serde}, Data Cols: {columns}, Partition Cols: []]",
-                    table.name.quoted()
-                )
+            HiveTableRelation { table, partitioned_by, output, .. } => {
+                let (data, partition) = output.split_at(table.data_fields().len());
+                let mut lists = vec![
+                    ("Data Cols", bracketed(data, conf)),
+                    ("Partition Cols", bracketed(partition, conf)),
+                ];
+                if let Some(pruned) = partitioned_by.as_ref().and_then(|by| by.pruned.as_ref()) {
+                    let values = |name: &String| format!("({})", crate::partition_name::readable(name));
+                    lists.push(("Pruned Partitions", bracketed(pruned.names.iter().map(values), conf)));
+                }
+                let lists =
+                    lists.into_iter().map(|(label, list)| format!("{label}: {}", abbreviate(list, conf)));
+                let (name, serde) = (table.name.quoted(), join(&table.storage.serde, ""));
+                format!("HiveTableRelation [{name}, {serde}, {}]", join(lists, ", "))
             }
             CteRelationRef { id, output, max_rows, unlimited } => {
                 let (resolved, columns) = (output.is_some(), bracketed(output.iter().flatten(), conf));

@@ -28,6 +28,12 @@ impl Display for Storage {
     }
 }
 
+/// An absolute path or a URI, as a URI.
+pub fn shown_location(location: &str) -> String {
+    let scheme = if location.starts_with('/') { "file:" } else { "" };
+    format!("{scheme}{}", catalyst_types::ambient::shown_path(location))
+}
+
 /// A path as Hadoop shows it: with `.` and `..` applied, and no doubled or final slash.
 fn tidy(location: &str) -> String {
     let location = location.strip_prefix("file:///").map_or(location.into(), |path| format!("file:/{path}"));

@@ -6,6 +6,8 @@
 //! SELECT * FROM t JOIN u ON (a = 1 AND x = 2) OR (a = 3 AND x = 4)
 //! ```
 
+use catalyst_logical::implied_for;
+
 use crate::prelude::*;
 
 pub(crate) struct PushExtraPredicateThroughJoin;
@@ -31,21 +33,12 @@ impl Rule<Optimizer> for PushExtraPredicateThroughJoin {
             let mut open = join_type.drops_unmatched().into_iter();
             Some(node.map_children(|side| match open.next() {
                 Some(true) => {
-                    side.filter_all(terms.iter().filter_map(|term| implied(term, side.output_set())))
+                    side.filter_all(terms.iter().filter_map(|term| implied_for(term, side.output_set())))
                 }
                 _ => side.clone(),
             }))
         }))
     }
-}
-
-/// A condition on `columns` alone that holds whenever `condition` does.
-fn implied(condition: &Expr, columns: &AttributeSet) -> Option<Expr> {
-    with_stack(|| match condition.kind() {
-        ExprKind::And(a, b) => Expr::all_of(implied(a, columns).into_iter().chain(implied(b, columns))),
-        ExprKind::Or(a, b) => Some(implied(a, columns)?.or(&implied(b, columns)?)),
-        _ => condition.reads_only(columns).then(|| condition.clone()),
-    })
 }
 
 #[cfg(test)]

@@ -36,7 +36,9 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Result<Expr> {
         let start = self.start();
-        self.refuse(&["?", ":"], "parameter markers")?;
+        if self.eat("?") || (self.ahead(1).is_name() && self.eat(":") && self.advance().is_name()) {
+            return Err(crate::parameters::unbound(self.text_from(start)).at(self.span_from(start)));
+        }
         let atom = if let Some(literal) = self.literal()? {
             literal
         } else if self.sees_subquery() {
@@ -64,12 +66,12 @@ impl Parser<'_> {
     }
 
     fn column_or_call(&mut self) -> Result<Expr> {
-        let (start, mut parts) = (self.start(), vec![self.name()?]);
+        let (start, mut parts) = (self.start(), self.name_parts(Self::name)?);
         while self.eat(".") {
             if self.sees("*") {
                 return self.star(parts);
             }
-            parts.push(self.name()?);
+            parts.extend(self.name_parts(Self::name)?);
         }
         match &parts[..] {
             [word] if word.eq_ignore_ascii_case("exists") && self.sees_subquery() => {
@@ -174,7 +176,7 @@ mod tests {
 
     #[test]
     fn what_is_not_built_is_no_syntax_error() {
-        for item in ["a COLLATE de", "?"] {
+        for item in ["a COLLATE de", "v:path"] {
             assert_eq!(refusal(&format!("SELECT {item}")), "NOT_IMPLEMENTED", "{item}");
         }
     }

@@ -1,32 +1,26 @@
-//! `CREATE [EXTERNAL] TABLE`, with or without `AS query`.
+//! `CREATE [EXTERNAL] TABLE`: with columns, `AS query` or `LIKE` another table.
 
-use std::collections::HashSet;
+use catalyst_logical::command::{CreateTable, PropertyChange};
+use catalyst_logical::{Buckets, Command};
+use catalyst_types::Result;
 
-use catalyst_logical::command::CreateTable;
-use catalyst_logical::{Command, Properties, Storage};
-use catalyst_types::{Result, Schema};
-
+use super::Clauses;
+use super::columns::{Column, gathered};
+use super::properties::Owner;
 use crate::parser::Parser;
+
+const MOST_BUCKETS: u32 = 100_000;
 
 impl Parser<'_> {
     pub(super) fn create_table(&mut self) -> Result<Command> {
         let (start, is_external) = (self.start(), self.eat("EXTERNAL"));
         self.expect("TABLE")?;
         let (if_not_exists, name) = (self.eat("IF NOT EXISTS"), self.qualified_name()?);
-        self.refuse(&["LIKE"], "CREATE TABLE LIKE")?;
-        let (schema, column_comments) = self.column_definitions()?.unwrap_or_default();
-        let mut table = CreateTable {
-            name,
-            schema,
-            column_comments,
-            provider: self.after("USING", Self::qualified_name)?.map(|parts| parts.join(".")),
-            storage: Storage::default(),
-            comment: None,
-            properties: Properties::new(),
-            if_not_exists,
-            query: None,
-        };
-        self.table_clauses(&mut table)?;
+        let like = self.after("LIKE", Self::qualified_name)?;
+        let mut columns = if like.is_none() { self.column_definitions()? } else { Vec::new() };
+        let mut table = CreateTable { name, if_not_exists, like, ..CreateTable::default() };
+        self.table_clauses(&mut table, &mut columns)?;
+        table.columns = gathered(&columns);
         self.move_path_option(start, &mut table.storage)?;
         if is_external && table.storage.location.is_none() {
             return Err(self.error_from(
@@ -35,8 +29,8 @@ impl Parser<'_> {
                 "An external table needs a LOCATION.",
             ));
         }
-        if self.eat("AS") || !self.is_at_end() {
-            if !table.schema.is_empty() && (self.sees("(") || crate::query::starts_query(self.rest())) {
+        if table.like.is_none() && (self.eat("AS") || !self.is_at_end()) {
+            if !columns.is_empty() && (self.sees("(") || crate::query::starts_query(self.rest())) {
                 let message = "A table that is made from a query takes its columns from the query.";
                 return Err(self.error_from(start, "COLUMNS_IN_CREATE_TABLE_AS_SELECT", message));
             }
@@ -45,67 +39,95 @@ impl Parser<'_> {
         Ok(Command::CreateTable(table))
     }
 
-    /// `[(name type [COMMENT 'text'], ...)]`: the columns, and their comments by name.
-    pub(super) fn column_definitions(&mut self) -> Result<Option<(Schema, Properties)>> {
-        // `(from STRING)` could also be a query, but is far likelier to be a column.
-        if !self.sees("(") || self.sees_any(&["( SELECT", "( ("]) {
-            return Ok(None);
-        }
-        let mut comments = Properties::new();
-        let column = |parser: &mut Self| {
-            parser.refuse(
-                &["CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY", "UNIQUE (", "CHECK ("],
-                "constraints",
-            )?;
-            let field = parser.declared_column()?;
-            // Files can hold a NULL in any column, so Spark accepts NOT NULL here and drops it.
-            parser.eat("NOT NULL");
-            comments.extend(
-                parser.after("COMMENT", Self::string)?.map(|comment| (field.name.to_string(), comment)),
-            );
-            parser.eat("NOT NULL");
-            parser.refuse(&["DEFAULT", "GENERATED"], "default and generated columns")?;
-            parser.refuse(&["CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "REFERENCES"], "constraints")?;
-            Ok(field)
-        };
-        let fields = self.parenthesized(|parser| parser.list(column))?;
-        Ok(Some((fields.into(), comments)))
-    }
-
     /// These can come in any order, but each only once.
-    fn table_clauses(&mut self, table: &mut CreateTable) -> Result<()> {
-        let (has_provider, mut seen) = (table.provider.is_some(), HashSet::new());
+    fn table_clauses(&mut self, table: &mut CreateTable, columns: &mut Vec<Column>) -> Result<()> {
+        let (mut clauses, mut hive_format) = (Clauses::default(), None);
         loop {
-            self.refuse_keywords(&[
-                "PARTITIONED BY",
-                "CLUSTERED BY",
-                "CLUSTER BY",
-                "SKEWED BY",
-                "DEFAULT COLLATION",
-            ])?;
-            let (start, keyword) = (self.start(), self.peek().text.to_ascii_uppercase());
-            if self.eat("OPTIONS") {
-                table.storage.properties.extend(self.properties()?);
-            } else if self.eat("LOCATION") {
-                table.storage.location = Some(self.string()?);
-            } else if self.eat("COMMENT") {
-                table.comment = Some(self.string()?);
-            } else if self.eat("TBLPROPERTIES") {
-                table.properties = self.properties()?;
+            self.refuse_keywords(&["DEFAULT COLLATION"])?;
+            self.refuse_hive_only(&["SKEWED BY"])?;
+            let first = self.peek();
+            if self.eat("USING") {
+                table.provider = Some(self.qualified_name()?.join("."));
             } else if self.sees_hive_format() {
                 self.hive_format(&mut table.storage)?;
-                if has_provider {
-                    let message = "A table with USING takes neither ROW FORMAT nor STORED AS.";
-                    return Err(self.error_from(start, "INCOMPATIBLE_ROW_FORMAT", message));
-                }
-                table.provider = Some("hive".into());
+                hive_format = Some(first.start);
+            } else if self.eat("LOCATION") {
+                table.storage.location = Some(self.string()?);
+            } else if self.eat("TBLPROPERTIES") {
+                PropertyChange::Set(self.properties_of(Owner::Table)?)
+                    .apply(&mut table.properties, &mut table.comment);
+            } else if table.like.is_some() {
+                break;
+            } else if self.eat("OPTIONS") {
+                table.storage.properties.extend(self.properties()?);
+            } else if self.eat("COMMENT") {
+                table.comment = Some(self.string()?);
+            } else if self.eat("PARTITIONED BY") {
+                table.partition_columns = self.parenthesized(|parser| parser.partition_columns(columns))?;
+            } else if self.eat("CLUSTERED BY") {
+                table.buckets = Some(self.buckets()?);
+            } else if self.eat("CLUSTER BY") {
+                table.clustering_columns = self.plain_names()?;
             } else {
-                return Ok(());
+                break;
             }
-            if !seen.insert(keyword) {
-                return Err(self.error_from(start, "DUPLICATE_CLAUSES", "This clause was given already."));
-            }
+            clauses.add(first)?;
         }
+        if let Some(start) = hive_format
+            && table.provider.replace("hive".into()).is_some()
+        {
+            let message = "A table with USING takes neither ROW FORMAT nor STORED AS.";
+            return Err(self.error_from(start, "INCOMPATIBLE_ROW_FORMAT", message));
+        }
+        Ok(())
+    }
+
+    /// Names some of the table's `columns` or, in Hive's form, declares more of them.
+    fn partition_columns(&mut self, columns: &mut Vec<Column>) -> Result<Vec<String>> {
+        let (start, declared_before) = (self.start(), columns.len());
+        let names = self.list(|parser| {
+            if parser.ahead(1).is_any(&[",", ")"]) {
+                return Ok(parser.declared_name()?.to_string());
+            }
+            if parser.ahead(1).is("(") {
+                let (start, message) = (parser.advance().start, "A table is partitioned by whole columns.");
+                return Err(parser.error_from(start, "UNSUPPORTED_PARTITION_TRANSFORM", message));
+            }
+            columns.push(parser.column_definition()?);
+            Ok(columns[columns.len() - 1].field.name.to_string())
+        })?;
+        if ![0, names.len()].contains(&(columns.len() - declared_before)) {
+            return Err(self.not_allowed(start, "Give a type to every partition column, or to none."));
+        }
+        Ok(names)
+    }
+
+    /// `(name, ...)`.
+    pub(super) fn plain_names(&mut self) -> Result<Vec<String>> {
+        self.parenthesized(|parser| parser.list(|parser| Ok(parser.declared_name()?.to_string())))
+    }
+
+    /// `(columns) [SORTED BY (columns)] INTO n BUCKETS`.
+    fn buckets(&mut self) -> Result<Buckets> {
+        let (start, columns) = (self.start(), self.plain_names()?);
+        let sort_column = |parser: &mut Self| {
+            let name = parser.declared_name()?.to_string();
+            if !parser.eat("ASC") && parser.eat("DESC") {
+                return Err(parser.not_allowed(start, "Buckets can only be sorted upwards."));
+            }
+            Ok(name)
+        };
+        let sorted =
+            self.after("SORTED BY", |parser| parser.parenthesized(|parser| parser.list(sort_column)))?;
+        self.expect("INTO")?;
+        let count = self.peek().text.parse().map_err(|_| self.expected("a whole number"))?;
+        self.advance();
+        self.expect("BUCKETS")?;
+        if !(1..=MOST_BUCKETS).contains(&count) {
+            let message = format!("A table has from 1 to {MOST_BUCKETS} buckets.");
+            return Err(self.error_from(start, "INVALID_BUCKET_COUNT", message));
+        }
+        Ok(Buckets { count, columns, sort_columns: sorted.unwrap_or_default() })
     }
 }
 
@@ -123,8 +145,8 @@ mod tests {
             (table.provider.as_deref(), table.storage.location.as_deref()),
             (Some("hive"), Some("here"))
         );
-        assert_eq!((&*table.column_comments["a"], table.comment.as_deref()), ("key", Some("all")));
-        assert!(table.storage.is_parquet());
+        assert_eq!((&*table.columns.comments["a"], table.comment.as_deref()), ("key", Some("all")));
+        assert_eq!(table.storage.stand_in(), Some("parquet"));
     }
 
     #[test]
@@ -132,6 +154,6 @@ mod tests {
         assert_eq!(refusal("CREATE TABLE t (a INT) COMMENT 'a' COMMENT 'b'"), "DUPLICATE_CLAUSES");
         assert_eq!(refusal("CREATE TABLE t (a INT) AS SELECT 1"), "COLUMNS_IN_CREATE_TABLE_AS_SELECT");
         assert_eq!(refusal("CREATE EXTERNAL TABLE t (a INT)"), "CREATE_EXTERNAL_TABLE_WITHOUT_LOCATION");
-        assert_eq!(refusal("CREATE TABLE t (a INT) PARTITIONED BY (a)"), "NOT_IMPLEMENTED");
+        assert_eq!(refusal("CREATE TABLE t (a INT) PARTITIONED BY (a, b INT)"), "OPERATION_NOT_ALLOWED");
     }
 }

@@ -1,14 +1,13 @@
 //! `SHOW FUNCTIONS` and `DESCRIBE FUNCTION`.
 
-use catalyst_logical::Command;
-use catalyst_logical::command::ShowFunctions;
+use catalyst_logical::command::{Describe, ShowFunctions};
 use catalyst_types::Result;
 
 use crate::parser::Parser;
 
 impl Parser<'_> {
     /// `[USER | SYSTEM | ALL] FUNCTIONS [IN database] [[LIKE] pattern]`.
-    pub(super) fn show_functions(&mut self) -> Result<Command> {
+    pub(super) fn show_functions(&mut self) -> Result<ShowFunctions> {
         let start = self.start();
         let scope = (!self.sees("FUNCTIONS")).then(|| self.advance().text.to_ascii_uppercase());
         let (built_in, registered) = match scope.as_deref() {
@@ -21,7 +20,7 @@ impl Parser<'_> {
             }
         };
         self.expect("FUNCTIONS")?;
-        let mut database = self.eat_any(&["FROM", "IN"]).then(|| self.qualified_name()).transpose()?;
+        let mut database = self.in_database()?;
         let has_pattern = self.eat("LIKE") || self.sees_string() || self.peek().is_name();
         let pattern = if !has_pattern {
             None
@@ -34,11 +33,11 @@ impl Parser<'_> {
             database = database.or(Some(parts).filter(|parts| !parts.is_empty()));
             pattern
         };
-        Ok(Command::ShowFunctions(ShowFunctions { built_in, registered, database, pattern }))
+        Ok(ShowFunctions { built_in, registered, database, pattern })
     }
 
     /// `[EXTENDED] name`, where the name may be a string or an operator.
-    pub(super) fn describe_function(&mut self) -> Result<Command> {
+    pub(super) fn describe_function(&mut self) -> Result<Describe> {
         let extended = !self.ahead(1).is_any(&["", ";"]) && self.eat("EXTENDED");
         let name = if self.sees_string() {
             vec![self.string()?.into()]
@@ -47,6 +46,6 @@ impl Parser<'_> {
         } else {
             vec![self.advance().text.into()]
         };
-        Ok(Command::DescribeFunction { name, extended })
+        Ok(Describe::Function { name, extended })
     }
 }

@@ -55,13 +55,20 @@ impl Parser<'_> {
         }
         self.eat("TABLE");
         let table = self.qualified_name()?;
-        self.refuse(&["PARTITION"], "partitioned tables")?;
         self.refuse(&["WITH ("], "options on a table")?;
+        let (start, partition) = (self.start(), self.open_partition_spec()?);
+        let if_partition_not_exists = !partition.is_empty() && self.eat("IF NOT EXISTS");
+        if if_partition_not_exists && !(overwrite && partition.open.is_empty()) {
+            let message = "IF NOT EXISTS is for an overwrite that gives every partition column a value.";
+            return Err(self.not_allowed(start, message));
+        }
         let by_name = self.eat("BY NAME");
         let columns = if by_name { Vec::new() } else { self.column_names()? };
         self.refuse(&["REPLACE", "AS"], "INSERT ... REPLACE")?;
         Ok(Command::InsertIntoStatement(InsertIntoStatement {
             table,
+            partition,
+            if_partition_not_exists,
             columns,
             by_name,
             query: query(self)?,

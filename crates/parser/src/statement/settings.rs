@@ -16,7 +16,9 @@ impl Parser<'_> {
             });
         }
         if !self.ahead(1).is_any(&["", "=", ".", ":"]) {
-            self.refuse(&["VAR", "VARIABLE"], "SQL variables")?;
+            if self.eat_any(&["VAR", "VARIABLE"]) {
+                return self.set_variables().map(Command::Variables);
+            }
             self.refuse(&["CATALOG", "ROLE"], "SET CATALOG and SET ROLE")?;
         }
         self.refuse(&["- v"], "SET -v")?;

@@ -1,10 +1,11 @@
-//! The clauses that say how files are stored: Hive's `ROW FORMAT` and `STORED AS`, and lists of properties.
+//! The clauses that say how files are stored: Hive's `ROW FORMAT` and `STORED AS`.
 
 use catalyst_logical::{HiveFormat, Properties, Storage};
 use catalyst_types::{Error, Result};
 
-use crate::lexer::TokenKind;
 use crate::parser::Parser;
+
+const WITH_OWN_SERDE: [HiveFormat; 3] = [HiveFormat::PARQUET, HiveFormat::ORC, HiveFormat::AVRO];
 
 impl Parser<'_> {
     pub(super) fn sees_hive_format(&self) -> bool {
@@ -24,11 +25,14 @@ impl Parser<'_> {
                 storage.serde = Some(HiveFormat::TEXT.serde.into());
                 self.delimiters(&mut storage.properties)?;
             }
-            if storage.input_format.as_deref() == Some(HiveFormat::PARQUET.input_format) {
-                return Err(parquet_has_no_row_format());
+            if WITH_OWN_SERDE
+                .iter()
+                .any(|format| storage.input_format.as_deref() == Some(format.input_format))
+            {
+                return Err(takes_no_row_format());
             }
         }
-        self.refuse_keywords(&["STORED BY"])?;
+        self.refuse_hive_only(&["STORED BY"])?;
         if self.eat("STORED AS") { self.file_format(storage) } else { Ok(()) }
     }
 
@@ -43,7 +47,9 @@ impl Parser<'_> {
         let unknown =
             || Err(Error::new("INVALID_FILE_FORMAT", format!("Hive has no file format called {name}.")));
         let format = match HiveFormat::named(&name).unwrap_or_else(unknown) {
-            Ok(HiveFormat::PARQUET) if storage.serde.is_some() => Err(parquet_has_no_row_format()),
+            Ok(format) if WITH_OWN_SERDE.contains(&format) && storage.serde.is_some() => {
+                Err(takes_no_row_format())
+            }
             format => format,
         };
         *storage = storage.clone().or_format(format.map_err(|error| error.at(self.span_from(start)))?);
@@ -73,39 +79,6 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// `(key [=] value, ...)`.
-    pub(super) fn properties(&mut self) -> Result<Properties> {
-        let mut properties = Properties::new();
-        let property = |parser: &mut Self| {
-            let start = parser.start();
-            let key = if parser.sees_string() {
-                parser.single_string()?
-            } else {
-                parser.qualified_name()?.join(".")
-            };
-            parser.eat("=");
-            match properties.insert(key.clone(), parser.property_value()?) {
-                Some(_) => Err(parser.error_from(start, "DUPLICATE_KEY", format!("`{key}` is given twice."))),
-                None => Ok(()),
-            }
-        };
-        self.parenthesized(|parser| parser.list(property))?;
-        Ok(properties)
-    }
-
-    fn property_value(&mut self) -> Result<String> {
-        let value = if self.peek().kind == TokenKind::Number || self.sees_any(&["TRUE", "FALSE"]) {
-            self.advance().text.to_ascii_lowercase()
-        } else if self.ahead(1).kind == TokenKind::Number && self.eat("-") {
-            format!("-{}", self.advance().text)
-        } else if self.sees_string() || self.sees_any(&["", ",", ")"]) {
-            self.string()?
-        } else {
-            return Err(self.not_implemented("an expression as the value of an option"));
-        };
-        Ok(value)
-    }
-
     /// Makes the `path` option the location, which must not have been given in another way too.
     pub(super) fn move_path_option(&self, start: usize, storage: &mut Storage) -> Result<()> {
         for (_, path) in storage.properties.extract_if(.., |key, _| key.eq_ignore_ascii_case("path")) {
@@ -121,6 +94,6 @@ impl Parser<'_> {
     }
 }
 
-fn parquet_has_no_row_format() -> Error {
-    Error::new("INCOMPATIBLE_ROW_FORMAT", "Parquet has its own serde, so it takes no ROW FORMAT.")
+fn takes_no_row_format() -> Error {
+    Error::new("INCOMPATIBLE_ROW_FORMAT", "This file format has its own serde, so it takes no ROW FORMAT.")
 }

@@ -42,9 +42,12 @@ macro_rules! expressions {
         }
         match $kind {
             Project { list, .. }
-            | FileScan(crate::FileScan { data_filters: list, .. })
+            | HiveTableScan(crate::HiveTableScan { partition_filters: list, .. })
             | Exchange { shuffle: Shuffle::Hash { keys: list, .. }, .. }
             | BroadcastExchange { keys: list, .. } => Each::into_iter(list).collect(),
+            FileScan(crate::FileScan { data_filters, partition_filters, .. }) => {
+                Each::into_iter(data_filters).chain(partition_filters).collect()
+            }
             Filter { condition: only, .. }
             | Sample { keeps: only, .. }
             | Generate { generator: only, .. } => vec![only],

@@ -105,8 +105,11 @@ impl Fingerprints {
 fn expressions(plan: &SparkPlan) -> Vec<Expr> {
     match plan.kind() {
         // As one condition, whose canonical form does not depend on the order of its terms.
-        FileScan(scan) => Vec::from_iter(Expr::all_of(scan.data_filters.clone())),
-        HiveTableScan(scan) => Expr::columns(&scan.output),
+        FileScan(_) => Vec::from_iter(Expr::all_of(plan.expressions().into_iter().cloned())),
+        HiveTableScan(scan) => Expr::columns(&scan.output)
+            .into_iter()
+            .chain(Expr::all_of(scan.partition_filters.clone()))
+            .collect(),
         Generate { generator, required, .. } => [vec![generator.clone()], Expr::columns(required)].concat(),
         _ => plan.expressions().into_iter().cloned().collect(),
     }

@@ -199,13 +199,19 @@ fn details(plan: &SparkPlan, arguments: &str, conf: &SqlConf) -> Vec<String> {
             let logical = Plan::from(PlanKind::Range(range.clone()));
             vec![output, field("Arguments", logical.describe(conf))]
         }
-        FileScan(scan) => vec![
-            output,
-            field("Batched", scan.batched),
-            field("Location", format!("InMemoryFileIndex [file:{}]", scan.source.location)),
-            field("PushedFilters", scan::pushed_filters(scan)),
-            field("ReadSchema", scan::read_schema(scan)),
-        ],
+        FileScan(scan) => {
+            let (index, locations) = scan::file_index(scan);
+            let more = (locations.len() > 1).then(|| format!("... {} entries", locations.len() - 1));
+            let location = format!("{index} [{}]", join(locations.first().into_iter().chain(&more), ", "));
+            let filters = [
+                ("PartitionFilters", format!("[{}]", join(&scan.partition_filters, ", "))),
+                ("PushedFilters", scan::pushed_filters(scan)),
+            ];
+            let filters =
+                filters.into_iter().filter(|(_, list)| list != "[]").map(|(label, list)| field(label, list));
+            let first = [output, field("Batched", scan.batched), field("Location", location)];
+            first.into_iter().chain(filters).chain([field("ReadSchema", scan::read_schema(scan))]).collect()
+        }
         UnionLoop { id, limit, .. } => vec![field("Loop id", id), output, field("Limit", or_none(limit))],
         Project { list: items, child } => vec![list("Output", items), list("Input", child.output())],
         Filter { condition, .. } => with_input(vec![field("Condition ", condition)]),

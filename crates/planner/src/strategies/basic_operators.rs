@@ -122,7 +122,7 @@ fn repartition(
 
 #[cfg(test)]
 mod tests {
-    use catalyst_logical::command::{InsertIntoDataSourceDirCommand, InsertIntoHiveDirCommand};
+    use catalyst_logical::command::{InsertIntoDataSourceDirCommand, InsertIntoHiveDirCommand, SaveMode};
     use catalyst_logical::{Command, Storage};
     use catalyst_tree::TreeNode;
 
@@ -144,7 +144,13 @@ mod tests {
             "Execute GlobalLimit Exchange LocalLimit Range"
         );
 
-        let csv = InsertIntoDataSourceDirCommand { storage, provider: "csv".into(), query, overwrite: true };
+        let csv = InsertIntoDataSourceDirCommand {
+            storage,
+            provider: "csv".into(),
+            partition_columns: Vec::new(),
+            query,
+            mode: SaveMode::Overwrite,
+        };
         let expected = "\
 Execute InsertIntoDataSourceDirCommand
    +- InsertIntoDataSourceDirCommand Storage(), csv, true

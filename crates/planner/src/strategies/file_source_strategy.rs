@@ -2,12 +2,12 @@
 //!
 //! The scan reads only the columns that are used, in the order that the files have them. It is told of the
 //! conditions, so that it can skip blocks of rows that fail them. It may not skip them all, so the `Filter`
-//! stays.
+//! stays, but for the conditions on partition columns, which rule out whole directories.
 
 use std::sync::Arc;
 
-use catalyst_expressions::{Attribute, Expr, ExprSet};
-use catalyst_logical::FileSource;
+use catalyst_expressions::{Attribute, AttributeSet, Expr, ExprSet};
+use catalyst_logical::{FileSource, implied_for};
 use catalyst_types::SqlConf;
 use catalyst_types::settings::WHOLE_STAGE_CODEGEN;
 use hashbrown::HashMap;
@@ -22,20 +22,28 @@ pub(super) fn plan(
     mut operation: ScanOperation,
     conf: &SqlConf,
 ) -> SparkPlan {
+    let partition_columns = source.partitioned_by.as_ref().map_or(Vec::new(), |by| by.among(columns));
+    let data_columns: AttributeSet =
+        columns.iter().filter(|column| !partition_columns.contains(column)).collect();
     let used = operation.references();
-    let output: Vec<Attribute> = columns.iter().filter(|column| used.contains(column)).cloned().collect();
-    let terms = operation.take_terms();
+    let read = columns.iter().filter(|column| used.contains(column) && data_columns.contains(column));
+    let output: Vec<Attribute> = read.chain(&partition_columns).cloned().collect();
+    let (partition_filters, terms) = operation.take_partition_filters(&partition_columns);
 
     // A query may spell a name in any letter case, but a reader looks for the one in the file.
     let declared: HashMap<_, _> = columns.iter().map(|column| (column.id, &column.name)).collect();
     let respell = |term: &Expr| {
         term.replace_attributes(|column| Some(column.with_name(declared[&column.id].clone()).into()))
     };
-    let data_filters = terms.iter().filter(|term| term.is_deterministic()).map(respell).collect();
+    let on_data = terms
+        .iter()
+        .filter(|term| term.is_deterministic())
+        .filter_map(|term| implied_for(term, &data_columns));
+    let data_filters = on_data.map(|term| respell(&term)).collect();
+    let partition_filters = partition_filters.iter().map(respell).collect();
 
-    let batched =
-        source.provider == "parquet" && conf.get(&WHOLE_STAGE_CODEGEN) && !has_too_many_fields(&output);
-    let scan = FileScan { source: source.clone(), output, data_filters, batched };
+    let batched = source.is_columnar() && conf.get(&WHOLE_STAGE_CODEGEN) && !has_too_many_fields(&output);
+    let scan = FileScan { source: source.clone(), output, data_filters, partition_filters, batched };
     operation.over(ExprSet::from_iter(terms), SparkPlanKind::FileScan(scan).into())
 }
 

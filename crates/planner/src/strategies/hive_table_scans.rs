@@ -1,35 +1,43 @@
 //! Plans the reading of a Hive table.
 //!
-//! A serde knows nothing of conditions, but it can give columns in any order. So if a query only picks
-//! columns, the scan gives exactly those, and the projection above it is redundant.
+//! Conditions on partition columns rule out whole directories. A serde knows nothing of the others, but it can give
+//! columns in any order. So if a query only picks columns, the scan gives exactly those, and the projection above it is redundant.
 
 use std::sync::Arc;
 
 use catalyst_expressions::{Attribute, AttributeSet, Expr};
-use catalyst_logical::CatalogTable;
+use catalyst_logical::{CatalogTable, PartitionedBy};
 
 use super::scan_operation::ScanOperation;
 use crate::{HiveTableScan, SparkPlan, SparkPlanKind};
 
 pub(super) fn plan(
     table: &Arc<CatalogTable>,
+    partitioned_by: &Option<PartitionedBy>,
     columns: &[Attribute],
     mut operation: ScanOperation,
 ) -> SparkPlan {
+    let (partition_filters, terms) = operation.take_partition_filters(&columns[table.data_fields().len()..]);
+    let mentions =
+        || operation.list.iter().chain(&terms).chain(&operation.conditions).flat_map(Expr::attributes);
     let picked: Option<Vec<&Attribute>> = operation.list.iter().map(Expr::as_attribute).collect();
     let output = match picked {
-        Some(picked) if operation.references() == picked.iter().copied().collect() => picked,
+        Some(picked) if mentions().collect::<AttributeSet>() == picked.iter().copied().collect() => picked,
         _ => {
             let mut seen = AttributeSet::default();
-            let mentions = operation.list.iter().chain(&operation.conditions).flat_map(Expr::attributes);
-            let mut used: Vec<&Attribute> = mentions.filter(|column| seen.insert(column)).collect();
+            let mut used: Vec<&Attribute> = mentions().filter(|column| seen.insert(column)).collect();
             used.sort_by_key(|column| (&column.name, column.id));
             used
         }
     };
     let output = output.into_iter().cloned().collect();
-    let scan = HiveTableScan { table: table.clone(), table_columns: columns.to_vec(), output };
-    let terms = operation.take_terms();
+    let scan = HiveTableScan {
+        table: table.clone(),
+        table_columns: columns.to_vec(),
+        output,
+        partitioned_by: partitioned_by.clone(),
+        partition_filters,
+    };
     operation.over(terms, SparkPlanKind::HiveTableScan(scan).into())
 }
 

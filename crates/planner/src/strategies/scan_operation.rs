@@ -4,8 +4,8 @@
 //! SELECT item FROM orders WHERE price > 1  -- reads two columns, and tells the reader about the condition
 //! ```
 
-use catalyst_expressions::{AttributeSet, Expr};
-use catalyst_logical::{Plan, PlanKind};
+use catalyst_expressions::{Attribute, AttributeSet, Expr, ExprSet};
+use catalyst_logical::{PartitionedBy, Plan, PlanKind};
 use catalyst_types::Result;
 
 use super::{file_source_strategy, hive_table_scans};
@@ -41,6 +41,15 @@ impl ScanOperation {
         self.conditions.drain(..count).flat_map(|condition| condition.conjuncts()).collect()
     }
 
+    /// Like [`take_terms`](Self::take_terms), and gives first the conditions that prune by the partition `columns`.
+    /// Pruning is exact, so the terms that read nothing else are not checked again.
+    pub fn take_partition_filters(&mut self, columns: &[Attribute]) -> (Vec<Expr>, Vec<Expr>) {
+        let mut terms = self.take_terms();
+        let filters = ExprSet::from_iter(PartitionedBy::conditions(&terms, columns));
+        terms.retain(|term| !filters.contains(term));
+        (filters.into_iter().collect(), terms)
+    }
+
     /// The columns that it reads.
     pub fn references(&self) -> AttributeSet {
         self.list.iter().chain(&self.conditions).flat_map(Expr::attributes).collect()
@@ -65,9 +74,12 @@ pub(super) fn plan(planner: &Planner, top: &Plan) -> Result<SparkPlan> {
             ScanOperation::collect(input, &mut operators),
             &planner.conf,
         ),
-        PlanKind::HiveTableRelation { table, output, .. } => {
-            hive_table_scans::plan(table, output, ScanOperation::collect(input, &mut operators))
-        }
+        PlanKind::HiveTableRelation { table, partitioned_by, output, .. } => hive_table_scans::plan(
+            table,
+            partitioned_by,
+            output,
+            ScanOperation::collect(input, &mut operators),
+        ),
         _ => planner.plan(input)?,
     };
     Ok(operators.into_iter().rev().fold(bottom, |child, operator| match operator.kind() {

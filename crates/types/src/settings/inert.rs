@@ -7,6 +7,7 @@ const RESERVED: &[&str] =
 /// Keys that start like this only tune a cluster, or an implementation that this engine does not have.
 const TUNING: &[&str] = &[
     "hive.auto.convert.",
+    "hive.exec.max.",
     "hive.exec.parallel",
     "hive.exec.reducers.",
     "hive.execution.engine",
@@ -38,6 +39,7 @@ const TUNING: &[&str] = &[
 /// Settings of which only one value is built.
 const FIXED: &[(&str, &str)] = &[
     ("hive.default.fileformat", "textfile"),
+    ("hive.exec.dynamic.partition", "true"),
     ("spark.sql.ansi.enforceReservedKeywords", "false"),
     ("spark.sql.caseSensitive", "false"),
     ("spark.sql.catalogImplementation", "hive"),
@@ -45,6 +47,7 @@ const FIXED: &[(&str, &str)] = &[
     ("spark.sql.constraintPropagation.enabled", "true"),
     ("spark.sql.files.ignoreCorruptFiles", "false"),
     ("spark.sql.files.ignoreMissingFiles", "false"),
+    ("spark.sql.hive.convertMetastoreOrc", "true"),
     ("spark.sql.hive.convertMetastoreParquet", "true"),
     ("spark.sql.join.preferSortMergeJoin", "true"),
     ("spark.sql.legacy.allowParameterlessCount", "false"),

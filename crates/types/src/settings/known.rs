@@ -41,6 +41,16 @@ settings! {
     DEFAULT_DATA_SOURCE: String = "spark.sql.sources.default", "parquet";
     /// Which casts an `INSERT` adds by itself.
     STORE_ASSIGNMENT_POLICY: StorePolicy = "spark.sql.storeAssignmentPolicy", "ANSI";
+    /// Which partitions an `INSERT OVERWRITE` replaces.
+    PARTITION_OVERWRITE_MODE: PartitionOverwriteMode = "spark.sql.sources.partitionOverwriteMode", "STATIC";
+    /// Whether the partition columns that are found in a directory's names get types other than `STRING`.
+    PARTITION_TYPE_INFERENCE: bool = "spark.sql.sources.partitionColumnTypeInference.enabled", "true";
+    /// Whether an insert into a Hive table must give a value to its first partition column.
+    HIVE_DYNAMIC_PARTITION_MODE: HiveDynamicPartitionMode = "hive.exec.dynamic.partition.mode", "strict";
+    /// Whether a view can say `WITH SCHEMA`. If not, every view is bound to its types.
+    VIEW_SCHEMA_BINDING: bool = "spark.sql.legacy.viewSchemaBindingMode", "true";
+    /// Whether a view that does not say otherwise casts to its types, rather than being bound to them.
+    VIEW_SCHEMA_COMPENSATION: bool = "spark.sql.legacy.viewSchemaCompensation", "true";
 
     /// Whether `"text"` is a name rather than a string, in ANSI mode.
     DOUBLE_QUOTED_IDENTIFIERS: bool = "spark.sql.ansi.doubleQuotedIdentifiers", "false";
@@ -198,6 +208,48 @@ impl SettingValue for RebaseMode {
             CtePrecedence::Corrected => RebaseMode::Corrected,
             CtePrecedence::Legacy => RebaseMode::Legacy,
             CtePrecedence::Exception => RebaseMode::Exception,
+        })
+    }
+}
+
+/// Which partitions an `INSERT OVERWRITE` replaces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PartitionOverwriteMode {
+    /// All that match its `PARTITION` clause.
+    Static,
+    /// Only those that it has rows for.
+    Dynamic,
+}
+
+impl SettingValue for PartitionOverwriteMode {
+    const EXPECTED: &str = "STATIC or DYNAMIC";
+
+    fn parse(text: &str) -> Option<PartitionOverwriteMode> {
+        Some(match text.trim().to_ascii_uppercase().as_str() {
+            "STATIC" => PartitionOverwriteMode::Static,
+            "DYNAMIC" => PartitionOverwriteMode::Dynamic,
+            _ => return None,
+        })
+    }
+}
+
+/// Whether the rows of an insert into a Hive table may choose all of their partition columns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HiveDynamicPartitionMode {
+    /// The statement must choose the first.
+    Strict,
+    /// They may.
+    Nonstrict,
+}
+
+impl SettingValue for HiveDynamicPartitionMode {
+    const EXPECTED: &str = "strict or nonstrict";
+
+    fn parse(text: &str) -> Option<HiveDynamicPartitionMode> {
+        Some(match text.trim().to_ascii_lowercase().as_str() {
+            "strict" => HiveDynamicPartitionMode::Strict,
+            "nonstrict" => HiveDynamicPartitionMode::Nonstrict,
+            _ => return None,
         })
     }
 }

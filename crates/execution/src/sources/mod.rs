@@ -1,10 +1,15 @@
-//! Finds the reader and writer for a data source or a table.
+//! Finds the files of a data source or a table, and the reader and writer for them.
+
+mod discovery;
+mod partition_index;
 
 use std::sync::Arc;
 
 use catalyst_formats::{FileFormat, TableDescription, data_source, hive_format};
 use catalyst_logical::{CatalogTable, FileSource, HiveFormat};
-use catalyst_types::{Result, SqlConf};
+use catalyst_types::{Field, Result, Schema, SqlConf};
+pub(crate) use discovery::Discovery;
+pub(crate) use partition_index::{Origin, PartitionFiles, PartitionIndex};
 
 /// The format of a data source's files.
 pub(crate) fn source_format(source: &FileSource, conf: &SqlConf) -> Result<Arc<dyn FileFormat>> {
@@ -17,6 +22,11 @@ pub(crate) fn table_format(table: &CatalogTable, conf: &SqlConf) -> Result<Arc<d
         Some(provider) if !table.is_hive() => data_source(provider, &table.storage.properties, conf),
         _ => hive_format(&hive_description(table), conf),
     }
+}
+
+/// The columns of a table's files. The lengths of `CHAR` and `VARCHAR` columns belong to the table, and not to them.
+pub(crate) fn stored_schema(table: &CatalogTable) -> Schema {
+    table.data_fields().iter().map(|field| Field { lengths: None, ..field.clone() }).collect()
 }
 
 /// What a serde is told about a table. A table property overrides a serde property of the same name.

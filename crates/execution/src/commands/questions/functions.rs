@@ -5,8 +5,8 @@ use catalyst_expressions::Name;
 use catalyst_logical::command::ShowFunctions;
 use catalyst_types::{Result, Row};
 
-use super::CommandContext;
-use super::describe::matching;
+use super::listings::Pattern;
+use crate::CommandContext;
 
 pub(super) fn list(show: &ShowFunctions, cx: &CommandContext) -> Result<Vec<Row>> {
     if let Some(database) = &show.database {
@@ -16,7 +16,8 @@ pub(super) fn list(show: &ShowFunctions, cx: &CommandContext) -> Result<Vec<Row>
     let registered = cx.catalog().functions().registered().into_iter().filter(|_| show.registered);
     let mut names: Vec<String> = built_in.chain(registered).map(|function| function.name.into()).collect();
     names.sort();
-    Ok(matching(names, show.pattern.as_deref()).map(|name| vec![name.into()]).collect())
+    let pattern = Pattern::new(show.pattern.as_deref());
+    Ok(names.into_iter().filter(|name| pattern.matches(name)).map(|name| vec![name.into()]).collect())
 }
 
 pub(super) fn describe(name: &[Name], extended: bool, cx: &CommandContext) -> Result<Vec<Row>> {
