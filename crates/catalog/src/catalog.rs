@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use catalyst_expressions::Name;
 use catalyst_logical::{CatalogTable, TableName};
+use catalyst_types::settings::without_secrets;
 use catalyst_types::text::quote_parts;
 use catalyst_types::{Error, Result, bail};
 
@@ -155,7 +156,8 @@ impl Catalog {
 
     /// The error for a name that is neither a table nor a view.
     pub fn not_found(parts: &[Name]) -> Error {
-        Error::new("TABLE_OR_VIEW_NOT_FOUND", format!("There is no table or view {}.", quote_parts(parts)))
+        let name = without_secrets(&quote_parts(parts));
+        Error::new("TABLE_OR_VIEW_NOT_FOUND", format!("There is no table or view {name}."))
     }
 }
 

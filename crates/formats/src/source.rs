@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use catalyst_records::Options;
+use catalyst_types::settings::is_for_file_systems;
 use catalyst_types::{Error, Result, SqlConf, bail};
 
 use crate::{FileFormat, avro::Avro, csv::Csv, json::Json, orc::Orc, parquet::Parquet, text::Text};
@@ -47,5 +48,9 @@ pub fn data_source(
         ),
     };
     options.refuse(&UNBUILT)?;
+    // Spark hands these to the file system, so ignoring one could send data to another server.
+    if let Some(key) = options.keys().filter(|key| is_for_file_systems(key)).min() {
+        return Err(Error::not_implemented(format!("{key} as an option (give it with SET or --conf)")));
+    }
     Ok(format)
 }

@@ -7,18 +7,15 @@ use std::hash::{Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use catalyst_types::SqlConf;
-
 use crate::system::FileSystem;
 use crate::system::local::Local;
-use crate::{FileSystems, Result};
 
 /// How many symbolic links may lead to each other, as on Linux.
 const MAX_LINKS: usize = 40;
 
 /// A file system, and the absolute path of something in it that may not exist yet.
 ///
-/// A local one displays as a plain path, and any other as a URI. [`FileSystems::stored`] reads that text back.
+/// A local one displays as a plain path, and any other as a URI. [`FileSystems::stored`](crate::FileSystems::stored) reads that text back.
 #[derive(Clone)]
 pub struct Location {
     system: Arc<dyn FileSystem>,
@@ -26,25 +23,6 @@ pub struct Location {
 }
 
 impl Location {
-    /// [`FileSystems::locate`] with no settings.
-    pub fn parse(text: &str, working_directory: &Path) -> Result<Location> {
-        FileSystems::new(&SqlConf::default(), working_directory).stored(text).and_then(Location::only_local)
-    }
-
-    /// [`FileSystems::locate_target`] with no settings.
-    pub fn parse_target(text: &str, working_directory: &Path) -> Result<Location> {
-        FileSystems::new(&SqlConf::default(), working_directory).locate_target(text, true)
-    }
-
-    fn only_local(self) -> Result<Location> {
-        if self.is_local() { Ok(self) } else { Err(crate::Error::NotImplemented(format!("files at {self}"))) }
-    }
-
-    /// Whether anything is here, on this machine.
-    pub fn exists(&self) -> bool {
-        self.path.exists()
-    }
-
     /// As in Hadoop, `..` drops the name before it.
     pub(crate) fn new(system: Arc<dyn FileSystem>, path: &Path) -> Location {
         Location { system, path: follow(PathBuf::from("/"), path, &mut 0) }

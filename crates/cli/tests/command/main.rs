@@ -2,9 +2,12 @@
 
 mod page;
 mod plan;
+mod secrets;
+mod servers;
 mod shell;
 mod snapshot;
 mod sql;
+mod start_up;
 mod warehouse;
 
 use std::fs;
@@ -13,12 +16,12 @@ use std::process::{Child, Command, Output, Stdio};
 
 use tempfile::TempDir;
 
-/// A directory, and the subcommand that is run in it.
-struct Sandbox(TempDir, &'static str);
+/// A directory, the subcommand that is run in it, and variables for its environment.
+struct Sandbox(TempDir, &'static str, Vec<(&'static str, String)>);
 
 impl Sandbox {
     fn of(subcommand: &'static str) -> Sandbox {
-        Sandbox(TempDir::new().unwrap(), subcommand)
+        Sandbox(TempDir::new().unwrap(), subcommand, Vec::new())
     }
 
     fn with_file(self, name: &str, contents: impl AsRef<[u8]>) -> Sandbox {
@@ -26,8 +29,13 @@ impl Sandbox {
         self
     }
 
+    fn with_variable(mut self, name: &'static str, value: &str) -> Sandbox {
+        self.2.push((name, value.into()));
+        self
+    }
+
     fn then(self, subcommand: &'static str) -> Sandbox {
-        Sandbox(self.0, subcommand)
+        Sandbox(self.0, subcommand, self.2)
     }
 
     fn read(&self, name: &str) -> String {
@@ -43,7 +51,7 @@ impl Sandbox {
 
     fn spawn(&self, args: &[&str]) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_catalyst"));
-        command.arg(self.1).args(args).current_dir(&self.0).env("HOME", self.0.path());
+        command.arg(self.1).args(args).current_dir(&self.0).env("HOME", self.0.path()).envs(self.2.clone());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 

@@ -2,6 +2,7 @@
 
 use catalyst_tree::join;
 use catalyst_types::SqlConf;
+use catalyst_types::settings::shown_value;
 use catalyst_types::text::quote_parts;
 
 use super::{bracketed, shown_location};
@@ -121,7 +122,9 @@ impl Command {
             Variables(_) => String::new(),
             Show(show) => shown(show).1,
             Describe(describe) => described(describe).1,
-            Set { key: Some(key), value: Some(value) } => format!("({key},Some({value}))"),
+            Set { key: Some(key), value: Some(value) } => {
+                format!("({key},Some({}))", shown_value(key, value))
+            }
             Set { key, .. } => join(key.iter().map(|key| format!("({key},None)")), ""),
             Reset { key } => join(key, ""),
             Explain { mode, .. } => format!("{mode:?}Mode"),

@@ -9,7 +9,7 @@ use std::fmt::{self, Display};
 use catalyst_expressions::{Expr, ExprId, Form, SortOrder, WindowFunction};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
-use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS};
+use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS, without_secrets};
 use catalyst_types::text::{quote_if_needed, quote_parts};
 
 pub use literal::literal_sql;
@@ -111,7 +111,9 @@ impl Plan {
             .to_string()
         };
         match self.kind() {
-            UnresolvedRelation(name) => format!("UnresolvedRelation [{}], [], false", name.join(", ")),
+            UnresolvedRelation(name) => {
+                format!("UnresolvedRelation [{}], [], false", without_secrets(&name.join(", ")))
+            }
             UnresolvedInlineTable { names, rows } => line(
                 "UnresolvedInlineTable",
                 &[bracketed(names, conf), bracketed(rows.iter().map(|row| bracketed(row, conf)), conf)],

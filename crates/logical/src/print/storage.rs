@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use catalyst_tree::join;
+use catalyst_types::settings::{shown_value, without_secrets};
 
 use crate::Storage;
 
@@ -12,9 +13,10 @@ impl Display for Storage {
         if properties.len() > 4 {
             properties.sort_by_cached_key(|(key, _)| position_in_scala_map(key, self.properties.keys()));
         }
-        let properties = join(properties.iter().map(|(key, value)| format!("{key}={value}")), ", ");
+        let properties =
+            join(properties.iter().map(|(key, value)| format!("{key}={}", shown_value(key, value))), ", ");
         let parts = [
-            ("Location", self.location.as_deref().map(tidy)),
+            ("Location", self.location.as_deref().map(|location| tidy(&without_secrets(location)))),
             ("Serde Library", self.serde.clone()),
             ("InputFormat", self.input_format.clone()),
             ("OutputFormat", self.output_format.clone()),

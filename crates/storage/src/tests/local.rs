@@ -19,7 +19,7 @@ impl Scratch {
     }
 
     fn at(&self, path: &str) -> Location {
-        Location::parse(path, self.0.path()).unwrap()
+        self.0.path().join(path).into()
     }
 
     fn link(&self, name: &str, destination: &str) {
@@ -37,9 +37,8 @@ fn holding(staging: Result<Staging>, name: &str) -> Staging {
 
 #[test]
 fn paths_are_literal() {
-    let parse = |text| {
-        Location::parse_target(text, "/w".as_ref()).map(|at| at.to_string()).map_err(|e| e.condition())
-    };
+    let systems = FileSystems::new(&Default::default(), "/w".as_ref());
+    let parse = |text| systems.locate_target(text, true).map(|at| at.to_string()).map_err(|e| e.condition());
     for text in
         ["a%20 b", "./x/../a%20 b/", "file:/w/a%20 b", "FILE:///w//a%20 b", "file://localhost/w/a%20 b"]
     {

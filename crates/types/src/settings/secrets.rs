@@ -21,7 +21,8 @@ pub fn shown_value(key: &str, value: &str) -> String {
 
 /// SQL or a path as it may be shown, with a star for each byte of a secret, so that positions in it stay right.
 ///
-/// The secrets are the login in a file system's URI, and the value after a secret key that is `SET` or is one of `fs.*`.
+/// The secrets are the login in a file system's URI, and the value after a secret key that is `SET`, is one of `fs.*`,
+/// or is in a list of options or properties.
 pub fn without_secrets(text: &str) -> String {
     let mut shown = text.to_string();
     for secret in logins(text).chain(secret_values(text)) {
@@ -44,22 +45,31 @@ fn logins(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn secret_values(text: &str) -> impl Iterator<Item = Range<usize>> {
     let is_in_key = |c: char| c.is_ascii_alphanumeric() || "._-:".contains(c);
-    let mut follows_set = false;
+    let (mut follows_set, mut is_in_list) = (false, false);
     text.split(move |c| !is_in_key(c)).filter(|word| !word.is_empty()).filter_map(move |word| {
-        let is_set = std::mem::replace(&mut follows_set, word.eq_ignore_ascii_case("SET"));
-        if !(is_set || word.starts_with("fs.") || word.contains(".fs.")) || !is_secret(word) {
+        let upper = word.to_ascii_uppercase();
+        let is_set = std::mem::replace(&mut follows_set, upper == "SET");
+        is_in_list = upper == "OPTIONS" || upper.ends_with("PROPERTIES") || (is_in_list && upper != "SELECT");
+        let is_setting = is_set || word.starts_with("fs.") || word.contains(".fs.");
+        if !(is_setting || is_in_list) || !is_secret(word) {
             return None;
         }
         let after_key = &text[word.as_ptr().addr() - text.as_ptr().addr() + word.len()..];
         let after_key = after_key.strip_prefix(['\'', '"', '`']).unwrap_or(after_key).trim_start();
         let assigned = after_key.strip_prefix('=').map(str::trim_start);
-        let (value, ends) = match assigned.unwrap_or(after_key) {
-            value if let Some(quoted) = value.strip_prefix('\'') => (quoted, ['\'', '\n']),
-            value if let Some(quoted) = value.strip_prefix('"') => (quoted, ['"', '\n']),
-            _ => (assigned?, [';', '\n']),
+        let (value, end) = match assigned.unwrap_or(after_key) {
+            value if let Some(quoted) = value.strip_prefix('\'') => (quoted, '\''),
+            value if let Some(quoted) = value.strip_prefix('"') => (quoted, '"'),
+            _ => (assigned.filter(|_| is_setting)?, ';'),
+        };
+        let mut is_escaped = false;
+        let is_end = |c| {
+            let was_escaped = is_escaped;
+            is_escaped = !was_escaped && c == '\\';
+            c == '\n' || (c == end && !was_escaped)
         };
         let start = text.len() - value.len();
-        Some(start..start + value.find(ends).unwrap_or(value.len()))
+        Some(start..start + value.find(is_end).unwrap_or(value.len()))
     })
 }
 
@@ -76,6 +86,10 @@ mod tests {
             ),
             ("SET `my.password`=abc", "SET `my.password`=***"),
             ("OPTIONS ('fs.s3a.access.key' 'abc', sep ';')", "OPTIONS ('fs.s3a.access.key' '***', sep ';')"),
+            (
+                r"TBLPROPERTIES (token = 'a\'b') AS SELECT token = 'c'",
+                "TBLPROPERTIES (token = '****') AS SELECT token = 'c'",
+            ),
             ("csv.`s3a://key:se/cret@lake/a`", "csv.`s3a://***********@lake/a`"),
         ] {
             assert_eq!(without_secrets(text), shown);
