@@ -88,9 +88,23 @@ fn a_repair_adds_and_drops_what_other_programs_have() {
     assert_eq!(sandbox.run("SELECT id FROM sales WHERE day = 7"), ["10"]);
 }
 
+/// One thread has 80 MB of rows here, and so writes them in two rounds.
 #[test]
 fn more_partitions_than_open_files_are_all_written() {
-    let script = "CREATE TABLE t USING csv PARTITIONED BY (p) AS SELECT id, id % 50 AS p FROM range(20000);
+    let script = "CREATE TABLE t USING parquet PARTITIONED BY (p) AS
+                  SELECT id, repeat('x', 4000 + CAST(id % 2 AS INT)) AS wide, id % 50 AS p FROM range(20000);
                   SELECT count(DISTINCT id), count(DISTINCT p), count_if(id % 50 <> p) FROM t";
     assert_eq!(Sandbox::new().run(script), ["20000\t50\t0"]);
+}
+
+#[test]
+fn a_table_over_partitioned_files_finds_its_columns_and_then_its_partitions() {
+    let sandbox = Sandbox::new();
+    sandbox.run(
+        "INSERT OVERWRITE DIRECTORY 'lake/day=1/shop=__HIVE_DEFAULT_PARTITION__' USING orc SELECT 'tea' AS item;
+         CREATE TABLE t USING orc LOCATION 'lake'",
+    );
+    assert!(sandbox.run("TABLE t").is_empty());
+    let rows = sandbox.sorted("MSCK REPAIR TABLE t; INSERT INTO t VALUES ('jam', 2, 'north'); TABLE t");
+    assert_eq!(rows, ["jam\t2\tnorth", "tea\t1\tNULL"]);
 }

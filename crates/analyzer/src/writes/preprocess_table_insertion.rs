@@ -103,7 +103,7 @@ fn fitted(
             }
             (None, None) => analyzer.default_value(target.default_of(field), &field.data_type)?,
             (Some(_), Some(_)) => bail!(
-                "STATIC_PARTITION_COLUMN_IN_INSERT_COLUMN_LIST",
+                "INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS",
                 "`{}` is given a value both by the PARTITION clause and by the query.",
                 field.name
             ),

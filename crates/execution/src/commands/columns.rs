@@ -2,7 +2,7 @@
 
 use catalyst_expressions::{Cast, CastMode, Expr, ExprKind, Name};
 use catalyst_logical::command::{ColumnChange, Columns};
-use catalyst_logical::{CatalogTable, Plan, PlanKind, Properties, Storage, literal_sql};
+use catalyst_logical::{CatalogTable, Plan, PlanKind, Properties, SchemaMode, Storage, literal_sql};
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{DataType, Error, Field, Result, TimeZone, Value, bail};
 
@@ -30,11 +30,14 @@ pub(super) fn check_types(table: &CatalogTable, cx: &CommandContext) -> Result<(
         );
     }
     // A column that is always NULL can be declared, and read, whether or not it can be written.
-    let as_text = |field: &Field| match field.data_type {
+    table_format(table, cx.conf)?.check_schema(&stored_schema(table).iter().map(void_as_string).collect())
+}
+
+pub(super) fn void_as_string(field: &Field) -> Field {
+    match field.data_type {
         DataType::Null => Field::new(field.name.clone(), DataType::String, true),
         _ => field.clone(),
-    };
-    table_format(table, cx.conf)?.check_schema(&stored_schema(table).iter().map(as_text).collect())
+    }
 }
 
 /// The position of a column that a statement names.
@@ -56,7 +59,7 @@ pub(super) fn add(table: &mut CatalogTable, added: &Columns, cx: &CommandContext
     table.column_comments.extend(added.comments.clone());
     table.column_defaults.extend(added.defaults.clone());
     check_types(table, cx)?;
-    record_existence_defaults(table, &added.defaults, true, cx)
+    record_existence_defaults(table, &added.defaults, cx)
 }
 
 pub(super) fn alter(
@@ -94,18 +97,18 @@ pub(super) fn alter(
     Ok(())
 }
 
-/// Checks some new `defaults`. If the table `has_files` that may lack their columns, their values of this moment are
+/// Checks some new `defaults`. If the table has files that may lack their columns, their values of this moment are
 /// what those files will read as, whatever the defaults are changed to later.
 pub(super) fn record_existence_defaults(
     table: &mut CatalogTable,
     defaults: &Properties,
-    has_files: bool,
     cx: &CommandContext,
 ) -> Result<()> {
     for field in table.schema.clone().iter() {
         let Some(sql) = defaults.get(&*field.name) else { continue };
         let value = default_value(sql, field, table, cx)?;
-        if !has_files || value.is_null() || table.partition_fields().contains(field) {
+        let is_empty = table.partitions.is_empty() && cx.stored(table.location())?.is_vacant()?;
+        if is_empty || value.is_null() || table.partition_fields().contains(field) {
             continue;
         }
         if !table.data_source().is_some_and(Storage::is_columnar_provider) {
@@ -164,11 +167,7 @@ pub(super) fn inherited_comments(query: &Plan, cx: &CommandContext) -> Result<Ve
             node.table_name().map(|name| name.parts())
         };
         let Some(origin) = name.map(|name| cx.catalog().find(&name)).transpose()?.flatten() else { continue };
-        if origin
-            .view
-            .as_ref()
-            .is_some_and(|view| view.schema_mode == catalyst_logical::SchemaMode::Evolution)
-        {
+        if origin.view.as_ref().is_some_and(|view| view.schema_mode == SchemaMode::Evolution) {
             continue;
         }
         for column in node.output() {

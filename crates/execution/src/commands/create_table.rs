@@ -7,7 +7,7 @@ use catalyst_logical::{CatalogTable, HiveFormat, Plan, Storage, TableName, Table
 use catalyst_types::settings::DEFAULT_DATA_SOURCE;
 use catalyst_types::{DataType, Field, Result, ambient, bail};
 
-use super::columns::{check_types, comments_of, record_existence_defaults};
+use super::columns::{check_types, comments_of, record_existence_defaults, void_as_string};
 use super::insert_into_table::write_rows;
 use super::layout::{check_buckets_and_clustering, partition_columns_last};
 use super::table_write::{Replaces, TableWrite};
@@ -95,9 +95,7 @@ fn described(command: &CreateTable, name: &TableName, cx: &CommandContext) -> Re
     // A size that cannot be read would otherwise fail every later query of the table.
     table.declared_size()?;
     let defaults = table.column_defaults.clone();
-    let has_files =
-        !defaults.is_empty() && !table.is_managed() && !cx.stored(table.location())?.is_vacant()?;
-    record_existence_defaults(&mut table, &defaults, has_files, cx).map(|()| table)
+    record_existence_defaults(&mut table, &defaults, cx).map(|()| table)
 }
 
 fn declared(command: &CreateTable, cx: &CommandContext) -> Result<CatalogTable> {
@@ -158,7 +156,9 @@ fn infer_columns(table: &mut CatalogTable, cx: &CommandContext) -> Result<()> {
         cx.workspace.open_files(provider, &directory.uri(), &table.storage.properties, None, cx.conf)?;
     table.partition_columns =
         source.partitioned_by.iter().flat_map(|by| &by.columns).map(|name| name.to_string()).collect();
-    table.schema = source.schema;
+    // A partition column that is only NULL so far can get any value later.
+    let (data, partition) = source.schema.split_at(source.schema.len() - table.partition_columns.len());
+    table.schema = data.iter().cloned().chain(partition.iter().map(void_as_string)).collect();
     Ok(())
 }
 

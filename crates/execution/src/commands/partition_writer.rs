@@ -24,7 +24,7 @@ use crate::profile;
 use crate::query::write_shares;
 
 /// How much memory the rows that wait for one thread may take.
-const WAITING_BYTES: usize = if cfg!(test) { 1 << 10 } else { 64 << 20 };
+const WAITING_BYTES: usize = 64 << 20;
 /// How many files one thread keeps open between rounds.
 const OPEN_FILES: usize = 8;
 

@@ -1,8 +1,10 @@
 //! Lists of options and properties: `(key [=] value, ...)`.
 
+use catalyst_expressions::Literal;
 use catalyst_logical::Properties;
 use catalyst_logical::command::PropertyChange;
 use catalyst_types::Result;
+use catalyst_types::text::{Style, value_text};
 
 use crate::lexer::TokenKind;
 use crate::parser::Parser;
@@ -59,17 +61,16 @@ impl Parser<'_> {
         if self.sees_string() { self.single_string() } else { Ok(self.qualified_name()?.join(".")) }
     }
 
+    /// A number keeps its spelling. Any other constant is computed.
     fn property_value(&mut self) -> Result<String> {
-        let value = if self.peek().kind == TokenKind::Number || self.sees_any(&["TRUE", "FALSE"]) {
-            self.advance().text.to_ascii_lowercase()
-        } else if self.ahead(1).kind == TokenKind::Number && self.eat("-") {
-            format!("-{}", self.advance().text)
-        } else if self.sees_string() || self.sees_any(&["", ",", ")"]) {
-            self.string()?
-        } else {
-            return Err(self.not_implemented("an expression as the value of an option"));
-        };
-        Ok(value)
+        if self.peek().kind == TokenKind::Number && self.ahead(1).is_any(&[",", ")"]) {
+            return Ok(self.advance().text.to_ascii_lowercase());
+        }
+        let (start, Literal { value, data_type, zone }) = (self.start(), self.constant()?);
+        if value.is_null() {
+            return Err(self.not_allowed(start, "The value of an option cannot be NULL."));
+        }
+        Ok(value_text(&value, &data_type, Style::Cast, zone))
     }
 
     fn check_keys<'k>(
@@ -88,5 +89,23 @@ impl Parser<'_> {
             Some(key) => Err(self.error_from(start, condition, format!("The property `{key}` is reserved."))),
             None => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use catalyst_logical::Command;
+
+    use crate::testing::*;
+
+    #[test]
+    fn a_value_is_any_constant() {
+        let sql = "CREATE TABLE t (n INT) OPTIONS (a 1.50, b = -2, c TRUE, d 'x' 'y', e DATE '2024-1-2')";
+        let Command::CreateTable(table) = command(sql) else { unreachable!() };
+        assert_eq!(
+            Vec::from_iter(table.storage.properties.values()),
+            ["1.50", "-2", "true", "xy", "2024-01-02"]
+        );
+        assert_eq!(refusal("CREATE TABLE t (n INT) OPTIONS (a NULL)"), "OPERATION_NOT_ALLOWED");
     }
 }
