@@ -4,6 +4,7 @@
 answered with one line.
 """
 
+import hashlib
 import json
 import re
 import subprocess
@@ -69,12 +70,33 @@ def generate_tpch(directory: Path, scale: float, *options: str) -> None:
     subprocess.run([*command, *options], check=True, stdout=sys.stderr)
 
 
+def write_files(directory: Path, scale: float) -> None:
+    """Writes TPC-H's orders in each text format and as small files, and a wide table."""
+    generate_tpch(directory, scale, "-T", "orders")
+    orders = f"FROM {quoted(directory / 'orders.parquet')}"
+    formats = {"csv": "csv, HEADER false", "json": "json", "hive": f"csv, {HIVE_TEXT}"}
+    for name, options in formats.items():
+        (directory / name).mkdir()
+        target = quoted(directory / name / "orders")
+        DUCKDB.execute(f"COPY ({orders}) TO {target} (FORMAT {options})")
+    small = directory / "small.parquet"
+    small.mkdir()
+    rows = pl.read_parquet(directory / "orders.parquet")
+    for number, piece in enumerate(rows.iter_slices(-(-len(rows) // 5000))):
+        piece.write_parquet(small / f"{number}.parquet", compression="snappy")
+    columns = ", ".join(f"(hash(i, {n}) % {2 + n**2})::INT AS c{n}" for n in range(1000))
+    wide = f"SELECT {columns} FROM range({int(100_000 * scale)}) t(i)"
+    DUCKDB.execute(f"COPY ({wide}) TO {quoted(directory / 'wide.parquet')}")
+
+
 def write_tables(directory: Path, scale: float) -> None:
     """Writes the data set that `directory` is named after."""
     left, right = directory / "left.parquet", directory / "right.parquet"
     queries = {}
     if directory.name == "tpch":
         generate_tpch(directory, scale)
+    elif directory.name == "files":
+        write_files(directory, scale)
     elif directory.name == "functions":
         rows = str(int(10_000_000 * scale))
         queries[directory / "sample.parquet"] = SAMPLE.replace("?", rows)
@@ -111,22 +133,45 @@ def make(data: Path, scale: float) -> None:
 
 
 def open_tables(data: Path) -> None:
-    for path in data.iterdir():
-        DUCKDB.execute(f"CREATE OR REPLACE VIEW {path.stem} AS FROM {quoted(path)}")
+    for path in data.glob("*.parquet"):
+        files = quoted(path / "*.parquet" if path.is_dir() else path)
+        DUCKDB.execute(f"CREATE OR REPLACE VIEW {path.stem} AS FROM {files}")
 
 
-def query(sql: str) -> tuple[float, str]:
-    """The seconds that a query takes, and its rows as `catalyst sql` prints them."""
+def fetch(sql: str) -> tuple[float, list[tuple[object, ...]]]:
+    """The seconds that some queries take, and their rows."""
+    start, rows = time.perf_counter(), []
+    for statement in sql.split(";\n"):
+        rows += DUCKDB.execute(statement).fetchall()
+    return time.perf_counter() - start, rows
+
+
+def query(sql: str, output: Path) -> float:
+    """The seconds that it takes. `output` gets the rows as `catalyst sql` prints them."""
 
     def cell(value: object) -> str:
         if isinstance(value, bool):
             return str(value).lower()
         return "NULL" if value is None else str(value)
 
-    start = time.perf_counter()
-    rows = DUCKDB.execute(sql).fetchall()
-    seconds = time.perf_counter() - start
-    return seconds, "".join("\t".join(map(cell, row)) + "\n" for row in rows)
+    # Making Python values of a whole table would take far longer than the query.
+    if re.match(r"SELECT [\w*]+ FROM orders", sql):
+        options = f"FORMAT csv, {HIVE_TEXT}, PRESERVE_ORDER true"
+        return fetch(f"COPY ({sql}) TO {quoted(output)} ({options})")[0]
+    seconds, rows = fetch(sql)
+    output.write_text("".join("\t".join(map(cell, row)) + "\n" for row in rows))
+    return seconds
+
+
+def digest(directory: Path, ordered: bool) -> str:
+    if ordered:
+        whole = hashlib.sha1()
+        for path in sorted(directory.glob("part-*")):
+            whole.update(path.read_bytes())
+        return whole.hexdigest()
+    options = r"delim=E'\x01', quote='', auto_detect=false, columns={line: 'TEXT'}"
+    lines = f"read_csv({quoted(directory / 'part-*')}, {options})"
+    return str(DUCKDB.sql(f"SELECT count(*), sum(hash(line)) FROM {lines}").fetchall())
 
 
 def explain(tables: list[str], explains: list[str]) -> tuple[float, int]:
@@ -220,7 +265,12 @@ def answer(request: dict[str, Any]) -> object:
         case "open":
             open_tables(Path(request["data"]))
         case "query":
-            return query(request["sql"])
+            return query(request["sql"], Path(request["output"]))
+        case "fetch":
+            seconds, rows = fetch(request["sql"])
+            return seconds, len(rows)
+        case "digest":
+            return digest(Path(request["output"]), request["ordered"])
         case "explain":
             return explain(request["tables"], request["explains"])
         case action:

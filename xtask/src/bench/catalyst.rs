@@ -1,9 +1,9 @@
 //! Our side of the benchmark: the `catalyst` binary, from its start to its exit.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
-use std::{fs, io};
 
 use wait4::Wait4;
 
@@ -23,7 +23,15 @@ pub struct Run {
 impl Catalyst {
     pub fn find_or_build(binary: Option<&Path>, target: &Path) -> Result<Catalyst> {
         if binary.is_none() {
-            let build = ["build", "--release", "--package", "catalyst-cli", "--manifest-path"];
+            let build = [
+                "build",
+                "--release",
+                "--package",
+                "catalyst-cli",
+                "--bins",
+                "--examples",
+                "--manifest-path",
+            ];
             execute(
                 Command::new(env!("CARGO"))
                     .args(build)
@@ -37,31 +45,51 @@ impl Catalyst {
 
     /// Runs the script `sql` in `directory`, with `${data}` set.
     pub fn run(&self, sql: &str, directory: &Path, data: &Path) -> Result<Run> {
+        self.run_within("auto", sql, directory, data)
+    }
+
+    /// The same, under a memory limit.
+    pub fn run_within(&self, limit: &str, sql: &str, directory: &Path, data: &Path) -> Result<Run> {
         let variable = format!("data={}", data.to_string_lossy().replace('`', "``"));
         fs::write(directory.join("script.sql"), sql)?;
         let mut command = Command::new(&self.0);
-        command
-            .args([
-                "sql",
-                "--conf",
-                "spark.sql.session.timeZone=UTC",
-                "--hivevar",
-                &variable,
-                "-f",
-                "script.sql",
-            ])
-            .current_dir(directory)
-            .stdout(Stdio::piped());
-
-        let start = Instant::now();
-        let mut child =
-            command.spawn().map_err(|error| format!("Cannot run {}: {error}", self.0.display()))?;
-        let printed = io::read_to_string(child.stdout.take().expect("it is piped"))?;
-        let outcome = child.wait4()?;
-        let seconds = start.elapsed().as_secs_f64();
-        if !outcome.status.success() {
-            return Err(format!("catalyst ended with {}.", outcome.status).into());
-        }
-        Ok(Run { seconds, peak_megabytes: outcome.rusage.maxrss as f64 / 1e6, printed })
+        command.args([
+            "sql",
+            "--memory-limit",
+            limit,
+            "--conf",
+            "spark.sql.session.timeZone=UTC",
+            "--hivevar",
+            &variable,
+            "-f",
+            "script.sql",
+        ]);
+        measure(&mut command, directory)
     }
+
+    /// Runs the example that collects the rows of `query`. It is built beside the binary.
+    pub fn collect(&self, query: &str, directory: &Path, data: &Path) -> Result<Run> {
+        let query = query.replace("${data}", &data.to_string_lossy().replace('`', "``"));
+        measure(Command::new(self.0.with_file_name("examples/collect")).arg(query), directory)
+    }
+}
+
+fn measure(command: &mut Command, directory: &Path) -> Result<Run> {
+    // A file, as the peers have, since a pipe would keep a core busy with reading.
+    let output = directory.join("printed");
+    command.current_dir(directory).stdout(fs::File::create(&output)?);
+    let start = Instant::now();
+    let child = command
+        .spawn()
+        .map_err(|error| format!("Cannot run {}: {error}", command.get_program().display()))?;
+    let outcome = child.wait4()?;
+    let seconds = start.elapsed().as_secs_f64();
+    if !outcome.status.success() {
+        return Err(format!("catalyst ended with {}.", outcome.status).into());
+    }
+    Ok(Run {
+        seconds,
+        peak_megabytes: outcome.rusage.maxrss as f64 / 1e6,
+        printed: fs::read_to_string(output)?,
+    })
 }

@@ -5,8 +5,8 @@ use super::Bench;
 use crate::Result;
 
 pub struct Job {
-    name: &'static str,
-    data_set: &'static str,
+    pub name: &'static str,
+    pub data_set: &'static str,
     /// What combines the two tables. With none, the left one is copied.
     pub operator: Option<&'static str>,
     pub writes_parquet: bool,
@@ -15,7 +15,9 @@ pub struct Job {
 const EXCEPT: Option<&str> = Some("EXCEPT ALL");
 const INTERSECT: Option<&str> = Some("INTERSECT ALL");
 
-const JOBS: &[Job] = &[
+pub const TO_TEXT: &str = r"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'";
+
+pub const JOBS: &[Job] = &[
     Job { name: "except-lineitem", data_set: "lineitem", operator: EXCEPT, writes_parquet: false },
     Job { name: "intersect-lineitem", data_set: "lineitem", operator: INTERSECT, writes_parquet: false },
     Job { name: "except-duplicates", data_set: "duplicates", operator: EXCEPT, writes_parquet: false },
@@ -34,12 +36,8 @@ const CLASSIC_NAME: &str = "classic-example";
 
 impl Job {
     /// The job for us. It reads under `data`, and writes the directory `catalyst`.
-    fn sql(&self) -> String {
-        let format = if self.writes_parquet {
-            "USING parquet"
-        } else {
-            r"ROW FORMAT DELIMITED FIELDS TERMINATED BY '\t'"
-        };
+    pub fn sql(&self) -> String {
+        let format = if self.writes_parquet { "USING parquet" } else { TO_TEXT };
         let select = |side| format!("SELECT * FROM parquet.`${{data}}/{side}.parquet`");
         let rest =
             self.operator.map(|operator| format!("{operator} {}", select("right"))).unwrap_or_default();

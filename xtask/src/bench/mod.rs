@@ -4,9 +4,11 @@
 //! reorder rows, while we are timed as a whole process. The engines take turns, so that a busy machine slows all
 //! of them alike.
 
+mod breadth;
 mod catalyst;
 mod functions;
 mod jobs;
+mod limits;
 mod peers;
 mod queries;
 mod tpc;
@@ -27,9 +29,12 @@ pub struct Options {
     /// How many timed runs to take the median of
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
-    /// Run only the rows whose names contain this, such as except, function, tpch or planning
+    /// Run only the rows whose names contain one of these, such as except, operator, read, spill, function or tpch
     #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
     only: String,
+    /// In place of the races, time the reconciling and exporting jobs at ten times the scale too
+    #[arg(long)]
+    growth: bool,
     /// Also time planning these queries. The file has their CREATE TABLE statements too, and is a SQL script, or
     /// JSON such as {"cases": [{"sql": "..."}]}
     #[arg(long, value_name = "PATH")]
@@ -53,6 +58,7 @@ struct Bench<'a> {
     options: &'a Options,
     catalyst: Catalyst,
     peers: Peers,
+    /// Has a directory of data sets for each scale.
     data: PathBuf,
 }
 
@@ -64,16 +70,22 @@ pub fn run(options: &Options) -> Result<()> {
         options,
         catalyst: Catalyst::find_or_build(options.binary.as_deref(), &target)?,
         peers: Peers::start(options.python.as_deref(), &target)?,
-        data: std::path::absolute(target.join(format!("bench-data/scale-{}", options.scale)))?,
+        data: std::path::absolute(target.join("bench-data"))?,
     };
     println!(
         "Scale {}, median of {} runs, in seconds. Above 1x, catalyst is faster.",
         options.scale, options.runs
     );
-    let rows = tpcds.map_or(Ok(0), |script| tpc::time_planning(&mut bench, &script))?
-        + jobs::time(&mut bench)?
-        + functions::time(&mut bench)?
-        + tpch.map_or(Ok(0), |script| tpc::time_queries(&mut bench, &script))?;
+    let rows = if options.growth {
+        limits::time_growth(&mut bench)?
+    } else {
+        tpcds.map_or(Ok(0), |script| tpc::time_planning(&mut bench, &script))?
+            + jobs::time(&mut bench)?
+            + limits::time_spilling(&mut bench)?
+            + breadth::time(&mut bench)?
+            + functions::time(&mut bench)?
+            + tpch.map_or(Ok(0), |script| tpc::time_queries(&mut bench, &script))?
+    };
     if rows == 0 {
         return Err(format!("Nothing has '{}' in its name. See docs/performance.md.", options.only).into());
     }
@@ -82,13 +94,17 @@ pub fn run(options: &Options) -> Result<()> {
 
 impl Bench<'_> {
     fn wants(&self, name: &str) -> bool {
-        name.contains(&self.options.only)
+        self.options.only.split(',').any(|part| name.contains(part))
     }
 
     /// The directory of a data set, which is made if it is not there.
     fn data_set(&mut self, name: &str) -> Result<PathBuf> {
-        let directory = self.data.join(name);
-        self.peers.make_data(&directory, self.options.scale).map(|()| directory)
+        self.data_set_at(name, self.options.scale)
+    }
+
+    fn data_set_at(&mut self, name: &str, scale: f64) -> Result<PathBuf> {
+        let directory = self.data.join(format!("scale-{scale}/{name}"));
+        self.peers.make_data(&directory, scale).map(|()| directory)
     }
 
     /// A new, empty directory to work in.

@@ -47,9 +47,21 @@ impl Peers {
         self.ask(json!({"do": "open", "data": data}))
     }
 
-    /// Runs a query in DuckDB.
-    pub fn query(&mut self, sql: &str) -> Result<Answer> {
-        self.ask(json!({"do": "query", "sql": sql})).map(|(seconds, printed)| Answer { seconds, printed })
+    /// Runs some queries in DuckDB. Their rows pass through a file in `directory`.
+    pub fn query(&mut self, sql: &str, directory: &Path) -> Result<Answer> {
+        let output = directory.join("duckdb");
+        let seconds = self.ask(json!({"do": "query", "sql": sql, "output": output}))?;
+        Ok(Answer { seconds, printed: std::fs::read_to_string(output)? })
+    }
+
+    /// The seconds that DuckDB takes to hand a query's rows to Python, and their number.
+    pub fn fetch(&mut self, sql: &str) -> Result<(f64, usize)> {
+        self.ask(json!({"do": "fetch", "sql": sql}))
+    }
+
+    /// Text that is the same for directories with the same lines, in the same order if that matters.
+    pub fn digest(&mut self, directory: &Path, minds_order: bool) -> Result<String> {
+        self.ask(json!({"do": "digest", "output": directory, "ordered": minds_order}))
     }
 
     /// The seconds that DuckDB takes over `explains` once it has made `tables`, and how many it refuses.

@@ -12,6 +12,12 @@ pub struct Query {
     pub duckdb: String,
 }
 
+impl Query {
+    pub fn same(name: String, sql: &str) -> Query {
+        Query { name, ours: sql.into(), duckdb: sql.into() }
+    }
+}
+
 /// Prints a row for each wanted query, and a summary. It gives the number of queries. In `data_set`, each Parquet
 /// file is a table, and both engines read it anew for each run.
 pub fn race(bench: &mut Bench, data_set: &str, mut queries: Vec<Query>) -> Result<usize> {
@@ -30,11 +36,13 @@ pub fn race(bench: &mut Bench, data_set: &str, mut queries: Vec<Query>) -> Resul
     let mut times = Vec::new();
     for Query { name, ours, duckdb } in &queries {
         let seconds = bench.medians(|bench, _| {
-            let (ours, theirs) =
-                (bench.catalyst.run(ours, directory.path(), &data)?, bench.peers.query(duckdb)?);
+            let (ours, theirs) = (
+                bench.catalyst.run(ours, directory.path(), &data)?,
+                bench.peers.query(&duckdb.replace("${data}", &data.to_string_lossy()), directory.path())?,
+            );
             match first_difference(&ours.printed, &theirs.printed) {
                 Some(difference) => Err(format!("In {name}, {difference}.").into()),
-                None => Ok([ours.seconds, theirs.seconds]),
+                None => Ok([ours.seconds, theirs.seconds, ours.peak_megabytes]),
             }
         })?;
         print_row(name, seconds);
@@ -42,26 +50,36 @@ pub fn race(bench: &mut Bench, data_set: &str, mut queries: Vec<Query>) -> Resul
     }
     let geometric_mean =
         |side: usize| (times.iter().map(|pair| pair[side].ln()).sum::<f64>() / times.len() as f64).exp();
-    print_row("geometric mean", [0, 1].map(geometric_mean));
-    print_row("total", [0, 1].map(|side| times.iter().map(|pair| pair[side]).sum()));
+    let total = |side: usize| times.iter().map(|pair| pair[side]).sum();
+    let peak = times.iter().map(|figures| figures[2]).fold(0.0, f64::max);
+    print_row("geometric mean", [geometric_mean(0), geometric_mean(1), peak]);
+    print_row("total", [total(0), total(1), peak]);
     Ok(queries.len())
 }
 
 pub fn print_heading() {
-    println!("\n| name | catalyst | DuckDB | DuckDB / catalyst |\n|---|--:|--:|--:|");
+    println!("\n| name | catalyst | DuckDB | DuckDB / catalyst | our peak memory |\n|---|--:|--:|--:|--:|");
 }
 
-pub fn print_row(name: &str, [ours, duckdb]: [f64; 2]) {
-    println!("| {name} | {ours:.3} | {duckdb:.3} | {:.2}x |", duckdb / ours);
+pub fn print_row(name: &str, [ours, duckdb, megabytes]: [f64; 3]) {
+    println!("| {name} | {ours:.3} | {duckdb:.3} | {:.2}x | {megabytes:.0} MB |", duckdb / ours);
 }
 
 fn tables_in(data: &Path) -> Result<Vec<String>> {
     let name = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    data.read_dir()?.map(|file| Ok(name(&file?.path()))).collect()
+    let paths = data.read_dir()?.map(|file| Ok(file?.path())).collect::<Result<Vec<_>>>()?;
+    Ok(paths
+        .iter()
+        .filter(|path| path.extension().is_some_and(|it| it == "parquet"))
+        .map(|path| name(path))
+        .collect())
 }
 
 /// How two printed results differ, if they do.
 fn first_difference(ours: &str, theirs: &str) -> Option<String> {
+    if ours == theirs {
+        return None;
+    }
     let (our_count, their_count) = (ours.lines().count(), theirs.lines().count());
     if our_count != their_count {
         return Some(format!("we give {our_count} rows and DuckDB {their_count}"));

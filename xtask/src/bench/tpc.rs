@@ -57,7 +57,7 @@ pub fn time_planning(bench: &mut Bench, script: &Script) -> Result<usize> {
         }
         let theirs;
         (theirs, refused) = bench.peers.explain(&script.tables, &explains)?;
-        Ok([ours.seconds, theirs])
+        Ok([ours.seconds, theirs, ours.peak_megabytes])
     })?;
     print_heading();
     print_row(NAME, seconds);
@@ -67,10 +67,6 @@ pub fn time_planning(bench: &mut Bench, script: &Script) -> Result<usize> {
 
 /// Times each query, and checks its rows against DuckDB's.
 pub fn time_queries(bench: &mut Bench, script: &Script) -> Result<usize> {
-    let query = |(number, sql): (usize, &String)| Query {
-        name: format!("tpch-{number:02}"),
-        ours: sql.clone(),
-        duckdb: sql.clone(),
-    };
+    let query = |(number, sql): (usize, &String)| Query::same(format!("tpch-{number:02}"), sql);
     race(bench, "tpch", (1..).zip(&script.queries).map(query).collect())
 }

@@ -3,6 +3,7 @@
 //! It never touches `tests/answers`, so accepting a new plan cannot change what counts as Spark's answer.
 
 mod blocks;
+mod chart;
 mod examples;
 mod functions;
 mod links;
@@ -78,6 +79,7 @@ fn wanted_files() -> Result<Files> {
     }
     files.insert("docs/rules.md".into(), Some(rules::page(&examples)?));
     files.insert("docs/functions.md".into(), Some(functions::page()?));
+    files.insert("docs/images/performance.svg".into(), Some(chart::of(&read("docs/performance.md")?)));
     Ok(files)
 }
 
