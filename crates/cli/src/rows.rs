@@ -3,12 +3,13 @@
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow;
 
+use catalyst_records::{Column, Delimited};
 use catalyst_session::DataFrame;
 use catalyst_session::logical::Command;
 use catalyst_session::logical::command::{Describe, Show};
 use catalyst_session::types::settings::CLI_PRINT_HEADER;
 use catalyst_session::types::text::{Style, write_output};
-use catalyst_session::types::{Dialect, Error, Field, Result, SqlConf, Value};
+use catalyst_session::types::{Batch, DataType, Dialect, Error, Field, Result, SqlConf, Value};
 
 /// A table's columns are as wide as their widest cell, so all of its rows are held in memory.
 const TABLE_ROWS: usize = 1000;
@@ -33,10 +34,7 @@ pub fn print(result: &DataFrame, conf: &SqlConf, mut make_room: impl FnMut()) ->
         lines.push(b'\n');
     }
     result.for_each_batch(|batch| {
-        for row in batch.to_rows() {
-            format.write(&mut lines, &row);
-            lines.push(b'\n');
-        }
+        format.write_lines(&mut lines, &batch);
         let flow = write(&lines);
         lines.clear();
         flow
@@ -85,6 +83,30 @@ impl RowFormat {
 
     fn header(&self) -> String {
         self.columns.iter().map(|(_, field)| &*field.name).collect::<Vec<_>>().join("\t")
+    }
+
+    fn write_lines(&self, out: &mut Vec<u8>, batch: &Batch) {
+        let is_plain = |of: &DataType| {
+            of.is_numeric() || of.is_datetime() || matches!(of, DataType::String | DataType::Boolean)
+        };
+        if self.is_padded
+            || self.columns.is_empty()
+            || !self.columns.iter().all(|(_, field)| is_plain(&field.data_type))
+        {
+            return batch.to_rows().for_each(|row| {
+                self.write(out, &row);
+                out.push(b'\n');
+            });
+        }
+        let columns = self
+            .columns
+            .iter()
+            .map(|(position, field)| Column::new(&batch.columns[*position], &field.data_type));
+        Delimited { separator: b'\t', null: b"NULL", zone: self.dialect.zone }.write(
+            &Vec::from_iter(columns),
+            batch.rows,
+            out,
+        );
     }
 
     /// Appends the line, without a line break.

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use catalyst_session::Session;
+use catalyst_session::types::settings::MEMORY_LIMIT;
 
 use crate::failure::Failure;
 use crate::interrupts::Interrupts;
@@ -26,6 +27,9 @@ pub struct Options {
     /// After each statement, print the rows, time and memory of each operator on standard error
     #[arg(long, conflicts_with = "stdio")]
     profile: bool,
+    /// Spill to disk past this much memory, such as 512m or 4g [default: three quarters of the machine's]
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<String>,
     #[command(flatten)]
     settings: Settings,
     /// Accepted for scripts written for spark-sql. Nothing but rows and errors is printed anyway
@@ -35,7 +39,9 @@ pub struct Options {
 
 /// Runs the statements, and stops at the first that fails.
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let session = Session::new(options.settings.conf()?)?;
+    let mut conf = options.settings.conf()?;
+    options.memory_limit.iter().try_for_each(|limit| conf.set(MEMORY_LIMIT.key, limit))?;
+    let session = Session::new(conf)?;
     let interrupts = Interrupts::catch().map_err(|error| Failure(format!("Cannot catch Ctrl-C: {error}")))?;
     let runner = Runner { session, interrupts, profiles: options.profile };
     // The protocol's lines must be the only ones on standard output.

@@ -6,12 +6,9 @@ use std::sync::Arc;
 use arrow_array::builder::GenericByteViewBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::types::ByteViewType;
-use arrow_array::{
-    Array, ArrayRef, BooleanArray, GenericByteViewArray, UInt32Array, new_empty_array, new_null_array,
-};
-use arrow_buffer::BooleanBuffer;
-use arrow_select::filter::FilterBuilder;
+use arrow_array::{Array, ArrayRef, GenericByteViewArray, UInt32Array, new_empty_array, new_null_array};
 use catalyst_expressions::Attribute;
+pub use catalyst_formats::filter;
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::{BATCH_ROWS, Batch, Error, Result};
 
@@ -21,20 +18,6 @@ use crate::schedule::Threads;
 pub fn batch_ranges(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + Send {
     let end = rows.end;
     rows.step_by(BATCH_ROWS).map(move |start| start..end.min(start + BATCH_ROWS))
-}
-
-/// The rows of `batch` whose bit is set.
-pub fn filter(batch: &Batch, keep: BooleanBuffer) -> Result<Batch> {
-    let rows = keep.count_set_bits();
-    if rows == batch.rows {
-        return Ok(batch.clone());
-    }
-    let builder = FilterBuilder::new(&BooleanArray::new(keep, None));
-    let predicate = if batch.columns.len() > 1 { builder.optimize() } else { builder }.build();
-    Ok(Batch::new(
-        batch.columns.iter().map(|column| predicate.filter(column)).collect::<Result<_, _>>()?,
-        rows,
-    ))
 }
 
 /// The rows of `batch` at `indices`. A NULL index gives a row of NULLs.

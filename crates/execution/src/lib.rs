@@ -15,6 +15,7 @@ mod explain;
 mod gather;
 mod job;
 mod lower;
+mod memory;
 mod operators;
 mod packed;
 mod pipelines;

@@ -9,22 +9,24 @@ use catalyst_expressions::{Attribute, Expr, ExprKind, Generator, ReplicateRows};
 use catalyst_logical::Plan;
 use catalyst_planner::BuildSide::{Left, Right};
 use catalyst_planner::SparkPlanKind::*;
-use catalyst_planner::{Aggregate, Join, RowRange, SparkPlan};
+use catalyst_planner::{Aggregate, BuildSide, Join, JoinStrategy, RowRange, SparkPlan};
 use catalyst_tree::{Trace, TreeNode, with_stack};
 use catalyst_types::settings::LEAF_NODE_PARALLELISM;
-use catalyst_types::{Batch, Error, Result, Row, SqlConf};
+use catalyst_types::{Error, Result, Row, SqlConf};
 
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
-use crate::operators::aggregate::{Recipe, aggregate};
-use crate::operators::join::{BuiltKeys, RuntimeFilter};
+use crate::memory::{Memory, Spool};
+use crate::operators::aggregate::{Recipe, aggregate, set_apart};
+use crate::operators::join::{Built, BuiltKeys, RuntimeFilter};
 use crate::operators::sort::Sorter;
 use crate::operators::{
-    expand, explode, generate, join, limit, partitioned, replicate, scan, select, top_n, values, window,
+    expand, explode, filter, generate, join, limit, partitioned, replicate, scan, select, top_n, values,
+    window,
 };
 use crate::profile;
 use crate::recursion::Recursion;
-use crate::schedule::{Morsel, Operator, Order, collect};
+use crate::schedule::{Morsel, Operator, Order, sampled_rows};
 
 /// Optimizes and plans a query that is only known while another runs, such as a round of a recursion.
 pub type PlanQuery<'a> = &'a dyn Fn(&Plan) -> Result<SparkPlan>;
@@ -35,10 +37,11 @@ pub struct Pipelines<'a> {
     plan_query: PlanQuery<'a>,
     compiler: Compiler,
     lowering: Lowering,
+    memory: Memory,
     /// Whether a function such as `rand` can tell how the rows are partitioned.
     keeps_partitions: bool,
     /// The shared exchanges that have run, and their rows.
-    shared: Vec<(SparkPlan, Vec<Batch>)>,
+    shared: Vec<(SparkPlan, Spool)>,
     /// The filters of the joins above, which wait for the operators that they go on to be started.
     runtime_filters: Vec<Arc<RuntimeFilter>>,
     built_keys: BuiltKeys,
@@ -56,6 +59,7 @@ impl Pipelines<'_> {
             plan_query,
             compiler,
             lowering,
+            memory: Memory::new(conf),
             keeps_partitions,
             shared: Vec::new(),
             runtime_filters: Vec::new(),
@@ -85,7 +89,7 @@ impl Pipelines<'_> {
                 || {
                     profile::streams_input(0);
                     let mut morsels = self.start_for(plan, order)?;
-                    morsels.iter_mut().for_each(|morsel| morsel.push(filter.clone()));
+                    morsels.iter_mut().for_each(|morsel| morsel.push_test(filter.clone()));
                     Ok(morsels)
                 },
             );
@@ -114,14 +118,20 @@ impl Pipelines<'_> {
             UnionLoop { id, anchor, step, output, limit, max_level } => {
                 let recursion = Recursion { id: *id, anchor, step, limit: *limit, max_level: *max_level };
                 let rows = profile::opaque(|| recursion.run(self.conf, self.plan_query))?;
-                profile::holds(|| profile::bytes_of(&rows));
+                profile::holds(|| {
+                    rows.iter()
+                        .flat_map(|batch| &batch.columns)
+                        .map(|column| column.get_buffer_memory_size())
+                        .sum()
+                });
                 Ok(through(Morsel::of_batches(&rows), select::RenameFields(output.clone())))
             }
 
             Project { child, .. } | Generate { child, .. } => self.start_and_stream(child, plan),
-            Filter { child, .. } => match as_early_filter(plan) {
+            Filter { condition, child } => match as_early_filter(plan) {
                 Some((groups, condition)) => self.aggregate(groups, Some(condition)),
-                None => self.start_and_stream(child, plan),
+                None if partitioned::is_nondeterministic(plan) => self.start_and_stream(child, plan),
+                None => self.filter(condition, child),
             },
             Expand { projections, output, child } => {
                 let projections = projections.iter().map(|list| compiler.list(list, child.output()));
@@ -132,26 +142,35 @@ impl Pipelines<'_> {
                     expand::Expand { projections, output: output.clone(), keeps_order },
                 ))
             }
-            Union(children) => self.union(children, plan.output()),
+            Union(children) => Ok(self.union(children, plan.output())?.into_iter().flatten().collect()),
             Join(both) => self.join(both),
 
             Aggregate(groups) => self.aggregate(groups, None),
             Window(catalyst_planner::Window { list, partition, order, child }) => {
-                window::Window::new(list, partition, order, child.output(), compiler)?.run(self.start(child)?)
+                window::Window::new(list, partition, order, child.output(), compiler)?
+                    .run(self.start(child)?, &self.memory.store())
             }
-            Sort { order, child, .. } => {
-                Sorter::new(order, child.output(), compiler)?.sort(self.start(child)?)
-            }
+            Sort { order, child, .. } => Sorter::new(&[], order, child.output(), compiler)?
+                .sort(self.start(child)?, &self.memory.store()),
             TakeOrderedAndProject { rows, order, child, .. } => {
-                let best =
-                    top_n::top_n(self.start(child)?, &Sorter::new(order, child.output(), compiler)?, *rows)?;
+                let best = top_n::top_n(
+                    self.start(child)?,
+                    child.output(),
+                    order,
+                    *rows,
+                    compiler,
+                    &self.memory.store(),
+                )?;
                 self.stream(best, plan)
             }
-            LocalLimit { limit, child } => {
-                limit::limit(self.start(child)?, RowRange { limit: Some(*limit), offset: 0 })
-            }
+            LocalLimit { limit, child } => limit::limit(
+                self.start(child)?,
+                child.output(),
+                RowRange { limit: Some(*limit), offset: 0 },
+                &self.memory.store(),
+            ),
             GlobalLimit { rows, child } | CollectLimit { rows, child } => {
-                limit::limit(self.start(child)?, *rows)
+                limit::limit(self.start(child)?, child.output(), *rows, &self.memory.store())
             }
 
             Exchange { .. }
@@ -173,59 +192,83 @@ impl Pipelines<'_> {
     }
 
     /// A side that is sure to be built is built before the other starts, so that its keys can filter all of that.
+    /// Otherwise both start, and a sample of each shows which is smaller.
     fn join(&mut self, both: &Join) -> Result<Vec<Morsel>> {
         let filters = [Left, Right].map(|side| RuntimeFilter::on(both, side).map(Arc::new));
-        let fixed = join::fixed_build_side(both);
+        let fixed = join::fixed_build_side(both).filter(|_| both.strategy != JoinStrategy::SortMerge);
         for side in [Left, Right].into_iter().filter(|side| fixed != Some(*side)) {
             self.runtime_filters.extend(filters[side as usize].clone());
         }
+        let build = |this: &mut Self, side: BuildSide, rows| {
+            let built = join::build(both, side, rows, this.compiler, this.memory.store())?;
+            if let Built::Table(table) = &built
+                && let Some(keys) = table.key_bits()
+            {
+                filters[side.other() as usize].iter().for_each(|filter| _ = filter.keys.set(keys.clone()));
+                this.built_keys.add(both, side, keys);
+            }
+            Result::<_>::Ok(built)
+        };
         let (side, rows, probing) = match fixed {
             Some(side) => (side, self.start(join::input(both, side).0)?, None),
             None => {
-                let left = self.start(&both.left)?;
+                let mut left = self.start(&both.left)?;
                 self.runtime_filters.extend(self.built_keys.filter_for_right(both).map(Arc::new));
-                let right = self.start(&both.right)?;
-                let side = join::smaller_side(&left, &right);
+                let mut right = self.start(&both.right)?;
+                let sizes = [sampled_rows(&mut left)?, sampled_rows(&mut right)?];
+                let side = join::side_to_build(both, sizes);
+                // A far smaller side that may not be the built one can still thin that out with its keys.
+                if side == Right && filters[Right as usize].is_some() && sizes[0] < sizes[1] / 8 {
+                    left = build(self, Left, left)?.into_morsels();
+                }
                 if side == Left { (side, left, Some(right)) } else { (side, right, Some(left)) }
             }
         };
         profile::streams_input(usize::from(fixed.is_some() || side == Left));
-        let table = join::build(both, side, rows, self.compiler)?;
-        if let Some(keys) = table.key_bits() {
-            if let Some(filter) = &filters[side.other() as usize] {
-                filter.keys.get_or_init(|| keys.clone());
-            }
-            self.built_keys.add(both, side, keys);
-        }
+        let built = build(self, side, rows)?;
         let probing = probing.map_or_else(|| self.start(join::input(both, side.other()).0), Ok)?;
-        join::probe(both, side, table, probing, self.compiler)
+        join::probe(both, side, built, probing, self.compiler)
     }
 
     fn shared(&mut self, exchange: &SparkPlan) -> Result<Vec<Morsel>> {
-        if let Some((_, batches)) = self.shared.iter().find(|(done, _)| done.is_same(exchange)) {
-            return Ok(Morsel::of_batches(batches));
+        if let Some((_, rows)) = self.shared.iter().find(|(done, _)| done.is_same(exchange)) {
+            return Ok(rows.morsels());
         }
-        let batches = collect(self.lower_and_start(exchange.children()[0])?)?;
-        profile::holds(|| profile::bytes_of(&batches));
-        let morsels = Morsel::of_batches(&batches);
-        self.shared.push((exchange.clone(), batches));
-        Ok(morsels)
+        let input = self.lower_and_start(exchange.children()[0])?;
+        let rows = Spool::collect(input, exchange.output(), self.memory.store())?;
+        self.shared.push((exchange.clone(), rows.clone()));
+        Ok(rows.morsels())
     }
 
-    fn union(&mut self, children: &[SparkPlan], output: &[Attribute]) -> Result<Vec<Morsel>> {
-        let mut morsels = Vec::new();
-        for child in children {
+    /// The morsels of each of `children`.
+    fn union(&mut self, children: &[SparkPlan], output: &[Attribute]) -> Result<Vec<Vec<Morsel>>> {
+        let start = |child: &SparkPlan| {
             let agrees =
                 child.output().iter().zip(output).all(|(own, merged)| own.data_type == merged.data_type);
             let rows = self.start(child)?;
-            morsels.extend(if agrees { rows } else { through(rows, select::RenameFields(output.to_vec())) });
+            Ok(if agrees { rows } else { through(rows, select::RenameFields(output.to_vec())) })
+        };
+        children.iter().map(start).collect()
+    }
+
+    fn filter(&mut self, condition: &Expr, child: &SparkPlan) -> Result<Vec<Morsel>> {
+        profile::streams_input(0);
+        let mut rows = self.start(child)?;
+        match filter::push_into_scans(&mut rows, condition, child.output(), self.compiler)? {
+            Some(condition) => self.stream(rows, &Filter { condition, child: child.clone() }.into()),
+            None => Ok(rows),
         }
-        Ok(morsels)
     }
 
     fn aggregate(&mut self, groups: &Aggregate, having: Option<&Expr>) -> Result<Vec<Morsel>> {
         let recipe = Recipe::new(groups, having, self.compiler)?;
-        let rows = aggregate(self.start_for(&groups.child, recipe.order)?, recipe)?;
+        let (rows, bystanders) = match (groups.child.kind(), having) {
+            (Union(children), Some(having)) if recipe.order == Order::Any => {
+                set_apart(groups, having, children, self.union(children, groups.child.output())?)
+            }
+            _ => (self.start_for(&groups.child, recipe.order)?, Vec::new()),
+        };
+        let rows = aggregate(rows, bystanders, recipe, self.memory.store())?;
         self.stream(rows, &Aggregate(groups.clone()).into())
     }
 
@@ -254,7 +297,7 @@ fn streaming_part(plan: &SparkPlan, compiler: Compiler) -> Result<Arc<dyn Operat
         }
         Aggregate(groups) => Arc::new(compiler.list(&groups.list, &groups.group_columns())?),
         Filter { condition, child } => {
-            Arc::new(select::Filter(compiler.expression(condition, child.output())?))
+            Arc::new(filter::Filter(compiler.expression(condition, child.output())?))
         }
         Generate { generator, required, generated, outer, child } => {
             generating(generator, required, generated, *outer, child.output(), compiler)?

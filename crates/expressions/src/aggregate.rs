@@ -67,4 +67,9 @@ pub trait Accumulator: Send + Sync {
 
     /// The final values of some groups.
     fn results(&self, groups: Range<usize>) -> Result<ArrayRef>;
+
+    /// About how much memory the states fill, which counts towards the query's limit.
+    fn bytes(&self) -> usize {
+        0
+    }
 }

@@ -8,6 +8,7 @@ use catalyst_storage::{DataFile, OutputFile, Staging};
 use catalyst_types::settings::FILES_MAX_PARTITION_BYTES;
 use catalyst_types::{Batch, DataType, Error, Field, Result, Schema, SqlConf, Value, bail, text};
 
+use crate::RowTests;
 use crate::csv::Landmarks;
 use crate::error::{cannot_infer, storage_error};
 use crate::orc::Tail;
@@ -36,6 +37,19 @@ pub trait FileFormat: Debug + Send + Sync {
     /// Reads one of this format's splits as a table of `schema`, keeping the columns at the positions
     /// `projection`.
     fn read(&self, split: &Split, schema: &Schema, projection: &[usize]) -> Result<Batches>;
+
+    /// Like [`read`](Self::read), but gives only the rows that pass `tests`. A format may save work on the others.
+    fn read_where(
+        &self,
+        split: &Split,
+        schema: &Schema,
+        projection: &[usize],
+        tests: RowTests,
+    ) -> Result<Batches> {
+        let passing = move |batch| tests.iter().try_fold(batch, |batch, test| test.keep_passing(&batch));
+        let batches = self.read(split, schema, projection)?.map(move |batch| batch.and_then(&passing));
+        Ok(Box::new(batches.filter(|batch| !matches!(batch, Ok(Batch { rows: 0, .. })))))
+    }
 
     /// How many of the fields that have been read became NULL because they were missing, or did not fit their
     /// column. Only Hive's text formats let that happen unasked.
@@ -73,12 +87,13 @@ pub(crate) enum SplitKind {
     Bytes,
     /// The CSV records that start in the range.
     Records(Arc<Landmarks>),
+    /// The rows of a Parquet row group whose numbers are in the range.
     RowGroup(Arc<Footer>, usize),
     Stripe(Arc<Tail>, usize),
 }
 
 impl Split {
-    /// How many bytes of its file this piece covers.
+    /// How many bytes of its file this piece covers, if it does not know its [rows](Self::rows).
     pub fn bytes(&self) -> u64 {
         self.range.end - self.range.start
     }
@@ -94,7 +109,7 @@ impl Split {
     /// How many rows it has, if the file says.
     pub fn rows(&self) -> Option<u64> {
         match &self.kind {
-            SplitKind::RowGroup(footer, index) => Some(footer.rows_in(*index)),
+            SplitKind::RowGroup(..) => Some(self.range.end - self.range.start),
             SplitKind::Stripe(tail, index) => Some(tail.rows_in(*index)),
             _ => None,
         }

@@ -25,6 +25,7 @@ mod marker;
 mod merge;
 mod orc;
 mod parquet;
+mod row_test;
 mod selection;
 mod source;
 #[cfg(test)]
@@ -35,4 +36,5 @@ mod varint;
 pub use error::storage_error;
 pub use format::{Batches, FileFormat, FileWriter, Split};
 pub use hive::{TableDescription, hive_format};
+pub use row_test::{RowTest, RowTests, filter};
 pub use source::data_source;

@@ -12,6 +12,7 @@
 mod builder;
 mod column;
 pub mod csv;
+mod delimited;
 mod grid;
 pub mod json;
 mod locale;
@@ -21,6 +22,7 @@ mod spelling;
 
 pub use builder::{Builder, Scalars};
 pub use column::{Cells, Column, Offsets};
+pub use delimited::Delimited;
 pub use grid::{Extent, Grid, Marks};
 pub use options::Options;
 pub use policy::{Mode, Policy, excerpt};

@@ -104,7 +104,7 @@ fn a_profile_counts_the_rows_of_each_operator() {
 fn a_profile_lists_a_subquery_first_and_a_recursion_as_one_operator() {
     assert_eq!(
         profile("SELECT id FROM range(10) WHERE id > (SELECT max(id) FROM range(4))"),
-        ["Range=4 HashAggregate", "HashAggregate=1 the=1*", "Range=10 Filter=6 the=6"]
+        ["Range=4 HashAggregate*", "HashAggregate=1 the=1", "Range=10 Filter=6 the=6"]
     );
     let recursion =
         profile("WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 9) TABLE r");

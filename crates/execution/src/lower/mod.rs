@@ -5,6 +5,7 @@
 //!
 //! Each rule keeps the rows, and any order that an operator above may rely on.
 
+mod aggregate_before_expand;
 mod filter_groups_early;
 mod fuse_aggregates;
 mod remove_exchanges;
@@ -42,6 +43,7 @@ static RULES: &[Batch<Lowering>] = &[Batch::once(
         &sort_inside_windows::SortInsideWindows,
         &remove_exchanges::RemoveExchanges,
         &fuse_aggregates::FuseAggregates,
+        &aggregate_before_expand::AggregateBeforeExpand,
         &filter_groups_early::FilterGroupsEarly,
         &sample_to_filter::SampleToFilter,
     ],

@@ -1,11 +1,13 @@
 //! `LIMIT` and `OFFSET`. The input is read in order, and no further than is needed.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
+use catalyst_expressions::Attribute;
 use catalyst_planner::RowRange;
 use catalyst_types::{Batch, Result};
 
-use crate::profile;
+use crate::memory::{Spool, Store};
 use crate::schedule::{Consumer, Morsel, stream};
 
 /// Gives `consume` the rows of `input` that are in `rows`.
@@ -23,8 +25,15 @@ pub fn stream_range(input: Vec<Morsel>, rows: RowRange, consume: Consumer) -> Re
 }
 
 /// The rows of `input` that are in `rows`, for another operator to read.
-pub fn limit(input: Vec<Morsel>, rows: RowRange) -> Result<Vec<Morsel>> {
-    Ok(Morsel::of_batches(&batches_in(input, rows)?))
+pub fn limit(
+    input: Vec<Morsel>,
+    columns: &[Attribute],
+    rows: RowRange,
+    store: &Arc<Store>,
+) -> Result<Vec<Morsel>> {
+    let mut spool = Spool::new(columns, store.clone())?;
+    stream_range(input, rows, &mut |batch| spool.push(batch).map(ControlFlow::Continue))?;
+    Ok(spool.morsels())
 }
 
 /// The rows of `input` that are in `rows`. No batch is empty.
@@ -34,6 +43,5 @@ pub fn batches_in(input: Vec<Morsel>, rows: RowRange) -> Result<Vec<Batch>> {
         batches.push(batch);
         Ok(ControlFlow::Continue(()))
     })?;
-    profile::holds(|| profile::bytes_of(&batches));
     Ok(batches)
 }

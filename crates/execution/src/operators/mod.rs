@@ -7,6 +7,7 @@
 pub mod aggregate;
 pub mod expand;
 pub mod explode;
+pub mod filter;
 pub mod generate;
 pub mod join;
 pub mod limit;

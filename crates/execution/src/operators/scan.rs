@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 use catalyst_expressions::{Attribute, Expr, Name};
-use catalyst_formats::{FileFormat, Split};
+use catalyst_formats::{FileFormat, RowTests, Split};
 use catalyst_logical::{CatalogTable, PartitionedBy};
 use catalyst_planner::{FileScan, HiveTableScan};
 use catalyst_storage::{DataFile, FileSystems, expand, list_files};
@@ -120,7 +120,7 @@ impl Reading<'_> {
             morsels.extend(splits.into_iter().map(|split| {
                 let (rows, reader) =
                     (split.rows().unwrap_or(split.bytes() / GUESSED_ROW_BYTES), reader.clone());
-                let mut morsel = Morsel::new(rows + ROWS_PER_OPEN, move || reader.read(&split));
+                let mut morsel = Morsel::scan(rows + ROWS_PER_OPEN, move |tests| reader.read(&split, tests));
                 morsel.file = Some(uri.clone());
                 morsel
             }));
@@ -185,8 +185,12 @@ struct FileReader {
 }
 
 impl FileReader {
-    fn read(self: Arc<Self>, split: &Split) -> Result<Batches> {
-        let batches = self.format.read(split, &self.schema, &self.projection)?;
+    fn read(self: Arc<Self>, split: &Split, mut tests: RowTests) -> Result<Batches> {
+        // Up to the first constant, a column has the same position in the file's batches as in the scan's.
+        let unmoved = self.constants.first().map_or(usize::MAX, |(position, _)| *position);
+        let late = tests
+            .split_off(tests.iter().take_while(|test| test.columns().iter().all(|at| *at < unmoved)).count());
+        let batches = self.format.read_where(split, &self.schema, &self.projection, tests)?;
         if self.constants.is_empty() {
             return Ok(batches);
         }
@@ -203,7 +207,7 @@ impl FileReader {
             for ((position, _), column) in self.constants.iter().zip(&repeated) {
                 columns.insert(*position, column.slice(0, rows));
             }
-            Ok(Batch::new(columns, rows))
+            late.iter().try_fold(Batch::new(columns, rows), |batch, test| test.keep_passing(&batch))
         })))
     }
 }

@@ -1,22 +1,18 @@
-//! The operators that look at one row at a time and give at most one.
+//! The operators that give one row for each.
 
 use std::sync::Arc;
 
-use catalyst_expressions::{Attribute, Evaluator};
+use catalyst_expressions::{Attribute, Expr};
 use catalyst_types::columnar::rename_fields;
 use catalyst_types::{Batch, Result};
 
 use crate::compile::Projection;
-use crate::gather::filter;
 use crate::schedule::{Batches, Operator, one_batch};
 
-/// Keeps the rows for which a condition is true.
-pub struct Filter(pub Evaluator);
-
-impl Operator for Filter {
-    fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
-        filter(&batch, self.0.matches(&batch)?).map(one_batch)
-    }
+/// Those of `columns` that `expr` reads, and their positions.
+pub fn columns_read(expr: &Expr, columns: &[Attribute]) -> (Vec<Attribute>, Vec<usize>) {
+    let references = expr.references();
+    columns.iter().cloned().zip(0..).filter(|(column, _)| references.contains(column)).unzip()
 }
 
 impl Operator for Projection {

@@ -4,7 +4,7 @@
 //! are fixed, so that a query gives its groups in the same partitions each time that it runs.
 
 use super::Rows;
-use super::rows::{Word, with_width};
+use super::rows::{ANY_WIDTH, Word, with_width};
 
 /// Digits of pi and of the golden ratio: any odd numbers without a pattern would do.
 const SEEDS: [u64; 3] = [0x243f_6a88_85a3_08d3, 0xa409_3822_299f_31d1, 0x9e37_79b9_7f4a_7c15];
@@ -12,7 +12,10 @@ const SEEDS: [u64; 3] = [0x243f_6a88_85a3_08d3, 0xa409_3822_299f_31d1, 0x9e37_79
 /// Replaces `hashes` with the hash of each row.
 pub fn hash_rows(rows: &Rows, hashes: &mut Vec<u64>) {
     fn each<const WIDTH: usize>(rows: &Rows, hashes: &mut Vec<u64>) {
-        hashes.extend((0..rows.len()).map(|index| hash_fixed(rows.row::<WIDTH>(index))));
+        match WIDTH {
+            ANY_WIDTH => hashes.extend((0..rows.len()).map(|index| hash_fixed(rows.row::<WIDTH>(index)))),
+            _ => hashes.extend(rows.words.chunks_exact(WIDTH).map(hash_fixed)),
+        }
     }
     hashes.clear();
     if rows.width.is_some() {

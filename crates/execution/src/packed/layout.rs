@@ -15,6 +15,7 @@
 //!   that hold only those bits are left off until a NULL turns up. One `BIGINT` key is then one word, not two.
 
 use arrow_row::{RowConverter, SortField};
+use catalyst_expressions::Attribute;
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::{DataType, Result};
 
@@ -105,8 +106,13 @@ impl Layout {
         Ok(Layout { columns, fixed_bytes, width: words(fixed_bytes), width_without_nulls: words(offset) })
     }
 
+    /// The layout for rows that are only kept, not compared.
+    pub fn of_columns(columns: &[Attribute]) -> Result<Layout> {
+        Layout::new(columns.iter().map(|column| (&column.data_type, true)))
+    }
+
     /// An empty list of such rows.
-    pub(super) fn no_rows(&self) -> Rows {
+    pub fn no_rows(&self) -> Rows {
         Rows::with_capacity(self.width_without_nulls, 0, 0)
     }
 }

@@ -7,7 +7,9 @@
 //!
 //! Read `layout.rs` first, then `table.rs`.
 
+mod find;
 mod hash;
+mod in_place;
 mod layout;
 mod pack;
 mod page;
@@ -20,10 +22,12 @@ mod varint;
 use std::ops::Range;
 
 use catalyst_types::{Batch, Result};
+pub use find::find_keys;
 pub use hash::hash_rows;
+pub use in_place::KeysInPlace;
 pub use layout::Layout;
 pub use page::Page;
-pub use partition::{Partitions, partition_of};
+pub use partition::{PARTITIONS, Partition, Partitioner, partition_of};
 pub use rows::Rows;
 pub use table::KeyTable;
 
@@ -44,9 +48,8 @@ impl Keys {
 
     /// Replaces the contents with some rows of `source`.
     pub fn copy(&mut self, source: &Rows, rows: Range<usize>) {
-        let indices: Vec<u32> = rows.map(|row| row as u32).collect();
-        self.rows = Rows::with_capacity(source.width, indices.len(), source.words_in(&indices));
-        self.rows.extend_from(source, &indices);
+        self.rows = Rows::default();
+        self.rows.append(source, rows);
         hash_rows(&self.rows, &mut self.hashes);
     }
 }

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Decimal128Type;
 use arrow_array::{Array, ArrayRef, BinaryViewArray};
-use arrow_buffer::Buffer;
-use catalyst_types::columnar::rename_fields;
+use arrow_buffer::{Buffer, ScalarBuffer};
+use catalyst_types::columnar::{as_integers, rename_fields, with_wide_instructions};
 use catalyst_types::{Batch, Error, Result};
 
 use super::layout::{Column, Encoding, LONG_STRING};
@@ -45,7 +45,7 @@ impl Layout {
         Ok(())
     }
 
-    fn write_varying(&self, integers: &[Vec<i64>], strings: &[BinaryViewArray], rows: &mut Rows) {
+    fn write_varying(&self, integers: &[ScalarBuffer<i64>], strings: &[BinaryViewArray], rows: &mut Rows) {
         let views: Vec<_> = strings.iter().map(views_with_nulls_empty).collect();
         let strings: Vec<(&[u128], &[Buffer])> =
             views.iter().zip(strings).map(|(views, array)| (&views[..], array.data_buffers())).collect();
@@ -56,19 +56,27 @@ impl Layout {
         let most = rows.len * per_row + text + text / 63 + size_of::<u128>();
         rows.words.resize(most.div_ceil(8), Word::default());
         rows.bounds.clear();
-        rows.bounds.push(0);
-        let (bytes, mut at) = (rows.words.as_flattened_mut(), 0);
-        for row in 0..rows.len {
-            at += self.fixed_bytes;
-            for values in integers {
-                at = varint::write(values[row], bytes, at);
-            }
-            for (views, buffers) in &strings {
-                at = write_string(views[row], buffers, bytes, at);
-            }
-            at = at.next_multiple_of(8);
-            rows.bounds.push((at / 8) as u32);
-        }
+        rows.bounds.resize(rows.len + 1, 0);
+        let (bytes, ends, mut at) = (rows.words.as_flattened_mut(), &mut rows.bounds[1..], 0);
+        let integers: Vec<&[i64]> = integers.iter().map(|values| &values[..]).collect();
+        with_wide_instructions(
+            #[inline(always)]
+            || {
+                let mut next = 0;
+                for (row, end) in ends.iter_mut().enumerate() {
+                    next += self.fixed_bytes;
+                    for values in &integers {
+                        next = varint::write(values[row], bytes, next);
+                    }
+                    for (views, buffers) in &strings {
+                        next = write_string(views[row], buffers, bytes, next);
+                    }
+                    next = next.next_multiple_of(8);
+                    *end = (next / 8) as u32;
+                }
+                at = next;
+            },
+        );
         rows.words.truncate(at / 8);
     }
 }
@@ -108,16 +116,15 @@ fn for_each_null(array: &dyn Array, visit: impl FnMut(usize)) {
 
 impl Column {
     /// Each value, with zero for NULL, if the column is stored in as few bytes as it needs.
-    fn as_varints(&self, array: &ArrayRef) -> Option<Vec<i64>> {
-        let Encoding::Varint(bytes) = self.encoding else { return None };
-        let data = array.to_data();
-        let mut values: Vec<i64> = match bytes {
-            4 => data.buffer::<i32>(0)[..data.len()].iter().map(|value| i64::from(*value)).collect(),
-            8 => data.buffer::<i64>(0)[..data.len()].to_vec(),
-            _ => data.buffer::<i128>(0)[..data.len()].iter().map(|value| *value as i64).collect(),
-        };
+    fn as_varints(&self, array: &ArrayRef) -> Option<ScalarBuffer<i64>> {
+        let Encoding::Varint(_) = self.encoding else { return None };
+        let values = as_integers(array)?;
+        if array.null_count() == 0 {
+            return Some(values);
+        }
+        let mut values = Vec::from(values);
         for_each_null(array, |row| values[row] = 0);
-        Some(values)
+        Some(values.into())
     }
 
     /// The bytes of each value, if the column is stored as strings.

@@ -51,9 +51,21 @@ impl Rows {
         self.len
     }
 
+    /// Leaves no rows, but keeps their room.
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.bounds.truncate(1);
+        self.len = 0;
+    }
+
     /// How much memory the rows fill.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.words[..])
+    }
+
+    /// The same, with the room for more.
+    pub fn allocated_bytes(&self) -> usize {
+        self.words.capacity() * size_of::<Word>() + self.bounds.capacity() * size_of::<u32>()
     }
 
     /// Which words a row is in.
@@ -83,6 +95,15 @@ impl Rows {
         }
     }
 
+    /// Appends a row that may have had its NULL bits left off.
+    #[inline(always)]
+    pub(super) fn push_padded(&mut self, row: &[Word]) {
+        self.push::<ANY_WIDTH>(row);
+        if let Some(width) = self.width {
+            self.words.resize(width * self.len, Word::default());
+        }
+    }
+
     /// How many words the rows at `indices` have in all.
     pub(super) fn words_in(&self, indices: &[u32]) -> usize {
         let varying = || indices.iter().map(|index| self.span(*index as usize).len()).sum();
@@ -93,10 +114,10 @@ impl Rows {
         self.words.len() + words <= self.words.capacity()
     }
 
-    /// Whether the rows have a fixed width and are all the same.
+    /// Whether there is one row, or the rows have a fixed width and are all the same.
     pub(super) fn is_uniform(&self) -> bool {
-        self.width
-            .is_some_and(|width| self.words.get(width..).is_some_and(|later| self.words.starts_with(later)))
+        let repeats = |width| self.words.get(width..).is_some_and(|later| self.words.starts_with(later));
+        self.len == 1 || self.width.is_some_and(repeats)
     }
 
     /// The same fixed-width rows, with zeros added to make each `width` words.
@@ -107,6 +128,56 @@ impl Rows {
             wide[..row.len()].copy_from_slice(row);
         }
         Rows { words, width: Some(width), bounds: Vec::new(), len: self.len }
+    }
+
+    /// Appends some rows of `source`, which the same layout packed.
+    pub fn append(&mut self, source: &Rows, rows: Range<usize>) {
+        match (self.width, source.width) {
+            _ if rows.is_empty() => return,
+            _ if self.len == 0 => {
+                *self = Rows {
+                    words: std::mem::take(&mut self.words),
+                    ..Rows::with_capacity(source.width, 0, 0)
+                };
+            }
+            (Some(own), Some(theirs)) if own > theirs => return self.append(&source.widened(own), rows),
+            (Some(own), Some(theirs)) if own < theirs => *self = self.widened(theirs),
+            _ => {}
+        }
+        let (start, end) = (source.span(rows.start).start, source.span(rows.end - 1).end);
+        if self.width.is_none() {
+            let shift = (self.words.len() as u32).wrapping_sub(start as u32);
+            self.bounds
+                .extend(source.bounds[rows.start + 1..=rows.end].iter().map(|end| end.wrapping_add(shift)));
+        }
+        self.words.extend_from_slice(&source.words[start..end]);
+        self.len += rows.len();
+    }
+
+    /// The rows at `indices`.
+    pub fn pick(&self, indices: &[u32]) -> Rows {
+        let mut picked = Rows::with_capacity(self.width, indices.len(), self.words_in(indices));
+        picked.extend_from(self, indices);
+        picked
+    }
+
+    /// Appends them as [`read`](Self::read) wants them.
+    pub(super) fn write(&self, bytes: &mut Vec<u8>) {
+        let counts = [self.len, self.width.unwrap_or(usize::MAX), self.words.len(), self.bounds.len()];
+        bytes.extend(counts.iter().flat_map(|count| count.to_ne_bytes()));
+        bytes.extend_from_slice(self.words.as_flattened());
+        bytes.extend(self.bounds.iter().flat_map(|bound| bound.to_ne_bytes()));
+    }
+
+    /// Takes some rows off the front of `bytes`.
+    pub(super) fn read(bytes: &mut &[u8]) -> Rows {
+        fn take<'a, const SIZE: usize>(bytes: &mut &'a [u8], count: usize) -> &'a [[u8; SIZE]] {
+            bytes.split_off(..SIZE * count).expect("they were written whole").as_chunks().0
+        }
+        let [len, width, words, bounds] = [(); 4].map(|()| usize::from_ne_bytes(take(bytes, 1)[0]));
+        let words = take(bytes, words).to_vec();
+        let bounds = take(bytes, bounds).iter().map(|bound| u32::from_ne_bytes(*bound)).collect();
+        Rows { words, width: (width != usize::MAX).then_some(width), bounds, len }
     }
 
     /// Appends the rows of `source` at `indices`.

@@ -4,11 +4,12 @@
 //! half of it hash and half of it number, so a probe reads a key only when it is almost sure to match, and growing
 //! reads no key at all. A match is always confirmed on the key's bytes.
 
-use super::rows::{ANY_WIDTH, Word, with_width};
-use super::{Keys, Layout, Page, Rows};
+use super::find::Findable;
+use super::rows::{Word, with_width};
+use super::{Layout, Rows};
 
 /// The low half of a key's hash, and then its number plus one. Zero is an empty slot.
-type Slot = u64;
+pub type Slot = u64;
 
 /// How many keys ahead a slot is fetched.
 const LOOK_AHEAD: usize = 16;
@@ -56,11 +57,12 @@ impl KeyTable {
     fn insert_each<const WIDTH: usize>(&mut self, keys: &Rows, hashes: &[u64], numbers: &mut [u32]) {
         let (slots, own) = (&mut self.slots[..], &mut self.keys);
         for (index, (hash, number)) in hashes.iter().zip(numbers).enumerate() {
+            // A probe cannot overlap its own miss, since a mispredicted branch follows it.
             if let Some(later) = hashes.get(index + LOOK_AHEAD) {
-                touch(slots, *later);
+                std::hint::black_box(slots[home(slots, *later)]);
             }
             let key = keys.row::<WIDTH>(index);
-            *number = match probe::<WIDTH>(slots, own, key, *hash) {
+            *number = match probe(slots, *hash, |number| own.row::<WIDTH>(number as usize) == key) {
                 Ok(found) => found,
                 Err(vacant) => {
                     own.push::<WIDTH>(key);
@@ -71,16 +73,14 @@ impl KeyTable {
         }
     }
 
-    /// The number of each of `keys`, in the table that `table_for` picks by its hash. No key may hold a NULL.
-    pub fn find<'a>(keys: &Keys, table_for: impl Fn(u64) -> &'a KeyTable) -> Vec<Option<u32>> {
-        let finder = Finder { keys, table_for };
-        with_width!(keys.rows, Finder::find_each(&finder))
+    pub(super) fn into_slots(self) -> Vec<Slot> {
+        self.slots
     }
 
-    /// Makes room for about half of the keys in `pages`, which spares most of the copying that growth would do.
-    pub fn expect<Kind>(&mut self, pages: &[Page<Kind>]) {
-        self.reserve(pages.iter().map(|page| page.keys.len()).sum::<usize>() / 2);
-        self.keys.words.reserve(pages.iter().map(|page| page.keys.words.len()).sum::<usize>() * 5 / 8);
+    /// Makes room for this many keys and bytes of them, which spares the copying that growth would do.
+    pub fn expect(&mut self, keys: usize, bytes: usize) {
+        self.reserve(keys);
+        self.keys.words.reserve(bytes / size_of::<Word>());
     }
 
     /// Makes room for `more` keys.
@@ -101,48 +101,33 @@ impl KeyTable {
     }
 }
 
-struct Finder<'a, F> {
-    keys: &'a Keys,
-    table_for: F,
-}
+impl Findable for KeyTable {
+    fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
 
-impl<'a, F: Fn(u64) -> &'a KeyTable> Finder<'_, F> {
-    fn find_each<const WIDTH: usize>(&self) -> Vec<Option<u32>> {
-        let (Keys { rows, hashes }, table_for) = (self.keys, &self.table_for);
-        let find = |(index, hash): (usize, &u64)| {
-            if let Some(later) = hashes.get(index + LOOK_AHEAD) {
-                touch(&table_for(*later).slots, *later);
-            }
-            let table = table_for(*hash);
-            probe::<WIDTH>(&table.slots, &table.keys, rows.row::<WIDTH>(index), *hash).ok()
-        };
-        hashes.iter().enumerate().map(find).collect()
+    #[inline(always)]
+    fn key(&self, number: u32) -> &[Word] {
+        &self.keys.words[self.keys.span(number as usize)]
     }
 }
 
-/// Reads the first slot of a key that is still some way off, so that it is in the cache by the time it is probed.
-/// Probes cannot overlap their own misses, since a mispredicted branch follows each.
+/// The first slot that a key with this hash could be in.
 #[inline(always)]
-fn touch(slots: &[Slot], hash: u64) {
-    std::hint::black_box(slots[hash as u32 as usize & (slots.len() - 1)]);
+pub(super) fn home(slots: &[Slot], hash: u64) -> usize {
+    hash as u32 as usize & (slots.len() - 1)
 }
 
-/// The key's number, or else the empty slot where it belongs.
+/// The number of the first key that has `hash` and that `is_it` accepts, or else the empty slot where one belongs.
 #[inline(always)]
-fn probe<const WIDTH: usize>(slots: &[Slot], keys: &Rows, key: &[Word], hash: u64) -> Result<u32, usize> {
-    let mask = slots.len() - 1;
-    let mut position = hash as u32 as usize & mask;
+pub(super) fn probe(slots: &[Slot], hash: u64, is_it: impl Fn(u32) -> bool) -> Result<u32, usize> {
+    let mut position = home(slots, hash);
     loop {
         let slot = slots[position];
         let Some(number) = (slot as u32).checked_sub(1) else { return Err(position) };
-        if (slot >> 32) as u32 == hash as u32 && same::<WIDTH>(keys.row::<WIDTH>(number as usize), key) {
+        if (slot >> 32) as u32 == hash as u32 && is_it(number) {
             return Ok(number);
         }
-        position = (position + 1) & mask;
+        position = (position + 1) & (slots.len() - 1);
     }
-}
-
-#[inline(always)]
-fn same<const WIDTH: usize>(a: &[Word], b: &[Word]) -> bool {
-    if WIDTH == ANY_WIDTH { a == b } else { (0..WIDTH).all(|word| a[word] == b[word]) }
 }

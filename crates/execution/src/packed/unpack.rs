@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use arrow_array::types::{BinaryViewType, ByteViewType, StringViewType};
-use arrow_array::{
-    ArrayRef, ArrowPrimitiveType, BooleanArray, GenericByteViewArray, NullArray, PrimitiveArray,
-    downcast_primitive,
-};
+use arrow_array::{ArrayRef, BooleanArray, GenericByteViewArray, NullArray};
 use arrow_buffer::{ArrowNativeType, BooleanBuffer, Buffer, NullBuffer, ScalarBuffer};
-use arrow_schema::DataType as Arrow;
-use catalyst_types::columnar::arrow_type;
-use catalyst_types::{DataType, Result};
+use catalyst_types::columnar::{arrow_type, load, primitive_array};
+use catalyst_types::{Batch, DataType, Result};
 
 use super::layout::{Column, Encoding, LONG_STRING};
 use super::pack::INLINE_BYTES;
-use super::varint::{self, load};
+use super::varint;
 use super::{Layout, Rows};
 
 impl Layout {
+    /// All of `rows`, which this layout must have packed.
+    pub fn unpack_all(&self, rows: &Rows) -> Result<Batch> {
+        Ok(Batch::new(self.unpack(rows, 0..rows.len())?, rows.len()))
+    }
+
     /// The columns of the rows at `indices`, which this layout must have packed. They share no memory with
     /// `rows`, which can then be freed.
     pub fn unpack(&self, rows: &Rows, indices: impl Iterator<Item = usize>) -> Result<Vec<ArrayRef>> {
@@ -135,19 +136,4 @@ impl Reader<'_> {
 #[inline(always)]
 fn inline_view(bytes: &[u8], start: usize, length: usize) -> u128 {
     (u128::from_le_bytes(load(bytes, start)) & ((1 << (8 * length)) - 1)) << 32 | length as u128
-}
-
-fn primitive_array(values: Buffer, nulls: Option<NullBuffer>, arrow: Arrow) -> ArrayRef {
-    fn typed<T: ArrowPrimitiveType>(values: Buffer, nulls: Option<NullBuffer>, arrow: &Arrow) -> ArrayRef {
-        Arc::new(PrimitiveArray::<T>::new(values.into(), nulls).with_data_type(arrow.clone()))
-    }
-    macro_rules! typed {
-        ($arrow:ty) => {
-            typed::<$arrow>(values, nulls, &arrow)
-        };
-    }
-    downcast_primitive! {
-        &arrow => (typed),
-        other => unreachable!("{other} has no fixed width"),
-    }
 }

@@ -6,6 +6,8 @@
 //! The number of trailing zeros in the first byte says how many bytes follow. So a value is one store or one load,
 //! where the usual seven-bits-a-byte loop would mispredict a branch.
 
+use catalyst_types::columnar::load;
+
 /// The most bytes that a value takes.
 pub const MOST_BYTES: usize = 9;
 
@@ -37,16 +39,6 @@ pub fn read(bytes: &[u8], at: &mut usize) -> i64 {
     *at += length as usize;
     let folded = word << (64 - 8 * length) >> (64 - 7 * length);
     (folded >> 1) as i64 ^ -((folded & 1) as i64)
-}
-
-/// The bytes from `at`, with zeros for any that lie past the end.
-#[inline(always)]
-pub fn load<const BYTES: usize>(bytes: &[u8], at: usize) -> [u8; BYTES] {
-    bytes[at..].first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; BYTES];
-        padded[..bytes.len() - at].copy_from_slice(&bytes[at..]);
-        padded
-    })
 }
 
 #[cfg(test)]

@@ -8,12 +8,11 @@ mod clock;
 mod report;
 mod wrappers;
 
-use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use catalyst_types::{Batch, Result};
+use catalyst_types::Result;
 pub use clock::{Account, charge, waiting};
 pub use report::{Measurement, Profile, Role};
 pub use wrappers::{timed_batches, timed_operator};
@@ -35,6 +34,7 @@ struct Node {
     giving_nanos: AtomicU64,
     rows: AtomicU64,
     bytes: AtomicUsize,
+    spilled_bytes: AtomicUsize,
 }
 
 /// Some nodes, in the order that they ran.
@@ -101,16 +101,9 @@ pub fn holds(bytes: impl FnOnce() -> usize) {
     current().inspect(|node| _ = node.bytes.fetch_max(bytes(), Relaxed));
 }
 
-/// The memory that `batches` keep alive. A buffer that several arrays share counts once.
-pub fn bytes_of<'a>(batches: impl IntoIterator<Item = &'a Batch>) -> usize {
-    let columns = batches.into_iter().flat_map(|batch| &batch.columns);
-    let (mut arrays, mut sizes) = (Vec::from_iter(columns.map(|column| column.to_data())), HashMap::new());
-    while let Some(array) = arrays.pop() {
-        let buffers = array.buffers().iter().chain(array.nulls().map(|nulls| nulls.buffer()));
-        sizes.extend(buffers.map(|buffer| (buffer.data_ptr(), buffer.capacity())));
-        arrays.extend_from_slice(array.child_data());
-    }
-    sizes.values().sum()
+/// Notes that the current operator has written `bytes` more to disk.
+pub fn spilled(bytes: usize) {
+    current().inspect(|node| _ = node.spilled_bytes.fetch_add(bytes, Relaxed));
 }
 
 impl Node {

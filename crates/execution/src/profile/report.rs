@@ -31,9 +31,10 @@ pub struct Measurement {
     /// How long threads worked in it, summed over the threads, without its inputs' time and without waiting for
     /// each other.
     pub time: Duration,
-    /// The rows, keys and indexes that it held once it had all of its input. The running states of aggregate
-    /// functions, batches on their way and the buffers of files are not measured.
+    /// The most that it held of the memory budget. Batches on their way and the buffers of files do not count.
     pub bytes: Option<usize>,
+    /// How much it wrote to disk because the budget had no more room.
+    pub spilled_bytes: usize,
 }
 
 /// An operator's place in a pipeline.
@@ -71,8 +72,12 @@ impl Profile {
                 continue;
             }
             let (time, bytes) = (std::mem::take(&mut taking), own.bytes.take());
+            let spilled_bytes = std::mem::take(&mut own.spilled_bytes);
             own.time = own.time.saturating_sub(time);
-            self.end(input, Measurement { role: Role::Sink, rows: None, time, bytes, ..own.clone() });
+            self.end(
+                input,
+                Measurement { role: Role::Sink, rows: None, time, bytes, spilled_bytes, ..own.clone() },
+            );
             sources.push(self.pipelines.len().to_string());
         }
         if !sources.is_empty() {
@@ -95,6 +100,7 @@ fn measure(node: &Node, role: Role) -> Measurement {
         rows: Some(node.rows.load(Relaxed)),
         time: Duration::from_nanos(node.taking_nanos.load(Relaxed) + node.giving_nanos.load(Relaxed)),
         bytes: Some(node.bytes.load(Relaxed)).filter(|bytes| *bytes > 0),
+        spilled_bytes: node.spilled_bytes.load(Relaxed),
     }
 }
 
@@ -105,7 +111,7 @@ impl Display for Profile {
             writeln!(out, "Pipeline {number}")?;
             pipeline.iter().try_for_each(|measurement| writeln!(out, "{measurement}"))?;
         }
-        writeln!(out, "Times are summed over threads. Held: rows, keys and indexes, but no aggregate states.")
+        writeln!(out, "Times are summed over threads. A scan of files runs its filters, and has their time.")
     }
 }
 
@@ -117,15 +123,23 @@ impl Display for Measurement {
             Role::Sink => "into",
         };
         let rows = self.rows.map(|rows| rows.to_string()).unwrap_or_default();
-        let bytes = match self.bytes {
-            None => String::new(),
-            Some(bytes @ ..1024) => format!("{bytes} B"),
-            Some(bytes @ ..0x10_0000) => format!("{:.1} KiB", bytes as f64 / 1024.0),
-            Some(bytes) => format!("{:.1} MiB", bytes as f64 / 1024.0 / 1024.0),
+        let bytes = self.bytes.map(size).unwrap_or_default();
+        let spilled = if self.spilled_bytes > 0 {
+            format!("[spilled {}] ", size(self.spilled_bytes))
+        } else {
+            String::new()
         };
-        let label = self.operator.replace(char::is_control, " ");
+        let label = spilled + &self.operator.replace(char::is_control, " ");
         let cut = if label.chars().count() > LABEL_WIDTH { "..." } else { "" };
         let milliseconds = self.time.as_secs_f64() * 1000.0;
         write!(out, "{rows:>13} {milliseconds:>9.1} ms {bytes:>10}  {role}  {label:.LABEL_WIDTH$}{cut}")
+    }
+}
+
+fn size(bytes: usize) -> String {
+    match bytes {
+        ..1024 => format!("{bytes} B"),
+        1024..0x10_0000 => format!("{:.1} KiB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MiB", bytes as f64 / 1024.0 / 1024.0),
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use arrow_buffer::BooleanBuffer;
+use catalyst_formats::RowTest;
 use catalyst_types::{Batch, Result};
 
 use super::{Account, Node, charge, current};
-use crate::schedule::{Batches, Morsel, Operator, one_batch};
+use crate::schedule::{Batches, Morsel, Operator};
 
 /// `batches`, whose making counts as the current operator's time.
 pub fn timed_batches(batches: Batches) -> Batches {
@@ -26,7 +28,7 @@ pub fn timed_operator(operator: Arc<dyn Operator>) -> Arc<dyn Operator> {
 /// `morsels`, whose rows count as the current operator's output.
 pub(super) fn counted(mut morsels: Vec<Morsel>) -> Vec<Morsel> {
     if let Some(node) = current() {
-        morsels.iter_mut().for_each(|morsel| morsel.push(node.clone()));
+        morsels.iter_mut().for_each(|morsel| morsel.push_test(node.clone()));
     }
     morsels
 }
@@ -53,9 +55,14 @@ impl Operator for Timed {
     }
 }
 
-impl Operator for Node {
-    fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
+/// A test that passes every row, so that rows are counted even between the tests that a scan runs.
+impl RowTest for Node {
+    fn columns(&self) -> &[usize] {
+        &[]
+    }
+
+    fn passes(&self, batch: &Batch) -> Result<BooleanBuffer> {
         self.count(batch.rows);
-        Ok(one_batch(batch))
+        Ok(BooleanBuffer::new_set(batch.rows))
     }
 }

@@ -63,13 +63,6 @@ pub fn fold_runs<T: Send>(
     drain(threads, shares.into_iter().filter(|share| !share.is_empty()).map(Vec::into_iter).collect(), sink)
 }
 
-/// Every batch, in order.
-pub fn collect(morsels: Vec<Morsel>) -> Result<Vec<Batch>> {
-    let runs = morsels.len();
-    let runs = fold_runs(morsels, runs, |_, share| Ok(share.collect::<Vec<_>>()))?;
-    Ok(runs.into_iter().flatten().collect())
-}
-
 fn drain<T: Send>(
     threads: Threads,
     shares: Vec<impl Iterator<Item = Morsel> + Send>,

@@ -6,11 +6,11 @@
 mod fold;
 mod morsel;
 mod pool;
-mod sort;
+mod sample;
 mod stream;
 
-pub use fold::{Order, collect, fold, fold_runs};
-pub use morsel::{Batches, Morsel, Operator, expected_rows, one_batch};
+pub use fold::{Order, fold, fold_runs};
+pub use morsel::{Batches, Morsel, Operator, chain, expected_rows, one_batch};
 pub use pool::Threads;
-pub use sort::sort_by_key;
+pub use sample::sampled_rows;
 pub use stream::{Consumer, stream};

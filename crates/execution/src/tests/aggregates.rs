@@ -91,7 +91,7 @@ fn check(seed: u64, key_types: Vec<DataType>, count: usize, variety: usize) {
         expected.retain(|row| row[keys].as_integer() > Some(1));
     }
     assert_same_rows(
-        run_with(&plan, !seed.is_multiple_of(5)).unwrap(),
+        run_within(&plan, !seed.is_multiple_of(5), memory_limit(seed)).unwrap(),
         expected,
         &format!("seed {seed}, {types:?}"),
     );

@@ -63,7 +63,10 @@ fn every_join_type_matches_a_nested_loop() {
             left: table(&left, &left_rows, 100),
             right: table(&right, &right_rows, 30),
         });
-        let (actual, expected) = (run(join), model(join_type, &left_rows, &right_rows, keys, has_condition));
+        let (actual, expected) = (
+            run_within(&join.into(), true, memory_limit(seed)),
+            model(join_type, &left_rows, &right_rows, keys, has_condition),
+        );
         let case = format!("seed {seed}, {join_type:?}, {strategy:?}, {types:?}");
         if join_type == LeftSingle && expected.len() > left_rows.len() {
             assert_eq!(actual.unwrap_err().condition(), "SCALAR_SUBQUERY_TOO_MANY_ROWS", "{case}");
@@ -76,7 +79,7 @@ fn every_join_type_matches_a_nested_loop() {
                 actual.is_sorted_by(|a, b| compare_rows(&a[first..][..keys], &b[first..][..keys]).is_le()),
                 "{case}"
             );
-        } else if side == BuildSide::Right && !join_type.pads_left() {
+        } else if side == BuildSide::Right && !join_type.pads_left() && memory_limit(seed) == "auto" {
             assert!(actual == expected, "the probing side's order is kept: {case}");
         }
         assert_same_rows(actual, expected, &case);
@@ -105,7 +108,7 @@ fn not_in_keeps_the_rows_that_certainly_differ_from_every_item() {
         let expected =
             values.into_iter().filter(|value| items.iter().all(|item| differ(&value[0], &item[0])));
         assert_same_rows(
-            run(SparkPlanKind::Join(join)).unwrap(),
+            run_within(&SparkPlanKind::Join(join).into(), true, memory_limit(seed)).unwrap(),
             expected.collect(),
             &format!("seed {seed}"),
         );

@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 
 use catalyst_expressions::Attribute;
 use catalyst_planner::{SparkPlan, SparkPlanKind};
-use catalyst_types::settings::WHOLE_STAGE_CODEGEN;
+use catalyst_types::settings::{MEMORY_LIMIT, WHOLE_STAGE_CODEGEN};
 use catalyst_types::{BATCH_ROWS, DataType, Result, Row, SqlConf, Value};
 
 use crate::run_query;
@@ -32,7 +32,17 @@ fn table(columns: &[Attribute], rows: &[Row], morsel_rows: usize) -> SparkPlan {
 }
 
 fn run_with(plan: &SparkPlan, vectorised: bool) -> Result<Vec<Row>> {
+    run_within(plan, vectorised, "auto")
+}
+
+/// For each seed, a memory limit that is ample, or that only some pages fit, or that hardly any do.
+fn memory_limit(seed: u64) -> &'static str {
+    random::Random(!seed).pick(&["auto", "auto", "24k", "1k"])
+}
+
+fn run_within(plan: &SparkPlan, vectorised: bool, memory_limit: &str) -> Result<Vec<Row>> {
     let (mut conf, mut rows) = (SqlConf::default(), Vec::new());
+    conf.set(MEMORY_LIMIT.key, memory_limit)?;
     conf.set(WHOLE_STAGE_CODEGEN.key, &vectorised.to_string())?;
     let plan_query = |query: &_| catalyst_planner::plan(query, &conf, &mut Default::default());
     run_query(plan, &conf, &plan_query, &mut |batch| {

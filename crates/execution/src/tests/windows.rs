@@ -161,7 +161,7 @@ fn every_function_and_frame_matches_a_rescan_of_the_partition() {
             let model = &model;
             (0..rows.len()).map(move |at| [&rows[at][..], &[model.value(rows, at)]].concat())
         });
-        let actual = run_with(&plan, seed % 5 > 0).unwrap();
+        let actual = run_within(&plan, seed % 5 > 0, memory_limit(seed)).unwrap();
         assert_eq!(actual.len(), rows.len(), "seed {seed}");
         for (actual, expected) in actual.iter().zip(expected) {
             assert!(

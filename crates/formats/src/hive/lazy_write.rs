@@ -4,7 +4,7 @@
 //! first written blindly. If the text then has exactly as many delimiters as were put between fields, no
 //! value held one. Only otherwise is the batch written again, with care.
 
-use catalyst_records::{Cells, Column};
+use catalyst_records::{Cells, Column, Delimited};
 use catalyst_types::{Batch, Result, Schema, TimeZone};
 
 use super::delimiters::Delimiters;
@@ -70,21 +70,10 @@ impl LazyWriter {
 
     /// Gives whether the text turned out to be sound.
     fn write_blindly(&self, columns: &[Column], rows: usize, out: &mut Vec<u8>) -> bool {
-        let (start, separator, mut has_marker) = (out.len(), self.delimiters.separators[0], false);
-        for row in 0..rows {
-            for column in columns {
-                if column.is_null(row) {
-                    out.extend_from_slice(&self.delimiters.null_marker);
-                } else {
-                    let field = out.len();
-                    column.write_scalar(out, row, self.zone);
-                    has_marker |= self.is_marker(&out[field..]);
-                }
-                out.push(separator);
-            }
-            out.pop();
-            out.push(b'\n');
-        }
+        let (start, separator, null) =
+            (out.len(), self.delimiters.separators[0], &self.delimiters.null_marker);
+        let has_marker =
+            Delimited { separator, null, zone: self.zone }.write(columns, rows, out) && self.is_marker(null);
         let is_sound = || count_delimiters(&out[start..], separator) == rows * columns.len();
         self.lossy || (!has_marker && !b"\r\n".contains(&separator) && is_sound())
     }

@@ -59,13 +59,8 @@ impl Footer {
         pairs.iter().find(|pair| pair.key == key).map(|pair| pair.value.as_deref().unwrap_or(""))
     }
 
-    pub(super) fn row_group_bytes(&self) -> impl Iterator<Item = u64> {
-        self.metadata.metadata().row_groups().iter().map(|group| {
-            group
-                .columns()
-                .iter()
-                .fold(0, |sum: u64, column| sum.saturating_add(column.compressed_size() as u64))
-        })
+    pub(super) fn row_groups(&self) -> usize {
+        self.metadata.metadata().num_row_groups()
     }
 
     pub(crate) fn rows_in(&self, row_group: usize) -> u64 {

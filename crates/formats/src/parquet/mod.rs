@@ -1,32 +1,31 @@
-//! The Parquet source. The `parquet` crate does the encoding; this module maps its types to Spark's.
+//! The Parquet source. The `parquet` crate does footers, pages and nested columns, and `read/` and `write/` the rest.
 //!
 //! `footer.rs` says what a file holds, and `../conform.rs` turns what was read into what the table declares.
 
 mod bounds;
 mod footer;
+mod hybrid;
+mod read;
 mod write;
 
 use std::sync::Arc;
 
-use arrow_array::new_null_array;
 use catalyst_records::Options;
 use catalyst_storage::{DataFile, Staging};
-use catalyst_types::columnar::arrow_type;
 use catalyst_types::settings::{
     PARQUET_COMPRESSION, PARQUET_INT96_REBASE_MODE, PARQUET_MERGE_SCHEMA, PARQUET_REBASE_MODE, RebaseMode,
 };
-use catalyst_types::{BATCH_ROWS, Batch, Error, Result, Schema, SqlConf, text};
-use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
+use catalyst_types::{Error, Result, Schema, SqlConf};
 
 pub(crate) use self::footer::Footer;
-use self::footer::{Source, decode};
 use crate::calendar::Calendar;
-use crate::conform::{Mismatch, conform, find_field};
-use crate::format::{SplitKind, batches, check_columns};
+use crate::format::{SplitKind, check_columns};
 use crate::merge::schema_of_files;
-use crate::{Batches, FileFormat, FileWriter, Split};
+use crate::{Batches, FileFormat, FileWriter, RowTests, Split};
 
+/// A large row group is read in several splits of at least this many rows, so that threads can share it.
+const SPLIT_ROWS: u64 = 1 << 18;
+const MOST_SPLITS: u64 = 256;
 /// The key in a footer under which Spark keeps its own schema.
 const SPARK_SCHEMA: &str = "org.apache.spark.sql.parquet.row.metadata";
 
@@ -74,48 +73,44 @@ impl FileFormat for Parquet {
             return Ok(Vec::new());
         }
         let footer = Arc::new(Footer::read(file, self)?);
-        let split = |(index, bytes)| Split {
-            file: file.clone(),
-            range: 0..bytes,
-            kind: SplitKind::RowGroup(footer.clone(), index),
-        };
-        Ok(footer.row_group_bytes().enumerate().map(split).collect())
+        let mut splits = Vec::new();
+        for index in 0..footer.row_groups() {
+            let (rows, kind) = (footer.rows_in(index), SplitKind::RowGroup(footer.clone(), index));
+            let pieces = (rows / SPLIT_ROWS).clamp(1, MOST_SPLITS);
+            let bound = |piece: u64| (u128::from(rows) * u128::from(piece) / u128::from(pieces)) as u64;
+            let split = |piece| Split {
+                file: file.clone(),
+                range: bound(piece)..bound(piece + 1),
+                kind: kind.clone(),
+            };
+            splits.extend((0..pieces).map(split));
+        }
+        Ok(splits)
     }
 
     fn read(&self, split: &Split, schema: &Schema, projection: &[usize]) -> Result<Batches> {
-        let SplitKind::RowGroup(footer, row_group) = split.kind.clone() else {
+        self.read_where(split, schema, projection, Vec::new())
+    }
+
+    fn read_where(
+        &self,
+        split: &Split,
+        schema: &Schema,
+        projection: &[usize],
+        tests: RowTests,
+    ) -> Result<Batches> {
+        let SplitKind::RowGroup(footer, index) = &split.kind else {
             return Err(Error::internal("a split of another format was read as Parquet"));
         };
-        let (file, metadata) = (split.file.clone(), &footer.metadata);
-        let location = file.location.clone();
-        let in_file = move |name: &str, mismatch: Mismatch| mismatch.error(&text::quote(name), &location);
-        let mut wanted = Vec::new();
-        for field in projection.iter().map(|index| &schema[*index]) {
-            let root =
-                find_field(metadata.schema().fields(), &field.name).map_err(|it| in_file(&field.name, it))?;
-            wanted.push((field.clone(), root));
-        }
-        // The reader gives each column once, in the file's order.
-        let mut roots: Vec<usize> = wanted.iter().filter_map(|(_, root)| *root).collect();
-        roots.sort_unstable();
-        roots.dedup();
-        let builder =
-            ParquetRecordBatchReaderBuilder::new_with_metadata(Source::open(&file)?, metadata.clone())
-                .with_projection(ProjectionMask::roots(metadata.parquet_schema(), roots.iter().copied()))
-                .with_row_groups(vec![row_group])
-                .with_batch_size(BATCH_ROWS);
-        let mut reader = decode(&file, || builder.build())?;
-        Ok(batches(move || {
-            let Some(read) = decode(&file, || reader.next().transpose())? else { return Ok(None) };
-            let columns = wanted.iter().map(|(field, root)| match root {
-                Some(root) => {
-                    let array = read.column(roots.partition_point(|other| other < root));
-                    conform(array, &field.data_type, footer.calendar).map_err(|it| in_file(&field.name, it))
-                }
-                None => Ok(new_null_array(&arrow_type(&field.data_type), read.num_rows())),
-            });
-            Ok(Some(Batch::new(columns.collect::<Result<_>>()?, read.num_rows())))
-        }))
+        let fields = projection.iter().map(|index| schema[*index].clone()).collect();
+        read::row_group(
+            &split.file,
+            footer,
+            *index,
+            split.range.start as usize..split.range.end as usize,
+            fields,
+            tests,
+        )
     }
 
     fn writer(&self, staging: &Staging, part: usize, schema: &Schema) -> Result<Box<dyn FileWriter>> {

@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
+use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use arrow_buffer::{NullBuffer, NullBufferBuilder};
 use catalyst_expressions::kernel::{Arguments, Native, Selection};
 use catalyst_expressions::{Accumulator, Binding};
-use catalyst_types::{DataType, Field, Result};
+use catalyst_types::{DataType, Field, Result, Value};
 
 /// An aggregate, as it looks to one group.
 pub trait Fold: Send + Sync + Sized + 'static {
@@ -47,15 +48,36 @@ pub trait Fold: Send + Sync + Sized + 'static {
     /// Runs this fold for any number of groups.
     fn accumulator(self, call: &Binding) -> Result<Box<dyn Accumulator>> {
         let (fields, output) = (self.fields(call), call.output.clone());
-        Ok(Box::new(Groups { fold: self, states: Vec::new(), fields, output }))
+        Ok(Box::new(Groups { fold: self, states: Vec::new(), kept_bytes: 0, fields, output }))
     }
 }
 
 struct Groups<F: Fold> {
     fold: F,
     states: Vec<F::State>,
+    /// The most that the states can have kept of what they were given.
+    kept_bytes: usize,
     fields: Vec<Field>,
     output: DataType,
+}
+
+impl<F: Fold> Groups<F> {
+    /// A state that owns memory, such as a list, may keep a value for each row.
+    fn note_kept(&mut self, columns: &[ArrayRef]) {
+        if std::mem::needs_drop::<F::State>() {
+            self.kept_bytes += columns.iter().map(kept_bytes).sum::<usize>();
+        }
+    }
+}
+
+/// About how much memory the items of `column` fill as values.
+fn kept_bytes(column: &ArrayRef) -> usize {
+    let contents = match column.as_string_view_opt() {
+        Some(strings) => strings.total_bytes_len(),
+        None if column.data_type().is_primitive() => 0,
+        None => column.get_buffer_memory_size(),
+    };
+    column.len() * size_of::<Value>() + contents
 }
 
 impl<F: Fold> Accumulator for Groups<F> {
@@ -68,6 +90,7 @@ impl<F: Fold> Accumulator for Groups<F> {
     }
 
     fn update(&mut self, groups: &[u32], args: &[ArrayRef]) -> Result<()> {
+        self.note_kept(args);
         let (args, rows) = (&self.fold.prepare(args), Selection::all(groups.len()));
         let rows = if self.fold.skips_nulls() { rows.without_nulls(args) } else { rows };
         let (columns, states) =
@@ -83,6 +106,7 @@ impl<F: Fold> Accumulator for Groups<F> {
     }
 
     fn merge(&mut self, groups: &[u32], buffers: &[ArrayRef]) -> Result<()> {
+        self.note_kept(buffers);
         let (read, states) = (F::Buffer::reader(buffers), &mut self.states[..]);
         let mut rows = groups.iter().enumerate();
         rows.try_for_each(|(row, group)| self.fold.merge(&mut states[*group as usize], read(row)))
@@ -98,6 +122,10 @@ impl<F: Fold> Accumulator for Groups<F> {
             column.push(self.fold.finish(state)?);
         }
         Ok(column.finish(&self.output))
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.states[..]) + self.kept_bytes
     }
 }
 

@@ -5,8 +5,14 @@
 
 mod batch;
 mod convert;
+mod integers;
 mod layout;
+mod raw;
+mod wide;
 
 pub use batch::{BATCH_ROWS, Batch};
 pub use convert::{array_of, value_at};
+pub use integers::as_integers;
 pub use layout::{arrow_type, list_array, map_array, rename_fields, struct_array};
+pub use raw::{load, primitive_array};
+pub use wide::with_wide_instructions;

@@ -37,6 +37,10 @@ settings! {
     SESSION_TIME_ZONE: TimeZone = "spark.sql.session.timeZone", TimeZone::system();
     /// Where tables are kept. It is fixed when the session starts.
     WAREHOUSE_DIR: String = "spark.sql.warehouse.dir", "spark-warehouse";
+    /// How much memory a query may hold before it spills to disk.
+    MEMORY_LIMIT: MemoryLimit = "catalyst.memory.limit", "auto";
+    /// Where a query spills, if not to the system's temporary directory. Of a list, the first is used.
+    LOCAL_DIR: String = "spark.local.dir", "";
     /// The format of a table that is created without `USING`.
     DEFAULT_DATA_SOURCE: String = "spark.sql.sources.default", "parquet";
     /// Which casts an `INSERT` adds by itself.
@@ -251,6 +255,22 @@ impl SettingValue for HiveDynamicPartitionMode {
             "nonstrict" => HiveDynamicPartitionMode::Nonstrict,
             _ => return None,
         })
+    }
+}
+
+/// A number of bytes, or `None` for most of what the machine has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MemoryLimit(pub Option<usize>);
+
+impl SettingValue for MemoryLimit {
+    const EXPECTED: &str = "auto, or a size of at least 1k, such as 512m or 4g";
+
+    fn parse(text: &str) -> Option<MemoryLimit> {
+        if text.trim().eq_ignore_ascii_case("auto") {
+            return Some(MemoryLimit(None));
+        }
+        let bytes = usize::try_from(Bytes::parse(text)?.0).ok()?;
+        (bytes >= 1024).then_some(MemoryLimit(Some(bytes)))
     }
 }
 

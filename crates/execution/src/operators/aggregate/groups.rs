@@ -1,24 +1,24 @@
 //! A table of groups: their keys, and the state of each aggregate function for each.
 //!
 //! Rows come a batch at a time. One loop finds every row's group, and then each function runs its own tight loop
-//! over those numbers.
+//! over those numbers (`states.rs`).
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef};
-use catalyst_expressions::Accumulator;
 use catalyst_types::{Batch, Result};
 
 use super::recipe::{Recipe, Values};
-use crate::gather::{batch_ranges, filter};
-use crate::packed::{KeyTable, Keys, Page, Rows, hash_rows};
+use super::states::States;
+use crate::gather::batch_ranges;
+use crate::job::check_cancelled;
+use crate::packed::{KeyTable, Keys, KeysInPlace, Page, Partition, Rows, hash_rows};
+
+/// Room is made ahead for no more groups than this, since a few keys may have all the rows.
+const MOST_EXPECTED: usize = 1 << 18;
 
 pub struct Groups {
-    pub recipe: Arc<Recipe>,
     pub table: KeyTable,
-    accumulators: Vec<Box<dyn Accumulator>>,
+    pub states: States,
     /// The group of each row of the batch in hand.
     numbers: Vec<u32>,
 }
@@ -26,57 +26,67 @@ pub struct Groups {
 impl Groups {
     /// No groups, or, if there are no keys, the one group that there always is.
     pub fn new(recipe: &Arc<Recipe>) -> Result<Groups> {
-        let accumulators = recipe.functions.iter().map(|function| function.step.call.accumulator());
-        let mut groups = Groups {
-            recipe: recipe.clone(),
-            table: KeyTable::new(&recipe.key_layout),
-            accumulators: accumulators.collect::<Result<_>>()?,
-            numbers: Vec::new(),
-        };
-        groups.resize();
+        let (table, mut states) = (KeyTable::new(&recipe.key_layout), States::new(recipe)?);
+        states.resize(usize::from(!recipe.has_keys));
+        Ok(Groups { table, states, numbers: Vec::new() })
+    }
+
+    /// The groups of a partition, whose pages are freed as they are read.
+    pub fn of_partition(partition: Partition<Values>, recipe: &Arc<Recipe>) -> Result<Groups> {
+        Groups::noting(partition, recipe, |_, _| {})
+    }
+
+    /// The same, with no lasting copy of the keys.
+    pub fn in_place(partition: Partition<Values>, recipe: &Arc<Recipe>) -> Result<(KeysInPlace, States)> {
+        let mut keys = KeysInPlace::default();
+        let groups = Groups::noting(partition, recipe, |page, numbers| keys.note(page, numbers))?;
+        Ok((keys.replace(groups.table), groups.states))
+    }
+
+    fn noting(
+        partition: Partition<Values>,
+        recipe: &Arc<Recipe>,
+        mut note: impl FnMut(Arc<Page>, &[u32]),
+    ) -> Result<Groups> {
+        let (mut groups, mut hashes, rows) = (Groups::new(recipe)?, Vec::new(), partition.rows());
+        for (index, (kind, page)) in partition.0.into_iter().enumerate() {
+            check_cancelled()?;
+            let page = page.load()?;
+            if index == 0 {
+                let expected = rows.min(MOST_EXPECTED);
+                groups.table.expect(expected / 2, page.keys.bytes() * expected / page.keys.len().max(1));
+            }
+            hash_rows(&page.keys, &mut hashes);
+            groups.add(&page.keys, &hashes, kind, &page.unpack_values(recipe.layout_of(kind))?)?;
+            note(page, &groups.numbers);
+        }
         Ok(groups)
     }
 
     pub fn len(&self) -> usize {
-        if self.recipe.has_keys { self.table.len() } else { 1 }
+        self.states.len()
     }
 
-    fn resize(&mut self) {
-        let groups = self.len();
-        self.accumulators.iter_mut().for_each(|accumulator| accumulator.resize(groups));
+    /// How much memory it fills.
+    pub fn bytes(&self) -> usize {
+        self.table.bytes() + self.states.bytes()
+    }
+
+    /// The group of each of `keys`, which is made if it is new.
+    pub fn find_or_make(&mut self, keys: &Rows, hashes: &[u64]) -> &[u32] {
+        self.table.insert(keys, hashes, &mut self.numbers);
+        self.states.resize(self.table.len());
+        &self.numbers
     }
 
     /// Adds each row of `values` to the group of the key beside it.
     pub fn add(&mut self, keys: &Rows, hashes: &[u64], kind: Values, values: &Batch) -> Result<()> {
-        if self.recipe.has_keys {
-            self.table.insert(keys, hashes, &mut self.numbers);
-            self.resize();
+        if self.states.recipe.has_keys {
+            self.find_or_make(keys, hashes);
         } else {
             self.numbers.resize(values.rows, 0);
         }
-        for (function, accumulator) in self.recipe.functions.iter().zip(&mut self.accumulators) {
-            let own = if kind == Values::States { &function.states } else { &function.inputs };
-            let columns = &values.columns[own.clone()];
-            if kind == Values::States || !function.step.mode.reads_rows() {
-                accumulator.merge(&self.numbers, columns)?;
-            } else if let Some(condition) = function.filter {
-                update_where(&values.columns[condition], accumulator.as_mut(), &self.numbers, columns)?;
-            } else {
-                accumulator.update(&self.numbers, columns)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds the rows of a partition.
-    pub fn merge_pages(&mut self, pages: Vec<Page<Values>>) -> Result<()> {
-        let mut hashes = Vec::new();
-        self.table.expect(&pages);
-        for page in pages {
-            hash_rows(&page.keys, &mut hashes);
-            self.add(&page.keys, &hashes, page.kind, &page.values(self.recipe.layout_of(page.kind))?)?;
-        }
-        Ok(())
+        self.states.add(&self.numbers, kind, values)
     }
 
     /// Adds the groups of another table.
@@ -88,37 +98,11 @@ impl Groups {
     pub fn for_each_state(&self, mut visit: impl FnMut(&Keys, &Batch) -> Result<()>) -> Result<()> {
         let mut keys = Keys::default();
         for groups in batch_ranges(0..self.len()) {
-            if self.recipe.has_keys {
+            if self.states.recipe.has_keys {
                 keys.copy(self.table.keys(), groups.clone());
             }
-            let states = self.accumulators.iter().map(|accumulator| accumulator.buffers(groups.clone()));
-            visit(&keys, &Batch::new(states.collect::<Result<Vec<_>>>()?.concat(), groups.len()))?;
+            visit(&keys, &self.states.buffers(groups)?)?;
         }
         Ok(())
     }
-
-    /// What each function gives for some groups: its result, or its buffers if a later aggregate goes on.
-    pub fn outputs(&self, groups: Range<usize>) -> Result<Batch> {
-        let mut columns = Vec::new();
-        for (function, accumulator) in self.recipe.functions.iter().zip(&self.accumulators) {
-            if function.step.mode.gives_result() {
-                columns.push(accumulator.results(groups.clone())?);
-            } else {
-                columns.extend(accumulator.buffers(groups.clone())?);
-            }
-        }
-        Ok(Batch::new(columns, groups.len()))
-    }
-}
-
-fn update_where(
-    condition: &ArrayRef,
-    accumulator: &mut dyn Accumulator,
-    groups: &[u32],
-    args: &[ArrayRef],
-) -> Result<()> {
-    let values = condition.as_boolean().values();
-    let keep = condition.nulls().map_or_else(|| values.clone(), |nulls| values & nulls.inner());
-    let kept: Vec<u32> = keep.set_indices().map(|row| groups[row]).collect();
-    accumulator.update(&kept, &filter(&Batch::new(args.to_vec(), groups.len()), keep)?.columns)
 }

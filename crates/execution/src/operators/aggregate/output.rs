@@ -10,45 +10,70 @@ use catalyst_types::{Batch, Result};
 
 use super::groups::Groups;
 use super::recipe::{Recipe, Values};
+use super::states::States;
 use crate::gather::{batch_ranges, filter};
-use crate::packed::Page;
-use crate::schedule::{Batches, Morsel};
+use crate::memory::{Held, Store};
+use crate::packed::{KeyTable, KeysInPlace, Partition};
+use crate::schedule::{Batches, Morsel, chain};
 
-/// Morsels for a table that has seen all of its rows.
-pub fn of_table(groups: Groups) -> Vec<Morsel> {
-    let (count, groups) = (groups.len(), Arc::new(groups));
+/// The table for more rows than this would outgrow the cache, so their partition is split first.
+const MOST_ROWS: usize = if cfg!(test) { 1 << 5 } else { 1 << 16 };
+
+/// States that fill this much are as much work to finish as a morsel's rows.
+const MORSEL_BYTES: usize = 8 << 20;
+
+/// The keys of some groups, by number.
+pub enum GroupKeys {
+    Table(KeyTable),
+    InPlace(KeysInPlace),
+}
+
+/// Morsels for groups that have seen all of their rows. `held` is given back once they have ended.
+pub fn of_table(keys: GroupKeys, states: States, held: Arc<Option<Held>>) -> Vec<Morsel> {
+    let count = states.len();
+    let step = (count * MORSEL_BYTES / states.bytes().max(1)).clamp(1, Morsel::ROWS);
+    let groups = Arc::new((keys, states));
     let morsel = |start: usize| {
-        let (groups, range) = (groups.clone(), start..count.min(start + Morsel::ROWS));
-        Morsel::new(range.len() as u64, move || Ok(batches(groups, range)))
+        let (groups, held, range) = (groups.clone(), held.clone(), start..count.min(start + step));
+        Morsel::new(if step < count { Morsel::ROWS } else { count } as u64, move || {
+            let _held = held;
+            Ok(batches(groups, range))
+        })
     };
-    (0..count).step_by(Morsel::ROWS).map(morsel).collect()
+    (0..count).step_by(step).map(morsel).collect()
 }
 
 /// The morsel that groups the rows of one partition.
-pub fn of_partition(pages: Vec<Page<Values>>, recipe: Arc<Recipe>) -> Morsel {
-    let rows: usize = pages.iter().map(|page| page.keys.len()).sum();
+pub fn of_partition(partition: Partition<Values>, recipe: Arc<Recipe>, store: Arc<Store>) -> Morsel {
+    let rows = partition.rows();
     Morsel::new(rows as u64, move || {
-        let mut groups = Groups::new(&recipe)?;
-        groups.merge_pages(pages)?;
-        let count = groups.len();
-        Ok(batches(Arc::new(groups), 0..count))
+        let for_cache = if rows > MOST_ROWS { 2 * rows / MOST_ROWS } else { 1 };
+        let pieces = for_cache.max((4 * partition.bytes() / store.working_bytes()).min(rows));
+        Ok(chain(partition.split(pieces, &store)?.into_iter().map(move |piece| {
+            let Groups { table, states, .. } = Groups::of_partition(piece, &recipe)?;
+            let count = states.len();
+            Ok(batches(Arc::new((GroupKeys::Table(table), states)), 0..count))
+        })))
     })
 }
 
-fn batches(groups: Arc<Groups>, range: Range<usize>) -> Batches {
-    Box::new(batch_ranges(range).map(move |range| batch(&groups, range)))
+fn batches(groups: Arc<(GroupKeys, States)>, range: Range<usize>) -> Batches {
+    Box::new(batch_ranges(range).map(move |range| batch(&groups.0, &groups.1, range)))
 }
 
-fn batch(groups: &Groups, range: Range<usize>) -> Result<Batch> {
-    let (layout, keys) = (&groups.recipe.key_layout, groups.table.keys());
-    let mut outputs = groups.outputs(range.clone())?;
-    let mut columns = match &groups.recipe.having {
-        None => layout.unpack(keys, range)?,
-        Some(having) => {
-            let passes = having.matches(&outputs)?;
-            outputs = filter(&outputs, passes.clone())?;
-            layout.unpack(keys, passes.set_indices().map(|index| range.start + index))?
+fn batch(keys: &GroupKeys, states: &States, range: Range<usize>) -> Result<Batch> {
+    let (layout, mut outputs) = (&states.recipe.key_layout, states.outputs(range.clone())?);
+    let mut numbers = Vec::from_iter(range.start as u32..range.end as u32);
+    if let Some(having) = &states.recipe.having {
+        let passes = having.matches(&outputs)?;
+        numbers = passes.set_indices().map(|index| numbers[index]).collect();
+        outputs = filter(&outputs, passes)?;
+    }
+    let mut columns = match keys {
+        GroupKeys::Table(table) => {
+            layout.unpack(table.keys(), numbers.iter().map(|number| *number as usize))?
         }
+        GroupKeys::InPlace(keys) => layout.unpack_all(&keys.pick(&numbers))?.columns,
     };
     columns.extend(outputs.columns);
     Ok(Batch::new(columns, outputs.rows))

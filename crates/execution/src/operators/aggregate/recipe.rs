@@ -73,9 +73,6 @@ impl Recipe {
             Layout::new(bound.iter().map(|expr| (expr.data_type(), expr.is_nullable())))
         };
         let outputs = &aggregate.group_columns()[keys.len()..];
-        // Any other function may depend on the order of its rows, as `first` and `collect_list` do.
-        let minds_order =
-            |step: &AggregateStep| ![&COUNT, &SUM, &AVG, &MIN, &MAX].contains(&step.call.function);
         Ok(Recipe {
             keys: compiler.keys(keys, columns)?,
             key_layout: layout(keys)?,
@@ -101,6 +98,11 @@ impl Recipe {
             Values::States => &self.state_layout,
         }
     }
+}
+
+/// Whether a function may depend on the order of its rows, as `first` and `collect_list` do.
+pub fn minds_order(step: &AggregateStep) -> bool {
+    ![&COUNT, &SUM, &AVG, &MIN, &MAX].contains(&step.call.function)
 }
 
 /// Whether a function loses detail in each partition, so that its result depends on where they begin and end.

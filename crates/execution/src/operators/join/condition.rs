@@ -7,6 +7,7 @@ use catalyst_types::{Batch, Result};
 
 use crate::compile::Compiler;
 use crate::gather::take_column;
+use crate::operators::select::columns_read;
 
 /// Tests pairs of rows. It gathers only the columns that it reads, since most pairs may fail.
 pub struct Condition {
@@ -22,13 +23,9 @@ impl Condition {
         built: &[Attribute],
         compiler: Compiler,
     ) -> Result<Condition> {
-        let (references, mut input) = (condition.references(), Vec::new());
-        let reads = [probing, built].map(|side| {
-            let positions: Vec<usize> =
-                (0..side.len()).filter(|at| references.contains(&side[*at])).collect();
-            input.extend(positions.iter().map(|at| side[*at].clone()));
-            positions
-        });
+        let [(probing, probing_reads), (built, built_reads)] =
+            [probing, built].map(|side| columns_read(condition, side));
+        let (input, reads) = ([probing, built].concat(), [probing_reads, built_reads]);
         Ok(Condition { evaluator: compiler.expression(condition, &input)?, reads })
     }
 

@@ -5,11 +5,10 @@
 
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Date32Type, Int32Type, Int64Type};
 use arrow_array::{Array, ArrayRef};
 use arrow_buffer::{BooleanBuffer, ScalarBuffer};
 use catalyst_types::DataType;
+use catalyst_types::columnar::{as_integers, with_wide_instructions};
 
 use super::table::Candidates;
 
@@ -22,13 +21,8 @@ pub fn is_integer_key(data_type: &DataType) -> bool {
     matches!(data_type, DataType::Int | DataType::Long | DataType::Date)
 }
 
-/// The values of a column of integer keys. The slot of a NULL holds any number.
 fn integers(column: &ArrayRef) -> ScalarBuffer<i64> {
-    let narrow = column.as_primitive_opt::<Int32Type>().map(|ints| ints.values());
-    match narrow.or_else(|| Some(column.as_primitive_opt::<Date32Type>()?.values())) {
-        Some(narrow) => narrow.iter().map(|key| i64::from(*key)).collect(),
-        None => column.as_primitive::<Int64Type>().values().clone(),
-    }
+    as_integers(column).expect("the keys are integers")
 }
 
 /// Calls `visit` with each row that is not NULL, and its key.
@@ -77,6 +71,14 @@ impl DenseIndex {
     /// The index of `column`, and the numbers of its rows with those of each key together and in order. `None` if the
     /// keys are too far apart.
     pub fn of(column: &ArrayRef) -> Option<(DenseIndex, Vec<u32>)> {
+        with_wide_instructions(
+            #[inline(always)]
+            || DenseIndex::build(column),
+        )
+    }
+
+    #[inline(always)]
+    fn build(column: &ArrayRef) -> Option<(DenseIndex, Vec<u32>)> {
         let (keys, rows) = (integers(column), column.len() - column.null_count());
         let (mut least, mut greatest) = (i64::MAX, i64::MIN);
         for_each_key(column, &keys, |_, key| (least, greatest) = (least.min(key), greatest.max(key)));
@@ -123,19 +125,19 @@ impl DenseIndex {
         let (keys, found) = (integers(column), self.bits.select(column));
         let found = column.nulls().map_or_else(|| found.clone(), |nulls| &found & nulls.inner());
         let mut candidates = vec![0..0; keys.len()];
-        for row in found.set_indices() {
-            let number = self.number_of(keys[row]);
-            candidates[row] = match self.bounds.get(number..number + 2) {
-                Some(bounds) => bounds[0]..bounds[1],
-                None => number as u32..number as u32 + 1,
-            };
-        }
+        with_wide_instructions(
+            #[inline(always)]
+            || {
+                for row in found.set_indices() {
+                    let number = self.number_of(keys[row]);
+                    candidates[row] = match self.bounds.get(number..number + 2) {
+                        Some(bounds) => bounds[0]..bounds[1],
+                        None => number as u32..number as u32 + 1,
+                    };
+                }
+            },
+        );
         candidates
-    }
-
-    /// How much memory it fills.
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.bits.words[..]) + size_of_val(&self.keys_before[..]) + size_of_val(&self.bounds[..])
     }
 }
 

@@ -15,9 +15,9 @@ use crate::job::check_cancelled;
 
 impl Probe {
     /// The rows of `batch` that the join keeps. If the left side is the built one, they only mark their matches.
-    pub(super) fn test_existence(&self, batch: &Batch, candidates: Vec<Candidates>) -> Result<Batch> {
+    pub(super) fn test_existence(&self, batch: &Batch) -> Result<Batch> {
         if self.builds_left {
-            for Candidates { start, end } in candidates {
+            for Candidates { start, end } in self.candidates(batch)? {
                 // Rows with the same key are marked together, so once is enough.
                 let rows = &self.table.by_key[start as usize..end as usize];
                 if rows.first().is_some_and(|row| !self.is_matched(*row as usize)) {
@@ -26,16 +26,21 @@ impl Probe {
             }
             return Ok(self.table.rows.slice(0, 0));
         }
-        let has_match = match &self.condition {
-            Some(condition) => self.search(batch, candidates, condition)?,
-            None => candidates.iter().map(|candidates| !candidates.is_empty()).collect(),
-        };
+        let has_match = self.have_matches(batch)?;
         if let JoinType::Existence(_) = self.join_type {
             let exists = Batch::new(vec![Arc::new(BooleanArray::from(has_match))], batch.rows);
             return Ok(self.side_by_side(batch.clone(), exists));
         }
-        let wanted = self.join_type == JoinType::LeftSemi;
-        filter(batch, BooleanBuffer::collect_bool(batch.rows, |row| has_match[row] == wanted))
+        filter(batch, if self.join_type == JoinType::LeftSemi { has_match } else { !&has_match })
+    }
+
+    /// The rows of `batch` that have a match.
+    pub(super) fn have_matches(&self, batch: &Batch) -> Result<BooleanBuffer> {
+        let candidates = self.candidates(batch)?;
+        Ok(match &self.condition {
+            Some(condition) => self.search(batch, candidates, condition)?.into(),
+            None => BooleanBuffer::collect_bool(batch.rows, |row| !candidates[row].is_empty()),
+        })
     }
 
     /// Tries candidates in rounds. Each row that is still undecided tries more in each round than in the last, so

@@ -12,15 +12,15 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use arrow_buffer::BooleanBuffer;
 use catalyst_expressions::{Attribute, Expr, ExprId};
+use catalyst_formats::RowTest;
 use catalyst_logical::JoinType::*;
 use catalyst_planner::{BuildSide, Join, SparkPlan, SparkPlanKind};
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{BATCH_ROWS, Batch, Result};
 
 use super::dense::{KeyBits, is_integer_key};
-use crate::gather::filter;
-use crate::schedule::{Batches, Operator, one_batch};
 
 /// A filter that has seen this many rows, and dropped less than a quarter, is not worth its copying.
 const TRIAL_ROWS: usize = 64 * BATCH_ROWS;
@@ -58,6 +58,10 @@ impl RuntimeFilter {
                 !matches!(place.kind(), SparkPlanKind::Project { .. } | SparkPlanKind::Filter { .. });
             (place, column) = lower;
         }
+        // Inside a scan, it saves decoding the other columns.
+        saves_work |= place
+            .nodes()
+            .all(|node| matches!(node.kind(), SparkPlanKind::Filter { .. } | SparkPlanKind::FileScan(_)));
         let ordinal = place.output().iter().position(|own| own.id == column.id).filter(|_| saves_work)?;
         let (keys, seen, dropped) = Default::default();
         Some(RuntimeFilter { place: place.clone(), ordinal, keys, seen, dropped })
@@ -122,14 +126,21 @@ fn below<'a>(plan: &'a SparkPlan, column: &'a Attribute) -> Option<(&'a SparkPla
     }
 }
 
-impl Operator for RuntimeFilter {
-    fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
-        let seen = self.seen.load(Relaxed);
-        let pays = seen < TRIAL_ROWS || 4 * self.dropped.load(Relaxed) >= seen;
-        let Some(keys) = self.keys.get().filter(|_| pays) else { return Ok(one_batch(batch)) };
-        let kept = filter(&batch, keys.select(&batch.columns[self.ordinal]))?;
+impl RowTest for RuntimeFilter {
+    fn columns(&self) -> &[usize] {
+        std::slice::from_ref(&self.ordinal)
+    }
+
+    fn passes(&self, batch: &Batch) -> Result<BooleanBuffer> {
+        let Some(keys) = self.keys.get() else { return Ok(BooleanBuffer::new_set(batch.rows)) };
+        let passes = keys.select(&batch.columns[0]);
         self.seen.fetch_add(batch.rows, Relaxed);
-        self.dropped.fetch_add(batch.rows - kept.rows, Relaxed);
-        Ok(one_batch(kept))
+        self.dropped.fetch_add(batch.rows - passes.count_set_bits(), Relaxed);
+        Ok(passes)
+    }
+
+    fn is_worth_running(&self) -> bool {
+        let seen = self.seen.load(Relaxed);
+        self.keys.get().is_some() && (seen < TRIAL_ROWS || 4 * self.dropped.load(Relaxed) >= seen)
     }
 }

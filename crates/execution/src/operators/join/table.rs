@@ -16,11 +16,13 @@ use catalyst_types::{Batch, DataType, Result};
 
 use super::dense::{DenseIndex, KeyBits, is_integer_key};
 use crate::compile::{Compiler, Projection};
-use crate::gather::{batch_ranges, concatenate, filter};
+use crate::gather::{batch_ranges, filter};
 use crate::job::check_cancelled;
-use crate::packed::{KeyTable, Keys, Layout, Page, Partitions, Rows, hash_rows, partition_of};
-use crate::profile::bytes_of;
-use crate::schedule::{Morsel, Threads, collect};
+use crate::memory::{Held, Store};
+use crate::packed::{
+    KeyTable, Keys, Layout, Partition, Partitioner, Rows, find_keys, hash_rows, partition_of,
+};
+use crate::schedule::Threads;
 
 /// A stretch of [`JoinTable::by_key`].
 pub type Candidates = Range<u32>;
@@ -34,6 +36,8 @@ pub struct JoinTable {
     indexes: Vec<Index>,
     /// In place of those, where the keys allow it.
     dense: Option<DenseIndex>,
+    /// Its part of the memory budget.
+    pub held: Vec<Held>,
 }
 
 struct Index {
@@ -43,16 +47,24 @@ struct Index {
 }
 
 impl JoinTable {
-    pub fn build(
-        input: Vec<Morsel>,
+    /// Indexes `rows`, which have these `columns`.
+    pub fn of(
+        rows: Batch,
         columns: &[Attribute],
         keys: &[Expr],
         compiler: Compiler,
+        store: &Arc<Store>,
     ) -> Result<JoinTable> {
-        let rows = concatenate(collect(input)?, columns)?;
         // A NULL key matches nothing, so it is never packed.
         let layout = Layout::new(keys.iter().map(|key| (key.data_type(), false)))?;
-        let mut table = JoinTable { rows, by_key: Vec::new(), layout, indexes: Vec::new(), dense: None };
+        let mut table = JoinTable {
+            rows,
+            by_key: Vec::new(),
+            layout,
+            indexes: Vec::new(),
+            dense: None,
+            held: Vec::new(),
+        };
         if keys.is_empty() {
             table.by_key.extend(0..table.rows.rows as u32);
             return Ok(table);
@@ -65,7 +77,7 @@ impl JoinTable {
             .and_then(|keys| DenseIndex::of(&keys.columns[0]))
         {
             Some((index, by_key)) => (table.dense, table.by_key) = (Some(index), by_key),
-            None => table.index(&keys)?,
+            None => table.index(&keys, store)?,
         }
         Ok(table)
     }
@@ -75,15 +87,15 @@ impl JoinTable {
         self.dense.as_ref().map(|index| index.bits.clone())
     }
 
-    fn index(&mut self, keys: &Projection) -> Result<()> {
+    fn index(&mut self, keys: &Projection, store: &Arc<Store>) -> Result<()> {
         let (count, number_layout) = (self.rows.rows, Layout::new([(&DataType::Int, false)].into_iter())?);
         let threads = Threads::for_rows(count as u64);
         let shares =
             (0..threads.count()).map(|n| count * n / threads.count()..count * (n + 1) / threads.count());
         let partitions =
-            threads.map(shares.collect(), |share| self.partition(share, keys, &number_layout))?;
+            threads.map(shares.collect(), |share| self.partition(share, keys, &number_layout, store))?;
         let indexes = threads
-            .map(Partitions::combine(partitions), |pages| Index::of(pages, &self.layout, &number_layout))?;
+            .map(Partition::combine(partitions), |pages| Index::of(pages, &self.layout, &number_layout))?;
         for (mut index, by_key) in indexes {
             index.bounds.iter_mut().for_each(|bound| *bound += self.by_key.len() as u32);
             self.by_key.extend(by_key);
@@ -98,18 +110,19 @@ impl JoinTable {
         rows: Range<usize>,
         keys: &Projection,
         number_layout: &Layout,
-    ) -> Result<Partitions<()>> {
+        store: &Arc<Store>,
+    ) -> Result<Vec<Partition<()>>> {
         let (mut partitions, mut packed, mut packed_numbers) =
-            (Partitions::default(), Keys::default(), Rows::default());
+            (Partitioner::new(store), Keys::default(), Rows::default());
         for rows in batch_ranges(rows) {
             check_cancelled()?;
             let keys = keys.evaluate(&self.rows.slice(rows.start, rows.len()))?;
             let present = self.pack_present(&keys, &mut packed)?;
             let numbers = Int32Array::from_iter_values(present.iter().map(|row| (rows.start + row) as i32));
             number_layout.pack(&Batch::new(vec![Arc::new(numbers)], present.len()), &mut packed_numbers)?;
-            partitions.add((), &packed, &packed_numbers);
+            partitions.add((), &packed.rows, &packed.hashes, &packed_numbers)?;
         }
-        Ok(partitions)
+        partitions.finish()
     }
 
     /// Packs the rows of `keys` that have no NULL, and says which those are.
@@ -124,13 +137,6 @@ impl JoinTable {
         };
         packed.load(&self.layout, &filter(keys, present.inner().clone())?)?;
         Ok(present.valid_indices().collect())
-    }
-
-    /// How much memory it fills.
-    pub fn bytes(&self) -> usize {
-        let indexes = self.indexes.iter().map(|index| index.keys.bytes() + size_of_val(&index.bounds[..]));
-        let indexes = indexes.chain(self.dense.as_ref().map(DenseIndex::bytes));
-        bytes_of([&self.rows]) + size_of_val(&self.by_key[..]) + indexes.sum::<usize>()
     }
 
     pub fn has_null_key(&self) -> bool {
@@ -148,7 +154,7 @@ impl JoinTable {
         let mut packed = Keys::default();
         let present = self.pack_present(keys, &mut packed)?;
         let index_for = |hash| &self.indexes[partition_of(hash)];
-        let numbers = KeyTable::find(&packed, |hash| &index_for(hash).keys);
+        let numbers = find_keys(&packed, |hash| &index_for(hash).keys);
         let mut candidates = vec![0..0; keys.rows];
         for ((row, number), hash) in present.into_iter().zip(numbers).zip(packed.hashes) {
             if let Some(number) = number {
@@ -162,14 +168,15 @@ impl JoinTable {
 
 impl Index {
     /// The index of one partition, and its part of `by_key`, which a counting sort puts in order.
-    fn of(pages: Vec<Page<()>>, layout: &Layout, number_layout: &Layout) -> Result<(Index, Vec<u32>)> {
+    fn of(pages: Partition<()>, layout: &Layout, number_layout: &Layout) -> Result<(Index, Vec<u32>)> {
         let (mut keys, mut hashes, mut numbers) = (KeyTable::new(layout), Vec::new(), Vec::new());
         let mut entries: Vec<(u32, i32)> = Vec::new();
-        keys.expect(&pages);
-        for page in pages {
+        keys.expect(pages.rows() / 2, 0);
+        for ((), page) in pages.0 {
+            let page = page.load()?;
             hash_rows(&page.keys, &mut hashes);
             keys.insert(&page.keys, &hashes, &mut numbers);
-            let rows = page.values(number_layout)?.columns;
+            let rows = page.unpack_values(number_layout)?.columns;
             entries.extend(
                 numbers.iter().copied().zip(rows[0].as_primitive::<Int32Type>().values().iter().copied()),
             );

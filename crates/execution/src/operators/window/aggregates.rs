@@ -2,26 +2,54 @@
 //!
 //! A frame is a group, so the accumulators of `GROUP BY` serve here unchanged. But frames overlap, and adding every
 //! row to every frame that holds it would take quadratic time. `running.rs` avoids that for frames that only grow,
-//! and `segment_tree.rs` for those that slide.
+//! and `segment_tree.rs` for those that slide. `min` and `max` have a quicker way of their own, in `extremes.rs`.
 
 use arrow_array::{ArrayRef, UInt32Array};
 use arrow_select::concat::concat;
-use catalyst_expressions::{Accumulator, AggregateCall, FrameBound, WindowFrame};
+use catalyst_expressions::{Accumulator, AggregateCall};
 use catalyst_types::{BATCH_ROWS, Batch, Result};
 
 use super::sorted_rows::{SortedRows, Span, Subset};
-use super::{running, segment_tree};
+use super::{Window, extremes, running, segment_tree};
 use crate::gather::{compacted, filter, take, take_column};
 use crate::job::check_cancelled;
 
 /// The result of `call` for each of `frames`.
-pub fn over(
+pub fn over(call: &AggregateCall, frames: Vec<Span>, rows: &SortedRows) -> Result<ArrayRef> {
+    match rows.whole {
+        Some(whole) => whole.aggregate(call, &frames),
+        None => Ok(of_frames(call, frames, rows.batch.clone(), rows.window, Wanted::Results)?.remove(0)),
+    }
+}
+
+/// What to give for each frame.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    /// One column.
+    Results,
+    /// The function's buffers.
+    States,
+}
+
+impl Wanted {
+    /// That of the first `count` groups.
+    pub fn of(self, groups: &dyn Accumulator, count: usize) -> Result<Vec<ArrayRef>> {
+        match self {
+            Wanted::Results => Ok(vec![groups.results(0..count)?]),
+            Wanted::States => groups.buffers(0..count),
+        }
+    }
+}
+
+/// Aggregates each of `frames`, which are spans of `input`.
+pub fn of_frames(
     call: &AggregateCall,
-    frame: &WindowFrame,
     mut frames: Vec<Span>,
-    rows: &SortedRows,
-) -> Result<ArrayRef> {
-    let (compiler, columns, mut input) = (rows.window.compiler, &rows.window.columns, rows.batch.clone());
+    mut input: Batch,
+    window: &Window,
+    wanted: Wanted,
+) -> Result<Vec<ArrayRef>> {
+    let (compiler, columns) = (window.compiler, &window.columns);
     if let Some(condition) = &call.filter {
         let passes = compiler.expression(condition, columns)?.matches(&input)?;
         let subset = Subset::new(&passes);
@@ -35,11 +63,16 @@ pub fn over(
     let numbers =
         UInt32Array::from(same_frames.flat_map(|(same, n)| same.iter().map(move |_| n)).collect::<Vec<_>>());
     frames.dedup();
-    let results = match frame.lower {
-        FrameBound::UnboundedPreceding => running::results(call, &args, &frames)?,
-        _ => segment_tree::results(call, &args, &frames)?,
+    let only_grow = frames.is_sorted_by(|a, b| a.start == b.start || a.end <= b.start);
+    let results = match only_grow {
+        _ if extremes::can_compute(call) => vec![extremes::results(call, &args.columns[0], &frames)?],
+        true => running::results(call, &args, &frames, wanted)?,
+        false => segment_tree::results(call, &args, &frames, wanted)?,
     };
-    if frames.len() == numbers.len() { Ok(results) } else { take_column(&results, &numbers) }
+    let spread = |column: ArrayRef| {
+        if frames.len() == numbers.len() { Ok(column) } else { take_column(&column, &numbers) }
+    };
+    results.into_iter().map(spread).collect()
 }
 
 /// What can be added to a group.
@@ -74,6 +107,13 @@ pub fn empty_groups(call: &AggregateCall, count: usize) -> Result<Box<dyn Accumu
     let mut accumulator = call.accumulator()?;
     accumulator.resize(count);
     Ok(accumulator)
+}
+
+/// Each column of `pieces`, end to end.
+pub fn joined_columns(pieces: &[Vec<ArrayRef>]) -> Result<Vec<ArrayRef>> {
+    (0..pieces[0].len())
+        .map(|at| joined(&Vec::from_iter(pieces.iter().map(|piece| piece[at].clone()))))
+        .collect()
 }
 
 /// `pieces`, end to end.

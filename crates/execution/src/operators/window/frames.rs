@@ -12,7 +12,7 @@ use arrow_ord::ord::make_comparator;
 use arrow_schema::SortOptions;
 use catalyst_expressions::{ArithmeticOp, Expr, FrameBound, SortOrder, WindowFrame};
 use catalyst_functions::{NEGATIVE, datetime_arithmetic, normalize_floats};
-use catalyst_types::{Dialect, Result, Value};
+use catalyst_types::{Batch, Dialect, Result, Value};
 
 use super::sorted_rows::{SortedRows, Span};
 use super::whole_number;
@@ -43,30 +43,55 @@ pub fn of(frame: &WindowFrame, rows: &SortedRows, dialect: Dialect) -> Result<Ve
 fn along_key(distance: &Expr, is_end: bool, rows: &SortedRows, dialect: Dialect) -> Result<Vec<u32>> {
     let SortOrder { child: key, ascending, nulls_first } = &rows.window.order[0];
     let distance = if *ascending { distance.clone() } else { NEGATIVE.call(vec![distance.clone()], dialect) };
-    let (keys, targets) = keys_and_targets(key, &distance, rows, dialect)?;
     let options = SortOptions { descending: !ascending, nulls_first: *nulls_first };
-    let (compare, mut edge) = (make_comparator(&keys, &targets, options)?, 0);
-    Ok(rows.map(|at| {
-        edge = at.partition.start.max(edge);
-        let is_passed = |edge: u32| {
-            let order = compare(edge as usize, at.row as usize);
+    let targets = keys_and_targets(key, &distance, &rows.batch, rows, dialect)?.1;
+    // Whether a row of `batch` lies before the edge that belongs to one of these rows.
+    let passed_in = |batch: &Batch| {
+        let keys = keys_and_targets(key, &distance, batch, rows, dialect)?.0;
+        let compare = make_comparator(&keys, &targets, options)?;
+        Result::<_>::Ok(move |other: u32, row: u32| {
+            let order = compare(other as usize, row as usize);
             order.is_lt() || (is_end && order.is_eq())
-        };
-        while edge < at.partition.end && is_passed(edge) {
-            edge += 1;
+        })
+    };
+    let Some(whole) = rows.whole else {
+        let (is_passed, mut edge) = (passed_in(&rows.batch)?, 0);
+        return Ok(rows.map(|at| {
+            edge = at.partition.start.max(edge);
+            while edge < at.partition.end && is_passed(edge, at.row) {
+                edge += 1;
+            }
+            edge
+        }));
+    };
+    // The last rows of the chunks say which chunk an edge is in.
+    let (is_chunk_passed, numbers) =
+        (passed_in(&whole.last_rows)?, Vec::from_iter(0..whole.chunks.len() as u32 - 1));
+    let chunk_for = |row: u32| numbers.partition_point(|chunk| is_chunk_passed(*chunk, row));
+    let (own, mut edges) =
+        (Vec::from_iter((0..rows.batch.rows as u32).map(|row| (chunk_for(row), row))), Vec::new());
+    for near in own.chunk_by(|a, b| a.0 == b.0) {
+        let (is_passed, span, mut edge) =
+            (passed_in(&whole.chunk(near[0].0)?)?, &whole.chunks[near[0].0].rows, 0);
+        for (_, row) in near {
+            while span.start + edge < span.end && is_passed(edge, *row) {
+                edge += 1;
+            }
+            edges.push(span.start + edge);
         }
-        edge
-    }))
+    }
+    Ok(edges)
 }
 
-/// `key` and `key + distance`, in one type.
+/// `key` and `key + distance` for each row of `batch`, in one type.
 fn keys_and_targets(
     key: &Expr,
     distance: &Expr,
+    batch: &Batch,
     rows: &SortedRows,
     dialect: Dialect,
 ) -> Result<(ArrayRef, ArrayRef)> {
-    let evaluate = |expr: &Expr| rows.evaluate(&normalize_floats(expr), &rows.batch);
+    let evaluate = |expr: &Expr| rows.evaluate(&normalize_floats(expr), batch);
     // A target is only compared, so it need not fit the key's precision. SQL's `+` would round it or fail.
     if let Value::Decimal(distance) = distance.eval(&[])? {
         let keys = evaluate(key)?;

@@ -2,11 +2,14 @@
 //!
 //! The rows are sorted by partition and then by the window's order, and cut into morsels of whole partitions. Each
 //! morsel finds its partitions and peers (`sorted_rows.rs`) and each row's frame (`frames.rs`), and then computes
-//! one function at a time for all of its rows: `ranking.rs`, `navigation.rs` or `aggregates.rs`.
+//! one function at a time for all of its rows: `ranking.rs`, `navigation.rs` or `aggregates.rs`. A partition
+//! that does not fit in memory is computed in chunks (`large.rs`).
 
 mod aggregates;
 mod counter_diff;
+mod extremes;
 mod frames;
+mod large;
 mod navigation;
 mod ranking;
 mod running;
@@ -15,20 +18,23 @@ mod sorted_rows;
 
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, UInt32Array};
-use catalyst_expressions::{Attribute, Body, Expr, ExprKind, SortOrder, WindowCall, WindowFunction};
+use arrow_array::ArrayRef;
+use catalyst_expressions::{
+    Attribute, Body, Evaluator, Expr, ExprKind, SortOrder, WindowCall, WindowFunction,
+};
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{Batch, Error, Result};
 
-use self::sorted_rows::{SortedRows, runs};
-use super::sort::Sorter;
+use self::large::LargePartition;
+use self::sorted_rows::SortedRows;
+use super::sort::{Sorter, Stretch};
 use crate::compile::{Compiler, Projection};
-use crate::gather::{batch_ranges, concatenate, take};
-use crate::profile;
-use crate::schedule::{Morsel, collect};
+use crate::gather::{batch_ranges, concatenate};
+use crate::memory::{Spool, Store};
+use crate::schedule::Morsel;
 
-/// How many rows a morsel has at least. Tests cut their small inputs too.
-const MORSEL_ROWS: usize = if cfg!(test) { 50 } else { Morsel::ROWS };
+/// About how much memory a row's frames and results take while they are computed.
+const WORKING_BYTES_PER_ROW: usize = 96;
 
 /// Adds a column for each of some calls that share a partitioning and an order.
 pub struct Window {
@@ -64,9 +70,8 @@ impl Window {
             }));
         }
         let order_keys: Vec<Expr> = order.iter().map(|key| key.child.clone()).collect();
-        let whole_order: Vec<SortOrder> =
-            partition.iter().cloned().map(SortOrder::ascending).chain(order.iter().cloned()).collect();
-        let sorter = (!whole_order.is_empty()).then(|| Sorter::new(&whole_order, columns, compiler));
+        let sorter =
+            (partition.len() + order.len() > 0).then(|| Sorter::new(partition, order, columns, compiler));
         Ok(Window {
             calls,
             output: compiler.list(&output, &with_results)?,
@@ -80,54 +85,67 @@ impl Window {
     }
 
     /// The rows of `input` with the new columns, in the order of the partition keys and then of the window.
-    pub fn run(self, input: Vec<Morsel>) -> Result<Vec<Morsel>> {
-        let (rows, order) = match &self.sorter {
-            Some(sorter) => sorter.arrange(collect(input)?)?,
-            None => {
-                let rows = concatenate(collect(input)?, &self.columns)?;
-                profile::holds(|| profile::bytes_of([&rows]));
-                let order = (0..rows.rows as u32).collect();
-                (rows, order)
+    pub fn run(mut self, input: Vec<Morsel>, store: &Arc<Store>) -> Result<Vec<Morsel>> {
+        let (sorter, window) = (self.sorter.take(), Arc::new(self));
+        let Some(sorter) = sorter else { return window.one_partition(input, store) };
+        let mut morsels = Vec::new();
+        for mut section in sorter.cut(input, store)? {
+            if section.len() > 1 {
+                morsels.extend(
+                    window.one_partition(section.into_iter().map(Stretch::into_morsel).collect(), store)?,
+                );
+            } else if let Some(stretch) = section.pop() {
+                morsels.push(window.morsel(stretch.rows(), || stretch.into_batch()));
             }
-        };
-        let (window, rows, order) = (Arc::new(self), Arc::new(rows), UInt32Array::from(order));
-        let (mut morsels, mut start) = (Vec::new(), 0);
-        while start < order.len() {
-            let last = order.len().min(start + MORSEL_ROWS) - 1;
-            let end = last + window.rest_of_partition(&rows, &order.values()[last..])?;
-            let (window, rows, order) = (window.clone(), rows.clone(), order.slice(start, end - start));
-            morsels.push(Morsel::new(order.len() as u64, move || {
-                let output = window.extend(take(&rows, &order)?)?;
-                let ranges = batch_ranges(0..output.rows);
-                Ok(Box::new(ranges.map(move |range| Ok(output.slice(range.start, range.len())))))
-            }));
-            start = end;
         }
         Ok(morsels)
     }
 
-    /// How many of the rows in `order` are in the same partition as the first, by binary search.
-    fn rest_of_partition(&self, rows: &Batch, order: &[u32]) -> Result<usize> {
-        let (mut inside, mut outside) = (0, order.len());
-        while inside + 1 < outside {
-            let middle = inside.midpoint(outside);
-            let pair = take(rows, &UInt32Array::from(vec![order[0], order[middle]]))?;
-            if runs(std::iter::once(0..2), &self.partition_keys.evaluate(&pair)?)?.len() == 1 {
-                inside = middle;
-            } else {
-                outside = middle;
-            }
+    /// Morsels for the sorted `rows` of a single partition.
+    fn one_partition(self: &Arc<Self>, rows: Vec<Morsel>, store: &Arc<Store>) -> Result<Vec<Morsel>> {
+        let rows = Spool::collect(rows, &self.columns, store.clone())?;
+        let count: usize = rows.lengths().sum();
+        let room = rows.in_memory().and_then(|_| store.hold(rows.bytes() + count * WORKING_BYTES_PER_ROW));
+        let needs_all =
+            |call: &WindowCall| matches!(call.call.function.body, Body::Window(WindowFunction::CounterDiff));
+        if room.is_none() && count > 0 && !self.calls.iter().any(needs_all) {
+            return LargePartition::morsels(rows, self);
         }
-        Ok(outside)
+        let window = self.clone();
+        Ok(vec![self.morsel(count, move || {
+            let batches =
+                (0..rows.lengths().count()).map(|index| rows.batch(index)).collect::<Result<_>>()?;
+            drop((rows, room));
+            concatenate(batches, &window.columns)
+        })])
     }
 
-    /// Adds the new columns to some whole partitions.
-    fn extend(&self, batch: Batch) -> Result<Batch> {
-        let partitions = runs(std::iter::once(0..batch.rows as u32), &self.partition_keys.evaluate(&batch)?)?;
-        let peers = runs(partitions.iter().cloned(), &self.order_keys.evaluate(&batch)?)?;
-        let rows = SortedRows { window: self, batch, partitions, peers };
-        let added = self.calls.iter().map(|call| compute(call, &rows)).collect::<Result<Vec<_>>>()?;
-        self.output.evaluate(&Batch::new([rows.batch.columns, added].concat(), rows.batch.rows))
+    /// The morsel for some whole partitions, which `load` gives in order.
+    fn morsel(
+        self: &Arc<Self>,
+        rows: usize,
+        load: impl FnOnce() -> Result<Batch> + Send + 'static,
+    ) -> Morsel {
+        let window = self.clone();
+        Morsel::new(rows as u64, move || {
+            let batch = load()?;
+            let output =
+                if batch.rows == 0 { batch } else { window.extend(&SortedRows::new(&window, batch)?)? };
+            Ok(Box::new(
+                batch_ranges(0..output.rows).map(move |range| Ok(output.slice(range.start, range.len()))),
+            ))
+        })
+    }
+
+    /// `rows` with the new columns.
+    fn extend(&self, rows: &SortedRows) -> Result<Batch> {
+        let added = self.calls.iter().map(|call| compute(call, rows)).collect::<Result<Vec<_>>>()?;
+        self.output.evaluate(&Batch::new([rows.batch.columns.clone(), added].concat(), rows.batch.rows))
+    }
+
+    /// Compiles an expression of the input's columns.
+    fn compile(&self, expr: &Expr) -> Result<Evaluator> {
+        self.compiler.expression(expr, &self.columns)
     }
 }
 
@@ -136,7 +154,7 @@ fn compute(window_call: &WindowCall, rows: &SortedRows) -> Result<ArrayRef> {
     let frame = spec.frame.as_ref().ok_or_else(|| Error::internal("A window has no frame."))?;
     let frames = || frames::of(frame, rows, call.dialect);
     let Body::Window(function) = call.function.body else {
-        return aggregates::over(call, frame, frames()?, rows);
+        return aggregates::over(call, frames()?, rows);
     };
     match function {
         WindowFunction::RowNumber => Ok(ranking::row_number(rows)),

@@ -1,5 +1,7 @@
 //! The functions that copy a value from another row: `lead`, `lag` and `nth_value`.
 
+use std::sync::Arc;
+
 use arrow_array::{Array, ArrayRef, UInt32Array};
 use arrow_select::concat::concat;
 use catalyst_expressions::{AggregateCall, Expr};
@@ -12,39 +14,47 @@ use crate::gather::{filter, take_column};
 /// The value `distance` rows later, or the call's default if the partition has no such row.
 pub fn shifted(call: &AggregateCall, distance: i64, rows: &SortedRows) -> Result<ArrayRef> {
     let (value, default) = (&call.args[0], &call.args[2]);
-    let values = rows.evaluate(value, &rows.batch)?;
-    let counted = Counted::new(&values, &call.args[3])?;
+    let counted = Counted::new(value, &call.args[3], rows)?;
     let sources = UInt32Array::from(rows.map(|at| match distance {
         0 => Some(at.row),
         1.. => counted.nth(at.row + 1..at.partition.end, distance),
         _ => counted.nth(at.partition.start..at.row, distance),
     }));
+    let values = rows.values_at(value, &sources)?;
     let Some(found) = sources.nulls().filter(|_| default.as_literal() != Some(&Value::Null)) else {
-        return take_column(&values, &sources);
+        return Ok(values);
     };
     // The default is computed only for the rows that need it, as it may fail on others.
     let default = default.cast(value.data_type().as_nullable(), call.dialect);
     let defaults = rows.evaluate(&default, &filter(&rows.batch, !found.inner())?)?;
     let mut next_default = values.len() as u32..;
-    let sources: UInt32Array = sources.iter().map(|source| source.or_else(|| next_default.next())).collect();
+    let sources: UInt32Array = (0..)
+        .zip(found)
+        .map(|(row, is_found)| if is_found { Some(row) } else { next_default.next() })
+        .collect();
     let [values, defaults] = [values, defaults].map(|array| rename_fields(&array, value.data_type()));
     take_column(&concat(&[&values, &defaults])?, &sources)
 }
 
 /// The value at `position`, from 1, in each frame.
 pub fn nth(call: &AggregateCall, position: i64, frames: Vec<Span>, rows: &SortedRows) -> Result<ArrayRef> {
-    let values = rows.evaluate(&call.args[0], &rows.batch)?;
-    let counted = Counted::new(&values, &call.args[2])?;
-    take_column(&values, &frames.into_iter().map(|frame| counted.nth(frame, position)).collect())
+    let counted = Counted::new(&call.args[0], &call.args[2], rows)?;
+    rows.values_at(&call.args[0], &frames.into_iter().map(|frame| counted.nth(frame, position)).collect())
 }
 
 /// The rows that count towards a distance: all, or under `IGNORE NULLS` those that have a value.
-struct Counted(Option<Subset>);
+struct Counted(Option<Arc<Subset>>);
 
 impl Counted {
-    fn new(values: &ArrayRef, ignores_nulls: &Expr) -> Result<Counted> {
-        let ignores_nulls = ignores_nulls.eval(&[])? == Value::Boolean(true);
-        Ok(Counted(values.logical_nulls().filter(|_| ignores_nulls).map(|nulls| Subset::new(nulls.inner()))))
+    fn new(value: &Expr, ignores_nulls: &Expr, rows: &SortedRows) -> Result<Counted> {
+        if ignores_nulls.eval(&[])? != Value::Boolean(true) {
+            return Ok(Counted(None));
+        }
+        let condition = value.test_not_null();
+        Ok(Counted(Some(match rows.whole {
+            Some(whole) => whole.rows_where(&condition)?,
+            None => Arc::new(Subset::new(&rows.window.compile(&condition)?.matches(&rows.batch)?)),
+        })))
     }
 
     /// The row at `position` in `span`. The first is at 1, and the last at -1.

@@ -15,9 +15,10 @@ pub fn rank(rows: &SortedRows) -> ArrayRef {
 }
 
 pub fn dense_rank(rows: &SortedRows) -> ArrayRef {
-    let mut rank = 0;
+    let mut rank = rows.peer_groups_before;
     counted_from_one(rows, |at| {
-        rank = if at.row == at.partition.start { 0 } else { rank + u32::from(at.row == at.peers.start) };
+        let starts_group = at.row == at.peers.start && at.row != rows.first_row;
+        rank = if at.row == at.partition.start { 0 } else { rank + u32::from(starts_group) };
         rank
     })
 }

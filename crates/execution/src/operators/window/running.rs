@@ -13,7 +13,7 @@ use arrow_array::ArrayRef;
 use catalyst_expressions::AggregateCall;
 use catalyst_types::{Batch, Result};
 
-use super::aggregates::{Parts, add_spans, empty_groups, joined};
+use super::aggregates::{Parts, Wanted, add_spans, empty_groups, joined_columns};
 use super::sorted_rows::Span;
 use crate::gather::take_column;
 
@@ -29,7 +29,7 @@ struct Lane<'a> {
 }
 
 /// The result for each of `frames`. Those with the same start are next to each other, shortest first.
-pub fn results(call: &AggregateCall, args: &Batch, frames: &[Span]) -> Result<ArrayRef> {
+pub fn results(call: &AggregateCall, args: &Batch, frames: &[Span], wanted: Wanted) -> Result<Vec<ArrayRef>> {
     let partitions = frames.chunk_by(|a, b| a.start == b.start);
     let mut lanes: Vec<Lane> = partitions
         .flat_map(|partition| partition.chunks(LANE_FRAMES))
@@ -60,11 +60,12 @@ pub fn results(call: &AggregateCall, args: &Batch, frames: &[Span]) -> Result<Ar
             (lane.group, std::mem::replace(&mut lane.next_row, end)..end)
         });
         add_spans(&mut *states, Parts::Rows(args), new_rows)?;
-        steps.push(states.results(0..going)?);
+        steps.push(wanted.of(&*states, going)?);
         firsts.push(count);
         count += going as u32;
     }
     let positions =
         lanes.iter().flat_map(|lane| firsts[..lane.frames.len()].iter().map(|first| first + lane.group));
-    take_column(&joined(&steps)?, &positions.collect::<Vec<_>>().into())
+    let positions = positions.collect::<Vec<_>>().into();
+    joined_columns(&steps)?.iter().map(|column| take_column(column, &positions)).collect()
 }

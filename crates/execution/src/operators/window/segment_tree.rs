@@ -8,7 +8,7 @@ use arrow_array::ArrayRef;
 use catalyst_expressions::AggregateCall;
 use catalyst_types::{BATCH_ROWS, Batch, Result};
 
-use super::aggregates::{Parts, add_spans, empty_groups, joined};
+use super::aggregates::{Parts, Wanted, add_spans, empty_groups, joined_columns};
 use super::sorted_rows::Span;
 
 const FANOUT: u32 = if cfg!(test) { 2 } else { 16 };
@@ -16,10 +16,15 @@ const FANOUT: u32 = if cfg!(test) { 2 } else { 16 };
 const NODES_WORTH_BUILDING: usize = 4;
 
 /// The result for each of `frames`.
-pub fn results(call: &AggregateCall, args: &Batch, frames: &[Span]) -> Result<ArrayRef> {
+pub fn results(call: &AggregateCall, args: &Batch, frames: &[Span], wanted: Wanted) -> Result<Vec<ArrayRef>> {
     let results = |widest| {
         let tree = Tree::build(call, args, widest)?;
-        joined(&frames.chunks(BATCH_ROWS).map(|frames| tree.results(frames)).collect::<Result<Vec<_>>>()?)
+        joined_columns(
+            &frames
+                .chunks(BATCH_ROWS)
+                .map(|frames| tree.results(frames, wanted))
+                .collect::<Result<Vec<_>>>()?,
+        )
     };
     // A node may overflow though no frame does. Without nodes, the only errors are those of the frames.
     results(frames.iter().map(Span::len).max().unwrap_or(0)).or_else(|_| results(0))
@@ -53,7 +58,7 @@ impl<'a> Tree<'a> {
 
     /// Covers each frame from its start. On the way up the tree, a level adds nodes until the rest of the frame
     /// starts at a node of the next. On the way down, it adds as many as fit.
-    fn results(&self, frames: &[Span]) -> Result<ArrayRef> {
+    fn results(&self, frames: &[Span], wanted: Wanted) -> Result<Vec<ArrayRef>> {
         let (mut groups, mut rests) = (empty_groups(self.call, frames.len())?, frames.to_vec());
         let top = self.states.len();
         let (up, down) = ((0..top).map(|level| (level, true)), (0..=top).rev().map(|level| (level, false)));
@@ -68,6 +73,6 @@ impl<'a> Tree<'a> {
             });
             add_spans(&mut *groups, self.level(level), (0..).zip(nodes))?;
         }
-        groups.results(0..frames.len())
+        wanted.of(&*groups, frames.len())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use arrow_array::ArrayRef;
+use arrow_array::{ArrayRef, UInt32Array};
 use arrow_buffer::BooleanBuffer;
 use arrow_ord::ord::make_comparator;
 use arrow_schema::{DataType, SortOptions};
@@ -10,6 +10,8 @@ use catalyst_expressions::Expr;
 use catalyst_types::{Batch, Result};
 
 use super::Window;
+use super::large::LargePartition;
+use crate::gather::take_column;
 
 /// Some consecutive rows.
 pub type Span = Range<u32>;
@@ -17,9 +19,15 @@ pub type Span = Range<u32>;
 pub struct SortedRows<'a> {
     pub window: &'a Window,
     pub batch: Batch,
+    /// The number of the batch's first row. It is zero unless the batch is a chunk.
+    pub first_row: u32,
     pub partitions: Vec<Span>,
     /// *Peers* are the rows of a partition that the window's order cannot tell apart.
     pub peers: Vec<Span>,
+    /// How many groups of peers the partition has before these.
+    pub peer_groups_before: u32,
+    /// The partition, if these rows are only a chunk of it.
+    pub whole: Option<&'a LargePartition>,
 }
 
 /// Where a row is.
@@ -29,7 +37,15 @@ pub struct Place {
     pub peers: Span,
 }
 
-impl SortedRows<'_> {
+impl<'a> SortedRows<'a> {
+    /// Finds the partitions and peers of `batch`.
+    pub fn new(window: &'a Window, batch: Batch) -> Result<SortedRows<'a>> {
+        let partitions =
+            runs(std::iter::once(0..batch.rows as u32), &window.partition_keys.evaluate(&batch)?)?;
+        let peers = runs(partitions.iter().cloned(), &window.order_keys.evaluate(&batch)?)?;
+        Ok(SortedRows { window, batch, first_row: 0, partitions, peers, peer_groups_before: 0, whole: None })
+    }
+
     /// What `value` gives for each row, in order.
     pub fn map<T>(&self, mut value: impl FnMut(Place) -> T) -> Vec<T> {
         let (mut values, mut current) = (Vec::with_capacity(self.batch.rows), 0);
@@ -37,14 +53,23 @@ impl SortedRows<'_> {
             current += usize::from(peers.start == self.partitions[current].end);
             let partition = &self.partitions[current];
             let place = |row| Place { row, partition: partition.clone(), peers: peers.clone() };
-            values.extend(peers.clone().map(place).map(&mut value));
+            let own = peers.start.max(self.first_row)..peers.end.min(self.first_row + self.batch.rows as u32);
+            values.extend(own.map(place).map(&mut value));
         }
         values
     }
 
     /// The value of `expr` for each row of `batch`, which has the same columns as these rows.
     pub fn evaluate(&self, expr: &Expr, batch: &Batch) -> Result<ArrayRef> {
-        self.window.compiler.expression(expr, &self.window.columns)?.evaluate(batch)
+        self.window.compile(expr)?.evaluate(batch)
+    }
+
+    /// The value of `expr` in each of `rows`, which may lie anywhere in their partitions.
+    pub fn values_at(&self, expr: &Expr, rows: &UInt32Array) -> Result<ArrayRef> {
+        match self.whole {
+            Some(whole) => whole.values_at(expr, rows),
+            None => take_column(&self.evaluate(expr, &self.batch)?, rows),
+        }
     }
 }
 
