@@ -11,9 +11,11 @@ use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema, text};
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
 use parquet::basic::Type as Physical;
 use parquet::errors::ParquetError;
+use parquet::file::FOOTER_SIZE;
+use parquet::file::metadata::{FooterTail, ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::{Parquet, SPARK_SCHEMA};
+use super::{Parquet, SPARK_SCHEMA, outline};
 use crate::calendar::{Calendar, spark_mode};
 use crate::damage::decoding;
 use crate::error::storage_error;
@@ -31,8 +33,8 @@ impl Footer {
         let metadata = decode(file, || {
             // Like Spark, go by Parquet's own types, and not by the Arrow schema that a writer may have
             // added.
-            let plain =
-                ArrowReaderMetadata::load(&source, ArrowReaderOptions::new().with_skip_arrow_metadata(true))?;
+            let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+            let plain = ArrowReaderMetadata::try_new(Arc::new(source.metadata()?), options)?;
             let mut leaves = plain.parquet_schema().columns().iter().map(|column| column.physical_type());
             let fields: Fields =
                 plain.schema().fields().iter().map(|field| preferred(field, &mut leaves)).collect();
@@ -147,6 +149,19 @@ pub(super) struct Source {
 impl Source {
     pub fn open(file: &DataFile) -> Result<Source> {
         Ok(Source { input: InputFile::open(&file.location).map_err(storage_error)?, size: file.size })
+    }
+
+    /// A file ends with its footer, the length of that, and four letters.
+    fn metadata(&self) -> Result<ParquetMetaData, ParquetError> {
+        let end = self.size.saturating_sub(FOOTER_SIZE as u64);
+        let tail = FooterTail::try_from(&*self.get_bytes(end, FOOTER_SIZE)?)?;
+        if tail.is_encrypted_footer() {
+            return Err(ParquetError::NYI("it is encrypted".into()));
+        }
+        let footer =
+            self.get_bytes(end.wrapping_sub(tail.metadata_length() as u64), tail.metadata_length())?;
+        outline::check(&footer)?;
+        ParquetMetaDataReader::decode_metadata(&footer)
     }
 }
 

@@ -5,6 +5,7 @@
 mod bounds;
 mod footer;
 mod hybrid;
+mod outline;
 mod read;
 mod write;
 
