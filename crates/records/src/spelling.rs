@@ -19,6 +19,8 @@ pub(crate) struct Spelling {
     locale: Locale,
     /// Whether inference takes a timestamp that names no zone for a `TIMESTAMP_NTZ`.
     prefers_ntz: bool,
+    /// Whether a long number alone is no date. A cast takes it for a year, but in a file it is a count of days.
+    pub doubts_years: bool,
     date: Format,
     timestamp: Format,
     timestamp_ntz: Format,
@@ -70,8 +72,9 @@ impl Spelling {
             zone: options.get("timeZone").map_or(Ok(dialect.zone), zone)?,
             locale: Locale::new(options, !is_json)?,
             prefers_ntz: dialect.has(Switch::TimestampIsNtz),
+            doubts_years: false,
             date: format("dateFormat", "yyyy-MM-dd")?,
-            timestamp: format("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX")?,
+            timestamp: format("timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXXXX")?,
             timestamp_ntz: Format {
                 falls_back: None,
                 ..format("timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSS")?
@@ -148,6 +151,14 @@ impl Spelling {
             .map(DataType::Decimal)
     }
 
+    /// A spreadsheet's `45293` is 2 January 2024, and `202401` is a month.
+    fn is_doubted(&self, text: &str, format: &Format) -> bool {
+        self.doubts_years
+            && !format.chosen
+            && text.len() > 4
+            && text.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
     fn non_finite(&self, text: &str) -> Option<f64> {
         self.non_finite.iter().find(|(word, _)| word == text).map(|(_, value)| *value)
     }
@@ -199,6 +210,7 @@ impl Scalars for Spelling {
     fn date(&self, text: &str) -> Option<i32> {
         let by_pattern = || Some(split_day(self.date.pattern.parse(text)?.local).0);
         match (self.date.chosen, self.date.falls_back) {
+            _ if self.is_doubted(text, &self.date) => None,
             (false, None | Some(true)) => parse_date(text),
             (true, Some(true)) => by_pattern().or_else(|| parse_date(text)),
             _ => by_pattern(),
@@ -206,11 +218,13 @@ impl Scalars for Spelling {
     }
 
     fn timestamp(&self, text: &str) -> Option<i64> {
-        self.timestamp.parse(text)?.instant(self.zone)
+        self.timestamp.parse(text).filter(|_| !self.is_doubted(text, &self.timestamp))?.instant(self.zone)
     }
 
     fn timestamp_ntz(&self, text: &str) -> Option<i64> {
-        self.timestamp_ntz.parse(text).filter(|parsed| parsed.zone.is_none()).map(|parsed| parsed.local)
+        let parsed =
+            self.timestamp_ntz.parse(text).filter(|_| !self.is_doubted(text, &self.timestamp_ntz))?;
+        parsed.zone.is_none().then_some(parsed.local)
     }
 
     fn interval(&self, text: &str, range: IntervalRange) -> Option<i64> {

@@ -58,25 +58,15 @@ impl Csv {
         let (syntax, mut last) = (&self.codec.syntax, None);
         let Some(mut lines) = self.layout.read_end(file)? else { return Ok(()) };
         while lines.advance()? {
-            let line = lines.bytes();
-            if !syntax.is_ignored(line) && line.iter().any(|byte| byte.is_ascii_alphanumeric()) {
-                last = Some((lines.record_position(), line.to_vec()));
+            if !syntax.is_ignored(lines.bytes()) {
+                last = Some((lines.record_position(), lines.bytes().to_vec()));
             }
         }
         let Some((position, line)) = last else { return Ok(()) };
-        let cells = cells(syntax, &String::from_utf8_lossy(&line));
-        match &cells.iter().filter(|cell| !is_blank(cell)).collect::<Vec<_>>()[..] {
-            [label, sums @ ..]
-                if TOTALS.contains(&label.trim_matches([' ', ':']).to_lowercase().as_str())
-                    && !sums.is_empty()
-                    && sums.iter().all(|sum| is_number(sum)) =>
-            {
-                let problem =
-                    format!("the last row seems to hold totals. If it does, remove it. {AS_IT_STANDS}");
-                Err(lines.error_at_position(position, problem))
-            }
-            _ => Ok(()),
-        }
+        let problem = footer(&cells(syntax, &String::from_utf8_lossy(&line)));
+        problem.map_or(Ok(()), |problem| {
+            Err(lines.error_at_position(position, format!("{problem} {AS_IT_STANDS}")))
+        })
     }
 }
 
@@ -159,10 +149,27 @@ fn second_header(rows: &[Cells]) -> Doubt {
     Some(((1..rows.len()).find(is_header)?, problem))
 }
 
-/// Every separator is followed by a space, which would become part of each name and each string.
+/// The separators are followed by spaces, which would become part of the names and the strings.
 fn padding(rows: &[Cells]) -> Doubt {
-    let is_padded = |row: &Cells| row.len() > 1 && row[1..].iter().all(|cell| cell.starts_with(' '));
+    let is_padded = |cell: &String| cell.starts_with(' ');
     let problem = "each separator is followed by a space. Set the option ignoreLeadingWhiteSpace to 'true', or to \
                    'false' if the spaces belong to the values.";
-    (!rows.is_empty() && rows.iter().all(is_padded)).then(|| (0, problem.into()))
+    (rows.first()?[1..].iter().all(is_padded) && rows.iter().all(|row| row[1..].iter().any(is_padded)))
+        .then(|| (0, problem.into()))
+}
+
+/// The last row is one that a spreadsheet would have below the data.
+fn footer(row: &Cells) -> Option<&'static str> {
+    let is_total = |label: &str| TOTALS.contains(&label.trim_matches([' ', ':']).to_lowercase().as_str());
+    match &row.iter().filter(|cell| !is_blank(cell)).collect::<Vec<_>>()[..] {
+        [] if row.len() > 1 => {
+            Some("the last row is only separators. If such rows are left over, remove them.")
+        }
+        [label, sums @ ..]
+            if is_total(label) && !sums.is_empty() && sums.iter().all(|sum| is_number(sum)) =>
+        {
+            Some("the last row seems to hold totals. If it does, remove it.")
+        }
+        _ => None,
+    }
 }

@@ -47,10 +47,11 @@ impl Csv {
         let is_letters = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphabetic());
         let extension =
             options.parsed("extension", "letters", |text| is_letters(text).then(|| format!(".{text}")))?;
+        let policy = Policy::new(options, Mode::Careful)?;
         Ok(Csv {
             layout: Layout::of_source(options, conf)?,
-            codec: CsvCodec::new(options, conf.dialect())?,
-            policy: Policy::new(options, Mode::Careful)?,
+            codec: CsvCodec::new(options, conf.dialect())?.in_mode(policy.mode),
+            policy,
             has_header: options.flag("header")?.unwrap_or(false),
             separator_chosen: options.get("sep").or(options.get("delimiter")).is_some(),
             trimming_chosen: options.get("ignoreLeadingWhiteSpace").is_some(),

@@ -2,12 +2,12 @@
 
 use arrow_array::new_null_array;
 use catalyst_records::csv::Fields;
-use catalyst_records::{Extent, Mode, excerpt};
+use catalyst_records::{Extent, Mode};
 use catalyst_types::columnar::arrow_type;
-use catalyst_types::{Batch, DataType, Field, Result, Schema, text};
+use catalyst_types::{Batch, DataType, Field, Result, Schema};
 
 use super::Csv;
-use crate::lines::{Lines, Rows};
+use crate::lines::{Lines, Rows, misfit};
 use crate::{Batches, Split};
 
 impl Csv {
@@ -69,8 +69,8 @@ impl Csv {
         let mut problem = self.miscount(fields, record, width);
         for (index, column) in &mut rows.columns {
             let Some(place) = self.place_of(*index) else { continue };
-            if let Some(misfit) = self.codec.push(column, self.codec.value(fields, record, place)) {
-                problem = problem.or_else(|| Some(self.misfit(misfit, &table[*index])));
+            if let Some(value) = self.codec.push(column, self.codec.value(fields, record, place)) {
+                problem = problem.or_else(|| Some(self.describe(value, &table[*index])));
             }
         }
         rows.end_row(&self.policy, lines, problem.as_deref()).and(Ok(true))
@@ -90,24 +90,17 @@ impl Csv {
     }
 
     #[cold]
-    fn misfit(&self, value: &str, field: &Field) -> String {
+    fn describe(&self, value: &str, field: &Field) -> String {
         let hint = match field.data_type {
             _ if !self.has_header && value.eq_ignore_ascii_case(&field.name) => "header to 'true'",
             _ if value.trim_ascii() != value => {
                 "ignoreLeadingWhiteSpace or ignoreTrailingWhiteSpace to 'true'"
             }
-            DataType::Date => "dateFormat to its pattern, or nullValue if it means NULL",
-            DataType::Timestamp => "timestampFormat to its pattern, or nullValue if it means NULL",
-            DataType::TimestampNtz => "timestampNTZFormat to its pattern, or nullValue if it means NULL",
             DataType::Decimal(_) if value.contains(',') => {
                 "locale to one such as 'de-DE' for a decimal comma"
             }
             _ => "nullValue if it means NULL",
         };
-        let (value, name, data_type) = (excerpt(value), text::quote(&field.name), field.data_type.sql());
-        format!(
-            "{value} does not fit the {data_type} column {name}. Declare it as STRING, or set the option \
-             {hint}"
-        )
+        misfit(value, field, Some(hint))
     }
 }

@@ -31,10 +31,11 @@ enum Record<'a> {
 
 impl Json {
     pub fn new(options: &Options, conf: &SqlConf) -> Result<Json> {
+        let policy = Policy::new(options, Mode::Careful)?;
         Ok(Json {
             layout: Layout::of_source(options, conf)?,
-            codec: JsonCodec::new(options, conf.dialect(), Medium::File)?,
-            policy: Policy::new(options, Mode::Careful)?,
+            codec: JsonCodec::new(options, conf.dialect(), Medium::File)?.in_mode(policy.mode),
+            policy,
             multi_line: options.flag("multiLine")?.unwrap_or(false),
         })
     }

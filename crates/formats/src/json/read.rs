@@ -1,11 +1,10 @@
 //! Turns JSON objects into batches.
 
-use catalyst_records::excerpt;
-use catalyst_records::json::{Document, JsonReader, Node};
-use catalyst_types::{DataType, Field, Result, Schema, text};
+use catalyst_records::json::{Document, JsonReader};
+use catalyst_types::{DataType, Result, Schema};
 
 use super::{Json, Record};
-use crate::lines::{Lines, Rows};
+use crate::lines::{Lines, Rows, misfit};
 use crate::{Batches, Split};
 
 impl Json {
@@ -51,17 +50,11 @@ impl Json {
         for object in objects {
             let (values, mut problem) = (reader.fields(object), None);
             for (index, column) in rows.columns.iter_mut().filter(|(index, _)| Some(*index) != corrupt) {
-                let misfit = reader.push_field(column, *index, values[*index]);
-                problem = problem.or_else(|| Some(describe(misfit?, &table[*index])));
+                let value = reader.push_field(column, *index, values[*index]);
+                problem = problem.or_else(|| Some(misfit(&value?.text(), &table[*index], None)));
             }
             rows.end_row(&self.policy, lines, problem.as_deref())?;
         }
         Ok(true)
     }
-}
-
-#[cold]
-fn describe(value: Node, field: &Field) -> String {
-    let (value, name, data_type) = (excerpt(&value.text()), text::quote(&field.name), field.data_type.sql());
-    format!("{value} does not fit the {data_type} column {name}. Declare it as STRING to get its text")
 }

@@ -13,5 +13,5 @@ mod writer;
 
 pub(crate) use layout::Layout;
 pub(crate) use reader::Lines;
-pub(crate) use rows::Rows;
+pub(crate) use rows::{Rows, misfit};
 pub(crate) use survey::{SLOW_RECORDS, survey};

@@ -1,8 +1,8 @@
 //! Gathers parsed rows into batches, and decides what becomes of malformed ones.
 
 use arrow_array::BooleanArray;
-use catalyst_records::{Builder, Mode, Policy};
-use catalyst_types::{BATCH_ROWS, Batch, Result, Schema};
+use catalyst_records::{Builder, Mode, Policy, excerpt};
+use catalyst_types::{BATCH_ROWS, Batch, DataType, Field, Result, Schema, text};
 
 use super::Lines;
 use crate::Batches;
@@ -24,6 +24,21 @@ impl Lines {
         };
         Err(self.error_at(offset, format!("{problem}.{remedy}")))
     }
+}
+
+/// Says that `value` does not fit its column, and which `options` of the format might be to blame.
+#[cold]
+pub(crate) fn misfit(value: &str, field: &Field, options: Option<&str>) -> String {
+    let pattern = match field.data_type {
+        DataType::Date => Some("dateFormat to its pattern"),
+        DataType::Timestamp => Some("timestampFormat to its pattern"),
+        DataType::TimestampNtz => Some("timestampNTZFormat to its pattern"),
+        _ => None,
+    };
+    let options: String =
+        pattern.into_iter().chain(options).map(|it| format!(", or set the option {it}")).collect();
+    let (value, name, data_type) = (excerpt(value), text::quote(&field.name), field.data_type.sql());
+    format!("{value} does not fit the {data_type} column {name}. Declare a type that holds it{options}")
 }
 
 /// The batch that is being filled.

@@ -71,6 +71,11 @@ fn likely_misreadings_name_the_line_and_the_option() {
         (&b"a;b\n1,5;2\n"[..], "sep to ';'"),
         (b"Report\na,b\n1,2\n", "line 2: there are several fields"),
         (b"Report,\n,\na,b\n1,2\n", "line 3: there are several fields"),
+        (b"Sizes,,Mass\na,b,c\n1,2,3\n", "line 2: this seems to be a second header"),
+        (b"a,b\n,kg\nx,1\ny,2\n", "line 2: this seems to be a second header"),
+        (b"a,b\nx,1\ny,2\nTotal:,3\n\n", "line 4: the last row seems to hold totals"),
+        (b"a,b\nx,1\n,\n", "line 3: the last row is only separators"),
+        (b"a, b, c\n1, x,\"y\"\n", "ignoreLeadingWhiteSpace"),
         (b"a,b\n1,2\n3,4,5\n", "line 3: there are 3 fields for 2 columns"),
         (b"a,b\n1,caf\xe9\n", "line 2: the text is not UTF-8"),
         (b"a,b\n1,\"open\n2,x\n3,\"y\"\n", "line 2: a field starts with a quote"),
@@ -80,8 +85,34 @@ fn likely_misreadings_name_the_line_and_the_option() {
     let schema = columns([Int, Int]);
     assert_fails(csv(&[HEADER], "b,a\n1,2\n").read(&schema), "enforceSchema");
     assert_fails(csv(&[], "a,b\n1,2\n").read(&schema), "header to 'true'");
+    assert_fails(csv(&[], "45293\n").read(&columns([Date])), "dateFormat");
+    assert_eq!(csv(&[("mode", "FAILFAST")], "45293\n").show(&columns([Date])).unwrap(), ["+45293-01-01"]);
     assert_eq!(csv(&[HEADER, ("enforceSchema", "true")], "b,a\n1,2\n").show(&schema).unwrap(), ["1|2"]);
     assert_eq!(csv(&[("sep", ",")], "a;b\n").infer_and_show().unwrap()[1..], ["a;b"]);
+}
+
+#[test]
+fn rows_that_only_look_odd_are_data() {
+    for contents in ["a,b\nx,n/a\ny,1\nz,2\n", "a,b\nx,1\ntotal,2\ny,3\n", "a,b\nx,y\n,\ntotal,recall\n"] {
+        assert_eq!(csv(&[HEADER], contents).infer_and_show().unwrap().len(), 4, "{contents}");
+    }
+}
+
+#[test]
+fn options_for_other_habits() {
+    let show =
+        |options, contents: &str, data_type| csv(options, contents).show(&columns([data_type])).unwrap();
+    let text = || DataType::String;
+    assert_eq!(show(&[("locale", "de-DE"), ("sep", ";")], "1.234,5", decimal(6, 2)), ["1234.50"]);
+    assert_eq!(
+        show(&[("unescapedQuoteHandling", "STOP_AT_CLOSING_QUOTE")], "\"a\"b,c\"", text()),
+        ["a\"b,c"]
+    );
+    let falling_back = [("dateFormat", "d.M.yyyy"), ("enableDateTimeParsingFallback", "true")];
+    assert_eq!(show(&falling_back, "2.1.2024\n2024-01-03", Date), ["2024-01-02", "2024-01-03"]);
+    let latin = Table::source("csv", &[("encoding", "ISO-8859-1")]);
+    assert_eq!(latin.write(&columns([text()]), &[vec!["é".into()]]).unwrap(), b"\xe9\n");
+    assert_fails(latin.write(&columns([text()]), &[vec!["日".into()]]), "lacks");
 }
 
 #[test]

@@ -36,6 +36,54 @@ fn sources_survive_garbage() {
     }
 }
 
+/// A file with a `lineSep` is never read by the block.
+#[test]
+fn blocks_read_as_single_records_do() {
+    let values = [
+        "1",
+        "-20",
+        "3.50",
+        "1e3",
+        "99999999999",
+        "null",
+        "true",
+        "\"\"",
+        "\"7\"",
+        "\"2024-02-29\"",
+        "\"a\\\"b\"",
+        "\"more than twelve bytes, é\"",
+        "[1]",
+    ];
+    let types = vec![
+        DataType::Int,
+        DataType::Double,
+        decimal(4, 2),
+        DataType::Date,
+        DataType::String,
+        DataType::Boolean,
+    ];
+    let tables = (vec(vec(select(values.to_vec()), 1..3), 1..6), vec(select(types), 2));
+    let result = runner(300).run(&tables, |(rows, types)| {
+        let members = |row: &Vec<&str>| {
+            Vec::from_iter(row.iter().zip('a'..).map(|(it, key)| format!("\"{key}\": {it}")))
+        };
+        let json: String = rows.iter().map(|row| format!("{{{}}}\n", members(row).join(","))).collect();
+        let csv: String = rows.iter().map(|row| row.join(",") + "\n").collect();
+        for (name, contents) in [("json", json), ("csv", csv)] {
+            let read = |key| {
+                let options = [("mode", "PERMISSIVE"), ("inferSchema", "true"), (key, "\n")];
+                // The blank line lets the fields before it be read eight bytes at a time.
+                let table = Table::of(data_source(name, options, &SqlConf::default()).unwrap())
+                    .holding(format!("{contents}{:50}\n", ""));
+                (table.show(&columns(types.clone())).ok(), table.infer_and_show().ok())
+            };
+            assert_eq!(read("unknown"), read("lineSep"), "{contents}");
+        }
+        Ok(())
+    });
+    result.unwrap();
+}
+
 #[test]
 fn serdes_survive_garbage() {
     let map = DataType::map(DataType::Int, DataType::array(DataType::Binary, true), true);

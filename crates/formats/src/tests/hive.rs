@@ -82,6 +82,7 @@ fn reading_is_lenient() {
         table.show(&columns([Int, Boolean, decimal(5, 2), Date, Binary, Double])).unwrap(),
         ["1|true|1.26|2020-01-02|abc|1.0", "NULL|NULL|NULL|NULL|a!c|NULL", "3|NULL|NULL|NULL|NULL|NULL"]
     );
+    assert_eq!(table.format.nulled_fields(), 10);
     let table = lazy(&[("field.delim", "|"), ("colelction.delim", ","), ("mapkey.delim", ":")])
         .holding("||\na,|k,k:2,j:1:2,\\N:3|1,x,y\n");
     let nested = [

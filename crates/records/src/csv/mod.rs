@@ -10,7 +10,7 @@ pub use syntax::{Fields, Syntax};
 pub use write::{CsvWriter, NeedsQuotes};
 
 use crate::spelling::{Spelling, whole_number_type, wider_scalar};
-use crate::{Builder, Options, Scalars};
+use crate::{Builder, Mode, Options, Scalars};
 
 /// How values are read from CSV and written to it.
 #[derive(Clone, Debug)]
@@ -44,6 +44,12 @@ impl CsvCodec {
             escapes_quotes: options.flag("escapeQuotes")?.unwrap_or(true),
             trims_output: trims.map(|trims| trims.unwrap_or(true)),
         })
+    }
+
+    /// The codec for a file that is read in this mode.
+    pub fn in_mode(mut self, mode: Mode) -> CsvCodec {
+        self.spelling.doubts_years = mode == Mode::Careful;
+        self
     }
 
     /// Fails if a datetime pattern that `data_type` needs cannot be used for reading.

@@ -21,8 +21,8 @@ pub use read::JsonReader;
 pub use scanner::Grammar;
 
 use self::escapes::Unescaped;
-use crate::Options;
 use crate::spelling::Spelling;
+use crate::{Mode, Options};
 
 /// Where the text is kept. Spark treats the two a little differently.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,6 +70,12 @@ impl JsonCodec {
             sorts_keys: is_on("sortKeys")?,
             unescaped: if only_ascii { Unescaped::Ascii } else { Unescaped::All },
         })
+    }
+
+    /// The codec for a file that is read in this mode.
+    pub fn in_mode(mut self, mode: Mode) -> JsonCodec {
+        self.spelling.doubts_years = mode == Mode::Careful;
+        self
     }
 
     /// Fails if a datetime pattern that `data_type` needs cannot be used for reading.
