@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use catalyst_session::Session;
 use catalyst_session::types::Result;
+use catalyst_session::{Job, Session};
 
 use crate::failure::Failure;
 use crate::interrupts::Interrupts;
@@ -52,6 +52,7 @@ impl Runner {
         });
         let seconds = start.elapsed().as_secs_f64();
         drop(bar);
+        print_notices(&job);
         let profile = job.profile();
         // If standard error is closed, the statement has still succeeded.
         if !profile.pipelines.is_empty() {
@@ -62,4 +63,9 @@ impl Runner {
         }
         outcome
     }
+}
+
+/// Says on standard error what the statements of `job` have let pass.
+pub fn print_notices(job: &Job) {
+    job.nulled_fields().iter().for_each(|notice| _ = writeln!(io::stderr(), "notice: {notice}"));
 }

@@ -10,12 +10,13 @@
 use std::io::{self, BufRead};
 use std::panic::{self, AssertUnwindSafe};
 
-use catalyst_session::Session;
 use catalyst_session::types::{Error, Result};
+use catalyst_session::{Job, Session};
 use serde_json::{Value as Json, json};
 
 use crate::failure::Failure;
 use crate::rows::{self, RowFormat};
+use crate::runner::print_notices;
 
 pub fn serve(session: &Session) -> Result<(), Failure> {
     for request in io::stdin().lock().split(b'\n') {
@@ -23,9 +24,11 @@ pub fn serve(session: &Session) -> Result<(), Failure> {
         if request.trim_ascii().is_empty() {
             continue;
         }
-        let answer = panic::catch_unwind(AssertUnwindSafe(|| answer(session, &request)))
+        let job = Job::default();
+        let answer = panic::catch_unwind(AssertUnwindSafe(|| job.run(|| answer(session, &request))))
             .unwrap_or_else(|_| Err(Error::internal("The engine panicked. Standard error says where.")))
             .unwrap_or_else(|error| json!({"error": error.condition(), "message": error.message()}));
+        print_notices(&job);
         if rows::write(format!("{answer}\n").as_bytes())?.is_break() {
             break;
         }

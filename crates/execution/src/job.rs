@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use catalyst_types::{Result, bail};
 
+use crate::notices::{NulledFields, Readers};
 use crate::profile::{Account, Profile, Recording, charge};
 
 thread_local! {
@@ -22,6 +23,7 @@ thread_local! {
 pub struct Job {
     cancelled: Arc<AtomicBool>,
     counters: Arc<Counters>,
+    pub(crate) readers: Arc<Readers>,
     pub(crate) recording: Option<Arc<Recording>>,
 }
 
@@ -77,6 +79,11 @@ impl Job {
         let Counters { pipeline, done, total } = &*self.counters;
         let total = total.load(Relaxed);
         Progress { pipeline: pipeline.load(Relaxed), done: done.load(Relaxed).min(total), total }
+    }
+
+    /// The Hive text tables in which it has read fields as NULL that were not written so.
+    pub fn nulled_fields(&self) -> Vec<NulledFields> {
+        self.readers.nulled_fields()
     }
 
     /// What was measured in the queries that have ended, well or not. It is empty unless the job is

@@ -45,7 +45,7 @@ mod steps;
 mod transformations;
 mod user_rules;
 
-pub use catalyst_execution::{Job, Measurement, Profile, Progress, Role};
+pub use catalyst_execution::{Job, Measurement, NulledFields, Profile, Progress, Role};
 pub use catalyst_expressions as expressions;
 pub use catalyst_functions as functions;
 pub use catalyst_logical as logical;

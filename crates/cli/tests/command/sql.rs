@@ -43,6 +43,17 @@ fn the_first_error_is_underlined_and_ends_the_script() {
 }
 
 #[test]
+fn fields_that_hive_text_reads_as_null_are_counted() {
+    let sql = "INSERT OVERWRITE DIRECTORY 'logs' VALUES ('1'), ('x'), (NULL);
+               CREATE EXTERNAL TABLE logs (n INT, absent INT) STORED AS TEXTFILE LOCATION '${here}/logs';
+               SELECT count(n), count(absent) FROM logs";
+    let sandbox = Sandbox::of("sql");
+    let output = sandbox.run(&["-e", sql, "-d", &format!("here={}", sandbox.0.path().display())], "");
+    assert_eq!(text(&output.stdout), "1\t0\n");
+    assert!(text(&output.stderr).starts_with("notice: 4 fields of default.logs read as NULL"));
+}
+
+#[test]
 fn a_file_that_cannot_be_read_is_named() {
     for name in ["missing.sql", "latin1.sql"] {
         let output = Sandbox::of("sql").with_file("latin1.sql", b"SELECT '\xe9'").run(&["-f", name], "");

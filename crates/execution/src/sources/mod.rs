@@ -20,7 +20,9 @@ pub(crate) fn source_format(source: &FileSource, conf: &SqlConf) -> Result<Arc<d
 pub(crate) fn table_format(table: &CatalogTable, conf: &SqlConf) -> Result<Arc<dyn FileFormat>> {
     match &table.provider {
         Some(provider) if !table.is_hive() => data_source(provider, &table.storage.properties, conf),
-        _ => hive_format(&hive_description(table), conf),
+        _ => {
+            hive_format(&hive_description(table), conf).inspect(|format| crate::notices::watch(table, format))
+        }
     }
 }
 
