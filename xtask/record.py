@@ -1,8 +1,8 @@
 """Asks Apache Spark for its answers to some statements.
 
-`cargo xtask record` runs this in an empty directory. Standard input is one JSON object:
-`setup`, the statements that make the tables, and `scripts`, lists of statements by
-name. Each script's answers go to NAME.jsonl in that directory, one to a line.
+`cargo xtask record` and `interop` run this in a scratch directory. Standard input is
+one JSON object: `setup`, the statements that make the tables, and `scripts`, lists of
+statements by name. Each script's answers go to NAME.jsonl there, one to a line.
 """
 
 import json

@@ -72,11 +72,30 @@ fn every_statement_has_been_put_to_spark() {
 
 #[test]
 fn answers_are_those_of_spark() {
+    check_recordings("answers/spark", |_, directory| session_in(directory));
+}
+
+/// `cargo xtask interop --record` keeps the files that Spark wrote in each format, with what it read from them.
+#[test]
+fn sparks_files_read_as_spark_reads_them() {
+    check_recordings("formats/spark", |name, directory| {
+        let mut conf = SqlConf::default();
+        conf.set("files", concat!(env!("CARGO_MANIFEST_DIR"), "/formats/spark"))?;
+        // An ORC timestamp shows the same time on any machine, in that machine's zone.
+        if !name.contains("orc") {
+            conf.set("spark.sql.session.timeZone", "America/Los_Angeles")?;
+        }
+        Session::in_directory(directory, conf)
+    });
+}
+
+/// `start` is given the name of a recording, and an empty directory.
+fn check_recordings(recordings: &str, start: impl Fn(&str, &Path) -> Result<Session>) {
     let mut differences = Vec::new();
-    for file in files("answers/spark", "jsonl") {
+    for file in files(recordings, "jsonl") {
         let directory = tempfile::tempdir().unwrap();
-        let session = session_in(directory.path()).unwrap();
-        for mut expected in recording(name_of(&file)).into_iter().map(corrected) {
+        let session = start(name_of(&file), directory.path()).unwrap();
+        for mut expected in answers_in(&fs::read_to_string(&file).unwrap()).into_iter().map(corrected) {
             let sql = expected["sql"].as_str().unwrap().to_string();
             let (mut found, is_ordered) = answer(&session, &sql).unwrap_or_else(|error| {
                 (json!({"sql": sql, "error": error.condition().split('.').next()}), true)

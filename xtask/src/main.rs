@@ -2,6 +2,7 @@
 
 mod bench;
 mod docs;
+mod interop;
 mod process;
 mod record;
 mod servers;
@@ -27,7 +28,9 @@ enum Chore {
     /// Refreshes all that the manual takes from the code, and each rule's golden plan
     Docs(docs::Options),
     /// Asks Apache Spark for the answers that the tests expect. Needs Java 17
-    Record(record::Options),
+    Record(record::Spark),
+    /// Checks that Spark reads our files and we read Spark's, in every format. Needs Java 17
+    Interop(interop::Options),
     /// Runs the tests that need HDFS and S3, on servers that it installs and starts. Needs Java 17, pip and micromamba
     Servers(servers::Options),
     // With these two, this program can stand in for `catalyst` in the manual's commands.
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
         Chore::Bench(options) => bench::run(&options),
         Chore::Docs(options) => docs::run(&options),
         Chore::Record(options) => record::run(&options),
+        Chore::Interop(options) => interop::run(&options),
         Chore::Servers(options) => servers::run(&options),
         Chore::Sql(options) => sql::run(&options).map_err(Into::into),
         Chore::Snapshot(options) => snapshot::run(&options).map_err(Into::into),

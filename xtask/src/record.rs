@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use catalyst_inspect::{RULES, RuleDoc};
@@ -14,14 +14,39 @@ use serde_json::json;
 use crate::process::{execute, python_with};
 use crate::{Result, files_in, read, source};
 
+/// Where Spark is.
 #[derive(clap::Args)]
-pub struct Options {
+pub struct Spark {
     /// A Python that has PySpark [default: one that is installed under target/]
     #[arg(long)]
     python: Option<PathBuf>,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+impl Spark {
+    pub fn python(&self) -> Result<PathBuf> {
+        match &self.python {
+            Some(python) if python.components().count() == 1 => Ok(python.clone()),
+            Some(python) => Ok(path::absolute(python)?),
+            None => python_with("requirements-record.txt", &source("../target/record-venv")),
+        }
+    }
+
+    /// Leaves each script's answers in `directory`, as `NAME.jsonl`, beside a warehouse, a metastore and logs.
+    pub fn ask(
+        python: &Path,
+        setup: &[String],
+        scripts: &BTreeMap<String, Vec<String>>,
+        directory: &Path,
+    ) -> Result<()> {
+        let request = directory.join("request.json");
+        fs::write(&request, json!({"setup": setup, "scripts": scripts}).to_string())?;
+        execute(
+            Command::new(python).arg(source("record.py")).current_dir(directory).stdin(File::open(request)?),
+        )
+    }
+}
+
+pub fn run(options: &Spark) -> Result<()> {
     let mut scripts = BTreeMap::new();
     for file in files_in("tests/answers", "sql")? {
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -31,16 +56,8 @@ pub fn run(options: &Options) -> Result<()> {
     let setup = [statements(&read("docs/examples/schema.sql")?), data].concat();
     scripts.insert("rules".into(), RULES.iter().filter_map(RuleDoc::example).flat_map(contained).collect());
 
-    let python = match &options.python {
-        Some(python) if python.components().count() == 1 => python.clone(),
-        Some(python) => path::absolute(python)?,
-        None => python_with("requirements-record.txt", &source("../target/record-venv"))?,
-    };
-    // Spark leaves a warehouse, a metastore and logs where it runs.
     let scratch = tempfile::tempdir()?;
-    let request = scratch.path().join("request.json");
-    fs::write(&request, json!({"setup": setup, "scripts": scripts}).to_string())?;
-    execute(Command::new(python).arg(source("record.py")).current_dir(&scratch).stdin(File::open(request)?))?;
+    Spark::ask(&options.python()?, &setup, &scripts, scratch.path())?;
 
     for (name, statements) in scripts {
         let file = format!("{name}.jsonl");
@@ -50,7 +67,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn statements(script: &str) -> Vec<String> {
+pub fn statements(script: &str) -> Vec<String> {
     split_statements(script).iter().map(|statement| statement.text.into()).collect()
 }
 
