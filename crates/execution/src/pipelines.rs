@@ -16,7 +16,7 @@ use catalyst_types::{Error, Result, Row, SqlConf};
 
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
-use crate::memory::{Memory, Spool};
+use crate::memory::{Memory, Spool, bytes_in};
 use crate::operators::aggregate::{Recipe, aggregate, set_apart};
 use crate::operators::join::{Built, BuiltKeys, RuntimeFilter};
 use crate::operators::sort::Sorter;
@@ -119,10 +119,7 @@ impl Pipelines<'_> {
                 let recursion = Recursion { id: *id, anchor, step, limit: *limit, max_level: *max_level };
                 let rows = profile::opaque(|| recursion.run(self.conf, self.plan_query))?;
                 profile::holds(|| {
-                    rows.iter()
-                        .flat_map(|batch| &batch.columns)
-                        .map(|column| column.get_buffer_memory_size())
-                        .sum()
+                    rows.iter().flat_map(|batch| &batch.columns).map(|column| bytes_in(column)).sum()
                 });
                 Ok(through(Morsel::of_batches(&rows), select::RenameFields(output.clone())))
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::ByteViewType;
 use arrow_array::{Array, ArrayRef, GenericByteViewArray};
+use arrow_schema::DataType as Arrow;
 use catalyst_expressions::Attribute;
 use catalyst_types::{BATCH_ROWS, Batch, Result};
 
@@ -46,7 +47,8 @@ impl Spool {
     }
 
     fn piece(&self, mut batch: Batch) -> Result<Arc<Piece>> {
-        let bytes = batch.columns.iter_mut().map(shrink).sum();
+        batch.columns.iter_mut().for_each(shrink);
+        let bytes = batch.columns.iter().map(|column| bytes_in(column)).sum();
         Ok(Arc::new(match self.store.hold(bytes) {
             Some(held) => Piece::AsItCame { batch, held },
             None => {
@@ -112,17 +114,32 @@ impl Piece {
     }
 }
 
-/// Cuts `column` loose from memory that it hardly uses, and says how much it fills.
-fn shrink(column: &mut ArrayRef) -> usize {
-    /// A few strings may keep alive the whole page of a file that they were read from.
-    fn views<T: ByteViewType>(strings: &GenericByteViewArray<T>) -> (ArrayRef, usize) {
-        let (used, kept) =
-            (strings.total_buffer_bytes_used(), strings.data_buffers().iter().map(|it| it.capacity()).sum());
-        let strings = if kept > 2 * used { strings.gc() } else { strings.clone() };
-        (Arc::new(strings.clone()), size_of_val(&strings.views()[..]) + used.min(kept))
+/// Cuts `column` loose from memory that it hardly uses. A few strings may keep alive the whole page of a file that they
+/// were read from.
+fn shrink(column: &mut ArrayRef) {
+    fn copied<T: ByteViewType>(strings: &GenericByteViewArray<T>) -> Option<ArrayRef> {
+        let kept: usize = strings.data_buffers().iter().map(|buffer| buffer.capacity()).sum();
+        (kept > 2 * strings.total_buffer_bytes_used()).then(|| Arc::new(strings.gc()) as ArrayRef)
     }
-    let strings = column.as_string_view_opt().map(views).or_else(|| column.as_binary_view_opt().map(views));
-    let Some((strings, bytes)) = strings else { return column.get_buffer_memory_size() };
-    *column = strings;
-    bytes
+    if let Some(copy) =
+        column.as_string_view_opt().and_then(copied).or_else(|| copied(column.as_binary_view_opt()?))
+    {
+        *column = copy;
+    }
+}
+
+/// How much memory the rows of `column` fill. It may be a slice of a far longer one.
+pub fn bytes_in(column: &dyn Array) -> usize {
+    let items = |offsets: &[i32], items: &dyn Array| {
+        let (start, end) = (offsets[0] as usize, offsets[offsets.len() - 1] as usize);
+        size_of_val(offsets) + bytes_in(&items.slice(start, end - start))
+    };
+    match column.data_type() {
+        Arrow::Utf8View => 16 * column.len() + column.as_string_view().total_buffer_bytes_used(),
+        Arrow::BinaryView => 16 * column.len() + column.as_binary_view().total_buffer_bytes_used(),
+        Arrow::List(_) => items(column.as_list::<i32>().offsets(), column.as_list::<i32>().values()),
+        Arrow::Map(..) => items(column.as_map().offsets(), column.as_map().entries()),
+        Arrow::Struct(_) => column.as_struct().columns().iter().map(|field| bytes_in(field)).sum(),
+        other => column.len() * other.primitive_width().unwrap_or(1),
+    }
 }
