@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask <chore>`.
 
 mod bench;
+mod bindings;
 mod docs;
 mod interop;
 mod process;
@@ -25,6 +26,8 @@ enum Chore {
     Plan(plan::Options),
     /// Times jobs beside DuckDB and Polars
     Bench(bench::Options),
+    /// Generates the Rust types of Spark Connect's messages. Needs pip
+    Bindings,
     /// Refreshes all that the manual takes from the code, and each rule's golden plan
     Docs(docs::Options),
     /// Asks Apache Spark for the answers that the tests expect. Needs Java 17
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
     let outcome = match Chore::parse() {
         Chore::Plan(options) => plan::run(&options).map_err(Into::into),
         Chore::Bench(options) => bench::run(&options),
+        Chore::Bindings => bindings::run(),
         Chore::Docs(options) => docs::run(&options),
         Chore::Record(options) => record::run(&options),
         Chore::Interop(options) => interop::run(&options),

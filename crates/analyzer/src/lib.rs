@@ -21,7 +21,7 @@ mod windows;
 mod writes;
 
 pub use analyzer::{Analyzer, Environment};
-pub use references::same_name;
+pub use references::{resolve_in, same_name};
 
 #[cfg(test)]
 mod testing;

@@ -28,6 +28,7 @@ impl Functions {
             Some(bare) if catalyst_functions::is_known_to_spark(bare) => {
                 Err(Error::not_implemented(format!("the function `{bare}`")))
             }
+            None if let Some(function) = catalyst_functions::data_frame::lookup(name) => Ok(function),
             None if name.len() > 3 => {
                 bail!(
                     "REQUIRES_SINGLE_PART_NAMESPACE",

@@ -5,13 +5,16 @@
 //!
 //! Read `sql.rs` first, then `runner.rs` and `script.rs`.
 
+mod compare;
 mod failure;
 mod interrupts;
 mod output;
 pub mod plan;
+mod remote;
 mod rows;
 mod runner;
 mod script;
+pub mod serve;
 mod setup;
 mod shell;
 pub mod snapshot;

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use catalyst_cli::{plan, snapshot, sql};
+use catalyst_cli::{plan, serve, snapshot, sql};
 use clap::Parser;
 
 /// Queries allocate and free a column at a time on every core, which the system's allocator is slow at.
@@ -19,6 +19,8 @@ enum Command {
     Plan(plan::Options),
     /// Keeps the plans of a directory's queries, and tells when they change
     Snapshot(snapshot::Options),
+    /// Serves PySpark, over Spark Connect
+    Serve(serve::Options),
 }
 
 fn main() -> ExitCode {
@@ -26,6 +28,7 @@ fn main() -> ExitCode {
         Command::Sql(options) => sql::run(&options),
         Command::Plan(options) => plan::run(&options),
         Command::Snapshot(options) => snapshot::run(&options),
+        Command::Serve(options) => serve::run(&options),
     };
     outcome.inspect_err(|failure| failure.report()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -7,6 +7,7 @@ use catalyst_inspect::{Dump, RULES};
 use catalyst_session::{PlanPhase, Session};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::compare::Comparison;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::script::Script;
@@ -34,6 +35,9 @@ pub struct Options {
     /// Write a page for stepping through the rules, and print nothing
     #[arg(long, value_name = "FILE", conflicts_with = "format")]
     html: Option<PathBuf>,
+    /// Show how the plans differ from those of the Apache Spark at this address, and fail if they do
+    #[arg(long, value_name = "sc://HOST:PORT", conflicts_with_all = ["format", "steps", "rule", "html"])]
+    compare: Option<String>,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -57,7 +61,11 @@ fn phase_parser() -> impl TypedValueParser<Value = PlanPhase> {
 pub fn run(options: &Options) -> Result<(), Failure> {
     options.rule.iter().try_for_each(|name| require_rule(name))?;
     let session = Session::new(options.settings.conf()?)?.draft();
-    options.sources.prepare(&session, |script| script.run(&session))?;
+    let comparison = options.compare.as_deref().map(|url| Comparison::start(url, &session)).transpose()?;
+    options.sources.prepare(|script| match &comparison {
+        Some(comparison) => comparison.declare(script),
+        None => script.run(&session),
+    })?;
     let script = match options.sources.script()? {
         Some(script) => script,
         None if io::stdin().is_terminal() => {
@@ -72,6 +80,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         false => options.phase.contains(phase),
     };
     let phases: Vec<_> = PlanPhase::ALL.into_iter().filter(is_wanted).collect();
+    if let Some(comparison) = comparison {
+        return comparison.report(&script, &phases, &options.output);
+    }
     let dumps = script.plan(&session, |sql| Dump::of(&session, sql, &phases, with_steps))?;
     let mut dumps: Vec<_> = dumps.into_iter().flatten().collect();
     if !options.rule.is_empty() {

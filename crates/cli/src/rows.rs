@@ -9,14 +9,42 @@ use catalyst_session::logical::Command;
 use catalyst_session::logical::command::{Describe, Show};
 use catalyst_session::types::settings::CLI_PRINT_HEADER;
 use catalyst_session::types::text::{Style, write_output};
-use catalyst_session::types::{Batch, DataType, Dialect, Error, Field, Result, SqlConf, Value};
+use catalyst_session::types::{Batch, DataType, Dialect, Error, Field, Result, Schema, SqlConf, Value};
 
 /// A table's columns are as wide as their widest cell, so all of its rows are held in memory.
 const TABLE_ROWS: usize = 1000;
 
+/// What a statement answers with, here or on a cluster.
+pub trait Answer {
+    fn schema(&self) -> Schema;
+    /// The command that gave it, unless it is a query's.
+    fn command(&self) -> Option<&Command>;
+    fn for_each_batch(&self, consume: &mut dyn FnMut(Batch) -> Result<ControlFlow<()>>) -> Result<()>;
+    /// The first `rows`, drawn as a table.
+    fn table(&self, rows: usize) -> Result<String>;
+}
+
+impl Answer for DataFrame {
+    fn schema(&self) -> Schema {
+        self.schema()
+    }
+
+    fn command(&self) -> Option<&Command> {
+        self.query_execution().analyzed().as_command()
+    }
+
+    fn for_each_batch(&self, consume: &mut dyn FnMut(Batch) -> Result<ControlFlow<()>>) -> Result<()> {
+        self.for_each_batch(consume)
+    }
+
+    fn table(&self, rows: usize) -> Result<String> {
+        self.show_string(rows, 0)
+    }
+}
+
 /// Runs the query and prints its rows. `make_room` is called before anything is written.
-pub fn print(result: &DataFrame, conf: &SqlConf, mut make_room: impl FnMut()) -> Result<()> {
-    let (schema, command) = (result.schema(), result.query_execution().analyzed().as_command());
+pub fn print(result: &dyn Answer, conf: &SqlConf, mut make_room: impl FnMut()) -> Result<()> {
+    let (schema, command) = (result.schema(), result.command());
     if schema.is_empty() && command.is_some() {
         return Ok(());
     }
@@ -25,7 +53,7 @@ pub fn print(result: &DataFrame, conf: &SqlConf, mut make_room: impl FnMut()) ->
         write(bytes)
     };
     if io::stdout().is_terminal() && !matches!(command, Some(Command::Explain { .. })) {
-        return write(result.show_string(TABLE_ROWS, 0)?.as_bytes()).map(drop);
+        return write(result.table(TABLE_ROWS)?.as_bytes()).map(drop);
     }
     let format = RowFormat::of(result, conf);
     let mut lines = Vec::new();
@@ -33,7 +61,7 @@ pub fn print(result: &DataFrame, conf: &SqlConf, mut make_room: impl FnMut()) ->
         lines = format.header().into_bytes();
         lines.push(b'\n');
     }
-    result.for_each_batch(|batch| {
+    result.for_each_batch(&mut |batch| {
         format.write_lines(&mut lines, &batch);
         let flow = write(&lines);
         lines.clear();
@@ -65,8 +93,8 @@ pub struct RowFormat {
 }
 
 impl RowFormat {
-    pub fn of(result: &DataFrame, conf: &SqlConf) -> RowFormat {
-        let command = result.query_execution().analyzed().as_command();
+    pub fn of(result: &dyn Answer, conf: &SqlConf) -> RowFormat {
+        let command = result.command();
         let mut columns: Vec<_> = result.schema().iter().cloned().enumerate().collect();
         if matches!(command, Some(Command::Show(Show::Tables { as_json: false, .. } | Show::Views { .. }))) {
             columns.retain(|(_, field)| field.name.ends_with("Name"));

@@ -8,6 +8,7 @@ use catalyst_session::{Job, Session};
 
 use crate::failure::Failure;
 use crate::interrupts::Interrupts;
+use crate::remote::Remote;
 use crate::rows;
 use crate::script::Script;
 use crate::shell::ProgressBar;
@@ -25,6 +26,8 @@ pub enum Audience {
 
 pub struct Runner {
     pub session: Session,
+    /// Where statements run instead, if anywhere.
+    pub remote: Option<Remote>,
     pub interrupts: Interrupts,
     pub profiles: bool,
 }
@@ -46,9 +49,10 @@ impl Runner {
         job.check()?;
         let (start, mut bar) =
             (Instant::now(), (audience == Audience::Person).then(|| ProgressBar::of(&job)));
-        let outcome = job.run(|| match self.session.sql(sql)? {
-            _ if audience == Audience::Nobody => Ok(()),
-            result => rows::print(&result, &self.session.conf(), || bar = None),
+        let outcome = job.run(|| match &self.remote {
+            Some(remote) => rows::print(&remote.sql(sql, &job)?, &remote.mirror.conf(), || bar = None),
+            None if audience == Audience::Nobody => self.session.sql(sql).map(drop),
+            None => rows::print(&self.session.sql(sql)?, &self.session.conf(), || bar = None),
         });
         let seconds = start.elapsed().as_secs_f64();
         drop(bar);

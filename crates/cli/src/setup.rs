@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use catalyst_session::Session;
 use catalyst_session::types::text::quote;
 use catalyst_session::types::{Result, SqlConf};
 
@@ -28,8 +27,13 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 impl Settings {
     pub fn conf(&self) -> Result<SqlConf> {
         let mut conf = SqlConf::default();
-        self.conf.iter().chain(&self.hivevar).try_for_each(|(key, value)| conf.set(key, value))?;
+        self.given().try_for_each(|(key, value)| conf.set(key, value))?;
         Ok(conf)
+    }
+
+    /// Each key and value, unchecked.
+    pub fn given(&self) -> impl Iterator<Item = &(String, String)> {
+        self.conf.iter().chain(&self.hivevar)
     }
 }
 
@@ -52,13 +56,9 @@ pub struct Sources {
 
 impl Sources {
     /// Picks the database, and gives each file of `-i` to `run`.
-    pub fn prepare(
-        &self,
-        session: &Session,
-        run: impl Fn(&Script) -> Result<(), Failure>,
-    ) -> Result<(), Failure> {
+    pub fn prepare(&self, run: impl Fn(&Script) -> Result<(), Failure>) -> Result<(), Failure> {
         if let Some(database) = &self.database {
-            session.sql(&format!("USE {}", quote(database)))?;
+            run(&Script::new("<--database>", &format!("USE {}", quote(database))))?;
         }
         self.init.iter().try_for_each(|path| run(&Script::read(path)?))
     }

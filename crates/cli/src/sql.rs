@@ -7,6 +7,7 @@ use catalyst_session::types::settings::MEMORY_LIMIT;
 
 use crate::failure::Failure;
 use crate::interrupts::Interrupts;
+use crate::remote::Remote;
 use crate::runner::{Audience, Runner};
 use crate::script::Script;
 use crate::setup::{Settings, Sources};
@@ -30,6 +31,9 @@ pub struct Options {
     /// Spill to disk past this much memory, such as 512m or 4g [default: three quarters of the machine's]
     #[arg(long, value_name = "SIZE")]
     memory_limit: Option<String>,
+    /// Run them on the Apache Spark at this address, such as "sc://host:443/;use_ssl=true;token=..."
+    #[arg(long, value_name = "sc://HOST:PORT", conflicts_with_all = ["stdio", "profile", "memory_limit"])]
+    remote: Option<String>,
     #[command(flatten)]
     settings: Settings,
     /// Accepted for scripts written for spark-sql. Nothing but rows and errors is printed anyway
@@ -39,14 +43,20 @@ pub struct Options {
 
 /// Runs the statements, and stops at the first that fails.
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let mut conf = options.settings.conf()?;
-    options.memory_limit.iter().try_for_each(|limit| conf.set(MEMORY_LIMIT.key, limit))?;
-    let session = Session::new(conf)?;
+    let remote = options.remote.as_deref().map(|url| Remote::start(url, &options.settings)).transpose()?;
+    let session = match &remote {
+        Some(remote) => remote.mirror.clone(),
+        None => {
+            let mut conf = options.settings.conf()?;
+            options.memory_limit.iter().try_for_each(|limit| conf.set(MEMORY_LIMIT.key, limit))?;
+            Session::new(conf)?
+        }
+    };
     let interrupts = Interrupts::catch().map_err(|error| Failure(format!("Cannot catch Ctrl-C: {error}")))?;
-    let runner = Runner { session, interrupts, profiles: options.profile };
+    let runner = Runner { session, remote, interrupts, profiles: options.profile };
     // The protocol's lines must be the only ones on standard output.
     let audience = if options.stdio { Audience::Nobody } else { Audience::Script };
-    options.sources.prepare(&runner.session, |script| runner.run(script, audience))?;
+    options.sources.prepare(|script| runner.run(script, audience))?;
     let script = match options.sources.script()? {
         Some(script) => script,
         None if options.stdio => return stdio::serve(&runner.session),

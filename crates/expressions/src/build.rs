@@ -76,6 +76,23 @@ impl Expr {
         attributes.into_iter().map(Expr::from).collect()
     }
 
+    /// `name(args)`, for the analyzer to look up.
+    pub fn call_by_name(name: &[&str], args: Vec<Expr>) -> Expr {
+        let name = name.iter().copied().map(Name::from).collect();
+        let (filter, order) = (None, Vec::new());
+        ExprKind::UnresolvedFunction { name, args, distinct: false, filter, order, ignores_nulls: None }
+            .into()
+    }
+
+    /// `name(DISTINCT args)`, given a [call by name](Self::call_by_name).
+    pub fn with_distinct_arguments(&self) -> Expr {
+        let mut kind = self.kind().clone();
+        if let ExprKind::UnresolvedFunction { distinct, .. } = &mut kind {
+            *distinct = true;
+        }
+        Expr::new(kind, self.span())
+    }
+
     /// `self AS name`, with a fresh id.
     pub fn alias(&self, name: impl Into<Name>) -> Expr {
         self.alias_with_id(name, ExprId::fresh())

@@ -21,6 +21,9 @@ pub enum ExprKind {
     // What the parser leaves for the analyzer to resolve.
     /// A name such as `price`, `orders.price` or `address.city`.
     UnresolvedAttribute(Vec<Name>),
+    /// `df.price`: a column of one `DataFrame`, whatever else has its name. It has an id for each use of that
+    /// `DataFrame` in the plan, and exactly one of them must be in sight.
+    DataFrameColumn { name: Name, ids: Vec<ExprId> },
     /// A name that starts with the parameter `id` of an enclosing [`Lambda`], before that has a type.
     UnresolvedLambdaVariable { id: ExprId, parts: Vec<Name> },
     /// `*`, or `orders.*` with a qualifier.

@@ -14,6 +14,7 @@ macro_rules! children {
             UnresolvedAttribute(_) | UnresolvedLambdaVariable { .. } | Star(_) | UnresolvedOrdinal(_) => smallvec![],
             Literal(_) | Attribute(_) | BoundReference { .. } | LambdaVariable(_) => smallvec![],
             StarExcept { .. } | StarLike { .. } | OuterReference(_) | LateralAlias(_) => smallvec![],
+            DataFrameColumn { .. } => smallvec![],
             MultiAlias { child, .. } | PipeItem { child, .. } => smallvec![child],
             UnresolvedWindow { function, spec, .. } => std::iter::once(function).chain(spec_expressions!(spec)).collect(),
             Window(crate::WindowCall { call: crate::AggregateCall { args, filter, .. }, spec }) => {
@@ -77,7 +78,9 @@ impl ExprKind {
 
     fn own_pattern(&self) -> Pattern {
         match self {
-            UnresolvedAttribute(_) | UnresolvedExtractValue { .. } => Pattern::UnresolvedAttribute,
+            UnresolvedAttribute(_) | DataFrameColumn { .. } | UnresolvedExtractValue { .. } => {
+                Pattern::UnresolvedAttribute
+            }
             Star(_) | StarExcept { .. } | StarLike { .. } => Pattern::Star,
             MultiAlias { .. } | Generator { .. } => Pattern::Generator,
             UnresolvedLambdaVariable { .. } | LambdaVariable(_) | Lambda(_) => Pattern::Lambda,

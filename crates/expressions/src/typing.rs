@@ -15,6 +15,7 @@ impl ExprKind {
         let is_placeholder = matches!(
             self,
             UnresolvedAttribute(_)
+                | DataFrameColumn { .. }
                 | Star(_)
                 | UnresolvedFunction { .. }
                 | UnresolvedExtractValue { .. }

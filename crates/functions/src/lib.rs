@@ -18,6 +18,7 @@ mod columnar;
 mod conditional;
 mod context;
 mod conversion;
+pub mod data_frame;
 mod datetime;
 mod describe;
 mod document;
@@ -30,6 +31,7 @@ mod normalize;
 mod pattern_cache;
 mod predicate;
 mod registry;
+mod sketch;
 mod string;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use catalyst_expressions::Function;
 
 use crate::{
     aggregate, assertion, collection, conditional, context, conversion, datetime, document, generator, hash,
-    higher_order, math, predicate, string, url, window,
+    higher_order, math, predicate, sketch, string, url, window,
 };
 
 /// The functions that one file offers to SQL.
@@ -24,6 +24,7 @@ const GROUPS: &[(&str, &[Family])] = &[
     ("JSON and CSV", document::FAMILIES),
     ("URLs", url::FAMILIES),
     ("Hashes", hash::FAMILIES),
+    ("Sketches", sketch::FAMILIES),
     ("The session", context::FAMILIES),
 ];
 

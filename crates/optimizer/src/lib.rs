@@ -33,4 +33,5 @@ mod user_rules;
 mod windows;
 
 pub use optimizer::optimize;
+pub use same_result::Fingerprint;
 pub use user_rules::{UserOptimizer, UserRule, optimize_with};

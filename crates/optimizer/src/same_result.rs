@@ -9,7 +9,7 @@ use crate::prelude::*;
 
 /// A plan without its names and ids: each operator on its own, parents first, reading columns by position.
 #[derive(PartialEq)]
-pub(crate) struct Fingerprint(Vec<PlanKind>);
+pub struct Fingerprint(Vec<PlanKind>);
 
 impl Fingerprint {
     /// `None` if the plan need not give the same rows twice.

@@ -30,14 +30,14 @@ mod statement;
 mod strings;
 mod variables;
 
-use catalyst_expressions::{Expr, SortOrder};
+use catalyst_expressions::{Expr, Name, SortOrder};
 use catalyst_logical::Plan;
 use catalyst_types::{Result, SqlConf};
 pub use constants::Evaluate;
 pub use lexer::{Token, TokenKind, tokens};
 pub use parameters::bind_parameters;
 use parser::Parser;
-pub use schema::parse_schema;
+pub use schema::{parse_data_type, parse_schema};
 pub use script::{Statement, split_statements};
 pub use variables::substitute_variables;
 
@@ -59,6 +59,11 @@ pub fn parse_view(sql: &str, conf: &SqlConf, evaluate: Option<Evaluate>) -> Resu
 /// Parses an expression that may have an alias, such as `price * 2 AS doubled`. It has no spans.
 pub fn parse_expression(sql: &str, conf: &SqlConf) -> Result<Expr> {
     Parser::new(sql, conf)?.without_spans().whole(Parser::named_expression)
+}
+
+/// Parses the name of a table or a database, such as ``sales.`last year` ``.
+pub fn parse_name(sql: &str, conf: &SqlConf) -> Result<Vec<Name>> {
+    Parser::new(sql, conf)?.without_spans().whole(Parser::qualified_name)
 }
 
 /// Parses a sort key, such as `price DESC NULLS FIRST`. It has no spans.

@@ -19,6 +19,13 @@ pub fn parse_schema(text: &str, conf: &SqlConf) -> Result<DataType> {
     parsed.map_err(|error| error.without_span().context(format!("In the schema '{text}'")))
 }
 
+/// Parses the type of a cast, such as `decimal(9, 2)`. Errors have no spans.
+pub fn parse_data_type(text: &str, conf: &SqlConf) -> Result<DataType> {
+    let parsed =
+        Parser::new(text, conf).and_then(|parser| parser.whole(|parser| parser.data_type(TypeUse::Cast)));
+    parsed.map_err(Error::without_span)
+}
+
 /// Spark tries a faulty list of columns again as one type, and so a mistake in it becomes a syntax error.
 fn as_syntax_error(error: Error) -> Error {
     if matches!(error.condition(), "NOT_IMPLEMENTED" | "UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING") {

@@ -8,7 +8,7 @@ use catalyst_logical::Plan;
 use catalyst_logical::command::ExplainMode;
 use catalyst_types::{Batch, Result, Row, Schema};
 
-use crate::{QueryExecution, session_commands, show};
+use crate::{Fingerprint, QueryExecution, session_commands, show};
 
 /// The rows of a query, which are computed each time that they are asked for, or those that a command answered
 /// with. Cloning one is cheap.
@@ -32,7 +32,7 @@ impl DataFrame {
     }
 
     /// The plan that other queries build on.
-    pub(crate) fn rows(&self) -> Plan {
+    pub fn rows(&self) -> Plan {
         let analyzed = self.execution.analyzed();
         self.answer
             .as_ref()
@@ -51,6 +51,11 @@ impl DataFrame {
     /// The four plans. For a command, they are the command's own, even after it has run.
     pub fn query_execution(&self) -> &QueryExecution {
         &self.execution
+    }
+
+    /// Equal for two queries that are sure to give the same rows. `None` if even this one need not do so twice.
+    pub fn fingerprint(&self) -> Result<Option<Fingerprint>> {
+        self.execution.optimized().map(Fingerprint::of)
     }
 
     /// Lets SQL in this session refer to these rows as `name`.
@@ -93,9 +98,17 @@ impl DataFrame {
 
     /// The first `rows` rows as a table. Cells are cut to `truncate` characters, unless that is zero.
     pub fn show_string(&self, rows: usize, truncate: usize) -> Result<String> {
-        // One more row tells whether there are any that are not shown.
-        let head = self.limit(rows.saturating_add(1).try_into().unwrap_or(i32::MAX))?.collect()?;
-        Ok(show::table(&self.schema(), &head, rows, truncate, self.execution.conf.dialect()))
+        Ok(show::table(&self.schema(), &self.head(rows)?, rows, truncate, self.execution.conf.dialect()))
+    }
+
+    /// Like [`show_string`](Self::show_string), with a line for each cell.
+    pub fn show_vertically(&self, rows: usize, truncate: usize) -> Result<String> {
+        Ok(show::records(&self.schema(), &self.head(rows)?, rows, truncate, self.execution.conf.dialect()))
+    }
+
+    /// One more row than is shown tells whether there are any that are not.
+    fn head(&self, shown: usize) -> Result<Vec<Row>> {
+        self.limit(shown.saturating_add(1).try_into().unwrap_or(i32::MAX))?.collect()
     }
 
     /// Prints what `EXPLAIN` would.

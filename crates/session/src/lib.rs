@@ -34,6 +34,7 @@
 
 mod data_frame;
 mod environment;
+mod frame;
 #[cfg(test)]
 mod job_tests;
 mod query_execution;
@@ -51,12 +52,13 @@ pub use catalyst_functions as functions;
 pub use catalyst_logical as logical;
 pub use catalyst_logical::JoinType;
 pub use catalyst_logical::command::ExplainMode;
-pub use catalyst_optimizer::{UserOptimizer, UserRule};
+pub use catalyst_optimizer::{Fingerprint, UserOptimizer, UserRule};
 pub use catalyst_parser::{Statement, Token, TokenKind, split_statements, substitute_variables, tokens};
 pub use catalyst_planner as planner;
 pub use catalyst_tree as tree;
 pub use catalyst_types as types;
 pub use data_frame::DataFrame;
+pub use frame::{column_name_parts, select_item};
 pub use query_execution::QueryExecution;
 pub use session::Session;
 pub use snapshot::{SNAPSHOT_FORMAT, SNAPSHOT_HEADING};

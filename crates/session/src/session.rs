@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use catalyst_catalog::Catalog;
 use catalyst_execution::Workspace;
-use catalyst_expressions::{Function, Literal, lit};
+use catalyst_expressions::{Function, Literal, Name, lit};
 use catalyst_logical::Plan;
 use catalyst_parser::{
     bind_parameters, parse_statement, parse_statement_with, parse_view, substitute_variables,
@@ -22,6 +23,7 @@ pub struct Session {
     pub(crate) workspace: Arc<Workspace>,
     conf: Arc<Mutex<SqlConf>>,
     initial_conf: Arc<SqlConf>,
+    fixed_settings: &'static [&'static str],
     pub(crate) user_rules: UserRules,
 }
 
@@ -57,6 +59,7 @@ impl Session {
             workspace: Arc::new(workspace),
             conf: Arc::new(Mutex::new(conf.clone())),
             initial_conf: Arc::new(conf),
+            fixed_settings: &[],
             user_rules: UserRules::default(),
         }
     }
@@ -81,8 +84,16 @@ impl Session {
             let data_type = lit(value.clone()).data_type().clone();
             (name.map(Into::into), Literal { value: value.clone(), data_type, zone: conf.dialect().zone })
         };
-        let arguments: Vec<_> = parameters.iter().map(argument).collect();
-        let bound = bind_parameters(&substitute_variables(statement, &conf), &arguments)?;
+        self.sql_with_literals(statement, &Vec::from_iter(parameters.iter().map(argument)))
+    }
+
+    /// Like [`sql_with`](Self::sql_with), for values that come with their types.
+    pub fn sql_with_literals(
+        &self,
+        statement: &str,
+        parameters: &[(Option<Name>, Literal)],
+    ) -> Result<DataFrame> {
+        let bound = bind_parameters(&substitute_variables(statement, &self.conf()), parameters)?;
         // Positions would be those of the bound text.
         self.plan_substituted(&bound).and_then(|execution| self.run(execution)).map_err(Error::without_span)
     }
@@ -135,6 +146,11 @@ impl Session {
         self.workspace.catalog.functions().register(function)
     }
 
+    /// Its databases, tables, views and functions.
+    pub fn catalog(&self) -> &Catalog {
+        &self.workspace.catalog
+    }
+
     /// The settings as they are now.
     pub fn conf(&self) -> SqlConf {
         self.lock_conf().clone()
@@ -142,17 +158,33 @@ impl Session {
 
     /// Changes a setting or a variable, as `SET key=value` does.
     pub fn set(&self, key: &str, value: &str) -> Result<()> {
-        if key == WAREHOUSE_DIR.key {
+        let mut conf = self.lock_conf();
+        let mut changed = conf.clone();
+        let outcome = changed.set(key, value);
+        // A key can be spelled in several ways, so it is the effect that is checked.
+        if let Some(key) =
+            self.fixed_settings().find(|fixed| *fixed == key || changed.text(fixed) != conf.text(fixed))
+        {
             bail!(
                 "CANNOT_MODIFY_STATIC_CONFIG",
                 "{key} is fixed once a session has started. Give it with --conf."
             );
         }
-        self.lock_conf().set(key, value)
+        outcome.map(|()| *conf = changed)
+    }
+
+    /// The same session, in which these settings cannot be changed either.
+    pub fn with_fixed_settings(self, fixed_settings: &'static [&'static str]) -> Session {
+        Session { fixed_settings, ..self }
+    }
+
+    /// The keys that [`set`](Self::set) refuses.
+    pub fn fixed_settings(&self) -> impl Iterator<Item = &'static str> {
+        self.fixed_settings.iter().copied().chain([WAREHOUSE_DIR.key])
     }
 
     /// Puts one setting, or all of them, back to what the session started with.
-    pub(crate) fn reset(&self, key: Option<&str>) -> Result<()> {
+    pub fn reset(&self, key: Option<&str>) -> Result<()> {
         let mut conf = self.lock_conf();
         let Some(key) = key else {
             *conf = SqlConf::clone(&self.initial_conf);
@@ -161,7 +193,7 @@ impl Session {
         conf.unset(key);
         self.initial_conf
             .changed()
-            .filter(|(initial, _)| *initial == key)
+            .filter(|(initial, _)| *initial == key || self.fixed_settings().any(|fixed| fixed == *initial))
             .try_for_each(|(key, value)| conf.set(key, value))
     }
 

@@ -12,19 +12,7 @@ pub(crate) fn table(
     truncate: usize,
     dialect: Dialect,
 ) -> String {
-    let cells = |row: &Row| -> Vec<String> {
-        row.iter()
-            .zip(schema)
-            .map(|(value, field)| {
-                cut(
-                    &visible(&render(|out| write_output(out, value, &field.data_type, Style::Show, dialect))),
-                    truncate,
-                )
-            })
-            .collect()
-    };
-    let header: Vec<String> = schema.iter().map(|field| visible(&field.name)).collect();
-    let body: Vec<Vec<String>> = rows.iter().take(most).map(cells).collect();
+    let (header, body) = cells(schema, &rows[..most.min(rows.len())], truncate, dialect);
     let width =
         |column: usize| body.iter().chain([&header]).map(|row| row[column].width()).fold(3, usize::max);
     let widths: Vec<usize> = (0..schema.len()).map(width).collect();
@@ -37,12 +25,55 @@ pub(crate) fn table(
         };
         format!("|{}|\n", row.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("|"))
     };
-    let footer = if rows.len() > most {
-        format!("only showing top {most} row{}\n", if most == 1 { "" } else { "s" })
-    } else {
-        String::new()
-    };
+    let footer = footer(rows, most);
     format!("{rule}{}{rule}{}{rule}{footer}", line(&header), body.iter().map(line).collect::<String>())
+}
+
+/// The same rows, each as a list of names and values.
+pub(crate) fn records(
+    schema: &[Field],
+    rows: &[Row],
+    most: usize,
+    truncate: usize,
+    dialect: Dialect,
+) -> String {
+    let (header, body) = cells(schema, &rows[..most.min(rows.len())], truncate, dialect);
+    let [names, values] =
+        [&header, &body.concat()].map(|cells| cells.iter().map(|cell| cell.width()).fold(3, usize::max));
+    let padded = |cell: &String, width: usize| format!("{cell}{}", " ".repeat(width - cell.width()));
+    let mut text = String::from(if rows.is_empty() { "(0 rows)\n" } else { "" });
+    for (number, row) in body.iter().enumerate() {
+        text += &format!("{:-<1$}\n", format!("-RECORD {number}"), names + values + 5);
+        text.extend(
+            header
+                .iter()
+                .zip(row)
+                .map(|(name, cell)| format!(" {} | {} \n", padded(name, names), padded(cell, values))),
+        );
+    }
+    text + &footer(rows, most)
+}
+
+/// The names of the columns, and the text of each row's cells.
+fn cells(
+    schema: &[Field],
+    rows: &[Row],
+    truncate: usize,
+    dialect: Dialect,
+) -> (Vec<String>, Vec<Vec<String>>) {
+    let cell = |(value, field): (_, &Field)| {
+        cut(
+            &visible(&render(|out| write_output(out, value, &field.data_type, Style::Show, dialect))),
+            truncate,
+        )
+    };
+    let body = rows.iter().map(|row| row.iter().zip(schema).map(cell).collect());
+    (schema.iter().map(|field| visible(&field.name)).collect(), body.collect())
+}
+
+fn footer(rows: &[Row], most: usize) -> String {
+    let plural = if most == 1 { "" } else { "s" };
+    if rows.len() > most { format!("only showing top {most} row{plural}\n") } else { String::new() }
 }
 
 /// Control characters would break the table, or be obeyed by the terminal.

@@ -63,6 +63,11 @@ impl Session {
         Ok(self.draft_with(steady(self.conf())?))
     }
 
+    /// Like [`DataFrame::snapshot`], where even the seeds and the time zone that `build` picks up are a snapshot's.
+    pub fn snapshot_built(&self, build: impl FnOnce(&Session) -> Result<DataFrame>) -> Result<String> {
+        self.snapshot_of(|_| Ok(build(&self.for_snapshots()?)?.query_execution().parsed().clone()))
+    }
+
     fn snapshot_of(&self, parse: impl FnOnce(&SqlConf) -> Result<Plan>) -> Result<String> {
         let conf = steady(self.conf())?;
         let (phases, mut text) = (phases(&conf)?, heading(&conf));

@@ -6,7 +6,7 @@ use catalyst_logical::{JoinType, JoinUsing, PlanKind};
 use catalyst_parser::{parse_expression, parse_sort_key};
 use catalyst_types::{Result, bail};
 
-use crate::DataFrame;
+use crate::{DataFrame, select_item};
 
 impl DataFrame {
     fn parse(&self, sql: &str) -> Result<Expr> {
@@ -18,16 +18,7 @@ impl DataFrame {
     }
 
     fn select_list(&self, expressions: &[&str]) -> Result<Vec<Expr>> {
-        let item = |sql: &&str| {
-            use ExprKind::*;
-            let expr = self.parse(sql)?;
-            let is_named = matches!(
-                expr.kind(),
-                Alias { .. } | MultiAlias { .. } | UnresolvedAttribute(_) | Star(_) | StarExcept { .. }
-            );
-            Ok(if is_named { expr } else { UnresolvedAlias(expr).into() })
-        };
-        expressions.iter().map(item).collect()
+        expressions.iter().map(|sql| self.parse(sql).map(select_item)).collect()
     }
 
     /// Computes a column from each SQL expression, such as `price * 2 AS doubled`.
@@ -37,25 +28,12 @@ impl DataFrame {
 
     /// Adds a column, or replaces the one that has this name.
     pub fn with_column(&self, name: &str, expression: &str) -> Result<DataFrame> {
-        let (rows, value) = (self.rows(), self.parse(expression)?);
-        let named = || value.without_alias().alias(name);
-        let is_replaced = |column: &Attribute| same_name(&column.name, name);
-        let mut list: Vec<Expr> = rows
-            .output()
-            .iter()
-            .map(|column| if is_replaced(column) { named() } else { column.into() })
-            .collect();
-        list.extend((!rows.output().iter().any(is_replaced)).then(named));
-        self.derive(rows.project(list))
+        self.with_columns(&[(name, self.parse(expression)?)])
     }
 
     /// Gives a column another name. As in Spark, nothing happens if there is no such column.
     pub fn with_column_renamed(&self, old: &str, new: &str) -> Result<DataFrame> {
-        let item = |column: &Attribute| match same_name(&column.name, old) {
-            true => Expr::from(column).alias(new),
-            false => column.into(),
-        };
-        self.derive(self.rows().project(self.rows().output().iter().map(item).collect()))
+        self.with_columns_renamed(&[(old, new)])
     }
 
     /// Leaves out the columns with these names. As in Spark, a name that no column has is passed over.

@@ -39,6 +39,12 @@ fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
     }
     let error = match (expr.kind(), expr.kind().check_types()) {
         (ExprKind::UnresolvedAttribute(name), _) => unknown_column(name, operator),
+        (ExprKind::DataFrameColumn { name, .. }, _) => Error::new(
+            "CANNOT_RESOLVE_DATAFRAME_COLUMN",
+            format!(
+                "`{name}` is taken from a DataFrame that has no such column, or whose column does not get this far."
+            ),
+        ),
         (ExprKind::UnresolvedLambdaVariable { .. }, _) => Error::new(
             "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION",
             "A lambda cannot be used here.",

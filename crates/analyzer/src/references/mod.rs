@@ -35,7 +35,8 @@ pub(crate) use resolve_lateral_column_alias_reference::ResolveLateralColumnAlias
 pub(crate) use resolve_literal_functions::ResolveLiteralFunctions;
 pub(crate) use resolve_ordinals::ResolveOrdinalInOrderByAndGroupBy;
 pub(crate) use resolve_qualify::ResolveQualify;
-pub(crate) use resolve_references::{ResolveReferences, name_select_item, resolve_in};
+pub use resolve_references::resolve_in;
+pub(crate) use resolve_references::{ResolveReferences, name_select_item};
 pub(crate) use resolve_schema_arguments::ResolveSchemaArguments;
 pub(crate) use resolve_variables::ResolveVariables;
 pub(crate) use stars::{expand_outer_stars, no_such_target};

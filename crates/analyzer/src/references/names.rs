@@ -1,6 +1,6 @@
 //! Looking up a name such as `orders.address.city` among some columns.
 
-use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
+use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind, Name, lit};
 use catalyst_functions::{GET_ARRAY_ITEM, GET_MAP_VALUE, array_struct_field};
 use catalyst_tree::{Pattern, TreeNode, join};
 use catalyst_types::text::quote_parts;
@@ -37,6 +37,7 @@ impl Scope<'_> {
                         .or_else(|| Some(ExprKind::Grouping { columns: Vec::new(), is_id: true }.into())))
                 }
                 ExprKind::UnresolvedAttribute(parts) => self.lookup(parts),
+                ExprKind::DataFrameColumn { name, ids } => self.lookup_by_id(name, ids),
                 // What was written is only for show, and is no child, but its names mean the same columns.
                 ExprKind::Replaceable { written, .. } if !written.iter().all(Expr::is_resolved) => {
                     let mut kind = node.kind().clone();
@@ -83,6 +84,19 @@ impl Scope<'_> {
                 .map(Some);
         }
         Ok(None)
+    }
+
+    /// The column as it is here, which matters above an outer join: it may have become nullable.
+    fn lookup_by_id(&self, name: &Name, ids: &[ExprId]) -> Result<Option<Expr>> {
+        let mut found = self.columns.iter().filter(|column| ids.contains(&column.id));
+        let Some(first) = found.next() else { return Ok(None) };
+        if found.any(|other| other.id != first.id) {
+            bail!(
+                "AMBIGUOUS_COLUMN_REFERENCE",
+                "`{name}` could be of either side of a join of a DataFrame with itself. Give each side an alias."
+            );
+        }
+        Ok(Some(first.with_name(name.clone()).into()))
     }
 }
 

@@ -4,7 +4,7 @@
 //! SELECT item FROM orders WHERE day < current_date
 //! ```
 
-use catalyst_expressions::{Expr, ExprKind, Name};
+use catalyst_expressions::{Expr, ExprKind};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
@@ -50,16 +50,7 @@ fn as_call(word: &Expr, operator: &Plan) -> Option<Expr> {
     let ExprKind::UnresolvedAttribute(parts) = word.kind() else { return None };
     let [written] = &parts[..] else { return None };
     let (_, function) = WORDS.iter().find(|(known, _)| same_name(known, written))?;
-    let name = vec![Name::from(*function)];
-    let call = ExprKind::UnresolvedFunction {
-        name,
-        args: Vec::new(),
-        distinct: false,
-        filter: None,
-        ignores_nulls: None,
-        order: Vec::new(),
-    };
-    (!may_be_a_column(written, operator)).then(|| Expr::new(call, word.span()))
+    (!may_be_a_column(written, operator)).then(|| Expr::call_by_name(&[function], Vec::new()).at(word.span()))
 }
 
 /// Whether another rule may yet find a column of this name: `ORDER BY`, `HAVING` and `GROUP BY` see further than

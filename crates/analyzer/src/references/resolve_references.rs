@@ -101,7 +101,7 @@ impl Rule<Analyzer> for ResolveReferences {
 }
 
 /// Resolves names against the columns of `inputs`, and then against those that they hide.
-pub(crate) fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Result<Expr> {
+pub fn resolve_in(expr: &Expr, inputs: &[&Plan], dialect: Dialect) -> Result<Expr> {
     if !expr.contains(Pattern::UnresolvedAttribute) {
         return Ok(expr.clone());
     }

@@ -32,7 +32,9 @@ pub(super) fn bind_outer_names(plan: &Plan, scopes: &[Children<Plan>], dialect: 
                     .any(|arg| arg == name)
                     && resolve_in(name, &aggregate.children(), dialect).is_ok_and(|found| found.is_resolved())
             };
-            if !matches!(name.kind(), ExprKind::UnresolvedAttribute(_)) || grouped.is_some_and(is_own) {
+            let is_name =
+                matches!(name.kind(), ExprKind::UnresolvedAttribute(_) | ExprKind::DataFrameColumn { .. });
+            if !is_name || grouped.is_some_and(is_own) {
                 return Ok(None);
             }
             let found =

@@ -2,8 +2,8 @@
 //!
 //! The names come from the session at that moment, through the same SQL that a person would ask it with.
 
-use catalyst_session::types::Row;
 use catalyst_session::types::text::quote_if_needed;
+use catalyst_session::types::{Row, Schema};
 use catalyst_session::{Session, Token, TokenKind, tokens};
 
 use super::keywords::{is_keyword, keywords};
@@ -15,8 +15,26 @@ const SLOW_FORMATS: &[&str] = &["csv", "json"];
 /// Typed at the cursor, it becomes the end of a word, unless the cursor is in a string, a comment or a number.
 const PROBE: &str = "x";
 
+/// Where names are looked up. A statement that fails gives nothing.
+pub trait Source {
+    /// What a `SHOW` statement answers.
+    fn ask(&self, statement: &str) -> Vec<Row>;
+    /// The columns of a query.
+    fn schema(&self, query: &str) -> Schema;
+}
+
+impl Source for Session {
+    fn ask(&self, statement: &str) -> Vec<Row> {
+        self.sql(statement).and_then(|answer| answer.collect()).unwrap_or_default()
+    }
+
+    fn schema(&self, query: &str) -> Schema {
+        self.plan(query).map(|query| query.analyzed().schema()).unwrap_or_default()
+    }
+}
+
 /// Where the word before `cursor` starts, and what could take its place.
-pub fn complete(session: &Session, typed: &str, cursor: usize) -> (usize, Vec<String>) {
+pub fn complete(session: &dyn Source, typed: &str, cursor: usize) -> (usize, Vec<String>) {
     let probed = [&typed[..cursor], PROBE, &typed[cursor..]].concat();
     let all: Vec<Token> = tokens(&probed).collect();
     let is_probe = |token: &Token| {
@@ -28,8 +46,8 @@ pub fn complete(session: &Session, typed: &str, cursor: usize) -> (usize, Vec<St
     let (start, before) = (statement[at].start, &statement[..at]);
     let word = &typed[start..cursor];
 
-    let tables = || names(&ask(session, "SHOW TABLES"), 1);
-    let databases = || names(&ask(session, "SHOW DATABASES"), 0);
+    let tables = || names(&session.ask("SHOW TABLES"), 1);
+    let databases = || names(&session.ask("SHOW DATABASES"), 0);
     let keywords = || {
         let is_lower = word.contains(char::is_lowercase);
         keywords().map(|keyword| if is_lower { keyword.to_lowercase() } else { keyword.into() }).collect()
@@ -41,7 +59,7 @@ pub fn complete(session: &Session, typed: &str, cursor: usize) -> (usize, Vec<St
     // Each list is offered only if nothing in those before it fits.
     let choices = match before {
         [.., qualifier, dot] if dot.is(".") && qualifier.is_name() => {
-            let mut stored = ask(session, &format!("SHOW TABLES IN {}", qualifier.text));
+            let mut stored = session.ask(&format!("SHOW TABLES IN {}", qualifier.text));
             // Temporary views are listed too, with no database.
             stored.retain(|row| row[0].as_str() != Some(""));
             vec![columns(Some(qualifier)), names(&stored, 1)]
@@ -52,7 +70,7 @@ pub fn complete(session: &Session, typed: &str, cursor: usize) -> (usize, Vec<St
         [] => vec![keywords()],
         _ if word.is_empty() => vec![columns(None)],
         _ => {
-            let functions = names(&ask(session, "SHOW FUNCTIONS"), 0);
+            let functions = names(&session.ask("SHOW FUNCTIONS"), 0);
             vec![[columns(None), tables(), keywords(), functions].concat()]
         }
     };
@@ -76,11 +94,6 @@ fn fitting(mut names: Vec<String>, word: &str) -> Vec<String> {
     names.sort_by_cached_key(|name| name.trim_start_matches('`').to_lowercase());
     names.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
     names
-}
-
-/// What a `SHOW` statement answers, or nothing if it fails.
-fn ask(session: &Session, statement: &str) -> Vec<Row> {
-    session.sql(statement).and_then(|answer| answer.collect()).unwrap_or_default()
 }
 
 fn names(rows: &[Row], column: usize) -> Vec<String> {
@@ -113,13 +126,12 @@ impl Mention<'_> {
         self.alias.or(self.name.last()).is_some_and(|name| name.is(qualifier.text))
     }
 
-    fn columns(&self, session: &Session) -> Vec<String> {
+    fn columns(&self, session: &dyn Source) -> Vec<String> {
         if self.name.len() > 1 && self.name[0].is_any(SLOW_FORMATS) {
             return Vec::new();
         }
         let name: String = self.name.iter().map(|part| part.text).collect();
-        let Ok(table) = session.plan(&format!("TABLE {name}")) else { return Vec::new() };
-        table.analyzed().output().iter().map(|column| quote_if_needed(&column.name)).collect()
+        session.schema(&format!("TABLE {name}")).iter().map(|column| quote_if_needed(&column.name)).collect()
     }
 }
 

@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
-use catalyst_session::{Session, split_statements};
+use catalyst_session::split_statements;
 use rustyline::completion::Completer;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::Hinter;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Context, Helper, Result};
 
-use super::complete::complete;
+use super::complete::{Source, complete};
 use super::highlight::highlight;
 
-pub struct SqlHelper(pub Session);
+pub struct SqlHelper<'a>(pub &'a dyn Source);
 
 /// Whether it asks to leave, which needs no semicolon.
 pub fn is_farewell(typed: &str) -> bool {
@@ -25,27 +25,27 @@ fn is_whole(typed: &str) -> bool {
     is_farewell(typed) || split_statements(typed).iter().all(|statement| statement.is_terminated)
 }
 
-impl Helper for SqlHelper {}
+impl Helper for SqlHelper<'_> {}
 
-impl Hinter for SqlHelper {
+impl Hinter for SqlHelper<'_> {
     type Hint = String;
 }
 
-impl Validator for SqlHelper {
+impl Validator for SqlHelper<'_> {
     fn validate(&self, cx: &mut ValidationContext) -> Result<ValidationResult> {
         Ok(if is_whole(cx.input()) { ValidationResult::Valid(None) } else { ValidationResult::Incomplete })
     }
 }
 
-impl Completer for SqlHelper {
+impl Completer for SqlHelper<'_> {
     type Candidate = String;
 
     fn complete(&self, typed: &str, cursor: usize, _: &Context) -> Result<(usize, Vec<String>)> {
-        Ok(complete(&self.0, typed, cursor))
+        Ok(complete(self.0, typed, cursor))
     }
 }
 
-impl Highlighter for SqlHelper {
+impl Highlighter for SqlHelper<'_> {
     fn highlight<'a>(&self, typed: &'a str, _: usize) -> Cow<'a, str> {
         highlight(typed).into()
     }

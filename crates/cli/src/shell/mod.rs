@@ -10,6 +10,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use catalyst_session::types::settings::without_secrets;
+pub use complete::Source;
 pub use progress::ProgressBar;
 use rustyline::error::ReadlineError;
 use rustyline::{Behavior, CompletionType, Config, Editor};
@@ -27,7 +28,9 @@ const HISTORY_ENTRIES: usize = 10_000;
 /// Reads statements and runs them, until the person leaves.
 pub fn converse(runner: &Runner) -> Result<(), Failure> {
     let mut editor = Editor::with_config(config()?)?;
-    editor.set_helper(Some(SqlHelper(runner.session.clone())));
+    editor.set_helper(Some(SqlHelper(
+        runner.remote.as_ref().map_or(&runner.session as &dyn Source, |remote| remote),
+    )));
     // A history that cannot be read is left as it is, rather than written over.
     let mut history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
     history.take_if(|path| path.exists() && !is_kept(editor.load_history(path), path));

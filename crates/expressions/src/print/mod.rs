@@ -71,6 +71,7 @@ impl Expr {
     fn spell_for_plan(&self) -> String {
         match self.kind() {
             UnresolvedAttribute(parts) => format!("'{}", dotted(parts)),
+            DataFrameColumn { name, .. } => format!("'{name}"),
             UnresolvedLambdaVariable { parts, .. } => format!("lambda '{}", dotted(parts)),
             // Only `|> AGGREGATE` puts a position in a select list.
             UnresolvedAlias(child) if let UnresolvedOrdinal(position) = child.kind() => {
@@ -155,6 +156,7 @@ impl Expr {
         let names = |exprs: &[Expr]| join(exprs.iter().map(Expr::column_name), ", ");
         match self.kind() {
             UnresolvedAttribute(parts) | UnresolvedLambdaVariable { parts, .. } => dotted(parts),
+            DataFrameColumn { name, .. } => name.to_string(),
             UnresolvedAlias(child) => child.column_name(),
             UnresolvedOrdinal(position) => position.to_string(),
             UnresolvedFunction { name, args, .. } => format!("{}({})", name.join("."), names(args)),

@@ -5,7 +5,7 @@ use catalyst_types::columnar::value_at;
 use catalyst_types::{Batch, DataType, Dialect, Row, Value};
 
 use super::samples::Picker;
-use crate::{ARRAY, all, lookup, pivot_first};
+use crate::{ARRAY, groups, lookup, pivot_first};
 
 fn columns() -> [Attribute; 2] {
     ["y", "x"].map(|name| Attribute::new(name, DataType::Double, true))
@@ -43,8 +43,9 @@ fn every_aggregate_merges() {
     let text = y.cast(DataType::String, dialect);
     let mut calls =
         vec![pivot_first(x.clone(), y.clone(), vec![lit(2.0), Expr::null(DataType::Double)], dialect)];
-    // A histogram does depend on the split.
-    let aggregates = all().filter(|function| matches!(function.body, Body::Aggregate(_)));
+    // A histogram does depend on the split, and so do the bytes of a sketch.
+    let functions = groups().filter(|(title, _)| *title != "Sketches").flat_map(|(_, functions)| functions);
+    let aggregates = functions.filter(|function| matches!(function.body, Body::Aggregate(_)));
     for function in aggregates.filter(|function| function.name != "histogram_numeric") {
         let (whole, bytes) = (y.cast(DataType::Long, dialect), text.cast(DataType::Binary, dialect));
         let position = lookup("abs").unwrap().call(vec![whole.clone()], dialect);
@@ -76,6 +77,31 @@ fn every_aggregate_merges() {
                 call,
             );
         }
+    }
+}
+
+#[test]
+fn a_sketch_tells_the_same_however_its_rows_are_split() {
+    let (input, dialect) = (columns(), Dialect::default());
+    let call = |name, args| {
+        let function = lookup(name).unwrap();
+        function.call(function.signature.complete(name, args).unwrap(), dialect)
+    };
+    let rows: Vec<Row> = (0..90).map(|n| vec![f64::from(n % 30).into(), 2.0.into()]).collect();
+    let [y, x] = [0, 1].map(|index| Expr::from(&input[index]));
+    for (sketch, question, answer) in [
+        (
+            call("hll_sketch_agg", vec![y.cast(DataType::Long, dialect)]),
+            "hll_sketch_estimate",
+            Value::Long(30),
+        ),
+        (call("theta_sketch_agg", vec![y.clone()]), "theta_sketch_estimate", Value::Long(30)),
+        (call("kll_sketch_agg_double", vec![y.clone()]), "kll_sketch_get_n_double", Value::Long(90)),
+        (call("tuple_sketch_agg_double", vec![y, x]), "tuple_sketch_summary_double", Value::Double(180.0)),
+    ] {
+        let merged = aggregate(&sketch, &input, &[&rows[..40], &[], &rows[40..]]);
+        assert_eq!(call(question, vec![lit(merged)]).eval(&[]), Ok(answer));
+        assert!(call(question, vec![lit(&b"no sketch"[..])]).eval(&[]).is_err());
     }
 }
 

@@ -29,17 +29,6 @@ impl Parser<'_> {
 
     /// A call that the analyzer will look up by name, for syntax that is another way to write one.
     fn call_by_name(&self, start: usize, name: &str, args: Vec<Expr>) -> Expr {
-        let name = vec![name.into()];
-        self.expr_from(
-            start,
-            ExprKind::UnresolvedFunction {
-                name,
-                args,
-                distinct: false,
-                filter: None,
-                order: Vec::new(),
-                ignores_nulls: None,
-            },
-        )
+        Expr::call_by_name(&[name], args).at(self.span_from(start))
     }
 }

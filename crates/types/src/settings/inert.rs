@@ -36,6 +36,15 @@ const TUNING: &[&str] = &[
     "spark.sql.ui.",
 ];
 
+/// Keys that start like this are read by PySpark, which asks the server for them.
+const FOR_CLIENTS: &[&str] = &[
+    "spark.sql.connect.",
+    "spark.sql.execution.pandas.",
+    "spark.sql.execution.pyspark.",
+    "spark.sql.pyspark.",
+    "spark.sql.repl.",
+];
+
 /// Settings of which only one value is built.
 const FIXED: &[(&str, &str)] = &[
     ("hive.default.fileformat", "textfile"),
@@ -68,7 +77,13 @@ pub(super) fn is_inert(key: &str, value: &str) -> bool {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| key.starts_with(prefix));
     !starts_with_any(RESERVED)
         || starts_with_any(TUNING)
-        || FIXED.iter().any(|(fixed, only)| *fixed == key && only.eq_ignore_ascii_case(value.trim()))
+        || starts_with_any(FOR_CLIENTS)
+        || only_value(key).is_some_and(|only| only.eq_ignore_ascii_case(value.trim()))
+}
+
+/// The one value that is built, of a setting that has only one.
+pub(super) fn only_value(key: &str) -> Option<&'static str> {
+    FIXED.iter().find(|(fixed, _)| *fixed == key).map(|(_, only)| *only)
 }
 
 /// The key that an older or longer spelling stands for.

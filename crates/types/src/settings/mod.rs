@@ -59,6 +59,7 @@ impl SqlConf {
             .cloned()
             .or_else(|| KNOWN.iter().find(|known| known.key == key).map(|known| (known.default)()))
             .or_else(|| switch_setting(key).map(|setting| setting.default.into()))
+            .or_else(|| inert::only_value(key).map(String::from))
     }
 
     /// Every key that was set, with its text.
