@@ -84,7 +84,9 @@ def write_files(directory: Path, scale: float) -> None:
     rows = pl.read_parquet(directory / "orders.parquet")
     for number, piece in enumerate(rows.iter_slices(-(-len(rows) // 5000))):
         piece.write_parquet(small / f"{number}.parquet", compression="snappy")
-    columns = ", ".join(f"(hash(i, {n}) % {2 + n**2})::INT AS c{n}" for n in range(1000))
+    columns = ", ".join(
+        f"(hash(i, {n}) % {2 + n**2})::INT AS c{n}" for n in range(1000)
+    )
     wide = f"SELECT {columns} FROM range({int(100_000 * scale)}) t(i)"
     DUCKDB.execute(f"COPY ({wide}) TO {quoted(directory / 'wide.parquet')}")
 

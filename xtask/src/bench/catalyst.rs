@@ -78,6 +78,8 @@ fn measure(command: &mut Command, directory: &Path) -> Result<Run> {
     // A file, as the peers have, since a pipe would keep a core busy with reading.
     let output = directory.join("printed");
     command.current_dir(directory).stdout(fs::File::create(&output)?);
+    // Linux starts a child's peak memory at its parent's, so that is reset.
+    _ = fs::write("/proc/self/clear_refs", "5");
     let start = Instant::now();
     let child = command
         .spawn()

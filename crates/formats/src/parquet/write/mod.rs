@@ -81,11 +81,13 @@ pub(super) fn create(
     codec: Codec,
 ) -> Result<Box<dyn FileWriter>> {
     let for_spark = DataType::Struct(schema.clone()).as_nullable().to_json().to_string();
+    // This tells readers that old dates are in today's calendar.
+    let version = KeyValue::new("org.apache.spark.version".into(), "4.3.0".to_string());
     let properties = WriterProperties::builder()
         .set_compression(codec.0)
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true)
-        .set_key_value_metadata(Some(vec![KeyValue::new(SPARK_SCHEMA.into(), for_spark)]));
+        .set_key_value_metadata(Some(vec![KeyValue::new(SPARK_SCHEMA.into(), for_spark), version]));
     let options =
         ArrowWriterOptions::new().with_properties(properties.build()).with_skip_arrow_metadata(true);
     let stored = stored_fields(schema);
