@@ -11,7 +11,7 @@ pub enum TempView {
     /// `CREATE TEMP VIEW ... AS query`, described as a stored view would be.
     Query(Arc<CatalogTable>),
     /// `CREATE TEMP VIEW ... USING format`, with the comments on its columns.
-    Files(FileSource, Properties),
+    Files(Box<FileSource>, Properties),
     /// An analyzed plan, such as that of a `DataFrame`, with the comments on its columns.
     Plan(Plan, Properties),
 }

@@ -98,7 +98,7 @@ impl Trial {
     }
 
     fn session(&self, writer: &str) -> Result<Session> {
-        let session = Session::in_directory(&self.root.join("engine"), SqlConf::default())?;
+        let session = Session::in_directory(self.root.join("engine"), SqlConf::default())?;
         self.preamble(writer).iter().chain(&self.samples).try_for_each(|sql| session.sql(sql).map(drop))?;
         Ok(session)
     }

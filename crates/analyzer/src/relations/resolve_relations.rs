@@ -64,7 +64,7 @@ fn temp_view(name: Vec<Name>, view: TempView, analyzer: &Analyzer) -> Result<Pla
         TempView::Files(source, _) => {
             let (size, partitioned_by) = analyzer.environment.survey(&source.location, &source.schema)?;
             padded(
-                file_relation(FileSource { size_in_bytes: Some(size), partitioned_by, ..source }),
+                file_relation(FileSource { size_in_bytes: Some(size), partitioned_by, ..*source }),
                 analyzer,
             )
         }

@@ -19,7 +19,7 @@ pub(super) enum Target {
 impl Target {
     pub fn of(insert: &InsertIntoStatement, analyzer: &Analyzer) -> Result<Target> {
         match analyzer.catalog.temp_view(&insert.table) {
-            Some((_, TempView::Files(source, _))) => return Ok(Target::Files(source.into())),
+            Some((_, TempView::Files(source, _))) => return Ok(Target::Files(source)),
             Some(_) => {}
             None => {
                 let table =

@@ -91,7 +91,7 @@ pub(super) fn over_files(command: &CreateTempViewUsing, cx: &CommandContext) -> 
     let view = match (paths.last(), schema) {
         (Some((_, path)), schema) => {
             let source = cx.workspace.open_files(&command.provider, path, &options, schema, cx.conf)?;
-            TempView::Files(source, comments)
+            TempView::Files(source.into(), comments)
         }
         (None, Some(schema)) => {
             TempView::Plan(Plan::local(&Attribute::from_fields(&schema), Vec::new()), comments)
