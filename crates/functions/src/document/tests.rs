@@ -127,7 +127,7 @@ fn modes_and_unbuilt_options_are_errors() {
         let run = |options| run(name, vec![lit("?"), schema_argument(&pair())], options);
         assert_eq!(run(&["MODE", "failfast"]), "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION");
         assert_eq!(run(&["mode", "DROPMALFORMED"]), "PARSE_MODE_UNSUPPORTED");
-        assert_eq!(run(&["locale", "fr-FR"]), "NOT_IMPLEMENTED");
+        assert_eq!(run(&["locale", "ja-JP"]), "NOT_IMPLEMENTED");
     }
 }
 

@@ -166,14 +166,15 @@ fn asking<T: Item>(
     ask: fn(&KllSketch<T>, &Value) -> Result<Option<Value>>,
 ) -> Bound {
     let of = if call.input(1).is_nested() { DataType::array(of.clone(), true) } else { of.clone() };
-    let questions = call.args[1].cast(of, call.dialect).eval(&[])?;
+    // A bad question is an error only for a row that asks it.
+    let questions = call.args[1].cast(of, call.dialect).eval(&[]);
     call.kernel::<Bytes, _>(move |sketch| {
         let sketch = read(sketch)?;
         let answer = |question| {
             ask(&sketch, question)?
                 .ok_or_else(|| Error::new(INVALID, "An empty sketch, NULL and NaN have no ranks."))
         };
-        match &questions {
+        match questions.as_ref().map_err(Error::clone)? {
             Value::Array(several) => several.iter().map(answer).collect::<Result<_>>().map(Value::Array),
             one => answer(one),
         }
