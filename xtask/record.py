@@ -49,10 +49,10 @@ def answer(spark: sql.SparkSession, statement: str) -> dict[str, object]:
     return {"sql": statement, "columns": columns, "rows": rows}
 
 
-def main() -> None:
-    request = json.load(sys.stdin)
-    builder = sql.SparkSession.Builder().master("local[1]").enableHiveSupport()
-    for key, value in SETTINGS.items():
+def start(settings: dict[str, str]) -> sql.SparkSession:
+    """A quiet session of the reference version, with these settings over the usual."""
+    builder = sql.SparkSession.Builder().master("local[1]")
+    for key, value in (SETTINGS | settings).items():
         builder = builder.config(key, value)
     spark = builder.getOrCreate()
     if spark.version != VERSION:
@@ -60,7 +60,12 @@ def main() -> None:
     # Some statements are meant to fail.
     spark.sparkContext.setLogLevel("OFF")
     logging.disable(logging.ERROR)
+    return spark
 
+
+def main() -> None:
+    request = json.load(sys.stdin)
+    spark = start({"spark.sql.catalogImplementation": "hive"})
     for statement in request["setup"]:
         spark.sql(statement)
     for name, statements in request["scripts"].items():

@@ -3,6 +3,7 @@
 mod bench;
 mod bindings;
 mod docs;
+mod fuzz;
 mod interop;
 mod process;
 mod record;
@@ -32,6 +33,8 @@ enum Chore {
     Docs(docs::Options),
     /// Asks Apache Spark for the answers that the tests expect. Needs Java 17
     Record(record::Spark),
+    /// Compares the answers to random queries with Spark's, which needs Java 17, or with our own under other settings
+    Fuzz(fuzz::Options),
     /// Checks that Spark reads our files and we read Spark's, in every format. Needs Java 17
     Interop(interop::Options),
     /// Runs the tests that need HDFS and S3, on servers that it installs and starts. Needs Java 17, pip and micromamba
@@ -50,6 +53,7 @@ fn main() -> ExitCode {
         Chore::Bindings => bindings::run(),
         Chore::Docs(options) => docs::run(&options),
         Chore::Record(options) => record::run(&options),
+        Chore::Fuzz(options) => fuzz::run(&options),
         Chore::Interop(options) => interop::run(&options),
         Chore::Servers(options) => servers::run(&options),
         Chore::Sql(options) => sql::run(&options).map_err(Into::into),

@@ -1,0 +1,41 @@
+//! Digests of Spark's answers, kept in `tests/answers/fuzz/` so that `cargo test` can check some seeds with no JVM.
+
+use std::fs;
+
+use super::answer::Answer;
+use super::case::Case;
+use super::digest;
+use super::engine::Engine;
+use crate::{Result, read, source};
+
+/// The line that stands for Spark's `answer`.
+pub fn line(seed: u64, case: &Case, answer: &Answer) -> String {
+    format!("{seed} {} {}\n", digest(&case.script()), digest(&format!("{answer:?}")))
+}
+
+pub fn write(rows: Option<u32>, lines: &str) -> Result<()> {
+    Ok(fs::write(source("..").join(path(rows)), lines)?)
+}
+
+/// Fails unless this engine gives each of the recorded answers.
+pub fn replay(rows: Option<u32>, engine: &mut Engine) -> Result<()> {
+    let mut wrong = Vec::new();
+    for recorded in read(path(rows))?.split_inclusive('\n') {
+        let seed = recorded.split(' ').next().unwrap_or_default().parse()?;
+        let case = Case::generate(seed, rows);
+        if !recorded.contains(&digest(&case.script())) {
+            return Err("The queries have changed. Run `cargo xtask fuzz --record`.".into());
+        }
+        if recorded != line(seed, &case, &engine.answer(&case, &[])?) {
+            wrong.push(seed.to_string());
+        }
+    }
+    if !wrong.is_empty() {
+        return Err(format!("Spark answered these seeds otherwise: {}", wrong.join(" ")).into());
+    }
+    Ok(())
+}
+
+fn path(rows: Option<u32>) -> String {
+    format!("tests/answers/fuzz/{}.txt", rows.map_or("tiny".into(), |rows| format!("{rows}_rows")))
+}
