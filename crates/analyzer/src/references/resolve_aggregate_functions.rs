@@ -196,7 +196,11 @@ impl Computed<'_> {
         // A key of grouping sets is a column, which is named after its expression.
         let keys = self.sets.iter().flat_map(|sets| sets.added).collect();
         let named = Scope { columns: keys, dialect: self.analyzer.dialect }.resolve(&named)?;
-        if named.contains(Pattern::UnresolvedAttribute | Pattern::WindowCall | Pattern::Generator) {
+        // A subscript or a field may still be waiting for its function, which the trial below finds.
+        let is_name = |part: &Expr| {
+            matches!(part.kind(), ExprKind::UnresolvedAttribute(_) | ExprKind::DataFrameColumn { .. })
+        };
+        if named.contains(Pattern::WindowCall | Pattern::Generator) || named.nodes().any(is_name) {
             return Ok(None);
         }
         // Its functions and casts are found by analyzing it as the one item of a trial aggregate.
@@ -222,6 +226,12 @@ mod tests {
         );
         let plan = operators("SELECT max(id) AS top FROM orders GROUP BY item ORDER BY max(id)");
         assert_eq!(plan[0], "Sort [top ASC NULLS FIRST], true");
+    }
+
+    #[test]
+    fn an_aggregate_may_take_a_part_of_a_call() {
+        let plan = operators("SELECT id FROM orders GROUP BY id HAVING max(array(item)[0]) > 'a'");
+        assert_eq!(plan[0], "Project [id]");
     }
 
     #[test]
