@@ -172,6 +172,7 @@ const OPERATOR_OPTIMIZATION: Rules = &[
 /// The rules that `spark.sql.optimizer.excludedRules` cannot turn off, since a plan needs them to run correctly.
 pub(crate) const REQUIRED_RULES: &[&str] = &[
     "FinishAnalysis",
+    "RewriteNonCorrelatedExists",
     "RewriteWithExpression",
     "InlineCTE",
     "ReplaceCTERefWithRepartition",
@@ -190,4 +191,5 @@ pub(crate) const REQUIRED_RULES: &[&str] = &[
     "RewritePredicateSubquery",
     "RewriteDistinctAggregates",
     "NormalizeFloatingNumbers",
+    "UpdateAttributeNullability",
 ];
