@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
@@ -14,28 +15,27 @@ use crate::Result;
 
 pub struct Engine {
     binary: PathBuf,
+    /// How long a query may take.
+    patience: Duration,
     /// A session that has the tables of the last case.
     session: Option<(Tables, Dialogue, TempDir)>,
 }
 
 impl Engine {
-    pub fn new(binary: PathBuf) -> Engine {
-        Engine { binary, session: None }
+    pub fn new(binary: PathBuf, patience: Duration) -> Engine {
+        Engine { binary, patience, session: None }
     }
 
     pub fn answer(&mut self, case: &Case, settings: Settings) -> Result<Answer> {
-        let (session, sql) = (self.session(&case.tables)?, case.sql());
+        let (patience, sql) = (self.patience, case.sql());
+        let session = self.session(&case.tables)?;
         prepare(session, [vec!["RESET".into()], case.set_statements(settings)].concat())?;
-        let line = session.ask(&json!({"sql": sql}))?.unwrap_or_else(|| {
-            self.session = None;
-            json!({"error": "INTERNAL_ERROR", "message": "The process died."}).to_string()
-        });
-        Answer::parse(&line, &sql)
+        Answer::parse(&session.ask(&json!({"sql": sql}), patience)?, &sql)
     }
 
     fn session(&mut self, tables: &Tables) -> Result<&mut Dialogue> {
         let session = match self.session.take() {
-            Some(session) if session.0 == *tables => session,
+            Some(session) if session.0 == *tables && !session.1.has_ended() => session,
             _ => {
                 let (directory, mut command) = (tempfile::tempdir()?, Command::new(&self.binary));
                 let mut dialogue = Dialogue::start(
@@ -52,8 +52,7 @@ impl Engine {
 /// Runs statements that must succeed.
 fn prepare(session: &mut Dialogue, statements: Vec<String>) -> Result<()> {
     for sql in statements {
-        let answer: Json =
-            serde_json::from_str(&session.ask(&json!({"sql": sql}))?.ok_or("The engine died.")?)?;
+        let answer: Json = serde_json::from_str(&session.ask(&json!({"sql": sql}), Duration::MAX)?)?;
         if answer.get("error").is_some() {
             return Err(format!("{sql}\n{answer}").into());
         }

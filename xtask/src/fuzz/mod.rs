@@ -19,6 +19,7 @@ use std::collections::BTreeMap;
 use std::num::ParseIntError;
 use std::ops::Range;
 use std::path::{self, PathBuf};
+use std::time::Duration;
 use std::{env, fs};
 
 use twox_hash::XxHash64;
@@ -43,6 +44,9 @@ pub struct Options {
     /// The `catalyst` to test, such as an optimized one [default: the engine in this program]
     #[arg(long)]
     binary: Option<PathBuf>,
+    /// Give up on a query that this engine takes more seconds for
+    #[arg(long)]
+    timeout: Option<u64>,
     /// Show differences as they are
     #[arg(long)]
     no_shrink: bool,
@@ -67,7 +71,8 @@ fn seeds(text: &str) -> std::result::Result<Range<u64>, ParseIntError> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut engine = Engine::new(options.binary.as_ref().map_or_else(env::current_exe, path::absolute)?);
+    let binary = options.binary.as_ref().map_or_else(env::current_exe, path::absolute)?;
+    let mut engine = Engine::new(binary, options.timeout.map_or(Duration::MAX, Duration::from_secs));
     if options.replay {
         return recorded::replay(options.rows, &mut engine);
     }
@@ -85,8 +90,8 @@ pub fn run(options: &Options) -> Result<()> {
             if options.record && verdict == Verdict::SameRows {
                 recording += &recorded::line(seed, &case, &reference.answer(&case, &mut engine)?);
             }
-            if verdict.is_difference() || options.errors && verdict >= Verdict::BothFail {
-                let shown = if options.no_shrink {
+            if verdict >= Verdict::TooSlow || options.errors && verdict >= Verdict::BothFail {
+                let shown = if options.no_shrink || verdict == Verdict::TooSlow {
                     case.clone()
                 } else {
                     reference.shrink(&case, verdict, &mut engine)?

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::io::Write;
 use std::process::Command;
+use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
@@ -54,6 +55,7 @@ impl Spark<'_> {
                 )?)
             }
         };
-        Ok(process.ask(request)?.ok_or("Spark has stopped.")?)
+        let answer = process.ask(request, Duration::MAX)?;
+        if process.has_ended() { Err("Spark has stopped.".into()) } else { Ok(answer) }
     }
 }

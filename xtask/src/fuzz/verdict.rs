@@ -6,6 +6,7 @@ use catalyst_inspect::RULES;
 
 use super::answer::Answer;
 use super::case::Case;
+use super::dialogue::TOO_SLOW;
 use super::engine::Engine;
 use super::marked;
 use super::spark::Spark;
@@ -25,6 +26,7 @@ pub enum Verdict {
     OnlyTheyFailOnData,
     OnlyWeFailOnData,
     NoReference,
+    TooSlow,
     OtherError,
     OtherRows,
 }
@@ -44,6 +46,7 @@ impl Verdict {
             }
             Verdict::OnlyWeFailOnData => "fail on a value only here, and agree with ANSI mode off",
             Verdict::NoReference => "hit an internal error of Spark's",
+            Verdict::TooSlow => "take too long to compare",
             Verdict::OtherError => "DIFFER in their error, or in having one",
             Verdict::OtherRows => "DIFFER in their rows",
         }
@@ -89,6 +92,7 @@ impl Reference<'_> {
             (None, None) if *ours != theirs => Verdict::OtherRows,
             (None, None) if matches!(ours, Answer::Rows { rows, .. } if rows.is_empty()) => Verdict::NoRows,
             (None, None) => Verdict::SameRows,
+            (Some(TOO_SLOW), _) | (_, Some(TOO_SLOW)) => Verdict::TooSlow,
             (Some("INTERNAL_ERROR" | "NOT_IMPLEMENTED"), _) => Verdict::OtherError,
             (_, Some(condition)) if is_spark && is_internal(condition) && !theirs.is_data_error() => {
                 Verdict::NoReference
