@@ -150,3 +150,17 @@ fn order_by_finds_grouping_past_a_having() {
     let sql = "SELECT id FROM range(1) GROUP BY ROLLUP (id) HAVING count(*) > 0 ORDER BY grouping(id)";
     assert_eq!(Sandbox::new().run(sql), ["0", "NULL"]);
 }
+
+#[test]
+fn a_range_frame_does_not_wrap_round_at_the_largest_integer() {
+    let sandbox = Sandbox::new();
+    sandbox.run("SET spark.sql.ansi.enabled=false");
+    for largest in ["127Y", "2147483647", "9223372036854775807L"] {
+        let sql = format!(
+            "SELECT count(*) OVER (ORDER BY n RANGE BETWEEN CURRENT ROW AND 1 FOLLOWING), \
+             count(*) OVER (ORDER BY n DESC RANGE 1 PRECEDING) \
+             FROM VALUES (0Y), ({largest} - 1Y), ({largest}) AS t(n) ORDER BY n"
+        );
+        assert_eq!(sandbox.run(&sql), ["1\t1", "2\t2", "1\t1"], "{largest}");
+    }
+}

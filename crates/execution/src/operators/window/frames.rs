@@ -12,10 +12,12 @@ use arrow_ord::ord::make_comparator;
 use arrow_schema::SortOptions;
 use catalyst_expressions::{ArithmeticOp, Expr, FrameBound, SortOrder, WindowFrame};
 use catalyst_functions::{NEGATIVE, datetime_arithmetic, normalize_floats};
-use catalyst_types::{Batch, Dialect, Result, Value};
+use catalyst_types::{Batch, DataType, DecimalType, Dialect, Result, Value};
 
 use super::sorted_rows::{SortedRows, Span};
 use super::whole_number;
+
+const WIDE_INTEGER: DataType = DataType::Decimal(DecimalType { precision: 20, scale: 0 });
 
 /// The frame of each row. It may be empty, but never ends before it starts.
 pub fn of(frame: &WindowFrame, rows: &SortedRows, dialect: Dialect) -> Result<Vec<Span>> {
@@ -42,7 +44,11 @@ pub fn of(frame: &WindowFrame, rows: &SortedRows, dialect: Dialect) -> Result<Ve
 /// For each row, the first row whose key is `distance` further on. An end also passes those that are exactly so.
 fn along_key(distance: &Expr, is_end: bool, rows: &SortedRows, dialect: Dialect) -> Result<Vec<u32>> {
     let SortOrder { child: key, ascending, nulls_first } = &rows.window.order[0];
-    let distance = if *ascending { distance.clone() } else { NEGATIVE.call(vec![distance.clone()], dialect) };
+    // Outside ANSI mode, a sum of integers would wrap round, and put the edge at the other end of the partition.
+    let is_widened = key.data_type().is_integral() && !dialect.ansi;
+    let widen = |expr: &Expr| if is_widened { expr.cast(WIDE_INTEGER, dialect) } else { expr.clone() };
+    let (key, distance) = (&widen(key), widen(distance));
+    let distance = if *ascending { distance } else { NEGATIVE.call(vec![distance], dialect) };
     let options = SortOptions { descending: !ascending, nulls_first: *nulls_first };
     let targets = keys_and_targets(key, &distance, &rows.batch, rows, dialect)?.1;
     // Whether a row of `batch` lies before the edge that belongs to one of these rows.
