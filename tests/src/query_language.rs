@@ -164,3 +164,9 @@ fn a_range_frame_does_not_wrap_round_at_the_largest_integer() {
         assert_eq!(sandbox.run(&sql), ["1\t1", "2\t2", "1\t1"], "{largest}");
     }
 }
+
+#[test]
+fn count_if_does_not_count_a_not_in_that_a_null_stops() {
+    let sql = "SELECT count_if(id NOT IN (SELECT nullif(id, 1) FROM range(2))) FROM range(4)";
+    assert_eq!(Sandbox::new().run(sql), ["0"]);
+}

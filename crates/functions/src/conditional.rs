@@ -63,7 +63,7 @@ static NVL2: Function = Function::new(
 )
 .doc("The second argument if the first is not NULL, and else the third.", "nvl2(0, 'set', 'unset')", "set");
 
-static NULLIF: Function = Function::new(
+pub(crate) static NULLIF: Function = Function::new(
     "nullif",
     &[Input::Any, Input::Any],
     decided_later,

@@ -1,10 +1,11 @@
 //! `count` and `count_if`.
 
-use catalyst_expressions::{Binding, Body, Expr, Function, Input};
+use catalyst_expressions::{Binding, Body, Function, Input, lit};
 use catalyst_types::{DataType, Field, Result};
 
 use super::extreme::as_condition;
 use super::fold::Fold;
+use crate::conditional::NULLIF;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -26,8 +27,7 @@ static COUNT_IF: Function = Function::new(
     &[BOOLEAN],
     decided_later,
     Body::Replaced(|args, dialect| {
-        let unless_false = args[0].negated().then_else(&Expr::null(DataType::Boolean), &args[0]);
-        COUNT.call(vec![unless_false], dialect)
+        COUNT.call(vec![NULLIF.call(vec![args[0].clone(), lit(false)], dialect)], dialect)
     }),
 )
 .coerced_by(as_condition)

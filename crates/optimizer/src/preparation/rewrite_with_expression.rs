@@ -79,6 +79,13 @@ pub(super) fn repeated_operand(expr: &Expr) -> Option<&Expr> {
     (!is_cheap(operand)).then_some(operand)
 }
 
+/// What two copies of an expression have in common. The analyzer gives the plan of each copy of a subquery its own ids.
+fn without_subquery_plans(expr: &Expr) -> Expr {
+    expr.transform_up(Pattern::Subquery, |part| {
+        Some(part.as_subquery()?.with_plan(Plan::from(PlanKind::OneRowRelation)).into())
+    })
+}
+
 /// The columns to add to each input of one operator.
 struct Inputs<'a> {
     node: &'a Plan,
@@ -96,10 +103,10 @@ impl Inputs<'_> {
         if let ExprKind::Replaceable { replacement, .. } = expr.kind() {
             let shared = repeated_operand(expr).filter(|_| every_row).and_then(|operand| {
                 let column = self.add(operand)?;
-                Some(
-                    replacement
-                        .transform_down(Pattern::Any, |part| (part == operand).then(|| column.clone())),
-                )
+                let original = without_subquery_plans(operand);
+                Some(replacement.transform_down(Pattern::Any, |part| {
+                    (without_subquery_plans(part) == original).then(|| column.clone())
+                }))
             });
             return with_stack(|| self.share_operands(shared.as_ref().unwrap_or(replacement), every_row));
         }
@@ -136,6 +143,12 @@ mod tests {
     #[test]
     fn a_sum_is_computed_once() {
         after(RewriteWithExpression, "SELECT a + b BETWEEN 1 AND 5 FROM t").has("(a + b) AS _common_expr_0]");
+    }
+
+    #[test]
+    fn a_subquery_is_computed_once() {
+        after(RewriteWithExpression, "SELECT nullif(a NOT IN (SELECT x FROM u), false) FROM t")
+            .has("if ((_common_expr_0 = false)) null else _common_expr_0 AS");
     }
 
     #[test]
