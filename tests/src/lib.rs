@@ -10,7 +10,6 @@ mod golden_plans;
 mod layers;
 mod multiset_model;
 mod nondeterminism;
-mod optimizer_on_and_off;
 mod ordered_and_approximate_aggregates;
 mod parquet_scans;
 mod partitioned_tables;

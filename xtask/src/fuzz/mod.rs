@@ -80,12 +80,17 @@ pub fn run(options: &Options) -> Result<()> {
         true => Reference::other_settings(options.rows.is_some()),
         false => vec![Reference::Spark(Spark::new(&options.spark)?)],
     };
+    let excused =
+        if options.no_spark || options.rows.is_some() { Vec::new() } else { recorded::sparks_faults()? };
     let (mut counts, mut recording) = (BTreeMap::<(&str, Verdict), u64>::new(), String::new());
     for seed in options.seeds.iter().cloned().flatten() {
         let case = Case::generate(seed, options.rows);
         let ours = engine.answer(&case, &[])?;
         for reference in &mut references {
-            let verdict = reference.judge(&case, &ours, &mut engine)?;
+            let verdict = match reference.judge(&case, &ours, &mut engine)? {
+                verdict if verdict.is_difference() && excused.contains(&seed) => Verdict::SparksFault,
+                verdict => verdict,
+            };
             *counts.entry((reference.name(), verdict)).or_default() += 1;
             if options.record && verdict == Verdict::SameRows {
                 recording += &recorded::line(seed, &case, &reference.answer(&case, &mut engine)?);

@@ -1,4 +1,5 @@
-//! Digests of Spark's answers, kept in `tests/answers/fuzz/` so that `cargo test` can check some seeds with no JVM.
+//! What `tests/answers/fuzz/` keeps: digests of Spark's answers, so that `cargo test` can check some seeds with no
+//! JVM, and the seeds that Spark gets wrong.
 
 use std::fs;
 
@@ -34,6 +35,13 @@ pub fn replay(rows: Option<u32>, engine: &mut Engine) -> Result<()> {
         return Err(format!("Spark answered these seeds otherwise: {}", wrong.join(" ")).into());
     }
     Ok(())
+}
+
+/// The seeds whose answers, on tiny tables, were found to differ by a fault of Spark's.
+pub fn sparks_faults() -> Result<Vec<u64>> {
+    let text = read("tests/answers/fuzz/sparks_faults.txt")?;
+    let seeds = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+    Ok(seeds.map(str::parse).collect::<std::result::Result<_, _>>()?)
 }
 
 fn path(rows: Option<u32>) -> String {

@@ -45,7 +45,7 @@ struct Mix {
     column: &'static Column,
     nulls: u32,
     extremes: u32,
-    /// Only in a large table.
+    /// In thousandths, and only in a large table.
     spread: u32,
     salt: u16,
 }
@@ -53,7 +53,7 @@ struct Mix {
 impl Mix {
     fn new(column: &'static Column, random: &mut Rng) -> Mix {
         let mut one_of = |shares: [u32; 4]| shares[random.usize(..4)];
-        let spread = if column.is_key() { 99 } else { one_of([0, 0, 30, 90]) };
+        let spread = if column.is_key() { 998 } else { one_of([0, 0, 300, 900]) };
         Mix {
             column,
             nulls: one_of([0, 10, 15, 25]),
@@ -81,7 +81,7 @@ impl Mix {
         format!(
             "CASE WHEN {} < {spread} THEN CAST({} AS {}) WHEN {kind} < {nulls} THEN NULL \
              WHEN {kind} < {nulls} + {extremes} THEN {extreme} ELSE {usual} END",
-            draw(2, 100),
+            draw(2, 1000),
             column.spread,
             column.sql_type,
         )

@@ -26,6 +26,7 @@ pub enum Verdict {
     OnlyTheyFailOnData,
     OnlyWeFailOnData,
     NoReference,
+    SparksFault,
     TooSlow,
     OtherError,
     OtherRows,
@@ -46,6 +47,7 @@ impl Verdict {
             }
             Verdict::OnlyWeFailOnData => "fail on a value only here, and agree with ANSI mode off",
             Verdict::NoReference => "hit an internal error of Spark's",
+            Verdict::SparksFault => "differ by a known fault of Spark's",
             Verdict::TooSlow => "take too long to compare",
             Verdict::OtherError => "DIFFER in their error, or in having one",
             Verdict::OtherRows => "DIFFER in their rows",
@@ -127,5 +129,6 @@ impl Reference<'_> {
 fn is_internal(condition: &str) -> bool {
     condition.starts_with("INTERNAL_ERROR")
         || condition.starts_with("PLAN_VALIDATION")
+        || condition == "MISSING_ATTRIBUTES"
         || condition.contains(' ')
 }
