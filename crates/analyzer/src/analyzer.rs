@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use catalyst_catalog::Catalog;
 use catalyst_expressions::Expr;
+use catalyst_logical::limits::check_extent;
 use catalyst_logical::{CatalogTable, FileSource, PartitionedBy, Plan, Properties};
 use catalyst_tree::{Batch, Patterns, Phase, Trace, TreeNode};
 use catalyst_types::{DataType, Dialect, Error, Result, Schema, SqlConf};
 
 use crate::check::check_analysis;
 use crate::coercion::*;
+use crate::long_chains::resolve_links;
 use crate::references::*;
 use crate::relations::*;
 use crate::reshaping::*;
@@ -133,6 +135,10 @@ impl Phase for Analyzer {
         100_000
     }
 
+    fn admit(&self, plan: &Plan) -> Result<()> {
+        check_extent(plan.extent())
+    }
+
     fn did_not_settle(&self, batch: &str) -> Result<()> {
         Err(Error::internal(format!("The analyzer's batch {batch} never reached a fixed point.")))
     }
@@ -147,23 +153,30 @@ impl Analyzer {
 
     /// The resolved plan, or the first mistake in `plan`. Each change is recorded in `trace`.
     pub fn analyze(&self, plan: &Plan, trace: &mut Trace<Plan>) -> Result<Plan> {
+        self.admit(plan)?;
         let plan = Batch::run_all(SUBSTITUTION, plan, self, trace)?;
-        let mut plan = Batch::run_all(RESOLUTION, &plan, self, trace)?;
+        let mut plan = self.resolve_traced(&plan, trace)?;
         while let with_variables = Batch::run_all(LAST_RESORT, &plan, self, trace)?
             && with_variables != plan
         {
-            plan = Batch::run_all(RESOLUTION, &with_variables, self, trace)?;
+            plan = self.resolve_traced(&with_variables, trace)?;
         }
         let mut finish = |statement: &Plan| Batch::run_all(FINISHING, statement, self, trace);
         let plan =
             if plan.as_several_inserts().is_some() { plan.try_map_children(finish)? } else { finish(&plan)? };
         check_analysis(&plan, self)?;
+        plan.set_finished();
         Ok(plan)
     }
 
     /// Resolves as much of `plan` as can be, and complains about nothing that is left.
     pub(crate) fn resolve(&self, plan: &Plan) -> Result<Plan> {
-        Batch::run_all(RESOLUTION, plan, self, &mut Trace::default())
+        self.resolve_traced(plan, &mut Trace::default())
+    }
+
+    fn resolve_traced(&self, plan: &Plan, trace: &mut Trace<Plan>) -> Result<Plan> {
+        let mut resolve = |part: &Plan| Batch::run_all(RESOLUTION, part, self, trace);
+        resolve_links(plan, &mut resolve).and_then(|plan| resolve(&plan))
     }
 }
 
@@ -187,23 +200,26 @@ pub(crate) fn resolve_operators(
     visit(plan, patterns.into(), &mut rewrite)
 }
 
-/// Rewrites the expressions of the unresolved operators, each from its leaves up.
+/// Rewrites the unresolved parts of expressions in the same way.
 pub(crate) fn resolve_expressions(
     plan: &Plan,
     patterns: impl Into<Patterns>,
     mut rewrite: impl FnMut(&Expr) -> Result<Option<Expr>>,
 ) -> Result<Plan> {
+    fn visit(
+        expr: &Expr,
+        patterns: Patterns,
+        rewrite: &mut dyn FnMut(&Expr) -> Result<Option<Expr>>,
+    ) -> Result<Expr> {
+        if !expr.contains(patterns) || expr.is_resolved() {
+            return Ok(expr.clone());
+        }
+        let expr = expr.try_map_children(|child| visit(child, patterns, rewrite))?;
+        Ok(rewrite(&expr)?.unwrap_or(expr))
+    }
     let patterns = patterns.into();
     resolve_operators(plan, patterns, |operator| {
         let mut located = |expr: &Expr| rewrite(expr).map_err(|error| error.at(expr.span()));
-        operator
-            .try_map_expressions(|expr| {
-                if expr.is_resolved() {
-                    Ok(expr.clone())
-                } else {
-                    expr.try_transform_up(patterns, &mut located)
-                }
-            })
-            .map(Some)
+        operator.try_map_expressions(|expr| visit(expr, patterns, &mut located)).map(Some)
     })
 }

@@ -13,6 +13,7 @@
 mod analyzer;
 mod check;
 mod coercion;
+mod long_chains;
 mod references;
 mod relations;
 mod reshaping;

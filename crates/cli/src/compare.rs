@@ -64,7 +64,7 @@ impl Comparison {
             view_type: ViewType::LocalTempView, ..
         }) = command
         {
-            self.spark.sql(&substitute_variables(sql, &self.draft.conf()), &Job::default())?;
+            self.spark.sql(&substitute_variables(sql, &self.draft.conf())?, &Job::default())?;
         }
         self.draft.sql(sql).map(|_| true)
     }
@@ -106,7 +106,7 @@ impl Comparison {
 
     fn explained_by_spark(&self, sql: &str) -> Result<String> {
         let (explain, job) =
-            (format!("EXPLAIN EXTENDED {}", substitute_variables(sql, &self.draft.conf())), Job::default());
+            (format!("EXPLAIN EXTENDED {}", substitute_variables(sql, &self.draft.conf())?), Job::default());
         let rows = self
             .spark
             .sql(&explain, &job)

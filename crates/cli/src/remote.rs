@@ -61,7 +61,7 @@ impl Remote {
 
     pub fn sql<'a>(&'a self, statement: &str, job: &'a Job) -> Result<RemoteAnswer<'a>> {
         let conf = self.mirror.conf();
-        let rows = self.client.sql(&substitute_variables(statement, &conf), job)?;
+        let rows = self.client.sql(&substitute_variables(statement, &conf)?, job)?;
         let parsed = Session::parse(statement, &conf).ok();
         if let Some(Command::Set { .. } | Command::Reset { .. }) = parsed.as_ref().and_then(Plan::as_command)
         {

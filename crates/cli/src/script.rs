@@ -87,7 +87,8 @@ impl Script {
     /// The error with its place in the script, and with that line underlined.
     fn locate(&self, error: &Error, statement: &Statement, session: &Session) -> Failure {
         // Spans point into the statement as it was after its variables were replaced.
-        let sql = without_secrets(&substitute_variables(statement.text, &session.conf()));
+        let sql = substitute_variables(statement.text, &session.conf());
+        let sql = without_secrets(sql.as_deref().unwrap_or(statement.text));
         let span = error.span().filter(|span| sql.get(span.start..span.end).is_some());
         let Span { start, end } = span.unwrap_or(Span { start: 0, end: sql.len() });
 

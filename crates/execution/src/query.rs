@@ -12,7 +12,7 @@ use crate::job::check_cancelled;
 use crate::operators::limit::stream_range;
 use crate::pipelines::{Pipelines, PlanQuery};
 use crate::profile;
-use crate::schedule::{Threads, expected_rows, fold_runs, stream};
+use crate::schedule::{Threads, expected_rows, fold_runs, stream, with_worker_stack};
 
 /// Another file is written only if each would have about this many rows.
 const ROWS_PER_FILE: u64 = 100_000;
@@ -33,7 +33,7 @@ pub fn run_query(
         profile::delivered(batch.rows);
         consume(batch)
     };
-    match plan.kind() {
+    with_worker_stack(|| match plan.kind() {
         SparkPlanKind::CollectLimit { rows, child } => profile::destination(
             || format!("the result, through {}", plan.describe(conf)),
             || stream_range(Pipelines::of(child, conf, plan_query)?, *rows, deliver),
@@ -42,7 +42,7 @@ pub fn run_query(
             || "the result".into(),
             || stream(Pipelines::of(plan, conf, plan_query)?, deliver),
         ),
-    }
+    })
 }
 
 /// Runs `plan` into one or more files, which in the order of their names hold the rows in order. They get only the first

@@ -7,11 +7,15 @@ use catalyst_functions::reseeded;
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_planner::RowRange;
 use catalyst_tree::{Pattern, TreeNode};
+use catalyst_types::columnar::bytes_in;
 use catalyst_types::settings::{CTE_RECURSION_LEVEL_LIMIT, CTE_RECURSION_ROW_LIMIT};
 use catalyst_types::{Batch, Result, SqlConf, bail};
 
 use crate::operators::limit::batches_in;
 use crate::pipelines::{Pipelines, PlanQuery};
+
+/// All rounds are kept in memory, and rows can grow from one to the next.
+const MOST_BYTES: usize = 512 << 20;
 
 /// The fields of a [`UnionLoop`](catalyst_planner::SparkPlanKind::UnionLoop).
 pub struct Recursion<'a> {
@@ -30,6 +34,7 @@ impl Recursion<'_> {
         let most_levels = bound(self.max_level.unwrap_or_else(|| conf.get(&CTE_RECURSION_LEVEL_LIMIT)));
         let most_rows = bound(self.limit.unwrap_or_else(|| conf.get(&CTE_RECURSION_ROW_LIMIT)));
         let (mut all, mut rows, mut query) = (Vec::new(), 0, self.anchor.clone());
+        let mut bytes = 0;
         for level in 1.. {
             let morsels = Pipelines::of(&plan_query(&query)?, conf, plan_query)?;
             let round = batches_in(morsels, RowRange { limit: Some(most_rows - rows), offset: 0 })?;
@@ -50,6 +55,15 @@ impl Recursion<'_> {
                     "RECURSION_ROW_LIMIT_EXCEEDED",
                     "The recursion has reached {most_rows} rows. To allow more, write LIMIT ALL or set {}.",
                     CTE_RECURSION_ROW_LIMIT.key
+                );
+            }
+            bytes +=
+                round.iter().flat_map(|batch| &batch.columns).map(|column| bytes_in(column)).sum::<usize>();
+            if bytes > MOST_BYTES && self.limit.is_none() {
+                bail!(
+                    "RECURSION_ROW_LIMIT_EXCEEDED",
+                    "The rows of the recursion take more than {} MB. To allow more, write LIMIT ALL.",
+                    MOST_BYTES >> 20
                 );
             }
             all.extend_from_slice(&round);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use catalyst_tree::Node;
+use catalyst_tree::{Extent, Node};
 use catalyst_types::{DataType, Dialect, Result, Span, TimeZone, Value};
 
 use crate::{
@@ -146,6 +146,7 @@ pub(crate) struct Facts {
     pub nullable: bool,
     pub foldable: bool,
     pub span: Span,
+    pub extent: Extent,
     /// `None` inside if the expression is its own canonical form.
     pub canonical: OnceLock<Option<Expr>>,
     pub kernel: OnceLock<Result<Arc<dyn Kernel>>>,
@@ -166,7 +167,8 @@ impl Expr {
             facts.nullable = kind.nullable();
             facts.foldable = kind.foldable();
         }
-        let patterns = kind.patterns();
+        let patterns;
+        (patterns, facts.extent) = kind.summary();
         Expr(Node::new(kind, patterns, facts))
     }
 
@@ -178,6 +180,11 @@ impl Expr {
     /// Where it was written.
     pub fn span(&self) -> Span {
         self.0.cache().span
+    }
+
+    /// How large it is, with the plans of its subqueries.
+    pub fn extent(&self) -> Extent {
+        self.0.cache().extent
     }
 
     /// The same expression, written at `span`.

@@ -8,7 +8,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use catalyst_tree::{Pattern, Patterns, TreeNode};
+use catalyst_tree::{Extent, Pattern, Patterns, TreeNode};
 use catalyst_types::{DataType, Result, bail};
 
 use crate::{Attribute, Expr, ExprId, ExprKind};
@@ -27,6 +27,11 @@ pub trait SubqueryPlan: Any + Send + Sync {
     /// `subquery`, which is over this plan, with ids that depend only on the plan's shape.
     fn renumbered(&self, subquery: &Subquery) -> Subquery {
         subquery.clone()
+    }
+
+    /// How large the plan is, if that is kept track of.
+    fn extent_inside(&self) -> Extent {
+        Extent::default()
     }
 
     /// How a scalar subquery over this plan is shown.

@@ -1,6 +1,6 @@
 //! Makes [`Expr`] a tree: its children, and the patterns that it shows to rules.
 
-use catalyst_tree::{Children, Pattern, Patterns, TreeNode};
+use catalyst_tree::{Children, Extent, Pattern, Patterns, TreeNode};
 use smallvec::smallvec;
 
 use crate::ExprKind::*;
@@ -59,7 +59,22 @@ impl ExprKind {
         children!(self, &mut)
     }
 
-    pub(crate) fn patterns(&self) -> Patterns {
+    /// The patterns at or below a node of this kind, and its extent.
+    pub(crate) fn summary(&self) -> (Patterns, Extent) {
+        let children = self.children();
+        let patterns = children.iter().fold(self.own_patterns(), |all, child| all | child.patterns());
+        let hidden = match self {
+            Subquery(subquery) => Some(subquery.plan.extent_inside()),
+            // Until they are resolved, the analyzer walks these too.
+            Replaceable { written, .. } => {
+                Some(Extent::above(0, written.iter().filter(|arg| !arg.is_resolved()).map(Expr::extent)))
+            }
+            _ => None,
+        };
+        (patterns, Extent::above(1, children.into_iter().map(Expr::extent).chain(hidden)))
+    }
+
+    fn own_patterns(&self) -> Patterns {
         let mut patterns = Pattern::Any | self.own_pattern();
         if matches!(self, Literal(literal) if literal.value.is_null()) {
             patterns |= Pattern::NullLiteral;
@@ -73,7 +88,7 @@ impl ExprKind {
         if self.fallback().is_some() {
             patterns |= Pattern::CodegenFallback;
         }
-        self.children().iter().fold(patterns, |patterns, child| patterns | child.patterns())
+        patterns
     }
 
     fn own_pattern(&self) -> Pattern {

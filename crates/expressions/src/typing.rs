@@ -80,9 +80,11 @@ impl ExprKind {
                 other => Err(Error::internal(format!("{other} has no field {ordinal}."))),
             },
             Lambda(lambda) => Ok(lambda.body.data_type().clone()),
-            Call { function, args, .. } => function.signature.check(args),
+            Call { function, args, .. } => function.signature.check(args).and_then(within_limits),
             Window(window) if let Some(call) = window.call.replacement() => Aggregate(call).infer_type(),
-            Aggregate(call) | Window(WindowCall { call, .. }) => call.function.signature.check(&call.args),
+            Aggregate(call) | Window(WindowCall { call, .. }) => {
+                call.function.signature.check(&call.args).and_then(within_limits)
+            }
             Grouping { is_id, .. } => Ok(if *is_id { DataType::Long } else { DataType::Byte }),
             Subquery(subquery) => subquery.data_type(),
             InSubquery { values, query } => check_in_subquery(values, query),
@@ -166,6 +168,11 @@ impl Expr {
             .try_fold(first, |merged, next| merged.same_type(next).then(|| merged.merge_nullability(next)));
         merged.ok_or_else(|| types_differ(exprs))
     }
+}
+
+/// Only a function can give a type that is larger than those of its arguments.
+fn within_limits(data_type: DataType) -> Result<DataType> {
+    data_type.check_extent().map(|()| data_type)
 }
 
 fn conditions<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Result<()> {

@@ -18,8 +18,8 @@ use crate::parquet::Footer;
 const MAX_SPLIT_BYTES: i64 = 8 << 20;
 /// The first split must reach past a byte order mark.
 const MIN_SPLIT_BYTES: i64 = 4;
-/// How deeply the types that a file names may be nested. Whatever walks a type recurses once for each level.
-pub(crate) const MOST_LEVELS: usize = 100;
+/// A batch of lines or of Avro's rows ends early once so many bytes have gone into it.
+pub(crate) const BATCH_BYTES: usize = 32 << 20;
 /// The attribute in which Spark names a type that ORC or Avro lacks.
 pub(crate) const SPARK_TYPE: &str = "spark.sql.catalyst.type";
 
@@ -174,6 +174,7 @@ pub(crate) fn check_columns(format: &str, schema: &Schema, supported: fn(&DataTy
 
 /// Checks that each column's type is `supported`.
 pub(crate) fn check_types(format: &str, schema: &Schema, supported: fn(&DataType) -> bool) -> Result<()> {
+    schema.iter().try_for_each(|field| field.data_type.check_extent())?;
     let fits = |data_type: &DataType| {
         supported(data_type) && !data_type.any(&|part| *part == DataType::CalendarInterval)
     };

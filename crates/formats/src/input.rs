@@ -34,21 +34,13 @@ impl Input {
 
     /// The next `length` bytes.
     pub fn next_bytes(&mut self, length: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = self.room_for(self.position, length)?;
+        let mut bytes = room_for(self.size, self.position, length)?;
         self.read_exact(&mut bytes).and(Ok(bytes))
     }
 
     /// Bytes from anywhere. The position stays.
     pub fn bytes_at(&self, start: u64, length: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = self.room_for(start, length)?;
-        self.reader.get_ref().at(start).read_exact(&mut bytes).and(Ok(bytes))
-    }
-
-    fn room_for(&self, start: u64, length: u64) -> io::Result<Vec<u8>> {
-        if length > self.size.saturating_sub(start) {
-            return Err(invalid(format!("{length} bytes at {start} lie past the end")));
-        }
-        Ok(vec![0; length as usize])
+        bytes_at(self.reader.get_ref(), self.size, start, length)
     }
 
     /// Moves to the first `marker` that starts within `range`, or else to the end of the file.
@@ -72,6 +64,19 @@ impl Read for Input {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.reader.read(buffer).inspect(|count| self.position += *count as u64)
     }
+}
+
+/// Bytes from anywhere in a file of some `size`.
+pub(crate) fn bytes_at(file: &InputFile, size: u64, start: u64, length: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = room_for(size, start, length)?;
+    file.at(start).read_exact(&mut bytes).and(Ok(bytes))
+}
+
+fn room_for(size: u64, start: u64, length: u64) -> io::Result<Vec<u8>> {
+    if length > size.saturating_sub(start) {
+        return Err(invalid(format!("{length} bytes at {start} lie past the end")));
+    }
+    Ok(vec![0; length as usize])
 }
 
 /// The next `N` bytes.

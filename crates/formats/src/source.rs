@@ -9,14 +9,18 @@ use catalyst_types::{Error, Result, SqlConf, bail};
 use crate::{FileFormat, avro::Avro, csv::Csv, json::Json, orc::Orc, parquet::Parquet, text::Text};
 
 /// Options of every file source that are not built, each with the value that asks for nothing.
-const UNBUILT: [(&str, Option<&str>); 8] = [
+const UNBUILT: [(&str, Option<&str>); 12] = [
+    ("archivePathFilter", None),
     ("basePath", None),
     ("ignoreCorruptFiles", Some("false")),
+    ("ignoredPathSegmentRegex", None),
+    ("ignoreInvalidPartitionPaths", Some("false")),
     ("ignoreMissingFiles", Some("false")),
     ("maxRecordsPerFile", Some("0")),
     ("modifiedAfter", None),
     ("modifiedBefore", None),
     ("pathGlobFilter", None),
+    ("paths", None),
     ("recursiveFileLookup", Some("false")),
 ];
 

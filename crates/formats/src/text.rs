@@ -54,7 +54,7 @@ impl FileFormat for Text {
             }
             let line = lines.text()?;
             rows.columns.iter_mut().for_each(|(_, column)| column.push_string(line));
-            rows.keep();
+            rows.keep(line.as_bytes());
             Ok(true)
         }))
     }

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use arrow_array::ArrayRef;
 use catalyst_expressions::kernel::Selection;
 use catalyst_expressions::{Binding, Kernel};
-use catalyst_types::columnar::{array_of, value_at};
+use catalyst_types::columnar::{array_of, bytes_in, value_at};
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Result, Value};
 
 use crate::describe::Bound;
@@ -37,23 +38,29 @@ impl Columnar {
         body: impl Fn(&[ArrayRef], &Selection) -> Result<ArrayRef> + Send + Sync + 'static,
     ) -> Bound {
         let inputs = call.args.iter().map(|arg| arg.data_type().clone()).collect();
-        Ok(Arc::new(Adapter { traits: self, inputs, body }))
+        let can_grow = call.output.is_nested() && call.args.len() > 1;
+        Ok(Arc::new(Adapter { traits: self, inputs, can_grow, body }))
     }
 }
 
 struct Adapter<F> {
     traits: Columnar,
     inputs: Vec<DataType>,
+    /// Whether its result may hold several of its arguments, as that of `array(a, a)` does.
+    can_grow: bool,
     body: F,
 }
 
 impl<F: Fn(&[ArrayRef], &Selection) -> Result<ArrayRef> + Send + Sync> Kernel for Adapter<F> {
     fn call(&self, args: &[Value]) -> Result<Value> {
         let columns: Vec<_> = args.iter().zip(&self.inputs).map(|(arg, of)| array_of(&[arg], of)).collect();
-        Ok(value_at(&(self.body)(&columns, &Selection::all(1))?, 0))
+        Ok(value_at(&self.call_batch(&columns, &Selection::all(1))?, 0))
     }
 
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
+        if self.can_grow {
+            check_length(args.iter().map(|arg| bytes_in(arg)).sum())?;
+        }
         (self.body)(args, rows)
     }
 

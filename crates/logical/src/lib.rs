@@ -16,6 +16,7 @@ mod hint;
 mod implied;
 mod inline_table;
 mod join;
+pub mod limits;
 mod output;
 mod partition;
 pub mod partition_name;

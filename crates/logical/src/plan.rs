@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use catalyst_expressions::{
     Attribute, AttributeSet, Expr, ExprId, ExprSet, Name, SortOrder, WindowFunction, WindowSpec,
 };
-use catalyst_tree::Node;
+use catalyst_tree::{Extent, Node};
 use catalyst_types::{Row, Span};
 
 use crate::{
@@ -214,7 +214,9 @@ pub(crate) struct Origin {
 #[derive(Default)]
 pub(crate) struct Facts {
     pub origin: Origin,
+    pub extent: Extent,
     pub resolved: OnceLock<bool>,
+    pub finished: OnceLock<()>,
     pub output: OnceLock<Vec<Attribute>>,
     pub output_set: OnceLock<AttributeSet>,
     pub max_rows: OnceLock<[Option<u64>; 2]>,
@@ -235,8 +237,8 @@ impl Plan {
     }
 
     pub(crate) fn with_origin(kind: PlanKind, origin: Origin) -> Plan {
-        let patterns = kind.patterns();
-        Plan(Node::new(kind, patterns, Facts { origin, ..Facts::default() }))
+        let (patterns, extent) = kind.summary();
+        Plan(Node::new(kind, patterns, Facts { origin, extent, ..Facts::default() }))
     }
 
     /// Another operator in the place of this one, written where this one was.
@@ -252,6 +254,21 @@ impl Plan {
     /// Where it was written.
     pub fn span(&self) -> Span {
         self.0.cache().origin.span
+    }
+
+    /// How large it is, with its expressions and their subqueries.
+    pub fn extent(&self) -> Extent {
+        self.0.cache().extent
+    }
+
+    /// Whether the analyzer has finished with this very plan, and found no mistake in it.
+    pub fn is_finished(&self) -> bool {
+        self.0.cache().finished.get().is_some()
+    }
+
+    /// Notes that it has, so that a `DataFrame` which is built on this plan need not go through it again.
+    pub fn set_finished(&self) {
+        self.0.cache().finished.get_or_init(|| ());
     }
 
     /// The name of the table that this leaf reads, if it reads one.

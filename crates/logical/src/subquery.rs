@@ -4,7 +4,7 @@ use std::any::Any;
 use std::convert::Infallible;
 
 use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind, Subquery, SubqueryPlan};
-use catalyst_tree::{Pattern, Patterns, TreeNode, with_stack};
+use catalyst_tree::{Extent, Pattern, Patterns, TreeNode, with_stack};
 
 use crate::Plan;
 
@@ -19,6 +19,10 @@ impl SubqueryPlan for Plan {
 
     fn patterns_inside(&self) -> Patterns {
         self.patterns()
+    }
+
+    fn extent_inside(&self) -> Extent {
+        self.extent()
     }
 
     fn equals(&self, other: &dyn SubqueryPlan) -> bool {

@@ -3,10 +3,11 @@
 use std::convert::Infallible;
 
 use catalyst_expressions::{AttributeSet, Expr};
-use catalyst_tree::{Children, Pattern, Patterns, TreeNode};
+use catalyst_tree::{Children, Extent, Pattern, Patterns, TreeNode};
 use smallvec::{SmallVec, smallvec};
 
 use crate::PlanKind::*;
+use crate::limits::OPERATOR_WEIGHT;
 use crate::{Plan, PlanKind};
 
 // Each list below serves both `&` and `&mut`, so that reading and replacing cannot disagree.
@@ -119,7 +120,8 @@ impl PlanKind {
         expressions!(self)
     }
 
-    pub(crate) fn patterns(&self) -> Patterns {
+    /// The patterns at or below an operator of this kind, and its extent.
+    pub(crate) fn summary(&self) -> (Patterns, Extent) {
         let own = match self {
             UnresolvedRelation(_) | UnresolvedInlineTable { .. } | UnresolvedTableValuedFunction { .. } => {
                 Pattern::UnresolvedRelation
@@ -158,12 +160,12 @@ impl PlanKind {
             View { .. } => Pattern::View,
             Command(_) => Pattern::Command,
         };
-        let below = self
-            .children()
-            .into_iter()
-            .map(Plan::patterns)
-            .chain(self.expressions().into_iter().map(Expr::patterns));
-        below.fold(Pattern::Any | own, |all, next| all | next)
+        let inputs = self.children().into_iter().map(|input| (input.patterns(), input.extent()));
+        let below = inputs.chain(self.expressions().into_iter().map(|expr| (expr.patterns(), expr.extent())));
+        let mut patterns = Pattern::Any | own;
+        let extents = below.inspect(|(inside, _)| patterns |= *inside).map(|(_, extent)| extent);
+        let extent = Extent::above(OPERATOR_WEIGHT, extents);
+        (patterns, extent)
     }
 }
 

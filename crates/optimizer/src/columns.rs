@@ -122,6 +122,14 @@ impl Substitution {
         expr.replace_attributes(|column| self.get(column).cloned())
     }
 
+    /// Whether applying it would make `expr` huge. Below each of a chain of `a - a AS a`, a condition doubles.
+    pub fn bloats(&self, expr: &Expr) -> bool {
+        const LARGE: u64 = 20_000;
+        let values = expr.attributes().filter_map(|column| self.get(column));
+        let growth: u64 = values.map(|value| u64::from(value.extent().size - 1)).sum();
+        growth > 0 && u64::from(expr.extent().size) + growth > LARGE
+    }
+
     /// Applies it to a select list, whose columns keep their names and ids.
     pub fn apply_to_list(&self, list: &[Expr]) -> Vec<Expr> {
         let item = |item: &Expr| match item.as_attribute() {

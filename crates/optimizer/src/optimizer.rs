@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use catalyst_expressions::ExprSet;
 use catalyst_logical::Plan;
+use catalyst_logical::limits::check_size;
 use catalyst_tree::{Batch, Phase, Trace, TreeNode};
 use catalyst_types::settings::{
     AUTO_BROADCAST_JOIN_THRESHOLD, JSON_EXPRESSION_OPTIMIZATION, LEGACY_EXISTS_COUNT_BUG,
@@ -87,6 +88,10 @@ impl Phase for Optimizer {
 
     fn is_excluded(&self, rule: &str) -> bool {
         self.excluded.iter().any(|excluded| excluded == rule) && !REQUIRED_RULES.contains(&rule)
+    }
+
+    fn admit(&self, plan: &Plan) -> Result<()> {
+        check_size(plan.extent().size)
     }
 
     fn validate(&self, rule: &str, before: &Plan, after: &Plan) -> Result<()> {

@@ -3,7 +3,9 @@
 use catalyst_expressions::{Literal, Name};
 use catalyst_types::{DataType, Error, Result};
 
-use crate::parser::Parser;
+use crate::parser::{MAX_NESTING, Parser};
+
+const MAX_NESTED_CONSTANTS: usize = 10;
 
 /// Computes the SQL of a constant, which may call functions and read variables. Only a session can.
 pub type Evaluate<'a> = &'a dyn Fn(&str) -> Result<Literal>;
@@ -11,7 +13,12 @@ pub type Evaluate<'a> = &'a dyn Fn(&str) -> Result<Literal>;
 impl Parser<'_> {
     /// The value of the expression that is next.
     pub fn constant(&mut self) -> Result<Literal> {
-        let (start, expr) = (self.start(), self.expression()?);
+        // The session parses the text again, and so each constant inside another doubles the work.
+        let outer_depth = self.depth;
+        self.depth += MAX_NESTING / MAX_NESTED_CONSTANTS;
+        let (start, expr) = (self.start(), self.expression());
+        self.depth = outer_depth;
+        let expr = expr?;
         let value = match self.evaluate {
             _ if expr.is_foldable() => expr.eval(&[]).map(|value| Literal {
                 value,
@@ -52,9 +59,13 @@ impl Parser<'_> {
 
     /// Parses all of some text that the statement has computed.
     pub fn of_other_text<T>(&self, text: &str, rule: fn(&mut Parser) -> Result<T>) -> Result<T> {
-        let parser =
-            Parser::new(text, self.conf).map(|parser| parser.without_spans().evaluating(self.evaluate));
-        parser.and_then(|parser| parser.whole(rule)).map_err(Error::without_span)
+        let parse = |parser: Parser| {
+            let mut parser = parser.without_spans().evaluating(self.evaluate);
+            // The text may compute itself again.
+            parser.depth = self.depth;
+            parser.whole(|parser| parser.nested(rule))
+        };
+        Parser::new(text, self.conf).and_then(parse).map_err(Error::without_span)
     }
 }
 

@@ -50,7 +50,9 @@ impl Parser<'_> {
         }
         let name = self.advance().text.to_ascii_uppercase();
         let declared = match name.as_str() {
-            "ARRAY" | "MAP" | "STRUCT" => self.nested(|parser| parser.nested_type(&name)),
+            "ARRAY" | "MAP" | "STRUCT" => self
+                .nested(|parser| parser.nested_type(&name))
+                .and_then(|declared| declared.0.check_extent().map(|()| declared)),
             "CHAR" | "CHARACTER" | "VARCHAR" => {
                 self.type_parameters().and_then(|length| sized_string(&name, &length))
             }

@@ -12,7 +12,7 @@
 //!
 //! It promises that the plan is the one that Spark's parser gives, and that valid Spark SQL that no plan can express
 //! yet is refused as `NOT_IMPLEMENTED`. It never backtracks, so its time is linear. A statement may nest 1,000
-//! levels deep. Chains, such as `a OR b OR c` and `UNION ALL`, may be of any length.
+//! levels deep. Chains, such as `a + b + c` and `UNION ALL`, do not count as nesting.
 //!
 //! Read `parser.rs` first, then `query/mod.rs` and `expression/operators.rs`.
 
@@ -32,6 +32,7 @@ mod variables;
 
 use catalyst_expressions::{Expr, Name, SortOrder};
 use catalyst_logical::Plan;
+use catalyst_logical::limits::check_extent;
 use catalyst_types::{Result, SqlConf};
 pub use constants::Evaluate;
 pub use lexer::{Token, TokenKind, tokens};
@@ -43,12 +44,16 @@ pub use variables::substitute_variables;
 
 /// Parses one statement, which may end in semicolons. The spans in the plan, or in the error, point into `sql`.
 pub fn parse_statement(sql: &str, conf: &SqlConf) -> Result<Plan> {
-    Parser::new(sql, conf)?.whole(Parser::statement)
+    Parser::new(sql, conf)?.whole(Parser::statement).and_then(within_limits)
 }
 
 /// Like [`parse_statement`], where `IDENTIFIER` and `EXECUTE IMMEDIATE` can use more than literals.
 pub fn parse_statement_with(sql: &str, conf: &SqlConf, evaluate: Evaluate) -> Result<Plan> {
-    Parser::new(sql, conf)?.evaluating(Some(evaluate)).whole(Parser::statement)
+    Parser::new(sql, conf)?.evaluating(Some(evaluate)).whole(Parser::statement).and_then(within_limits)
+}
+
+fn within_limits(plan: Plan) -> Result<Plan> {
+    check_extent(plan.extent()).map(|()| plan)
 }
 
 /// Parses the query of a view. It has no spans, because its text is not that of the statement being run.

@@ -93,7 +93,7 @@ impl Session {
         statement: &str,
         parameters: &[(Option<Name>, Literal)],
     ) -> Result<DataFrame> {
-        let bound = bind_parameters(&substitute_variables(statement, &self.conf()), parameters)?;
+        let bound = bind_parameters(&substitute_variables(statement, &self.conf())?, parameters)?;
         // Positions would be those of the bound text.
         self.plan_substituted(&bound).and_then(|execution| self.run(execution)).map_err(Error::without_span)
     }
@@ -110,7 +110,7 @@ impl Session {
 
     /// Parses and analyzes one statement, and runs nothing, even if it is a command.
     pub fn plan(&self, statement: &str) -> Result<QueryExecution> {
-        self.plan_substituted(&substitute_variables(statement, &self.conf()))
+        self.plan_substituted(&substitute_variables(statement, &self.conf())?)
     }
 
     fn plan_substituted(&self, statement: &str) -> Result<QueryExecution> {
@@ -132,7 +132,7 @@ impl Session {
 
     /// Replaces a statement's variables, and parses it.
     pub fn parse(statement: &str, conf: &SqlConf) -> Result<Plan> {
-        parse_statement(&substitute_variables(statement, conf), conf)
+        parse_statement(&substitute_variables(statement, conf)?, conf)
     }
 
     /// Like [`sql`](Self::sql), for a plan that was built in Rust. It may hold unresolved names.

@@ -9,12 +9,14 @@
 //!
 //! Read `traverse.rs` first, then `rule.rs`.
 
+mod extent;
 mod node;
 mod pattern;
 mod print;
 mod rule;
 mod traverse;
 
+pub use extent::Extent;
 pub use node::{Node, with_stack};
 pub use pattern::{Pattern, Patterns};
 pub use print::{Line, Outline, join};

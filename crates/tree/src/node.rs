@@ -7,10 +7,11 @@ use crate::Patterns;
 
 /// Runs `work`, first moving to a new stack segment if this one is nearly used up.
 ///
-/// Generated SQL can nest thousands of levels deep, so every function that recurses over a tree calls this.
+/// Generated SQL can nest thousands of levels deep, so every function that recurses over a tree calls this. What is
+/// kept free is for those that do not, such as Arrow's over a nested type.
 #[inline]
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
+    stacker::maybe_grow(768 << 10, 8 << 20, work)
 }
 
 /// One node of a tree: its `kind` (an enum that holds the children), the [`Patterns`] at or below it, and a

@@ -38,22 +38,23 @@ impl Outline {
     /// Calls `visit` with each node, in the order that they are drawn.
     pub fn for_each_line(&self, mut visit: impl FnMut(Line)) {
         visit(Line { margin: "", text: &self.line, parent: None, is_inner: false });
-        self.visit_below("", &mut 0, &mut visit);
+        self.visit_below(&mut String::new(), &mut 0, &mut visit);
     }
 
     /// `last` is the position of the line that was visited last, which is this node's.
-    fn visit_below(&self, margin: &str, last: &mut usize, visit: &mut dyn FnMut(Line)) {
-        let parent = Some(*last);
-        let inner_margin = format!("{margin}{}", if self.children.is_empty() { "   " } else { ":  " });
-        for (siblings, margin, is_inner) in
-            [(&self.inner, inner_margin.as_str(), true), (&self.children, margin, false)]
-        {
+    fn visit_below(&self, margin: &mut String, last: &mut usize, visit: &mut dyn FnMut(Line)) {
+        let (parent, own_width) = (Some(*last), margin.len());
+        let inner_indent = if self.children.is_empty() { "   " } else { ":  " };
+        for (siblings, indent, is_inner) in [(&self.inner, inner_indent, true), (&self.children, "", false)] {
             for (position, node) in siblings.iter().enumerate() {
                 let (branch, trunk) =
                     if position + 1 == siblings.len() { ("+- ", "   ") } else { (":- ", ":  ") };
                 *last += 1;
-                visit(Line { margin: &format!("{margin}{branch}"), text: &node.line, parent, is_inner });
-                with_stack(|| node.visit_below(&format!("{margin}{trunk}"), last, visit));
+                margin.extend([indent, branch]);
+                visit(Line { margin, text: &node.line, parent, is_inner });
+                margin.replace_range(own_width + indent.len().., trunk);
+                with_stack(|| node.visit_below(margin, last, visit));
+                margin.truncate(own_width);
             }
         }
     }

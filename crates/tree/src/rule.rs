@@ -27,6 +27,11 @@ pub trait Phase {
         false
     }
 
+    /// Refuses a tree that has grown too large to go on with. Called after each change.
+    fn admit(&self, _tree: &Self::Tree) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
     /// Checks the invariants that every rule must keep. Called after each change, in debug builds only.
     fn validate(&self, _rule: &str, _before: &Self::Tree, _after: &Self::Tree) -> Result<(), Self::Error> {
         Ok(())
@@ -91,6 +96,7 @@ impl<'a, P: Phase> Batch<'a, P> {
                     }
                     continue;
                 }
+                phase.admit(&after)?;
                 if cfg!(debug_assertions) {
                     phase.validate(rule.name(), &tree, &after)?;
                 }

@@ -13,6 +13,7 @@ mod data_type;
 mod decimal;
 mod error;
 mod interval;
+pub mod limits;
 mod schema_json;
 pub mod settings;
 pub mod text;

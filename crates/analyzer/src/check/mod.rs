@@ -17,6 +17,9 @@ use catalyst_types::{Error, Result, bail};
 use crate::Analyzer;
 
 pub(crate) fn check_analysis(plan: &Plan, analyzer: &Analyzer) -> Result<()> {
+    if plan.is_finished() {
+        return Ok(());
+    }
     let inputs = plan.children().into_iter().chain(plan.subqueries().map(Plan::of));
     with_stack(|| inputs.into_iter().try_for_each(|input| check_analysis(input, analyzer)))?;
     let checks = [

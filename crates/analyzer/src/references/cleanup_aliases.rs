@@ -16,29 +16,23 @@ pub(crate) struct CleanupAliases;
 
 impl Rule<Analyzer> for CleanupAliases {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
-        let trim =
-            |expr: &Expr| expr.transform_down(Pattern::Alias, |inner| Some(inner.without_alias().clone()));
-        Ok(plan.transform_up_with_subqueries(Pattern::Alias, |operator| {
-            if let PlanKind::Aggregate { grouping, list, child } = operator.kind() {
-                let (grouping, list) = (
-                    grouping.iter().map(trim).collect(),
-                    list.iter().map(|item| item.map_children(trim)).collect(),
-                );
-                return Some(operator.replaced_by(PlanKind::Aggregate {
-                    grouping,
-                    list,
-                    child: child.clone(),
-                }));
-            }
-            let defines_columns =
-                operator.is_select_list() || matches!(operator.kind(), PlanKind::Window { .. });
-            Some(
-                operator.map_expressions(
-                    |expr| if defines_columns { expr.map_children(trim) } else { trim(expr) },
-                ),
-            )
-        }))
+        Ok(cleaned(plan))
     }
+}
+
+fn cleaned(plan: &Plan) -> Plan {
+    if plan.is_finished() || !plan.contains(Pattern::Alias | Pattern::Subquery) {
+        return plan.clone();
+    }
+    let operator = plan.map_children(cleaned).map_subqueries(cleaned);
+    let trim = |expr: &Expr| expr.transform_down(Pattern::Alias, |inner| Some(inner.without_alias().clone()));
+    if let PlanKind::Aggregate { grouping, list, child } = operator.kind() {
+        let (grouping, list) =
+            (grouping.iter().map(trim).collect(), list.iter().map(|item| item.map_children(trim)).collect());
+        return operator.replaced_by(PlanKind::Aggregate { grouping, list, child: child.clone() });
+    }
+    let defines_columns = operator.is_select_list() || matches!(operator.kind(), PlanKind::Window { .. });
+    operator.map_expressions(|expr| if defines_columns { expr.map_children(trim) } else { trim(expr) })
 }
 
 #[cfg(test)]

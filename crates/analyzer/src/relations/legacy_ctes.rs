@@ -8,6 +8,7 @@
 //! ```
 
 use catalyst_expressions::Name;
+use catalyst_logical::limits::check_extent;
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{Error, Result, bail};
@@ -40,12 +41,15 @@ pub(super) fn paste_definitions(plan: &Plan) -> Result<Plan> {
 }
 
 fn paste(plan: &Plan, definitions: &[(&Name, Plan)]) -> Result<Plan> {
-    plan.try_transform_up(Pattern::UnresolvedRelation | Pattern::Subquery, |node| match node.kind() {
+    let pasted = plan.try_transform_up(Pattern::UnresolvedRelation | Pattern::Subquery, |node| match node
+        .kind()
+    {
         PlanKind::UnresolvedRelation(parts) if parts.len() == 1 => {
             Ok(definitions.iter().find(|(name, _)| same_name(name, &parts[0])).map(|(_, body)| body.clone()))
         }
         _ => node.try_map_subqueries(|inner| paste_definitions(&paste(inner, definitions)?)).map(Some),
-    })
+    })?;
+    check_extent(pasted.extent()).map(|()| pasted)
 }
 
 /// Fails if a name has changed its meaning since then: if a subquery or a definition starts by defining one of the

@@ -24,7 +24,7 @@ pub(crate) use resolve_relations::ResolveRelations;
 pub(crate) use resolve_sql_on_file::ResolveSQLOnFile;
 pub(crate) use resolve_subquery_column_aliases::ResolveSubqueryColumnAliases;
 pub(crate) use resolve_union::ResolveUnion;
-pub(crate) use resolve_with_cte::ResolveWithCTE;
+pub(crate) use resolve_with_cte::{ResolveWithCTE, resolved_definition, with_columns_of};
 pub(crate) use table_functions::resolve_table_function;
 
 pub(crate) use apply_limit_all::ApplyLimitAll;

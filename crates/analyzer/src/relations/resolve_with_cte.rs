@@ -21,17 +21,7 @@ impl Rule<Analyzer> for ResolveWithCTE {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::Cte | Pattern::UnionLoop, |node| match node.kind() {
             PlanKind::WithCte { definitions, .. } => {
-                let resolved: HashMap<u64, &Plan> =
-                    definitions.iter().filter_map(resolved_definition).collect();
-                Ok(Some(fill_in(node, &|id, unlimited| {
-                    let definition = resolved.get(&id)?;
-                    Some(PlanKind::CteRelationRef {
-                        id,
-                        output: Some(definition.output().to_vec()),
-                        max_rows: definition.max_rows(),
-                        unlimited,
-                    })
-                })))
+                Ok(Some(with_columns_of(&definitions.iter().filter_map(resolved_definition).collect(), node)))
             }
             PlanKind::UnionLoop { anchor, .. } if anchor.is_resolved() => {
                 resolve_loop(node, analyzer.dialect).map(Some)
@@ -39,6 +29,15 @@ impl Rule<Analyzer> for ResolveWithCTE {
             _ => Ok(None),
         })
     }
+}
+
+/// `plan`, in which each reference to one of `definitions` has its columns.
+pub(crate) fn with_columns_of(definitions: &HashMap<u64, Plan>, plan: &Plan) -> Plan {
+    fill_in(plan, &|id, unlimited| {
+        let definition = definitions.get(&id)?;
+        let (output, max_rows) = (Some(definition.output().to_vec()), definition.max_rows());
+        Some(PlanKind::CteRelationRef { id, output, max_rows, unlimited })
+    })
 }
 
 /// Replaces each unresolved reference for which `resolve` has something.
@@ -111,9 +110,9 @@ fn resolve_loop(node: &Plan, dialect: Dialect) -> Result<Plan> {
     Ok(node.replaced_by(kind))
 }
 
-fn resolved_definition(definition: &Plan) -> Option<(u64, &Plan)> {
+pub(crate) fn resolved_definition(definition: &Plan) -> Option<(u64, Plan)> {
     match definition.kind() {
-        PlanKind::CteRelationDef { id, child, .. } if child.is_resolved() => Some((*id, child)),
+        PlanKind::CteRelationDef { id, child, .. } if child.is_resolved() => Some((*id, child.clone())),
         _ => None,
     }
 }

@@ -128,7 +128,7 @@ fn rename(from: &TableName, to: &TableName, cx: &CommandContext) -> Result<()> {
             }
         }
     }
-    edit.put_table(CatalogTable { name: to.clone(), ..table });
+    edit.put_table(CatalogTable { name: to.clone(), ..table })?;
     edit.remove_table(from);
     if moves { edit.commit_moving(&cx.stored(&old_place)?, &cx.stored(&new_place)?) } else { edit.commit() }
 }

@@ -3,7 +3,7 @@
 use catalyst_catalog::Warehouse;
 use catalyst_expressions::Expr;
 use catalyst_logical::command::CreateTable;
-use catalyst_logical::{CatalogTable, HiveFormat, Plan, Storage, TableName, TableType};
+use catalyst_logical::{CatalogTable, Plan, Storage, TableName, TableType};
 use catalyst_types::settings::DEFAULT_DATA_SOURCE;
 use catalyst_types::{DataType, Field, Result, ambient, bail};
 
@@ -13,6 +13,7 @@ use super::layout::{check_buckets_and_clustering, partition_columns_last};
 use super::table_write::{Replaces, TableWrite};
 use super::{CommandContext, position_of};
 use crate::sources::table_format;
+use crate::sources::with_hive_options;
 
 pub(super) fn run(command: &CreateTable, cx: &CommandContext) -> Result<()> {
     let name = cx.table_name(&command.name)?;
@@ -44,7 +45,7 @@ pub(super) fn run(command: &CreateTable, cx: &CommandContext) -> Result<()> {
         directory.create_directory()?;
     }
     if written.iter().all(String::is_empty) {
-        edit.put_table(table.clone());
+        edit.put_table(table.clone())?;
     }
     write.commit(&written, Replaces::Nothing, edit, table.clone(), cx)
 }
@@ -75,11 +76,7 @@ fn described(command: &CreateTable, name: &TableName, cx: &CommandContext) -> Re
     let mut table = CatalogTable {
         name: name.clone(),
         table_type,
-        storage: if Storage::is_hive_provider(&provider) {
-            storage.or_format(HiveFormat::TEXT)
-        } else {
-            storage
-        },
+        storage: if Storage::is_hive_provider(&provider) { with_hive_options(storage)? } else { storage },
         provider: Some(provider),
         properties: command.properties.clone(),
         owner: cx.user()?,

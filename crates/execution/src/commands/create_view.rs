@@ -189,7 +189,7 @@ fn store(command: &CreateView, cx: &CommandContext) -> Result<()> {
         properties: command.properties.clone(),
         owner,
         ..view
-    });
+    })?;
     edit.commit()
 }
 

@@ -58,7 +58,7 @@ impl CommandContext<'_> {
     ) -> Result<()> {
         let (mut edit, mut table) = self.edit_table(name)?;
         change(&mut table)?;
-        edit.put_table(table);
+        edit.put_table(table)?;
         edit.commit()
     }
 }
@@ -80,7 +80,7 @@ impl Edit<'_> {
     }
 
     /// Adds or replaces a table or a view.
-    pub fn put_table(&mut self, mut table: CatalogTable) {
+    pub fn put_table(&mut self, mut table: CatalogTable) -> Result<()> {
         self.has_changes = true;
         let usual = self.cx.warehouse().usual_location(&table.name);
         let is_managed = table.is_managed();
@@ -88,9 +88,17 @@ impl Edit<'_> {
         match &mut self.store {
             Store::Draft(draft) => draft.set_table(&table.name.clone(), Some(table)),
             Store::Files { directory, transaction } => {
-                transaction.write(&table_file(directory, &table.name), encode(&table))
+                let text = encode(&table);
+                // Each level of a type takes up to three of JSON, of which a reader takes only so many.
+                if serde_json::from_str::<serde_json::Value>(&text).is_err() {
+                    let message =
+                        format!("The types of {} are nested too deeply for the catalog.", table.name);
+                    return Err(catalyst_types::Error::new("TYPE_TOO_COMPLEX", message));
+                }
+                transaction.write(&table_file(directory, &table.name), text)
             }
         }
+        Ok(())
     }
 
     /// Forgets a table or a view, and keeps its files.

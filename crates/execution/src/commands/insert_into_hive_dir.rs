@@ -17,7 +17,7 @@ use catalyst_types::Result;
 
 use super::CommandContext;
 use super::publish::{failed_inserting, require_location};
-use crate::sources::hive_description;
+use crate::sources::{hive_description, with_hive_options};
 use crate::write_files;
 
 pub(super) fn run(command: &InsertIntoHiveDirCommand, query: &SparkPlan, cx: &CommandContext) -> Result<()> {
@@ -28,13 +28,13 @@ pub(super) fn run(command: &InsertIntoHiveDirCommand, query: &SparkPlan, cx: &Co
     let table = CatalogTable::new(
         name,
         TableType::View,
-        command.storage.clone(),
+        with_hive_options(command.storage.clone())?,
         command.output_schema(query.output()),
     );
     let mut description = hive_description(&table);
 
     // `serialization.lib` is the statement's serde, or else LazySimpleSerDe.
-    description.serde = command.storage.serde.as_deref().unwrap_or(HiveFormat::TEXT.serde).into();
+    description.serde = table.storage.serde.as_deref().unwrap_or(HiveFormat::TEXT.serde).into();
 
     // The session's Hadoop and Hive settings choose the rest, such as the compression.
     let format = hive_format(&description, cx.conf)?;

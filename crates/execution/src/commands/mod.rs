@@ -36,11 +36,16 @@ pub use context::CommandContext;
 pub use workspace::Workspace;
 
 use crate::job::check_cancelled;
+use crate::schedule::with_worker_stack;
 
 /// Runs the command at the root of `plan`, and gives the rows that it answers with. Most answer with none.
 ///
 /// `SET`, `RESET` and `EXPLAIN` are about the session itself, which runs them.
 pub fn run_command(plan: &SparkPlan, cx: &CommandContext) -> Result<Vec<Row>> {
+    with_worker_stack(|| run(plan, cx))
+}
+
+fn run(plan: &SparkPlan, cx: &CommandContext) -> Result<Vec<Row>> {
     use SparkPlanKind::{DataWritingCommand, ExecutedCommand};
     check_cancelled()?;
     let only_declares = matches!(plan.kind(), ExecutedCommand(command) if command.can_be_drafted());

@@ -118,7 +118,7 @@ pub(super) fn drop(
     }
     deleted.retain(|directory| !is_in_use(directory, &after));
     deleted.iter().try_for_each(|directory| edit.delete_directory(directory))?;
-    edit.put_table(after);
+    edit.put_table(after)?;
     edit.commit()?;
     deleted.iter().filter(|_| !cx.is_draft()).for_each(remove_emptied_parents);
     Ok(())
@@ -156,7 +156,7 @@ pub(super) fn rename(
     let partitions = Arc::make_mut(&mut table.partitions);
     let partition = partitions.remove(&old).unwrap_or_default();
     partitions.insert(new, Partition { location: (!moves).then(|| old_place.clone()), ..partition });
-    edit.put_table(table);
+    edit.put_table(table)?;
     if !moves || cx.is_draft() {
         return edit.commit();
     }

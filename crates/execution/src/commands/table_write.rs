@@ -119,7 +119,7 @@ impl<'a> TableWrite<'a> {
         let stagings = self.stagings.into_inner().unwrap_or_else(PoisonError::into_inner);
         after.revision += u64::from(has_places_elsewhere);
         if after != table {
-            edit.put_table(after);
+            edit.put_table(after)?;
         }
         edit.commit_with(stagings.into_iter().map(|(_, staging)| staging).collect())
     }

@@ -11,6 +11,6 @@ mod stream;
 
 pub use fold::{Order, fold, fold_runs};
 pub use morsel::{Batches, Morsel, Operator, chain, expected_rows, one_batch};
-pub use pool::Threads;
+pub use pool::{Threads, with_worker_stack};
 pub use sample::sampled_rows;
 pub use stream::{Consumer, stream};

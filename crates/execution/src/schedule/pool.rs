@@ -14,6 +14,14 @@ use crate::profile::waiting;
 /// Below this many rows, waking other threads costs more than it saves. Tests use threads sooner.
 const ROWS_WORTH_SHARING: u64 = if cfg!(test) { 200 } else { 20_000 };
 
+/// Arrow and the readers of files recurse over nested types, and do not ask for more stack as they go.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Runs `work` with a stack about as large as a worker's, whichever thread calls.
+pub fn with_worker_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, work)
+}
+
 /// Where a job runs.
 #[derive(Clone, Copy)]
 pub enum Threads {
@@ -30,7 +38,13 @@ impl Threads {
         if rows < ROWS_WORTH_SHARING {
             return Threads::Caller;
         }
-        let start = || ThreadPoolBuilder::new().thread_name(|index| format!("catalyst-{index}")).build().ok();
+        let start = || {
+            ThreadPoolBuilder::new()
+                .stack_size(STACK_BYTES)
+                .thread_name(|index| format!("catalyst-{index}"))
+                .build()
+                .ok()
+        };
         POOL.get_or_init(start).as_ref().map_or(Threads::Caller, Threads::Pool)
     }
 

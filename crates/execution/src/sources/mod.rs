@@ -1,6 +1,7 @@
 //! Finds the files of a data source or a table, and the reader and writer for them.
 
 mod discovery;
+mod hive_options;
 mod partition_index;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use catalyst_formats::{FileFormat, TableDescription, data_source, hive_format};
 use catalyst_logical::{CatalogTable, FileSource, HiveFormat};
 use catalyst_types::{Field, Result, Schema, SqlConf};
 pub(crate) use discovery::Discovery;
+pub(crate) use hive_options::with_hive_options;
 pub(crate) use partition_index::{Origin, PartitionFiles, PartitionIndex};
 
 /// The format of a data source's files.

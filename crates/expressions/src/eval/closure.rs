@@ -12,7 +12,8 @@ use arrow_array::{Array, ArrayRef, UInt32Array, new_empty_array};
 use arrow_select::concat::concat;
 use arrow_select::take::take;
 use catalyst_tree::{Pattern, TreeNode};
-use catalyst_types::columnar::{array_of, arrow_type, rename_fields, value_at};
+use catalyst_types::columnar::{array_of, arrow_type, bytes_in, rename_fields, value_at};
+use catalyst_types::limits::check_length;
 use catalyst_types::{BATCH_ROWS, Batch, DataType, Dialect, Error, Result, Row, Value};
 use indexmap::IndexSet;
 use smallvec::SmallVec;
@@ -172,12 +173,15 @@ impl Invocation<'_> {
             .map(|(column, of)| rename_fields(column, of))
             .collect();
         // A batch of arrays holds many batches of elements. One at a time stays in the cache.
+        let mut bytes = 0;
         let compute = |start: usize| {
             let rows = BATCH_ROWS.min(owners.len() - start);
             let own = parameters.iter().map(|column| Ok(column.slice(start, rows)));
             let captured =
                 self.captured.iter().map(|column| Ok(take(column, &owners.slice(start, rows), None)?));
-            evaluator.evaluate(&Batch::new(own.chain(captured).collect::<Result<_>>()?, rows))
+            let part = evaluator.evaluate(&Batch::new(own.chain(captured).collect::<Result<_>>()?, rows))?;
+            bytes += bytes_in(&part);
+            check_length(bytes).map(|()| part)
         };
         match &(0..owners.len()).step_by(BATCH_ROWS).map(compute).collect::<Result<Vec<_>>>()?[..] {
             [] => Ok(new_empty_array(&arrow_type(closure.body.data_type()))),

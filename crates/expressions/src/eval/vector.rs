@@ -6,13 +6,19 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array};
 use arrow_buffer::{BooleanBuffer, NullBuffer};
 use catalyst_tree::{TreeNode, with_stack};
-use catalyst_types::columnar::{array_of, rename_fields, value_at};
+use catalyst_types::columnar::{array_of, bytes_in, rename_fields, value_at};
+use catalyst_types::limits::{MOST_BYTES, check_length};
 use catalyst_types::{BATCH_ROWS, Batch, DataType, Error, Result, Span, Value};
 
 use super::closure;
 use crate::kernel::{Kernel, Selection, choose};
 use crate::operators::{is_computed, present};
 use crate::{Attribute, Expr, ExprKind};
+
+/// A constant is repeated anew for a batch of fewer rows. A query can have thousands of constants and few rows.
+const ROWS_WORTH_KEEPING: usize = BATCH_ROWS / 32;
+/// The most bytes in a column that is computed in parts.
+const MOST_COLUMN_BYTES: usize = 4 * MOST_BYTES;
 
 /// Computes an expression for a whole batch. One evaluator can serve many threads.
 pub struct Evaluator {
@@ -50,7 +56,21 @@ impl Evaluator {
 
     /// The expression's value for each row.
     pub fn evaluate(&self, batch: &Batch) -> Result<ArrayRef> {
-        self.run(batch, &Selection::all(batch.rows))
+        match self.run(batch, &Selection::all(batch.rows)) {
+            Err(error) if error.is_about_size() && batch.rows > 1 => self.evaluate_halves(batch, error),
+            outcome => outcome,
+        }
+    }
+
+    /// A kernel limits the size of all that it makes, so large values are made a few rows at a time.
+    fn evaluate_halves(&self, batch: &Batch, too_large: Error) -> Result<ArrayRef> {
+        let half = batch.rows / 2;
+        let first = self.evaluate(&batch.slice(0, half))?;
+        let second = self.evaluate(&batch.slice(half, batch.rows - half))?;
+        if bytes_in(&first) + bytes_in(&second) > MOST_COLUMN_BYTES {
+            return Err(too_large);
+        }
+        Ok(arrow_select::concat::concat(&[&first, &second])?)
     }
 
     /// The rows for which a condition is true: neither false nor NULL.
@@ -126,14 +146,14 @@ impl Evaluator {
     fn run(&self, batch: &Batch, rows: &Selection) -> Result<ArrayRef> {
         with_stack(|| match &self.step {
             Step::Column(ordinal) => Ok(batch.columns[*ordinal].clone()),
-            Step::Constant(value, _) if rows.len > BATCH_ROWS || rows.len <= 1 => {
-                self.repeat(value, rows.len)
-            }
-            Step::Constant(value, column) => {
-                if column.get().is_none() {
-                    let _ = column.set(self.repeat(value, BATCH_ROWS)?);
+            Step::Constant(value, kept) => {
+                if kept.get().is_none() && (ROWS_WORTH_KEEPING..=BATCH_ROWS).contains(&rows.len) {
+                    _ = kept.set(self.repeat(value, BATCH_ROWS).or_else(|_| self.repeat(value, rows.len))?);
                 }
-                Ok(column.wait().slice(0, rows.len))
+                match kept.get().filter(|column| column.len() >= rows.len) {
+                    Some(column) => Ok(column.slice(0, rows.len)),
+                    None => self.repeat(value, rows.len),
+                }
             }
             Step::Call(kernel, args, span) => {
                 let mut columns = Vec::with_capacity(args.len());
@@ -162,6 +182,10 @@ impl Evaluator {
     }
 
     fn repeat(&self, value: &Value, rows: usize) -> Result<ArrayRef> {
+        // The copies of a string share its bytes.
+        if self.data_type.is_nested() && rows > 1 {
+            check_length(value.bytes() * rows)?;
+        }
         Ok(arrow_select::take::take(
             &array_of(&[value], &self.data_type),
             &UInt32Array::from(vec![0; rows]),

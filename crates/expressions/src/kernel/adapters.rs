@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, BinaryViewArray, LargeBinaryArray, LargeStringArray, StringViewArray};
 use arrow_buffer::{BooleanBufferBuilder, NullBuffer, OffsetBuffer};
 use catalyst_types::columnar::value_at;
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Error, Result, Value};
 
 use super::{Arguments, Kernel, Native, Outcome, Selection};
@@ -95,7 +96,9 @@ impl<A: Arguments, R: Outcome<Value = ()>, F: Fn(A::Values<'_>, &mut Vec<u8>) ->
 {
     fn call(&self, args: &[Value]) -> Result<Value> {
         let mut out = Vec::new();
-        Ok(match (self.body)(A::from_row(args), &mut out).into_result()? {
+        let written = (self.body)(A::from_row(args), &mut out).into_result()?;
+        check_length(out.len())?;
+        Ok(match written {
             None => Value::Null,
             Some(()) if self.is_string => str::from_utf8(&out).map_err(not_text)?.into(),
             Some(()) => out.as_slice().into(),
@@ -111,6 +114,7 @@ impl<A: Arguments, R: Outcome<Value = ()>, F: Fn(A::Values<'_>, &mut Vec<u8>) ->
         rows.try_for_each(|row| {
             out.clear();
             if (self.body)(A::at(columns, row), &mut out).into_result()?.is_some() {
+                check_length(bytes.len() + out.len())?;
                 bytes.extend_from_slice(&out);
                 lengths[row] = out.len();
             } else {
@@ -175,8 +179,12 @@ impl Selection {
         data_type: &DataType,
         mut compute: impl FnMut(usize) -> Result<Value>,
     ) -> Result<ArrayRef> {
-        let mut values = vec![Value::Null; self.len];
-        self.try_for_each(|row| compute(row).map(|value| values[row] = value))?;
+        let (mut values, mut bytes) = (vec![Value::Null; self.len], 0);
+        self.try_for_each(|row| {
+            values[row] = compute(row)?;
+            bytes += values[row].bytes();
+            check_length(bytes)
+        })?;
         Ok(Value::into_array(values, None, data_type))
     }
 }

@@ -8,6 +8,7 @@ use catalyst_types::DataType;
 use super::container::{Blocks, read_count, read_length};
 use super::shape::{Row, Shape};
 use crate::damage::invalid;
+use crate::format::BATCH_BYTES;
 use crate::input::{read_array, take};
 use crate::varint::read_signed;
 
@@ -46,7 +47,11 @@ impl Decoder {
         columns: &mut [(usize, Builder)],
         most: usize,
     ) -> io::Result<usize> {
+        let mut bytes = 0;
         for count in 0..most {
+            if bytes > BATCH_BYTES {
+                return Ok(count);
+            }
             while self.rows_left == 0 {
                 if self.at < self.block.len() {
                     return Err(invalid("a block has more bytes than its rows"));
@@ -55,6 +60,7 @@ impl Decoder {
                 self.allowance = Allowance(block.len() as u64 + MOST_EMPTY_VALUES);
                 (self.rows_left, self.block, self.at) = (self.allowance.spend(rows)?, block, 0);
             }
+            let (start, allowed) = (self.at, self.allowance.0);
             let mut values = Values { bytes: &self.block[self.at..], allowance: &mut self.allowance };
             let mut wanted = columns.iter_mut().peekable();
             for (position, shape) in row.shapes.iter().enumerate() {
@@ -62,6 +68,7 @@ impl Decoder {
                     .read(shape, wanted.next_if(|(root, _)| *root == position).map(|(_, column)| column))?;
             }
             (self.at, self.rows_left) = (self.block.len() - values.bytes.len(), self.rows_left - 1);
+            bytes += self.at - start + (allowed - self.allowance.0) as usize;
         }
         Ok(most)
     }

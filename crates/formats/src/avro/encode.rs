@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use catalyst_records::{Cells, Column};
 use catalyst_storage::{OutputFile, Staging};
-use catalyst_types::{Batch, Result, Schema, TimeZone, text};
+use catalyst_types::{Batch, Result, Schema, TimeZone, bail, text};
 
 use super::Avro;
 use super::container::{Codec, Header, write_bytes};
+use super::shape::Row;
 use crate::FileWriter;
 use crate::calendar::{to_julian_day, to_legacy_instant};
 use crate::error::write_error;
@@ -38,11 +39,13 @@ impl Avro {
         schema: &Schema,
     ) -> Result<Box<dyn FileWriter>> {
         let hive_zone = self.is_hive.then(TimeZone::system);
+        let described = self.describe(schema).to_string();
+        // Each level of a type takes several of JSON, of which a reader takes only so many.
+        if Row::parse(&described).is_err() {
+            bail!("TYPE_TOO_COMPLEX", "Avro files cannot hold types that are nested as deeply as these.");
+        }
         // Spark looks at the calendar only of files that name its version.
-        let mut properties = vec![
-            ("avro.schema", self.describe(schema).to_string()),
-            ("org.apache.spark.version", "4.3.0".into()),
-        ];
+        let mut properties = vec![("avro.schema", described), ("org.apache.spark.version", "4.3.0".into())];
         if let Some(zone) = hive_zone {
             properties.push(("org.apache.spark.legacyDateTime", String::new()));
             properties.push(("org.apache.spark.timeZone", zone.to_string()));

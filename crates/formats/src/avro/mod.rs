@@ -26,8 +26,9 @@ use crate::selection::Selection;
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 /// Options and properties that are not built, each with the value that asks for nothing.
-const UNBUILT: [(&str, Option<&str>); 7] = [
+const UNBUILT: [(&str, Option<&str>); 8] = [
     ("avro.schema.literal", None),
+    ("avro.schema.retriever", None),
     ("avro.schema.url", None),
     ("avroSchema", None),
     ("avroSchemaUrl", None),

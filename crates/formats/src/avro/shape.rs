@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use catalyst_types::limits::MOST_LEVELS;
 use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema};
 use serde_json::Value as Json;
 
-use crate::format::{MOST_LEVELS, SPARK_TYPE, annotated_type};
+use crate::format::{SPARK_TYPE, annotated_type};
 
 /// A type can be used again by its name, so a short schema can stand for a huge one.
 const MOST_PARTS: usize = 100_000;

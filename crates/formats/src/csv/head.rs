@@ -27,6 +27,9 @@ impl Csv {
             self.check_for_doubts(file, &mut lines, declared.map(<[_]>::len))?;
         }
         let Some(record) = self.next_record(&mut lines, &mut fields)? else { return Ok(None) };
+        if fields.count() > Fields::MOST {
+            return Err(lines.error(format!("it has more than the limit of {} fields.", Fields::MOST)));
+        }
         let cell = |index| self.codec.value(&fields, record, index).filter(|_| self.has_header);
         let cells: Vec<_> = (0..fields.count()).map(cell).collect();
         let names = column_names(&cells);

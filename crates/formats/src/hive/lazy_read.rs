@@ -78,7 +78,7 @@ impl LazyReader {
                 _ => self.push(column, field.map(|field| &line[field]), 1),
             }
         }
-        rows.keep();
+        rows.keep(line);
     }
 
     #[inline]

@@ -121,7 +121,7 @@ impl OpenCsv {
                     nulled.add(field.is_none_or(|field| !field.is_empty()).into());
                 }
             }
-            rows.keep();
+            rows.keep(lines.bytes());
             Ok(true)
         })
     }

@@ -46,6 +46,11 @@ impl Json {
         if text.trim_ascii().is_empty() {
             return Ok(Record::Rows(Vec::new()));
         }
+        // Each value takes far more memory than its shortest text, which compresses to almost nothing.
+        let most = lines.most_bytes() / 8;
+        if text.len() > most && memchr::memchr3_iter(b',', b':', b'[', text.as_bytes()).count() > most {
+            return Err(lines.error(format!("the record has more than the limit of {most} values.")));
+        }
         let (offset, problem) = match document.parse(text, self.codec.grammar) {
             Err(offset) if self.multi_line => (offset, "this is not valid JSON"),
             Err(offset) => {

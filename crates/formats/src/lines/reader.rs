@@ -134,7 +134,7 @@ impl Lines {
         (self.base, self.next, self.record) =
             (self.base + done as u64, self.next - done, 0..self.record.len());
         self.filled -= done;
-        let most = most_bytes(&self.file);
+        let most = self.most_bytes();
         if self.filled > most {
             return Err(read_error(
                 &self.file,
@@ -152,6 +152,11 @@ impl Lines {
             }
         }
         Ok(())
+    }
+
+    /// How long a record may be.
+    pub fn most_bytes(&self) -> usize {
+        most_bytes(&self.file)
     }
 
     /// The whole lines that come next, about `bytes` of them, with their endings. The cursor stays.

@@ -6,7 +6,7 @@ use catalyst_types::{BATCH_ROWS, Batch, DataType, Field, Result, Schema, text};
 
 use super::Lines;
 use crate::Batches;
-use crate::format::batches;
+use crate::format::{BATCH_BYTES, batches};
 
 /// How many values a column has room for at first. Many files are far smaller than a batch.
 const FIRST_CAPACITY: usize = 1024;
@@ -46,6 +46,8 @@ pub(crate) struct Rows {
     /// The wanted columns, each with its position in the table.
     pub columns: Vec<(usize, Builder)>,
     kept: Vec<bool>,
+    /// The length of their records.
+    bytes: usize,
 }
 
 impl Rows {
@@ -75,8 +77,8 @@ impl Rows {
                 let columns = projection
                     .iter()
                     .map(|&index| (index, Builder::new(&schema[index].data_type, FIRST_CAPACITY)));
-                let mut rows = Rows { columns: columns.collect(), kept: Vec::new() };
-                while more && rows.kept.len() < BATCH_ROWS {
+                let mut rows = Rows { columns: columns.collect(), kept: Vec::new(), bytes: 0 };
+                while more && rows.kept.len() < BATCH_ROWS && rows.bytes < BATCH_BYTES {
                     more = parse(&mut input, &mut rows)?;
                 }
                 if rows.kept.contains(&true) {
@@ -95,12 +97,14 @@ impl Rows {
                 if problem.is_some() { column.push_bytes(lines.bytes()) } else { column.push_null() }
             }
         }
+        self.bytes += lines.bytes().len();
         self.kept.push(problem.is_none() || policy.mode != Mode::DropMalformed);
         problem.map_or(Ok(()), |problem| lines.tolerate(policy.mode, 0, problem))
     }
 
-    /// Ends a row whose columns have all been filled.
-    pub fn keep(&mut self) {
+    /// Ends a row whose columns have all been filled from `record`.
+    pub fn keep(&mut self, record: &[u8]) {
+        self.bytes += record.len();
         self.kept.push(true);
     }
 

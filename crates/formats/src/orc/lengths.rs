@@ -1,4 +1,4 @@
-//! Adds up a stream of lengths, to learn how many items the decoder would make room for.
+//! Adds up a stream of lengths, to learn how much the decoder would make room for.
 //!
 //! Integers come in *runs*, of which ORC has two versions. Its specification describes each kind.
 
@@ -11,21 +11,25 @@ use crate::varint::{read_signed, read_unsigned};
 /// The widths in bits that version 2 can name, after the first 24.
 const WIDE: [u64; 8] = [26, 28, 30, 32, 40, 48, 56, 64];
 
-pub(super) fn sum_lengths(mut bytes: &[u8], is_version_2: bool) -> io::Result<u64> {
-    let mut sum = Sum(0);
+pub(super) fn sum_lengths(mut bytes: &[u8], is_version_2: bool) -> io::Result<Sum> {
+    let mut sum = Sum::default();
     while !bytes.is_empty() {
         if is_version_2 { sum.add_run_2(&mut bytes)? } else { sum.add_run_1(&mut bytes)? }
     }
-    Ok(sum.0)
+    Ok(sum)
 }
 
-struct Sum(u64);
+#[derive(Default)]
+pub(super) struct Sum {
+    pub total: u64,
+    pub longest: u32,
+}
 
 impl Sum {
     fn add(&mut self, length: impl Into<i128>) -> io::Result<()> {
         let length =
             u32::try_from(length.into()).map_err(|_| invalid("an array has an impossible length"))?;
-        self.0 = self.0.saturating_add(length.into());
+        (self.total, self.longest) = (self.total.saturating_add(length.into()), self.longest.max(length));
         Ok(())
     }
 
@@ -120,7 +124,7 @@ mod tests {
             (&patched, true, 1_006_050 + (2040..=2190).step_by(10).sum::<u64>()),
             (&[0xc6, 0x09, 0x02, 0x02, 0x22, 0x42, 0x42, 0x46], true, 129),
         ] {
-            assert_eq!(sum_lengths(bytes, is_version_2).unwrap(), sum);
+            assert_eq!(sum_lengths(bytes, is_version_2).unwrap().total, sum);
         }
     }
 }

@@ -23,7 +23,7 @@ use std::sync::Arc;
 use catalyst_records::Options;
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::settings::{ORC_COMPRESSION, ORC_MERGE_SCHEMA};
-use catalyst_types::{BATCH_ROWS, DataType, Error, Result, Schema, SqlConf};
+use catalyst_types::{DataType, Error, Result, Schema, SqlConf};
 
 use self::chunks::Chunks;
 pub(crate) use self::tail::Tail;
@@ -100,7 +100,7 @@ impl FileFormat for Orc {
         let mut stripe = decoding("ORC", &file, || tail.open_stripe(&input, index, &selection.roots))?;
         let mut rows_left = tail.rows_in(index);
         Ok(batches(move || {
-            let rows = rows_left.min(BATCH_ROWS as u64) as usize;
+            let rows = rows_left.min(stripe.batch_rows as u64) as usize;
             if rows == 0 {
                 return Ok(None);
             }

@@ -24,7 +24,7 @@ use super::restore::Restorer;
 use super::tail::{MOST_FOOTER_BYTES, Tail};
 use super::timestamps::Clock;
 use super::types::decoded_type;
-use crate::damage::invalid;
+use crate::damage::{Allowance, invalid};
 use crate::input::{Input, take};
 
 /// The best that runs can do is 130 bytes of NULL flags in two.
@@ -37,6 +37,8 @@ pub(super) struct StripeReader {
     /// The number of each wanted column's type.
     ids: Vec<usize>,
     clock: Clock,
+    /// How many rows it gives at a time.
+    pub batch_rows: usize,
 }
 
 impl Tail {
@@ -61,11 +63,11 @@ impl Tail {
         };
         let clock = Clock::new(writer, self.is_julian);
         if ids.is_empty() {
-            return Ok(StripeReader { decoder: None, ids, clock });
+            return Ok(StripeReader { decoder: None, ids, clock, batch_rows: BATCH_ROWS });
         }
 
         let mut bytes = self.wanted_streams(input, stripe, &mut footer, &ids)?;
-        self.check_streams(&bytes, &footer, &ids)?;
+        let batch_rows = self.check_streams(&bytes, &footer, &ids)?;
         let data_length = bytes.len() as u64;
         self.chunks.compress(&footer.encode_to_vec(), &mut bytes)?;
         let checked = StripeInformation {
@@ -81,8 +83,8 @@ impl Tail {
         let schema = Arc::new(ArrowSchema::new(fields.collect::<Vec<_>>()));
         let decoder = StripeMetadata::try_from(&checked)
             .and_then(|checked| Stripe::new(&mut Bytes::from(bytes), &self.metadata, &wanted, &checked))
-            .and_then(|stripe| NaiveStripeDecoder::new(stripe, schema, BATCH_ROWS));
-        Ok(StripeReader { decoder: Some(decoder.map_err(invalid)?), ids, clock })
+            .and_then(|stripe| NaiveStripeDecoder::new(stripe, schema, batch_rows));
+        Ok(StripeReader { decoder: Some(decoder.map_err(invalid)?), ids, clock, batch_rows })
     }
 
     /// The streams of the columns `ids`, end to end. `footer` is left with only those.
@@ -107,19 +109,26 @@ impl Tail {
         Ok(bytes)
     }
 
-    fn check_streams(&self, mut bytes: &[u8], footer: &StripeFooter, ids: &[usize]) -> io::Result<()> {
+    /// Gives how many rows a batch may have. Each gets its own copy of an entry of a dictionary, however long.
+    fn check_streams(&self, mut bytes: &[u8], footer: &StripeFooter, ids: &[usize]) -> io::Result<usize> {
         let encoding = |id: usize| footer.columns.get(id).ok_or_else(|| invalid("a column has no encoding"));
         let (mut plain_bytes, mut items) = (vec![0; self.types.0.len()], vec![0u64; self.types.0.len()]);
+        let (mut allowance, mut row_bytes) = (Allowance::of(self.most_stripe_bytes), 1);
         for stream in &footer.streams {
             let (id, packed) = (stream.column() as usize, take(&mut bytes, stream.length())?);
-            if self.counts_items(stream) {
+            let lengths = || {
                 let is_version_2 =
                     matches!(encoding(id)?.kind(), Encoding::DirectV2 | Encoding::DictionaryV2);
-                items[id] = sum_lengths(&self.chunks.decompress(packed, self.most_bytes)?, is_version_2)?;
+                sum_lengths(&self.chunks.decompress(packed, self.most_bytes)?, is_version_2)
+            };
+            if self.counts_items(stream) {
+                items[id] = lengths()?.total;
+            } else if stream.kind() == StreamKind::Length && encoding(id)?.dictionary_size() > 0 {
+                row_bytes += lengths()?.longest as usize;
             }
             self.chunks.for_each(packed, |chunk| {
                 plain_bytes[id] += chunk.len() as u64;
-                Ok(())
+                allowance.spend(chunk.len() as u64)
             })?;
         }
         for id in ids.iter().flat_map(|id| self.types.subtree(*id)) {
@@ -128,8 +137,9 @@ impl Tail {
             if claimed > room.min(MOST_ITEMS) {
                 return Err(invalid(format!("a column claims {claimed} values, which it cannot hold")));
             }
+            allowance.spend(claimed)?;
         }
-        Ok(())
+        Ok((self.most_bytes / row_bytes).clamp(1, BATCH_ROWS))
     }
 
     /// Whether a stream has the lengths of arrays or maps.

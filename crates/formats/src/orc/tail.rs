@@ -14,7 +14,7 @@ use prost::Message;
 use super::chunks::Chunks;
 use super::types::Types;
 use crate::calendar::Calendar;
-use crate::damage::{decoding, invalid, most_bytes};
+use crate::damage::{decoding, invalid, most_bytes, most_bytes_at_once};
 use crate::input::Input;
 
 pub(super) const MAGIC: &str = "ORC";
@@ -32,6 +32,8 @@ pub(crate) struct Tail {
     pub(super) is_julian: bool,
     /// The most bytes that a stream of lengths may decompress to.
     pub(super) most_bytes: usize,
+    /// The most that the columns which are read of a stripe may.
+    pub(super) most_stripe_bytes: u64,
     /// The types and the compression, as the decoder wants them.
     pub(super) metadata: FileMetadata,
 }
@@ -76,7 +78,15 @@ impl Tail {
         let mut checked = Vec::new();
         write_tail(&Footer { types: types.0.clone(), ..Footer::default() }, chunks, &mut checked)?;
         let metadata = read_metadata(&mut Bytes::from(checked)).map_err(invalid)?;
-        Ok(Tail { chunks, types, stripes: footer.stripes, is_julian, most_bytes: most_bytes(file), metadata })
+        Ok(Tail {
+            chunks,
+            types,
+            stripes: footer.stripes,
+            is_julian,
+            most_bytes: most_bytes(file),
+            most_stripe_bytes: most_bytes_at_once(file),
+            metadata,
+        })
     }
 
     pub(crate) fn rows_in(&self, stripe: usize) -> u64 {

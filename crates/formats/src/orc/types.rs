@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use arrow_schema::{DataType as Arrow, Field as ArrowField};
 use catalyst_types::columnar::arrow_type;
+use catalyst_types::limits::MOST_LEVELS;
 use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema};
 use orc_rust::proto::r#type::Kind;
 use orc_rust::proto::{StringPair, Type};
 
 use crate::damage::invalid;
-use crate::format::{MOST_LEVELS, SPARK_TYPE, annotated_type};
+use crate::format::{SPARK_TYPE, annotated_type};
 
 /// The types of one file. The first is a struct of its columns.
 #[derive(Debug)]
@@ -82,7 +83,7 @@ impl Types {
 
     /// Gives the number after those of a sound type and its parts.
     fn check(&self, id: usize, level: usize) -> Option<usize> {
-        let stored = self.0.get(id).filter(|_| level <= MOST_LEVELS)?;
+        let stored = self.0.get(id).filter(|_| level <= MOST_LEVELS + 1)?;
         let parts = match Kind::try_from(stored.kind.unwrap_or(0)).ok()? {
             Kind::List => 1,
             Kind::Map => 2,

@@ -1,24 +1,21 @@
 //! What a Parquet file says about itself.
 
 use std::fmt::Display;
-use std::io::{BufReader, Read};
 use std::sync::Arc;
 
 use arrow_schema::{DataType as Arrow, FieldRef, Fields, Schema as ArrowSchema, TimeUnit};
-use bytes::Bytes;
-use catalyst_storage::{DataFile, InputFile};
+use catalyst_storage::DataFile;
 use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema, text};
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
 use parquet::basic::Type as Physical;
 use parquet::errors::ParquetError;
 use parquet::file::FOOTER_SIZE;
 use parquet::file::metadata::{FooterTail, ParquetMetaData, ParquetMetaDataReader};
-use parquet::file::reader::{ChunkReader, Length};
 
 use super::{Parquet, SPARK_SCHEMA, outline};
 use crate::calendar::{Calendar, spark_mode};
 use crate::damage::decoding;
-use crate::error::storage_error;
+use crate::input::Input;
 
 /// A parsed footer, which all splits of its file share.
 #[derive(Debug)]
@@ -29,12 +26,12 @@ pub(crate) struct Footer {
 
 impl Footer {
     pub(super) fn read(file: &DataFile, options: &Parquet) -> Result<Footer> {
-        let source = Source::open(file)?;
+        let input = Input::open(file)?;
         let metadata = decode(file, || {
             // Like Spark, go by Parquet's own types, and not by the Arrow schema that a writer may have
             // added.
             let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-            let plain = ArrowReaderMetadata::try_new(Arc::new(source.metadata()?), options)?;
+            let plain = ArrowReaderMetadata::try_new(Arc::new(read_metadata(&input, file.size)?), options)?;
             let mut leaves = plain.parquet_schema().columns().iter().map(|column| column.physical_type());
             let fields: Fields =
                 plain.schema().fields().iter().map(|field| preferred(field, &mut leaves)).collect();
@@ -140,50 +137,15 @@ pub(super) fn decode<T, E: Display>(file: &DataFile, run: impl FnOnce() -> Resul
     decoding("Parquet", file, run)
 }
 
-/// A file as the decoder wants it.
-pub(super) struct Source {
-    input: InputFile,
-    size: u64,
-}
-
-impl Source {
-    pub fn open(file: &DataFile) -> Result<Source> {
-        Ok(Source { input: InputFile::open(&file.location).map_err(storage_error)?, size: file.size })
+/// A file ends with its footer, the length of that, and four letters.
+fn read_metadata(input: &Input, size: u64) -> Result<ParquetMetaData, ParquetError> {
+    let end = size.saturating_sub(FOOTER_SIZE as u64);
+    let tail = FooterTail::try_from(&*input.bytes_at(end, FOOTER_SIZE as u64)?)?;
+    if tail.is_encrypted_footer() {
+        return Err(ParquetError::NYI("it is encrypted".into()));
     }
-
-    /// A file ends with its footer, the length of that, and four letters.
-    fn metadata(&self) -> Result<ParquetMetaData, ParquetError> {
-        let end = self.size.saturating_sub(FOOTER_SIZE as u64);
-        let tail = FooterTail::try_from(&*self.get_bytes(end, FOOTER_SIZE)?)?;
-        if tail.is_encrypted_footer() {
-            return Err(ParquetError::NYI("it is encrypted".into()));
-        }
-        let footer =
-            self.get_bytes(end.wrapping_sub(tail.metadata_length() as u64), tail.metadata_length())?;
-        outline::check(&footer)?;
-        ParquetMetaDataReader::decode_metadata(&footer)
-    }
-}
-
-impl Length for Source {
-    fn len(&self) -> u64 {
-        self.size
-    }
-}
-
-impl ChunkReader for Source {
-    type T = BufReader<InputFile>;
-
-    fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {
-        Ok(BufReader::with_capacity(1024, self.input.at(start)))
-    }
-
-    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes, ParquetError> {
-        if length as u64 > self.size.saturating_sub(start) {
-            return Err(ParquetError::EOF(format!("{length} bytes at {start} lie past the end")));
-        }
-        let mut bytes = vec![0; length];
-        self.input.at(start).read_exact(&mut bytes)?;
-        Ok(bytes.into())
-    }
+    let length = tail.metadata_length() as u64;
+    let footer = input.bytes_at(end.wrapping_sub(length), length)?;
+    outline::check(&footer)?;
+    ParquetMetaDataReader::decode_metadata(&footer)
 }

@@ -7,6 +7,7 @@ mod footer;
 mod hybrid;
 mod outline;
 mod read;
+mod source;
 mod write;
 
 use std::sync::Arc;
@@ -27,6 +28,12 @@ use crate::{Batches, FileFormat, FileWriter, RowTests, Split};
 /// A large row group is read in several splits of at least this many rows, so that threads can share it.
 const SPLIT_ROWS: u64 = 1 << 18;
 const MOST_SPLITS: u64 = 256;
+const UNBUILT: [(&str, Option<&str>); 4] = [
+    ("parquet.column.index.access", Some("false")),
+    ("parquet.crypto.factory.class", None),
+    ("parquet.encryption.column.keys", None),
+    ("parquet.encryption.footer.key", None),
+];
 /// The key in a footer under which Spark keeps its own schema.
 const SPARK_SCHEMA: &str = "org.apache.spark.sql.parquet.row.metadata";
 
@@ -41,6 +48,7 @@ pub(crate) struct Parquet {
 
 impl Parquet {
     pub fn new(options: &Options, conf: &SqlConf) -> Result<Parquet> {
+        options.refuse(&UNBUILT)?;
         let default = conf.get(&PARQUET_COMPRESSION);
         let codec = options.get("compression").or(options.get("parquet.compression")).unwrap_or(&default);
         Ok(Parquet {

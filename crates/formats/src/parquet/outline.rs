@@ -1,15 +1,16 @@
-//! Checks the start of a footer before the `parquet` crate decodes it.
+//! Reads the start of a footer, and the header of a page, before the `parquet` crate does.
 //!
 //! That crate sets memory aside for as many row groups and fields as a footer claims, and recurses for each level of
 //! its types. Either can end the process, and no error comes of that.
 //!
-//! A footer is a Thrift struct in the *compact protocol*: each field is a byte with its number and its kind, and then
+//! Each is a Thrift struct in the *compact protocol*: each field is a byte with its number and its kind, and then
 //! its value.
 
 use std::io;
 
+use catalyst_types::limits::MOST_LEVELS;
+
 use crate::damage::invalid;
-use crate::format::MOST_LEVELS;
 use crate::input::{read_array, take};
 use crate::varint::{read_signed, read_unsigned};
 
@@ -50,6 +51,46 @@ fn check_schema(bytes: &mut &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// What a page says of its own size.
+#[derive(Default)]
+pub(super) struct PageHeader {
+    pub plain_bytes: u64,
+    /// The CRC-32 of the bytes as they are stored.
+    pub checksum: Option<u32>,
+    pub values: u64,
+    pub is_dictionary: bool,
+    /// How many bytes at its start are not compressed.
+    pub level_bytes: u64,
+}
+
+impl PageHeader {
+    /// The numbers here are those of the fields in the format's `parquet.thrift`.
+    pub fn parse(mut header: &[u8]) -> io::Result<PageHeader> {
+        let (bytes, mut number, mut page) = (&mut header, 0, PageHeader::default());
+        let integer = |bytes: &mut &[u8]| read_signed(bytes).map(|value| u64::from(value as u32));
+        while let Some(kind) = next_field(bytes, &mut number)? {
+            match number {
+                2 => page.plain_bytes = integer(bytes)?,
+                4 => page.checksum = Some(integer(bytes)? as u32),
+                // The details of a data page, of a dictionary, or of a data page of version 2.
+                5 | 7 | 8 => {
+                    page.is_dictionary |= number == 7;
+                    let mut detail = 0;
+                    while let Some(kind) = next_field(bytes, &mut detail)? {
+                        match (number, detail) {
+                            (_, 1) => page.values = page.values.max(integer(bytes)?),
+                            (8, 5 | 6) => page.level_bytes += integer(bytes)?,
+                            _ => skip(bytes, kind, 0)?,
+                        }
+                    }
+                }
+                _ => skip(bytes, kind, 0)?,
+            }
+        }
+        if bytes.is_empty() { Ok(page) } else { Err(invalid("pages overlap")) }
+    }
+}
+
 /// Moves `number` on to that of a struct's next field, and gives its kind.
 fn next_field(bytes: &mut &[u8], number: &mut i64) -> io::Result<Option<u8>> {
     let [header] = read_array(bytes)?;
@@ -85,7 +126,7 @@ fn skip(bytes: &mut &[u8], kind: u8, level: usize) -> io::Result<()> {
                 skip(bytes, kind, level + 1)?;
             }
         }
-        _ => return Err(invalid("its footer does not start as one does")),
+        _ => return Err(invalid("a footer or a header has a field of an unknown kind")),
     }
     Ok(())
 }

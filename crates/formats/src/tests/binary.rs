@@ -6,10 +6,10 @@ use super::*;
 
 const NAMED: [&str; 3] = ["parquet", "orc", "avro"];
 
-fn with_each_codec(split_bytes: &str, check: impl Fn(Table)) {
+pub(super) fn with_each_codec(split_bytes: &str, check: impl Fn(Table)) {
     let split = ("spark.sql.files.maxPartitionBytes", split_bytes);
     for (name, codecs) in [
-        ("parquet", "none snappy"),
+        ("parquet", "none snappy gzip zstd lz4 lz4_raw brotli"),
         ("orc", "none zlib snappy lz4 zstd"),
         ("avro", "uncompressed deflate snappy bzip2 zstandard"),
     ] {
@@ -62,31 +62,6 @@ fn every_row_of_many_blocks_is_read_once() {
     with_each_codec("20000", |table| {
         table.write(&schema, &rows).unwrap();
         assert!(table.read(&schema).unwrap() == rows, "{:?}", table.format);
-    });
-}
-
-#[test]
-fn a_damaged_file_is_named_and_never_panics() {
-    let schema = columns([DataType::String, DataType::array(Int, true)]);
-    let rows = vec![vec!["some longer text".into(), Value::Array([1.into(), Value::Null].into())]; 9];
-    with_each_codec("1m", |table| {
-        let bytes = table.write(&schema, &rows).unwrap();
-        let file = table.files().remove(0).location;
-        let read = |bytes: &[u8]| {
-            std::fs::write(file.as_path(), bytes).unwrap();
-            let rows = table.read(&schema);
-            rows.inspect_err(|error| assert!(error.message().contains(&file.to_string()), "{error}"))
-        };
-        for position in 0..bytes.len() {
-            // A file that ends between two records is whole, as far as anyone can tell.
-            let cut = read(&bytes[..position.max(1)]);
-            assert!(cut.is_err() || cut.is_ok_and(|cut| cut.len() < rows.len() && rows.starts_with(&cut)));
-            for change in [0x55, 0xff] {
-                let mut damaged = bytes.clone();
-                damaged[position] ^= change;
-                _ = read(&damaged);
-            }
-        }
     });
 }
 

@@ -1,10 +1,13 @@
 //! Tests through real files. Expected bytes and rows are Spark's, unless a test says otherwise.
 
 mod binary;
+mod bombs;
 mod csv;
+mod damage;
 mod garbage;
 mod hive;
 mod json;
+mod options;
 mod parquet;
 mod round_trip;
 

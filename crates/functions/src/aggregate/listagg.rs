@@ -10,7 +10,8 @@ use arrow_array::{ArrayRef, StructArray};
 use catalyst_expressions::{
     Binding, Body, Expr, Form, Function, Input, Nulls, OrderedCall, Shown, SortOrder,
 };
-use catalyst_types::{DataType, Dialect, Error, Field, Result, Value, bail};
+use catalyst_types::limits::check_length;
+use catalyst_types::{DataType, Dialect, Field, Result, Value, bail};
 
 use super::fold::Fold;
 use crate::coerce::as_string;
@@ -164,9 +165,7 @@ impl Fold for Join {
         rows.sort_by(|a, b| self.compare(&a[1..], &b[1..]));
         let (pieces, delimiter) =
             (Vec::from_iter(rows.iter().map(|row| bytes(&row[0]))), bytes(&self.delimiter));
-        if pieces.iter().map(|piece| piece.len() + delimiter.len()).sum::<usize>() > i32::MAX as usize {
-            return Err(Error::not_implemented("a result of `listagg` that is longer than 2 GB"));
-        }
+        check_length(pieces.iter().map(|piece| piece.len() + delimiter.len()).sum())?;
         let joined = pieces.join(delimiter);
         Ok(rows.first().map(|row| match row[0] {
             Value::Binary(_) => joined.as_slice().into(),

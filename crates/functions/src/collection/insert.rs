@@ -4,10 +4,11 @@ use std::iter::repeat_n;
 
 use catalyst_expressions::kernel::Arguments;
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, lit};
+use catalyst_types::limits::check_elements;
 use catalyst_types::{DataType, Dialect, Result, Switch, bail};
 
 use super::element::element_type;
-use super::lists::{Lists, NOTHING, Picks, check_size, pooled};
+use super::lists::{Lists, NOTHING, Picks, pooled};
 use super::typing::{TIGHTEST, check_element, widen_element, widen_with, widened_index};
 use crate::columnar::Columnar;
 use crate::describe::*;
@@ -67,7 +68,7 @@ fn bind(call: &Binding) -> Bound {
                 position => len + position + i64::from(!is_legacy),
             };
             let (gap_before, gap_after) = ((index - len).max(0) as usize, (-index).max(0) as usize);
-            check_size(out.len() + gap_before + gap_after)?;
+            check_elements(out.len() + gap_before + gap_after)?;
             let cut = old.start + index.clamp(0, len) as usize;
             out.extend((old.start..cut).chain(repeat_n(NOTHING, gap_before)));
             out.push(starts[1] + row);

@@ -13,7 +13,8 @@ use arrow_array::{Array, ArrayRef, UInt32Array, new_empty_array, new_null_array}
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use catalyst_expressions::kernel::{Native, Outcome, Selection};
 use catalyst_types::columnar::{arrow_type, list_array, rename_fields};
-use catalyst_types::{DataType, Result, bail};
+use catalyst_types::limits::check_elements;
+use catalyst_types::{DataType, Result};
 
 /// A column of arrays, taken apart.
 pub(crate) struct Lists {
@@ -154,7 +155,7 @@ impl<T> Picks<T> {
                 Some(()) => (lengths[row], valid[row]) = (picked.len() - start, true),
                 None => picked.truncate(start),
             }
-            check_size(picked.len())
+            check_elements(picked.len())
         })?;
         let nulls = valid.contains(&false).then(|| nulls_unless(rows.len, |row| valid[row]));
         Ok(Picks { offsets: OffsetBuffer::from_lengths(lengths), picked, nulls })
@@ -171,17 +172,4 @@ impl Picks {
     pub fn lists(&self, elements: &ArrayRef) -> Result<Lists> {
         Ok(Lists { offsets: self.offsets.clone(), elements: take(elements, &self.picked)? })
     }
-}
-
-/// Refuses to make more elements than fill 2 GB as `BIGINT`s, which is the most that Spark's rows hold. A batch
-/// that fails is halved, so in the end this limits each array.
-pub(super) fn check_size(elements: usize) -> Result<()> {
-    const MOST: usize = 1 << 28;
-    if elements > MOST {
-        bail!(
-            "COLLECTION_SIZE_LIMIT_EXCEEDED.PARAMETER",
-            "The result would have {elements} elements, but an array holds at most {MOST}."
-        );
-    }
-    Ok(())
 }

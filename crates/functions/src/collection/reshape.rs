@@ -4,10 +4,12 @@ use arrow_array::{Array, ArrayRef};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use catalyst_expressions::kernel::{Arguments, Selection};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls};
+use catalyst_types::columnar::bytes_in;
+use catalyst_types::limits::{check_elements, check_length};
 use catalyst_types::{DataType, Result, bail};
 
 use super::element::element_type;
-use super::lists::{Lists, Picks, check_size};
+use super::lists::{Lists, Picks};
 use super::typing::{NULL_IF_ELEMENT_MAY_BE, as_array, no_casts, with_typed_nulls};
 use crate::coerce::as_int;
 use crate::columnar::Columnar;
@@ -120,10 +122,13 @@ static ARRAY_REPEAT: Function = Function::new(
 .doc("An array of one value, so many times.", "array_repeat('ha', 2)", r#"["ha","ha"]"#);
 
 fn repeat_each(args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
-    let counts = i32::columns(&args[1..]);
+    let (counts, mut bytes) = (i32::columns(&args[1..]), 0);
+    let is_small = args[0].data_type().is_primitive();
     let picks = Picks::choose(&rows.without_nulls(&args[1..]), |row, out| {
-        let total = out.len() + counts[row].max(0) as usize;
-        check_size(total).map(|()| out.resize(total, row))
+        let count = counts[row].max(0) as usize;
+        check_elements(out.len() + count)?;
+        bytes += if is_small { 0 } else { count * bytes_in(&args[0].slice(row, 1)) };
+        check_length(bytes).map(|()| out.resize(out.len() + count, row))
     })?;
     picks.column(&args[0])
 }

@@ -10,10 +10,11 @@ use catalyst_expressions::kernel::{Arguments, Native};
 use catalyst_expressions::widening::widest;
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, with_integer_type};
 use catalyst_types::columnar::{list_array, value_at};
+use catalyst_types::limits::check_elements;
 use catalyst_types::time::{CalendarInterval, CivilDate, MICROS_PER_DAY, split_day};
 use catalyst_types::{DataType, Dialect, Result, TimeZone, Value, bail};
 
-use super::lists::{Picks, check_size};
+use super::lists::Picks;
 use super::typing::NULL_IF_ARGUMENT_IS;
 use crate::coerce::widened;
 use crate::columnar::Columnar;
@@ -185,7 +186,7 @@ fn count(
     if stride.partial_cmp(&0.0) != Some(stop.cmp(&start)) {
         bail!("INVALID_PARAMETER_VALUE", "The step of a sequence must lead from its start towards its stop.");
     }
-    check_size(out.len().saturating_add((start.abs_diff(stop) as f64 / stride.abs()) as usize))?;
+    check_elements(out.len().saturating_add((start.abs_diff(stop) as f64 / stride.abs()) as usize))?;
     let has_not_passed = |element: &i64| element.cmp(&stop) != stop.cmp(&start);
     out.extend(once(start).chain((1..).map_while(after)).take_while(has_not_passed));
     Ok(())

@@ -5,6 +5,7 @@ use catalyst_expressions::{Binding, Body, CodegenFallback, Expr, Form, Function,
 use catalyst_records::json::{Document, JsonCodec, JsonReader, Kind, Medium, Node};
 use catalyst_records::{Builder, Column, Policy};
 use catalyst_tree::join;
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Result, bail};
 
 use super::kernels::{close_record, fields_to_read, fill, parsing, tolerate};
@@ -150,11 +151,12 @@ fn bind_writer(call: &Binding) -> Bound {
     let input = call.input(0).clone();
     Columnar::STRICT.kernel(call, move |args, rows| {
         let (values, mut out) = (Column::new(&args[0], &input), Vec::new());
+        let mut bytes = 0;
         fill(&DataType::String, &rows.without_nulls(args), |texts, row| {
             out.clear();
             codec.write(&mut out, &values, row);
-            texts.push_bytes(&out);
-            Ok(())
+            bytes += out.len();
+            check_length(bytes).map(|()| texts.push_bytes(&out))
         })
     })
 }

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use catalyst_expressions::kernel::Bytes;
 use catalyst_expressions::{Body, Function};
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Error, Result};
 use data_encoding::Encoding;
 
-use super::check_length;
 use super::method::{invocation, method, standing_for};
 use crate::describe::*;
 use crate::registry::Family;

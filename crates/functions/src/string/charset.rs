@@ -2,11 +2,12 @@
 
 use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Binding, Function, Nulls, Shown};
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Dialect, Error, Result, Switch, bail};
 use encoding_rs::Encoding;
 
+use super::characters;
 use super::method::{invocation, method, standing_for};
-use super::{characters, check_length};
 use crate::describe::*;
 use crate::registry::Family;
 

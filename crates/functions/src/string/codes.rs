@@ -5,8 +5,9 @@ use std::io::Write;
 use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Body, Function, Input, Nulls};
 use catalyst_types::DataType;
+use catalyst_types::limits::check_length;
 
-use super::{characters, check_length};
+use super::characters;
 use crate::describe::*;
 use crate::registry::Family;
 

@@ -4,9 +4,10 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use catalyst_expressions::kernel::{Arguments, Bytes, Selection};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, widening};
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Result, Switch, Value};
 
-use super::{UNDECLARED_PROPAGATION, as_strings, check_length, strings_unless_all_binary, write_rows};
+use super::{UNDECLARED_PROPAGATION, as_strings, strings_unless_all_binary, write_rows};
 use crate::coerce::{as_string, cast_all, cast_to};
 use crate::collection::element::element_type;
 use crate::collection::reshape::concat_arrays;

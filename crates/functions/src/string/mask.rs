@@ -56,9 +56,9 @@ fn bind(call: &Binding) -> Bound {
             return Ok(new_null_array(&arrow_schema::DataType::Utf8View, rows.len));
         };
         write_rows(&rows.without_nulls(&args[..1]), |row, out| {
-            out.extend(
-                texts.value(row).chars().map(|next| stand_ins[category(next) as usize].unwrap_or(next)),
-            )
+            for next in texts.value(row).chars() {
+                out.push_str(stand_ins[category(next) as usize].unwrap_or(next).encode_utf8(&mut [0; 4]));
+            }
         })
     })
 }

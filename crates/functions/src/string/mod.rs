@@ -32,7 +32,7 @@ mod trim;
 mod utf8;
 
 use catalyst_expressions::{Body, Expr, Function, Nulls};
-use catalyst_types::{DataType, Dialect, Error, Result, bail};
+use catalyst_types::{DataType, Dialect, Error, Result};
 pub(crate) use java_regex::JavaRegex;
 pub(crate) use output::write_rows;
 
@@ -93,12 +93,4 @@ const fn with_bad_format(name: &'static str, check: fn(&[Expr]) -> Result<DataTy
         check,
         Body::Scalar(|_| Err(Error::internal("A call with a bad format was run."))),
     )
-}
-
-/// Refuses a result that is too long for one value, before any memory is spent on it.
-fn check_length(bytes: usize) -> Result<()> {
-    if bytes >= i32::MAX as usize {
-        bail!("ARITHMETIC_OVERFLOW", "The result would take {bytes} bytes, but a value holds under 2 GB.");
-    }
-    Ok(())
 }

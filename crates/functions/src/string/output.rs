@@ -9,22 +9,40 @@ use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use catalyst_expressions::kernel::{Arguments, Selection};
 use catalyst_expressions::{Binding, Kernel};
 use catalyst_types::columnar::list_array;
-use catalyst_types::{Error, Result, Value};
+use catalyst_types::limits::{MOST_BYTES, check_elements, check_length};
+use catalyst_types::{Result, Value};
 
-use super::check_length;
 use crate::describe::Bound;
 
 /// A column of what `write` appends for each selected row. The other rows are NULL.
-pub(crate) fn write_rows(rows: &Selection, mut write: impl FnMut(usize, &mut String)) -> Result<ArrayRef> {
-    let (mut builder, mut out) = (StringViewBuilder::with_capacity(rows.len), String::new());
+pub(crate) fn write_rows(rows: &Selection, mut write: impl FnMut(usize, &mut Written)) -> Result<ArrayRef> {
+    let (mut builder, mut out) = (StringViewBuilder::with_capacity(rows.len), Written::default());
     rows.try_for_each(|row| {
         skip_to(row, &mut builder);
-        out.clear();
+        out.row.clear();
         write(row, &mut out);
-        check_length(out.len()).map(|()| builder.append_value(&out))
+        check_length(out.bytes).map(|()| builder.append_value(&out.row))
     })?;
     skip_to(rows.len, &mut builder);
     Ok(Arc::new(builder.finish()))
+}
+
+/// Where a body writes a string. Past the limit it only counts, and the column then fails.
+#[derive(Default)]
+pub(crate) struct Written {
+    row: String,
+    /// In all rows so far.
+    bytes: usize,
+}
+
+impl Written {
+    #[inline]
+    pub fn push_str(&mut self, piece: &str) {
+        self.bytes += piece.len();
+        if self.bytes <= MOST_BYTES {
+            self.row.push_str(piece);
+        }
+    }
 }
 
 #[inline]
@@ -42,6 +60,8 @@ impl Pieces {
     #[inline]
     pub fn push(&mut self, piece: &str) {
         match self {
+            // One piece too many is enough to fail.
+            _ if check_elements(self.len()).is_err() => {}
             Pieces::Row(values) => values.push(piece.into()),
             Pieces::Column(builder) => builder.append_value(piece),
         }
@@ -87,6 +107,7 @@ impl<A: Arguments, F: Fn(A::Values<'_>, &mut Pieces) -> Result<()> + Send + Sync
     fn call(&self, args: &[Value]) -> Result<Value> {
         let mut pieces = Pieces::Row(Vec::new());
         (self.body)(A::from_row(args), &mut pieces)?;
+        check_elements(pieces.len())?;
         let Pieces::Row(mut values) = pieces else { unreachable!("a body only pushes") };
         Ok(if self.gives_array { Value::Array(values.into()) } else { values.pop().unwrap_or(Value::Null) })
     }
@@ -109,10 +130,7 @@ impl<A: Arguments, F: Fn(A::Values<'_>, &mut Pieces) -> Result<()> + Send + Sync
             lengths[row] = pieces.len() - before;
             (valid.len()..row).for_each(|_| valid.append_null());
             valid.append_non_null();
-            match i32::try_from(pieces.len()) {
-                Ok(_) => Ok(()),
-                Err(_) => Err(Error::new("COLLECTION_SIZE_LIMIT_EXCEEDED", "There are too many pieces.")),
-            }
+            check_elements(pieces.len())
         })?;
         (valid.len()..rows.len).for_each(|_| valid.append_null());
         Ok(list_array(OffsetBuffer::from_lengths(lengths), pieces.finish(), valid.finish()))

@@ -2,10 +2,11 @@
 
 use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, lit};
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Dialect, Result};
 
 use super::method::{method, standing_for, with_own_name};
-use super::{characters, check_length, is_binary};
+use super::{characters, is_binary};
 use crate::collection::reshape::reverse_arrays;
 use crate::describe::*;
 use crate::registry::Family;

@@ -2,11 +2,12 @@
 
 use catalyst_expressions::kernel::Text;
 use catalyst_expressions::{Body, Expr, Function, lit};
+use catalyst_types::limits::{MOST_BYTES, check_length};
 use catalyst_types::{DataType, Error, Result, Value, bail};
 
+use super::JavaRegex;
 use super::characters::split_after;
 use super::java_regex::Search;
-use super::{JavaRegex, check_length};
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
 use crate::registry::Family;
@@ -60,9 +61,10 @@ fn replace(regex: &JavaRegex, text: &str, replacement: &str, out: &mut Vec<u8>) 
 }
 
 /// Appends a replacement, in which `$1` and `${name}` are groups and `\` escapes. `None` if it is malformed.
+/// It stops early once `out` is too long.
 fn expand(replacement: &str, regex: &JavaRegex, found: &Search, out: &mut Vec<u8>) -> Option<()> {
     let mut rest = replacement.as_bytes();
-    while let Some(byte) = rest.split_off_first() {
+    while let Some(byte) = rest.split_off_first().filter(|_| out.len() <= MOST_BYTES) {
         match byte {
             b'\\' => out.push(*rest.split_off_first()?),
             b'$' => out.extend_from_slice(found.group(read_group(&mut rest, regex)?).as_bytes()),

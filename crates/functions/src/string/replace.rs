@@ -2,13 +2,14 @@
 
 use catalyst_expressions::kernel::{Bytes, Text};
 use catalyst_expressions::{Binding, Body, Expr, Function, Nulls, lit};
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Result, Value};
 use hashbrown::HashMap;
 
+use super::characters;
 use super::method::{method, standing_for};
 use super::needle::Needle;
 use super::substring::{span, substring};
-use super::{characters, check_length};
 use crate::describe::*;
 use crate::registry::Family;
 

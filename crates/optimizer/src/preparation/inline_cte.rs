@@ -8,55 +8,73 @@
 //! WITH big AS (SELECT a FROM t WHERE a > 9) SELECT * FROM big x JOIN big y ON x.a = y.a
 //! ```
 
+use catalyst_logical::limits::check_size;
 use hashbrown::HashMap;
 
+use crate::columns::same_output;
 use crate::prelude::*;
 
 pub(crate) struct InlineCTE;
 
 impl Rule<Optimizer> for InlineCTE {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
-        Ok(Inliner { query: plan, definitions: HashMap::new(), optimizer }.inline(plan))
+        Inliner { query: plan, definitions: HashMap::new(), optimizer }.inline(plan, false)
     }
 }
 
 struct Inliner<'a> {
     query: &'a Plan,
-    /// Those that are to be copied.
-    definitions: HashMap<u64, Plan>,
+    /// Those that are to be copied, each with its size once those that it reads are.
+    definitions: HashMap<u64, (Plan, u32)>,
     optimizer: &'a Optimizer,
 }
 
 impl Inliner<'_> {
-    fn inline(&mut self, plan: &Plan) -> Plan {
-        match plan.kind() {
-            _ if !plan.contains(Pattern::Cte) => plan.clone(),
+    /// If `plan` is `in_copy`, all of it will get new ids afterwards, so the copies inside it need none yet.
+    fn inline(&mut self, plan: &Plan, in_copy: bool) -> Result<Plan> {
+        with_stack(|| match plan.kind() {
+            _ if !plan.contains(Pattern::Cte) => Ok(plan.clone()),
             PlanKind::WithCte { definitions, child } => {
                 for definition in definitions {
                     if let PlanKind::CteRelationDef { id, child, .. } = definition.kind() {
-                        self.define(*id, child);
+                        self.define(*id, child)?;
                     }
                 }
-                with_stack(|| self.inline(child))
+                check_size(self.size_once_inlined(child))?;
+                self.inline(child, in_copy)
             }
             PlanKind::CteRelationRef { id, unlimited, .. } => {
-                let Some(definition) = self.definitions.get(id).cloned() else { return plan.clone() };
-                let copy = in_place_of(plan, &with_stack(|| self.inline(&definition)));
-                if *unlimited { without_row_limit(&copy, *id) } else { copy }
+                let Some((body, _)) = self.definitions.get(id).cloned() else { return Ok(plan.clone()) };
+                let body = self.inline(&body, in_copy || !same_output(plan, &body))?;
+                let copy = if in_copy { renamed_for(plan, &body) } else { in_place_of(plan, &body) };
+                Ok(if *unlimited { without_row_limit(&copy, *id) } else { copy })
             }
-            _ => plan.map_children(|child| self.inline(child)).map_subqueries(|inner| self.inline(inner)),
-        }
+            _ => plan
+                .try_map_children(|child| self.inline(child, in_copy))?
+                .try_map_subqueries(|inner| self.inline(inner, in_copy)),
+        })
     }
 
-    fn define(&mut self, id: u64, body: &Plan) {
+    fn define(&mut self, id: u64, body: &Plan) -> Result<()> {
         // One that reads an outer row has other rows for each, so it cannot be computed once.
         let can_differ = body.contains(Pattern::Nondeterministic) && !body.contains(Pattern::OuterReference);
+        let size = self.size_once_inlined(body);
         if can_differ && self.is_read_twice(id) {
-            let body = with_stack(|| self.inline(body));
+            let body = check_size(size).and_then(|()| self.inline(body, false))?;
             self.optimizer.shared_ctes.borrow_mut().insert(id, body);
         } else {
-            self.definitions.insert(id, body.clone());
+            self.definitions.insert(id, (body.clone(), size));
         }
+        Ok(())
+    }
+
+    /// A chain of definitions that each read the last twice doubles with each, so this is asked before any is copied.
+    fn size_once_inlined(&self, plan: &Plan) -> u32 {
+        let copies = plan.nodes_with_subqueries().filter_map(|node| match node.kind() {
+            PlanKind::CteRelationRef { id, .. } => Some(self.definitions.get(id)?.1),
+            _ => None,
+        });
+        copies.fold(plan.extent().size, u32::saturating_add)
     }
 
     /// Whether `cte` has two references, or has one in a definition that is copied twice.
@@ -78,13 +96,21 @@ impl Inliner<'_> {
 
 /// The `body` of a definition, giving the columns of `reference`.
 pub(crate) fn in_place_of(reference: &Plan, body: &Plan) -> Plan {
-    if body.output().iter().map(|column| column.id).eq(reference.output().iter().map(|column| column.id)) {
+    if same_output(reference, body) {
         return body.clone();
     }
     // The projection hides the columns of a loop, which keep their ids as they do in Spark.
     let copy = body.transform_up_with_new_output(Pattern::Any, |node| {
         (!matches!(node.kind(), PlanKind::UnionLoop { .. })).then(|| node.with_fresh_ids())
     });
+    renamed_for(reference, &copy)
+}
+
+/// `copy`, under a projection that gives the columns of `reference`, unless it has those already.
+fn renamed_for(reference: &Plan, copy: &Plan) -> Plan {
+    if same_output(reference, copy) {
+        return copy.clone();
+    }
     let pairs = copy.output().iter().zip(reference.output());
     copy.project(pairs.map(|(own, used)| Expr::from(own).alias_with_id(used.name.clone(), used.id)).collect())
 }

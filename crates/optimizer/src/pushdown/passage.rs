@@ -53,6 +53,7 @@ impl Passage<'_> {
         };
         let readable = self.partition.as_ref().unwrap_or(self.input.output_set());
         below.attributes().all(|column| readable.contains(column) || other.contains(column))
+            && !self.keys.bloats(condition)
             && (!self.groups || keeps_groups_whole())
     }
 

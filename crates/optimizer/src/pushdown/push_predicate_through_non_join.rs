@@ -11,6 +11,9 @@ use super::passage::Passage;
 use crate::columns::Substitution;
 use crate::prelude::*;
 
+/// Each input of a union gets a copy of a condition. This is how many nodes the copies may have together.
+const MOST_COPIED: usize = 500_000;
+
 pub(crate) struct PushPredicateThroughNonJoin;
 
 impl Rule<Optimizer> for PushPredicateThroughNonJoin {
@@ -35,13 +38,16 @@ pub(super) fn push_through_non_join(node: &Plan) -> Option<Plan> {
         PlanKind::Project { list, child } if list.iter().all(Expr::is_deterministic) => {
             let aliases = Substitution::of_aliases(list);
             // The projection still computes its aliases, so a condition that moves computes them a second time.
-            let is_affordable =
-                |term: &Expr| !term.attributes().filter_map(|column| aliases.get(column)).any(is_expensive);
+            let is_affordable = |term: &Expr| {
+                !term.attributes().filter_map(|column| aliases.get(column)).any(is_expensive)
+                    && !aliases.bloats(term)
+            };
             let (passing, staying) = split(&is_affordable)?;
             Some(operator.with_child(child.filter(aliases.apply(&passing))).filter_all(staying))
         }
-        PlanKind::Union(_) => {
-            let (passing, staying) = split(&Expr::is_deterministic)?;
+        PlanKind::Union(inputs) => {
+            let is_affordable = |term: &Expr| term.extent().size as usize * inputs.len() <= MOST_COPIED;
+            let (passing, staying) = split(&|term| term.is_deterministic() && is_affordable(term))?;
             let filtered =
                 |input: &Plan| input.filter(Substitution::by_position(operator, input).apply(&passing));
             Some(operator.map_children(filtered).filter_all(staying))

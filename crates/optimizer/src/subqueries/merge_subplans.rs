@@ -7,6 +7,8 @@
 //! SELECT (SELECT min(x) FROM u WHERE y > 0), (SELECT max(x) FROM u WHERE y > 0)
 //! ```
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use catalyst_expressions::{ExprId, Subquery, SubqueryKind};
 use catalyst_functions::NAMED_STRUCT;
 use hashbrown::HashMap;
@@ -14,7 +16,7 @@ use hashbrown::HashMap;
 use super::{is_ungrouped, replace_subqueries};
 use crate::columns::standing_in;
 use crate::prelude::*;
-use crate::same_result::same_result;
+use crate::same_result::{Fingerprint, same_result};
 
 pub(crate) struct MergeSubplans;
 
@@ -75,6 +77,23 @@ fn can_be_subquery(plan: &Plan) -> bool {
 #[derive(Default)]
 struct Shared {
     plans: Vec<(Plan, bool)>,
+    /// The positions of those that have each [`Source`], so that a plan is not compared with all the others.
+    by_source: HashMap<Source, Vec<usize>>,
+}
+
+/// What any two plans that can be merged share: their first table, and the constants in their filters.
+#[derive(PartialEq, Eq, Hash)]
+struct Source(Option<Fingerprint>, u64);
+
+impl Source {
+    fn of(plan: &Plan) -> Source {
+        let filters = plan.nodes().filter(|node| matches!(node.kind(), PlanKind::Filter { .. }));
+        let constants =
+            filters.flat_map(Plan::expressions).flat_map(Expr::nodes).filter_map(Expr::as_literal);
+        let hashes = constants.map(|constant| BuildHasherDefault::<DefaultHasher>::new().hash_one(constant));
+        let table = plan.nodes().find(|node| node.children().is_empty());
+        Source(table.and_then(Fingerprint::of), hashes.fold(0, u64::wrapping_add))
+    }
 }
 
 /// Which of the shared plans does the work of some plan, and where each of its columns is.
@@ -86,7 +105,9 @@ struct Place {
 impl Shared {
     /// Merges `plan` into the first that can take it, or adds it to them.
     fn add(&mut self, plan: &Plan) -> Place {
-        for (index, (old, is_merged)) in self.plans.iter_mut().enumerate() {
+        let alike = self.by_source.entry(Source::of(plan)).or_default();
+        for &index in alike.iter() {
+            let (old, is_merged) = &mut self.plans[index];
             let Some(merged) = merge(plan, old).filter(|_| !plan.contains(Pattern::Nondeterministic)) else {
                 continue;
             };
@@ -100,6 +121,7 @@ impl Shared {
                 return Place { plan: index, columns };
             }
         }
+        alike.push(self.plans.len());
         self.plans.push((plan.clone(), false));
         Place { plan: self.plans.len() - 1, columns: (0..plan.output().len()).collect() }
     }

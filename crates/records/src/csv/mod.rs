@@ -32,7 +32,11 @@ impl CsvCodec {
     /// Reads Spark's options, and refuses those that are not built.
     pub fn new(options: &Options, dialect: Dialect) -> Result<CsvCodec> {
         let escape = options.get("escape").unwrap_or("\\");
-        options.refuse(&[("charToEscapeQuoteEscaping", Some(escape)), ("singleVariantColumn", None)])?;
+        options.refuse(&[
+            ("charToEscapeQuoteEscaping", Some(escape)),
+            ("columnPruning", Some("true")),
+            ("singleVariantColumn", None),
+        ])?;
         let trims = [options.flag("ignoreLeadingWhiteSpace")?, options.flag("ignoreTrailingWhiteSpace")?];
         Ok(CsvCodec {
             syntax: Syntax::new(options, trims.map(|trims| trims.unwrap_or(false)))?,

@@ -54,6 +54,9 @@ enum Place {
 }
 
 impl Fields {
+    /// Past this many, fields are not kept: a line of nothing but commas would take many times its length.
+    pub const MOST: usize = 100_000;
+
     /// How many fields there are, which is at least one.
     #[inline]
     pub fn count(&self) -> usize {
@@ -169,7 +172,9 @@ impl Syntax {
             } else {
                 Place::Bare(start..end)
             };
-            fields.places.push(place);
+            if fields.places.len() <= Fields::MOST {
+                fields.places.push(place);
+            }
             start = end + self.separator.len();
         }
     }

@@ -1,6 +1,7 @@
 //! Writes typed values as JSON.
 
 use catalyst_types::Schema;
+use catalyst_types::limits::MOST_BYTES;
 use catalyst_types::text::{render, write_integer};
 
 use super::{JsonCodec, Medium};
@@ -71,6 +72,10 @@ impl JsonCodec {
     #[inline]
     fn write_object<'a>(&self, out: &mut Vec<u8>, entries: impl Iterator<Item = Entry<'a>>, depth: usize) {
         let start = out.len();
+        // Each element of an array repeats the names. `to_json` refuses a text this long, so the rest is not wanted.
+        if start > MOST_BYTES && self.medium != Medium::File {
+            return;
+        }
         let write_entry = |out: &mut Vec<u8>, (key, values, row): Entry| {
             if self.is_pretty {
                 new_line(out, depth + 1);

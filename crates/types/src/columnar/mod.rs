@@ -8,6 +8,7 @@ mod convert;
 mod integers;
 mod layout;
 mod raw;
+mod size;
 mod wide;
 
 pub use batch::{BATCH_ROWS, Batch};
@@ -15,4 +16,5 @@ pub use convert::{array_of, value_at};
 pub use integers::as_integers;
 pub use layout::{arrow_type, list_array, map_array, rename_fields, struct_array};
 pub use raw::{load, primitive_array};
+pub use size::bytes_in;
 pub use wide::with_wide_instructions;

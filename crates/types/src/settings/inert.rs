@@ -1,8 +1,21 @@
 //! The settings that are accepted although nothing reads them, because they cannot change a result.
 
 /// Keys under these prefixes mean something to Spark SQL, Hive or Hadoop, so an unknown one is refused.
-const RESERVED: &[&str] =
-    &["spark.sql.", "spark.hive.", "catalyst.", "hive.", "mapred.", "mapreduce.", "fs.", "parquet."];
+const RESERVED: &[&str] = &[
+    "avro.",
+    "catalyst.",
+    "fs.",
+    "hive.",
+    "mapred.",
+    "mapreduce.",
+    "orc.",
+    "parquet.",
+    "spark.hive.",
+    "spark.redaction.",
+    "spark.sql.",
+    "spark.ssl.",
+    "textinputformat.",
+];
 
 /// Keys that start like this only tune a cluster, or an implementation that this engine does not have.
 const TUNING: &[&str] = &[
@@ -49,6 +62,8 @@ const FOR_CLIENTS: &[&str] = &[
 const FIXED: &[(&str, &str)] = &[
     ("hive.default.fileformat", "textfile"),
     ("hive.exec.dynamic.partition", "true"),
+    ("spark.authenticate", "false"),
+    ("spark.io.encryption.enabled", "false"),
     ("spark.sql.ansi.enforceReservedKeywords", "false"),
     ("spark.sql.caseSensitive", "false"),
     ("spark.sql.catalogImplementation", "hive"),
@@ -75,10 +90,12 @@ const FIXED: &[(&str, &str)] = &[
 /// Whether setting `key`, which is not one that takes effect, to `value` leaves every result as it was.
 pub(super) fn is_inert(key: &str, value: &str) -> bool {
     let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| key.starts_with(prefix));
-    !starts_with_any(RESERVED)
-        || starts_with_any(TUNING)
-        || starts_with_any(FOR_CLIENTS)
-        || only_value(key).is_some_and(|only| only.eq_ignore_ascii_case(value.trim()))
+    match only_value(key) {
+        Some(only) => only.eq_ignore_ascii_case(value.trim()),
+        // The JVM's zone is the default of the session's.
+        None if key.ends_with("JavaOptions") => !value.contains("user.timezone"),
+        None => !starts_with_any(RESERVED) || starts_with_any(TUNING) || starts_with_any(FOR_CLIENTS),
+    }
 }
 
 /// The one value that is built, of a setting that has only one.
@@ -93,6 +110,7 @@ pub(super) fn current_name(key: &str) -> &str {
         "mapred.output.compression.type" => "mapreduce.output.fileoutputformat.compress.type",
         "mapred.reduce.tasks" => "spark.sql.shuffle.partitions",
         "hive.cli.print.header" => "spark.sql.cli.print.header",
+        "spark.default.parallelism" => "spark.sql.leafNodeDefaultParallelism",
         "spark.hive.exec.compress.output" => "hive.exec.compress.output",
         current => current,
     }

@@ -54,6 +54,7 @@ impl SqlConf {
 
     /// The text of any key: what it was set to, or else its default.
     pub fn text(&self, key: &str) -> Option<String> {
+        let key = inert::current_name(key);
         self.changed
             .get(key)
             .cloned()
@@ -205,6 +206,15 @@ mod tests {
         assert_eq!(refusal("spark.sql.legacy.timeParserPolicy", "corrected"), None);
         assert_eq!(refusal("spark.executor.memory", "4g"), None);
         assert_eq!(refusal("day", "2024-01-01"), None);
+        for (key, value) in [
+            ("spark.hadoop.orc.encrypt", "pii:name"),
+            ("textinputformat.record.delimiter", ";"),
+            ("spark.io.encryption.enabled", "true"),
+            ("spark.driver.extraJavaOptions", "-Xss4m -Duser.timezone=UTC"),
+        ] {
+            assert_eq!(refusal(key, value), Some("NOT_IMPLEMENTED"), "{key}");
+        }
+        assert_eq!(conf.text("spark.hadoop.hive.exec.compress.output").as_deref(), Some("true"));
     }
 
     #[test]

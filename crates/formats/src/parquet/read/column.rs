@@ -17,8 +17,8 @@ use super::Rows;
 use super::page::{Page, Values};
 use super::plain::{Plain, Positions};
 use crate::damage::invalid;
-use crate::parquet::footer::Source;
 use crate::parquet::hybrid::Hybrid;
+use crate::parquet::source::Source;
 
 pub struct FlatColumn {
     stored: SerializedPageReader<Source>,
@@ -38,7 +38,7 @@ pub struct Verdicts(pub Vec<bool>, pub bool);
 impl FlatColumn {
     /// `None` for a type or an encoding that is left to the library.
     pub fn new(
-        source: &Arc<Source>,
+        source: &Source,
         chunk: &ColumnChunkMetaData,
         rows: usize,
         arrow: &Arrow,
@@ -56,7 +56,7 @@ impl FlatColumn {
         if !is_usual || column.max_rep_level() > 0 || !Plain::can_decode(column.physical_type(), arrow) {
             return Ok(None);
         }
-        let stored = SerializedPageReader::new(source.clone(), chunk, rows, None)?;
+        let stored = SerializedPageReader::new(Arc::new(source.clone()), chunk, rows, None)?;
         Ok(Some(FlatColumn {
             stored,
             column,

@@ -25,7 +25,8 @@ use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchR
 use self::column::{FlatColumn, Verdicts};
 use self::plain::Positions;
 use super::Footer;
-use super::footer::{Source, decode};
+use super::footer::decode;
+use super::source::Source;
 use crate::conform::{conform, find_field};
 use crate::error::read_error;
 use crate::format::batches;
@@ -68,6 +69,7 @@ enum Decoder {
 struct Reader {
     file: DataFile,
     footer: Arc<Footer>,
+    source: Source,
     columns: Vec<(Field, Decoder)>,
     /// The fields of the file that the library reads, in order, and its reader and latest batch if there are any.
     library_fields: Vec<usize>,
@@ -89,6 +91,7 @@ pub(super) fn row_group(
         (Vec::from_iter(tests.into_iter().map(|test| (test, None))), rows.clone().step_by(BATCH_ROWS));
     Ok(batches(move || {
         for start in &mut starts {
+            reader.source.start_batch(start > 0 && start == rows.start);
             let batch = reader
                 .step(Rows { span: start..rows.end.min(start + BATCH_ROWS), picked: None }, &mut tests)?;
             if batch.is_some() {
@@ -107,9 +110,10 @@ impl Reader {
         rows: &Range<usize>,
         fields: Vec<Field>,
     ) -> Result<Reader> {
-        let (metadata, source) = (&footer.metadata, Arc::new(Source::open(file)?));
+        let metadata = &footer.metadata;
         let (stored, leaves, group) =
             (metadata.schema().fields(), metadata.parquet_schema(), metadata.metadata().row_group(index));
+        let source = Source::open(file, group)?;
         if u32::try_from(group.num_rows()).is_err() {
             return Err(read_error(file, "it has a row group of more than 2^32 rows."));
         }
@@ -138,7 +142,7 @@ impl Reader {
         let mut library = None;
         if !library_fields.is_empty() {
             let builder =
-                ParquetRecordBatchReaderBuilder::new_with_metadata(Source::open(file)?, metadata.clone())
+                ParquetRecordBatchReaderBuilder::new_with_metadata(source.clone(), metadata.clone())
                     .with_projection(ProjectionMask::roots(leaves, library_fields.iter().copied()))
                     .with_row_groups(vec![index])
                     .with_batch_size(BATCH_ROWS);
@@ -148,6 +152,7 @@ impl Reader {
         Ok(Reader {
             file: file.clone(),
             footer: footer.clone(),
+            source,
             columns,
             library_fields,
             library,

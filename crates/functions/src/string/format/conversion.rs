@@ -1,13 +1,13 @@
 //! One conversion of `format_string`: `%[flags][width][.precision]letter`.
 
 use catalyst_expressions::lit;
+use catalyst_types::limits::check_length;
 use catalyst_types::text::render;
 use catalyst_types::{DataType, Error, Result, Value};
 
 use super::digits::{Digits, Tie};
 use super::format_string::invalid;
 use crate::string::characters::split_after;
-use crate::string::check_length;
 
 pub(super) struct Conversion {
     flags: String,

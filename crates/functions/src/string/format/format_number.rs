@@ -2,12 +2,12 @@
 
 use catalyst_expressions::kernel::Text;
 use catalyst_expressions::{Binding, Body, Function, Input, Nulls};
+use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Error, Result, Value};
 
 use super::digits::{Digits, Tie};
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
-use crate::string::check_length;
 
 const NULL: Input = Input::Exact(DataType::Null);
 
