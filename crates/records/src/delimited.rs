@@ -1,10 +1,8 @@
 //! Writes lines of fields that need no quotes or escapes, a column at a time.
 //!
-//! Most fields are short. Each column is first turned into *cells* of sixteen bytes, in a loop that knows its type and
-//! has no hard branch. Making a line is then one fixed-size copy for each field, where a copy of its own length would
-//! be a call and a mispredicted branch.
-
-use std::ops::Range;
+//! Each of a hundred or so rows has a line of its own, and one column is appended to all of them before the next. So
+//! each loop knows its type, and no field waits to learn where the one before it ended. Most fields are short, and are
+//! written with a few stores of a fixed size, where a copy of their own length would be a call and a mispredicted branch.
 
 use catalyst_types::TimeZone;
 use catalyst_types::columnar::with_wide_instructions;
@@ -12,13 +10,11 @@ use catalyst_types::time::CivilDate;
 
 use crate::{Cells, Column};
 
-/// A field's text from the lowest byte up, and in the highest its length.
-type Cell = u128;
-/// The cell of a field that is written in the usual way.
-const TOO_LONG: Cell = Cell::MAX;
-const MOST_BYTES: usize = 14;
-/// Few enough that their cells stay in the cache.
-const ROWS_AT_ONCE: usize = 256;
+/// Room for a short field. What lies past the field's end is cut off again.
+type Room = [u8; 32];
+/// Few enough that their lines stay in the cache.
+const ROWS_AT_ONCE: usize = 128;
+const EIGHT_DIGITS: u64 = 100_000_000;
 
 /// How to write the lines.
 pub struct Delimited<'a> {
@@ -34,120 +30,138 @@ impl Delimited<'_> {
     /// Appends the `rows` of `columns`, of which there must be some, and none nested. Says whether any value was
     /// written just as NULL is.
     pub fn write(&self, columns: &[Column], rows: usize, out: &mut Vec<u8>) -> bool {
-        let null = match self.null.len() {
-            ..=MOST_BYTES => {
-                cell(self.null.iter().rfold(0, |text, byte| text << 8 | Cell::from(*byte)), self.null.len())
-            }
-            _ => TOO_LONG,
-        };
-        let (mut cells, mut looks_null) = (vec![[0; ROWS_AT_ONCE + 1]; columns.len()], false);
+        let mut lines = Vec::from_iter((0..rows.min(ROWS_AT_ONCE)).map(|_| Vec::with_capacity(256)));
+        let mut looks_null = false;
         for first in (0..rows).step_by(ROWS_AT_ONCE) {
-            let rows = first..rows.min(first + ROWS_AT_ONCE);
-            for (column, cells) in columns.iter().zip(&mut cells) {
-                let cells = &mut cells[..rows.len()];
-                with_wide_instructions(
+            lines.truncate(rows - first);
+            for (position, column) in columns.iter().enumerate() {
+                let ending = if position + 1 < columns.len() { self.separator } else { b'\n' };
+                let fields = Fields { format: self, column, first, lines: &mut lines, ending };
+                looks_null |= with_wide_instructions(
                     #[inline(always)]
-                    || fill(cells, &column.cells, rows.clone()),
+                    || fields.write(),
                 );
-                for (cell, row) in cells.iter_mut().zip(rows.clone()) {
-                    if column.is_null(row) {
-                        *cell = null;
-                    } else {
-                        looks_null |= *cell == null && null != TOO_LONG;
-                    }
-                }
             }
-            for row in rows {
-                for (column, cells) in columns.iter().zip(&cells) {
-                    let (cell, start) = (cells[row - first].to_le_bytes(), out.len());
-                    let length = usize::from(cell[15]);
-                    if length <= MOST_BYTES {
-                        out.extend_from_slice(&cell);
-                        out[start + length] = self.separator;
-                        out.truncate(start + length + 1);
-                    } else {
-                        looks_null |= self.write_long(column, row, out);
-                    }
-                }
-                out.last_mut().into_iter().for_each(|separator| *separator = b'\n');
-            }
+            lines.iter_mut().for_each(|line| out.append(line));
         }
-        looks_null
-    }
-
-    fn write_long(&self, column: &Column, row: usize, out: &mut Vec<u8>) -> bool {
-        let (start, is_null) = (out.len(), column.is_null(row));
-        if is_null {
-            out.extend_from_slice(self.null);
-        } else {
-            column.write_scalar(out, row, self.zone);
-        }
-        let looks_null = !is_null && out[start..] == *self.null;
-        out.push(self.separator);
         looks_null
     }
 }
 
-#[inline(always)]
-fn fill(cells: &mut [Cell], values: &Cells, rows: Range<usize>) {
-    macro_rules! each {
-        ($values:expr, $value:ident => $cell:expr) => {
-            for (cell, &$value) in cells.iter_mut().zip(&$values[rows]) {
-                *cell = $cell;
+/// One column's part of the lines of some rows.
+struct Fields<'a> {
+    format: &'a Delimited<'a>,
+    column: &'a Column<'a>,
+    /// The row of the first line.
+    first: usize,
+    lines: &'a mut [Vec<u8>],
+    ending: u8,
+}
+
+impl Fields<'_> {
+    #[inline(always)]
+    fn write(self) -> bool {
+        macro_rules! each {
+            ($values:expr, |$value:ident, $room:ident| $short:expr) => {
+                self.write_each(
+                    #[inline(always)]
+                    |row, $room| {
+                        let $value = $values[row];
+                        $short
+                    },
+                )
+            };
+        }
+        match self.column.cells {
+            Cells::Int(values) => each!(values, |value, room| number(value.into(), 0, room)),
+            Cells::Long(values) => each!(values, |value, room| number(value, 0, room)),
+            Cells::Decimal(values, scale @ ..8) => {
+                each!(values, |value, room| number(value.try_into().ok()?, scale.into(), room))
             }
-        };
+            Cells::Date(values) => each!(values, |days, room| date(days, room)),
+            Cells::String(strings) => each!(strings.views(), |view, room| inline_string(view, room)),
+            _ => self.write_each(|_, _| None),
+        }
     }
-    match *values {
-        Cells::Byte(values) => each!(values, value => number(value.into(), 0)),
-        Cells::Short(values) => each!(values, value => number(value.into(), 0)),
-        Cells::Int(values) => each!(values, value => number(value.into(), 0)),
-        Cells::Long(values) => each!(values, value => number(value, 0)),
-        Cells::Decimal(values, scale @ ..12) => {
-            each!(values, value => number(value.try_into().unwrap_or(i64::MAX), scale.into()))
+
+    /// `short` writes a row's value and gives its length, or leaves it to be written in the usual way.
+    #[inline(always)]
+    fn write_each(self, short: impl Fn(usize, &mut Room) -> Option<usize>) -> bool {
+        let Fields { format: &Delimited { null, zone, .. }, column, first, lines, ending } = self;
+        let mut looks_null = false;
+        for (row, line) in (first..).zip(lines) {
+            if column.is_null(row) {
+                line.extend(null.iter().chain([&ending]));
+                continue;
+            }
+            let start = line.len();
+            line.extend_from_slice(&Room::default());
+            let room: &mut Room = line.last_chunk_mut().expect("it was just added");
+            if let Some(length) = short(row, room) {
+                room[length] = ending;
+                line.truncate(start + length + 1);
+            } else {
+                line.truncate(start);
+                column.write_scalar(line, row, zone);
+                line.push(ending);
+            }
+            // The first byte nearly always settles it.
+            looks_null |= null.first().is_none_or(|first| line[start] == *first)
+                && line[start..line.len() - 1] == *null;
         }
-        Cells::Date(values) => each!(values, days => date(days)),
-        // A view has four bytes of length, and then all of a string of up to twelve.
-        Cells::String(strings) => {
-            each!(strings.views(), view => if view as u32 <= 12 { view >> 32 | view << 120 } else { TOO_LONG })
-        }
-        _ => cells.fill(TOO_LONG),
+        looks_null
     }
 }
 
+/// A view has four bytes of length, and then all of a string of up to twelve.
 #[inline(always)]
-fn cell(text: u128, length: usize) -> Cell {
-    text | (length as Cell) << 120
+fn inline_string(view: u128, room: &mut Room) -> Option<usize> {
+    room[..12].copy_from_slice(&view.to_le_bytes()[4..]);
+    Some(view as u32 as usize).filter(|length| *length <= 12)
 }
 
-/// A number with `scale` digits after its point.
+/// A number of up to sixteen digits, of which `scale`, under eight, come after its point.
 #[inline(always)]
-fn number(unscaled: i64, scale: usize) -> Cell {
-    let magnitude = unscaled.unsigned_abs();
-    let digits = match magnitude {
-        ..100_000_000 => u128::from(eight_digits(magnitude)) << 64,
-        100_000_000..1_000_000_000_000 => {
-            u128::from(eight_digits(magnitude / 100_000_000))
-                | u128::from(eight_digits(magnitude % 100_000_000)) << 64
-        }
-        _ => return TOO_LONG,
+fn number(unscaled: i64, scale: usize, room: &mut Room) -> Option<usize> {
+    let mut put = |at: usize, digits: u64, skipped: usize| {
+        let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * skipped);
+        room[at..at + 8].copy_from_slice(&text.to_le_bytes());
+        at + 8 - skipped
     };
-    let zeros = (digits.trailing_zeros() as usize / 8).min(15 - scale);
-    let (mut text, mut length) = ((digits | u128::from_le_bytes([b'0'; 16])) >> (8 * zeros), 16 - zeros);
-    if scale > 0 {
-        let point = 1 << (8 * (length - scale));
-        (text, length) =
-            (text & (point - 1) | (point * u128::from(b'.')) | (text & !(point - 1)) << 8, length + 1);
+    let leading_zeros = |digits: u64| digits.trailing_zeros() as usize / 8;
+    let (magnitude, start) = (unscaled.unsigned_abs(), usize::from(unscaled < 0));
+    let (low, end);
+    if magnitude < EIGHT_DIGITS {
+        low = eight_digits(magnitude);
+        end = put(start, low, leading_zeros(low).min(7 - scale));
+    } else if magnitude < EIGHT_DIGITS * EIGHT_DIGITS {
+        let high = eight_digits(magnitude / EIGHT_DIGITS);
+        low = eight_digits(magnitude % EIGHT_DIGITS);
+        let middle = put(start, high, leading_zeros(high));
+        end = put(middle, low, 0);
+    } else {
+        return None;
     }
-    if unscaled < 0 { cell(text << 8 | u128::from(b'-'), length + 1) } else { cell(text, length) }
+    if scale > 0 {
+        // The last digits are written again, one place further on.
+        put(end - scale + 1, low, 8 - scale);
+        room[end - scale] = b'.';
+    }
+    if unscaled < 0 {
+        room[0] = b'-';
+    }
+    Some(end + usize::from(scale > 0))
 }
 
 #[inline(always)]
-fn date(days: i32) -> Cell {
+fn date(days: i32, room: &mut Room) -> Option<usize> {
     let CivilDate { year, month, day } = CivilDate::from_days(days);
-    let Ok(year @ ..10_000) = u64::try_from(year) else { return TOO_LONG };
+    let year = u64::try_from(year).ok().filter(|year| *year < 10_000)?;
     let digits = u128::from(eight_digits(year * 10_000 + u64::from(month * 100 + day)));
     let template = u128::from_le_bytes(*b"0000-00-00\0\0\0\0\0\0");
-    cell(template | digits & 0xffff_ffff | (digits >> 32 & 0xffff) << 40 | digits >> 48 << 64, 10)
+    let text = template | digits & 0xffff_ffff | (digits >> 32 & 0xffff) << 40 | digits >> 48 << 64;
+    room[..16].copy_from_slice(&text.to_le_bytes());
+    Some(10)
 }
 
 /// One digit in each byte, the first in the lowest. Each step divides all the parts that the one before made, at once.
@@ -168,7 +182,7 @@ mod tests {
 
     proptest::proptest! {
         #[test]
-        fn a_cell_has_the_usual_text(number: i64, shift in 0..64u32, scale in 0..15u8, text in "\\PC{0,16}", null in "\\\\N|0|.{15}") {
+        fn a_short_field_has_the_usual_text(number: i64, shift in 0..64u32, scale in 0..15u8, text in "\\PC{0,16}", null in "\\\\N|0|.{15}") {
             let number = number >> shift;
             let types = [DataType::Long, DataType::Decimal(DecimalType { precision: 20, scale }), DataType::Date, DataType::String, DataType::Int];
             let decimal = Value::Decimal(Decimal { unscaled: number.into(), scale });
