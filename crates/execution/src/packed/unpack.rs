@@ -28,7 +28,8 @@ impl Layout {
         let starts: Vec<usize> = indices.map(|index| 8 * rows.span(index).start).collect();
         let cursors =
             starts.iter().filter(|_| rows.width.is_none()).map(|start| start + self.fixed_bytes).collect();
-        let mut reader = Reader { bytes: rows.words.as_flattened(), width: rows.width, cursors, starts };
+        let (bytes, width) = (rows.words.as_flattened(), rows.width);
+        let mut reader = Reader { bytes, width, cursors, starts, any_flags: None };
         // The integers come before the strings in a row, so they are read first.
         let mut columns: Vec<_> = self.columns.iter().enumerate().collect();
         columns.sort_by_key(|(_, column)| !matches!(column.encoding, Encoding::Varint(_)));
@@ -46,13 +47,15 @@ struct Reader<'a> {
     starts: Vec<usize>,
     /// Where each row's first unread integer or string starts.
     cursors: Vec<usize>,
+    /// The byte of NULL bits that was last looked at, and which of those bits any row has.
+    any_flags: Option<(usize, u8)>,
 }
 
 impl Reader<'_> {
     fn column(&mut self, column: &Column) -> Result<ArrayRef> {
         let flag = column.null_flag.filter(|(byte, _)| self.width.is_none_or(|width| *byte < 8 * width));
+        let flag = flag.filter(|(byte, bit)| self.any_flags(*byte) & bit != 0);
         let nulls = flag.map(|(byte, bit)| NullBuffer::new(self.test(byte, |flags| flags & bit == 0)));
-        let nulls = nulls.filter(|nulls| nulls.null_count() > 0);
         let (offset, arrow) = (column.offset, arrow_type(&column.data_type));
         Ok(match &column.encoding {
             Encoding::Void => Arc::new(NullArray::new(self.starts.len())),
@@ -84,6 +87,13 @@ impl Reader<'_> {
                 converter.convert_rows(encoded.iter().flatten().map(|bytes| parser.parse(bytes)))?.remove(0)
             }
         })
+    }
+
+    /// One pass over the rows tells which of eight columns have any NULL.
+    fn any_flags(&mut self, byte: usize) -> u8 {
+        let look = || (byte, self.starts.iter().fold(0, |any, start| any | self.bytes[start + byte]));
+        let found = self.any_flags.filter(|(last, _)| *last == byte).unwrap_or_else(look);
+        self.any_flags.insert(found).1
     }
 
     fn test(&self, offset: usize, test: impl Fn(u8) -> bool) -> BooleanBuffer {

@@ -1,6 +1,6 @@
 //! Finds a row's group with no hashing, where the keys have few possible values.
 //!
-//! If each key is a number in a short range, or a one-letter code, a row's keys are the digits of one small number.
+//! If each key is a number in a short range, or one of a few strings, a row's keys are the digits of one small number.
 //! That is a position in an array of groups. Only the first row at each position is packed, hashed and looked up.
 
 use std::ops::RangeInclusive;
@@ -12,6 +12,7 @@ use catalyst_types::columnar::{as_integers, with_wide_instructions};
 use catalyst_types::{Batch, Result};
 
 use super::groups::Groups;
+use super::string_codes::StringCodes;
 use crate::gather::take;
 use crate::packed::Keys;
 
@@ -25,6 +26,8 @@ pub struct DirectIndex {
     /// For each key, the values that have a digit. One more digit, the last, stands for NULL.
     ranges: Vec<RangeInclusive<i64>>,
     groups: Vec<u32>,
+    /// For each key, though only those that are strings use theirs.
+    strings: Vec<StringCodes>,
 }
 
 impl DirectIndex {
@@ -47,7 +50,9 @@ impl DirectIndex {
     }
 
     fn positions(&mut self, keys: &Batch) -> Option<Vec<u32>> {
-        let columns = keys.columns.iter().map(numbers).collect::<Option<Vec<_>>>()?;
+        self.strings.resize_with(keys.columns.len(), StringCodes::default);
+        let columns = keys.columns.iter().zip(&mut self.strings).map(|(key, codes)| numbers(key, codes));
+        let columns = columns.collect::<Option<Vec<_>>>()?;
         let fits = |ranges: &[RangeInclusive<i64>]| {
             let mut positions = vec![0u32; keys.rows];
             let all = ranges.iter().zip(&columns).zip(&keys.columns);
@@ -81,7 +86,7 @@ impl DirectIndex {
             ranges.push(range);
         }
         (positions <= MOST_POSITIONS)
-            .then(|| *self = DirectIndex { ranges, groups: vec![UNKNOWN; positions as usize] })
+            .then(|| (self.ranges, self.groups) = (ranges, vec![UNKNOWN; positions as usize]))
     }
 }
 
@@ -112,14 +117,9 @@ fn add_digit(positions: &mut [u32], range: &RangeInclusive<i64>, numbers: &[i64]
 }
 
 /// A number for each key, which differ where the keys do.
-fn numbers(key: &ArrayRef) -> Option<ScalarBuffer<i64>> {
+fn numbers(key: &ArrayRef, codes: &mut StringCodes) -> Option<ScalarBuffer<i64>> {
     if let Some(flags) = key.as_boolean_opt() {
         return Some(flags.values().iter().map(i64::from).collect());
     }
-    let Some(strings) = key.as_string_view_opt() else { return as_integers(key) };
-    // A view starts with four bytes of length, and then the first letter.
-    let are_letters = strings.views().iter().fold(true, |all, view| all & (*view as u32 <= 1));
-    are_letters.then(|| {
-        strings.views().iter().map(|view| i64::from((view >> 32) as u8) + i64::from(*view as u8)).collect()
-    })
+    key.as_string_view_opt().map_or_else(|| as_integers(key), |strings| codes.of(strings).map(Into::into))
 }

@@ -14,6 +14,7 @@ mod output;
 mod partial;
 mod recipe;
 mod states;
+mod string_codes;
 
 use std::sync::Arc;
 
