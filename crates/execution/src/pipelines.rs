@@ -11,12 +11,13 @@ use catalyst_planner::BuildSide::{Left, Right};
 use catalyst_planner::SparkPlanKind::*;
 use catalyst_planner::{Aggregate, BuildSide, Join, JoinStrategy, RowRange, SparkPlan};
 use catalyst_tree::{Trace, TreeNode, with_stack};
+use catalyst_types::columnar::bytes_in;
 use catalyst_types::settings::LEAF_NODE_PARALLELISM;
 use catalyst_types::{Error, Result, Row, SqlConf};
 
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
-use crate::memory::{Memory, Spool, bytes_in};
+use crate::memory::{Memory, Spool};
 use crate::operators::aggregate::{Recipe, aggregate, set_apart};
 use crate::operators::join::{Built, BuiltKeys, RuntimeFilter};
 use crate::operators::sort::Sorter;

@@ -14,5 +14,5 @@ mod spool;
 mod store;
 
 pub use budget::Memory;
-pub use spool::{Spool, bytes_in};
+pub use spool::Spool;
 pub use store::{Held, Store, StoredPage};

@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use arrow_buffer::{NullBuffer, NullBufferBuilder};
 use catalyst_expressions::kernel::{Arguments, Native, Selection};
 use catalyst_expressions::{Accumulator, Binding};
+use catalyst_types::columnar::bytes_in;
 use catalyst_types::{DataType, Field, Result, Value};
 
 /// An aggregate, as it looks to one group.
@@ -65,19 +65,10 @@ impl<F: Fold> Groups<F> {
     /// A state that owns memory, such as a list, may keep a value for each row.
     fn note_kept(&mut self, columns: &[ArrayRef]) {
         if std::mem::needs_drop::<F::State>() {
-            self.kept_bytes += columns.iter().map(kept_bytes).sum::<usize>();
+            let as_values = |column: &ArrayRef| column.len() * size_of::<Value>() + bytes_in(column);
+            self.kept_bytes += columns.iter().map(as_values).sum::<usize>();
         }
     }
-}
-
-/// About how much memory the items of `column` fill as values.
-fn kept_bytes(column: &ArrayRef) -> usize {
-    let contents = match column.as_string_view_opt() {
-        Some(strings) => strings.total_bytes_len(),
-        None if column.data_type().is_primitive() => 0,
-        None => column.get_buffer_memory_size(),
-    };
-    column.len() * size_of::<Value>() + contents
 }
 
 impl<F: Fold> Accumulator for Groups<F> {
