@@ -18,6 +18,8 @@ use super::{Layout, Rows, varint};
 
 /// The longest string that an Arrow view holds in itself, after its four bytes of length.
 pub(super) const INLINE_BYTES: usize = 12;
+/// Room is zeroed for this many rows at a time, so that it is still in the cache when they are written.
+const ROWS_AT_ONCE: usize = 64;
 
 impl Layout {
     /// Replaces the contents of `rows` with the rows of `batch`.
@@ -49,35 +51,38 @@ impl Layout {
         let views: Vec<_> = strings.iter().map(views_with_nulls_empty).collect();
         let strings: Vec<(&[u128], &[Buffer])> =
             views.iter().zip(strings).map(|(views, array)| (&views[..], array.data_buffers())).collect();
-        let text: usize =
-            views.iter().map(|views| views.iter().map(|view| *view as u32 as usize).sum::<usize>()).sum();
-        // A length takes one byte, or five before a long string. Padding takes up to seven.
-        let per_row = self.fixed_bytes + varint::MOST_BYTES * integers.len() + strings.len() + 7;
-        let most = rows.len * per_row + text + text / 63 + size_of::<u128>();
-        rows.words.resize(most.div_ceil(8), Word::default());
         rows.bounds.clear();
         rows.bounds.resize(rows.len + 1, 0);
-        let (bytes, ends, mut at) = (rows.words.as_flattened_mut(), &mut rows.bounds[1..], 0);
         let integers: Vec<&[i64]> = integers.iter().map(|values| &values[..]).collect();
-        with_wide_instructions(
-            #[inline(always)]
-            || {
-                let mut next = 0;
-                for (row, end) in ends.iter_mut().enumerate() {
-                    next += self.fixed_bytes;
-                    for values in &integers {
-                        next = varint::write(values[row], bytes, next);
+        // A length takes one byte, or five before a long string. Padding takes up to seven.
+        let per_row = self.fixed_bytes + varint::MOST_BYTES * integers.len() + strings.len() + 7;
+        for (first, ends) in (0..).step_by(ROWS_AT_ONCE).zip(rows.bounds[1..].chunks_mut(ROWS_AT_ONCE)) {
+            let lengths = strings.iter().flat_map(|(views, _)| &views[first..first + ends.len()]);
+            let text: usize = lengths.map(|view| *view as u32 as usize).sum();
+            let (start, most) =
+                (8 * rows.words.len(), ends.len() * per_row + text + text / 63 + size_of::<u128>());
+            rows.words.resize((start + most).div_ceil(8), Word::default());
+            let bytes = rows.words.as_flattened_mut();
+            let end = with_wide_instructions(
+                #[inline(always)]
+                || {
+                    let (mut next, fixed_bytes) = (start, self.fixed_bytes);
+                    for (row, end) in (first..).zip(ends) {
+                        next += fixed_bytes;
+                        for values in &integers {
+                            next = varint::write(values[row], bytes, next);
+                        }
+                        for (views, buffers) in &strings {
+                            next = write_string(views[row], buffers, bytes, next);
+                        }
+                        next = next.next_multiple_of(8);
+                        *end = (next / 8) as u32;
                     }
-                    for (views, buffers) in &strings {
-                        next = write_string(views[row], buffers, bytes, next);
-                    }
-                    next = next.next_multiple_of(8);
-                    *end = (next / 8) as u32;
-                }
-                at = next;
-            },
-        );
-        rows.words.truncate(at / 8);
+                    next
+                },
+            );
+            rows.words.truncate(end / 8);
+        }
     }
 }
 
