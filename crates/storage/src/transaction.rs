@@ -44,6 +44,8 @@ struct Intent {
     prepared: Vec<(String, Vec<PathBuf>)>,
     writes: Vec<(String, String)>,
     deletions: Vec<String>,
+    /// Directories that go if the deletions leave them empty.
+    emptied: Vec<String>,
 }
 
 impl Transaction {
@@ -82,12 +84,17 @@ impl Transaction {
         self.intent.deletions.push(self.name_of(location));
     }
 
+    /// Will remove a directory after the deletions, if it then holds nothing but what killed writers have left.
+    pub fn delete_if_empty(&mut self, directory: &Location) {
+        self.intent.emptied.push(self.name_of(directory));
+    }
+
     /// Makes the changes.
     pub fn commit(self) -> Result<()> {
         self.lock.check()?;
-        match (&self.intent.writes[..], &self.intent.deletions[..]) {
-            ([], []) => Ok(()),
-            ([(file, text)], []) => self.locate(file, &self.intent)?.write_whole(text.as_bytes()),
+        match (&self.intent.writes[..], self.intent.deletions.len() + self.intent.emptied.len()) {
+            ([], 0) => Ok(()),
+            ([(file, text)], 0) => self.locate(file, &self.intent)?.write_whole(text.as_bytes()),
             _ => self.commit_after(|| Ok(())),
         }
     }
@@ -184,6 +191,11 @@ impl Transaction {
                 locate(file)?.write_whole(text.as_bytes())?;
             }
             intent.deletions.iter().try_for_each(|name| self.erase(&locate(name)?, is_retry))?;
+            for name in &intent.emptied {
+                let directory = locate(name)?;
+                clear_leftovers(&directory);
+                directory.remove_if_empty();
+            }
         }
         let stagings = intent.prepared.iter().map(|(name, _)| name);
         stagings

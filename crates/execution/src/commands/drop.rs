@@ -43,10 +43,9 @@ pub(super) fn database(name: &[Name], if_exists: bool, cascade: bool, cx: &Comma
         warehouse.table(&table)?.iter().try_for_each(|table| remove(table, &mut edit, cx))?;
     }
     edit.set_database(&name, None);
-    edit.commit()?;
     // Anything still in its directory belongs to no managed table, and so stays.
-    _ = !cx.is_draft() && cx.check_deletable(&directory, &[]).is_ok() && directory.remove_if_empty();
-    Ok(())
+    edit.delete_if_empty(&directory);
+    edit.commit()
 }
 
 fn remove(table: &CatalogTable, edit: &mut Edit, cx: &CommandContext) -> Result<()> {

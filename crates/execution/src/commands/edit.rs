@@ -119,6 +119,15 @@ impl Edit<'_> {
         Ok(())
     }
 
+    /// Deletes a directory if the other changes leave it empty, and an overwrite could.
+    pub fn delete_if_empty(&mut self, directory: &Location) {
+        if let Store::Files { transaction, .. } = &mut self.store
+            && self.cx.check_deletable(directory, &[]).is_ok()
+        {
+            transaction.delete_if_empty(directory);
+        }
+    }
+
     /// Deletes a file, or a directory that is known to be safe to delete.
     pub fn delete(&mut self, location: &Location) {
         if let Store::Files { transaction, .. } = &mut self.store {
