@@ -1,5 +1,7 @@
 //! Drives the real binary, in a directory that is also its home.
 
+mod awkward_targets;
+mod kills;
 mod page;
 mod plan;
 mod secrets;
