@@ -1,6 +1,7 @@
 //! Tests of the whole engine, through the API that users call. Each rule and operator has its own tests beside it.
 #![cfg(test)]
 
+mod any_bytes;
 mod char_columns;
 mod compiled_equals_interpreted;
 mod data_frames;
