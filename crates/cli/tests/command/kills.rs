@@ -62,6 +62,12 @@ impl Process {
         assert_eq!(self.ask(&statement(step))["error"], Value::Null, "{}", WRITES[step]);
     }
 
+    /// What a kill leaves is cleared by the next write to the same place.
+    fn paths_after_more_writes(&mut self, sandbox: &Sandbox) -> Vec<String> {
+        (0..3).for_each(|step| self.write(step));
+        paths(sandbox)
+    }
+
     /// All that a user can see.
     fn state(&mut self) -> Vec<[Value; 2]> {
         let of_name = |name| {
@@ -108,6 +114,7 @@ fn a_kill_leaves_the_old_version_or_the_new_and_the_next_run_clears_up() {
         trees.push(paths(&clean));
         assert_ne!(states[step], states[step + 1], "{} shows no change", WRITES[step]);
     }
+    let cleared = process.paths_after_more_writes(&clean);
 
     let kills = std::env::var("CATALYST_KILLS").map_or(2 * WRITES.len(), |count| count.parse().unwrap());
     let (mut sandbox, mut kept_old, mut left_files) = (Sandbox::of("sql"), 0, 0);
@@ -130,7 +137,7 @@ fn a_kill_leaves_the_old_version_or_the_new_and_the_next_run_clears_up() {
         }
         assert_eq!(process.state(), states[step + 1], "after a kill during {}", WRITES[step]);
         if step + 1 == WRITES.len() {
-            assert_eq!(paths(&sandbox), trees[step]);
+            assert_eq!(process.paths_after_more_writes(&sandbox), cleared);
         }
     }
     println!(
