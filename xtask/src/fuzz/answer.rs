@@ -9,15 +9,8 @@ use crate::Result;
 
 /// The errors that a value causes in ANSI mode. Whether one comes up depends on which rows an expression is computed
 /// for, and SQL leaves that to the engine.
-const DATA_ERRORS: [&str; 7] = [
-    "OVERFLOW",
-    "_BY_ZERO",
-    "CAST_INVALID_INPUT",
-    "NUMERIC_VALUE_OUT_OF_RANGE",
-    "INVALID_ARRAY_INDEX",
-    "overflow",
-    "ARITHMETIC",
-];
+const DATA_ERRORS: [&str; 5] =
+    ["OVERFLOW", "_BY_ZERO", "CAST_INVALID_INPUT", "NUMERIC_VALUE_OUT_OF_RANGE", "INVALID_ARRAY_INDEX"];
 
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(untagged)]

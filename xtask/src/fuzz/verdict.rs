@@ -96,9 +96,7 @@ impl Reference<'_> {
             (None, None) => Verdict::SameRows,
             (Some(TOO_SLOW), _) | (_, Some(TOO_SLOW)) => Verdict::TooSlow,
             (Some("INTERNAL_ERROR" | "NOT_IMPLEMENTED"), _) => Verdict::OtherError,
-            (_, Some(condition)) if is_spark && is_internal(condition) && !theirs.is_data_error() => {
-                Verdict::NoReference
-            }
+            (_, Some(condition)) if is_spark && is_internal(condition) => Verdict::NoReference,
             (ours, theirs) if ours == theirs => Verdict::BothFail,
             _ if ours.is_data_error() && theirs.is_data_error() => Verdict::BothFail,
             _ if case.ansi && (ours.is_data_error() || theirs.is_data_error()) => {
