@@ -19,7 +19,7 @@ pub struct Case {
     pub ansi: bool,
     /// Whether this engine may broadcast a side of a join. If not, its plans are those for large tables.
     pub broadcasts: bool,
-    /// The query, [marked](super::marked).
+    /// The query, [marked].
     pub query: String,
 }
 
