@@ -39,6 +39,8 @@ pub struct CreateTable {
     pub properties: Properties,
     /// Whether a table of this name is left as it is, rather than being an error.
     pub if_not_exists: bool,
+    /// Whether it takes the place of such a table. Only a `DataFrame` can ask for that.
+    pub replace: bool,
     /// The table or view after `LIKE`.
     pub like: Option<Vec<Name>>,
     /// The query after `AS`, whose rows fill the table.

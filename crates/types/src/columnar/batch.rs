@@ -2,7 +2,7 @@
 
 use arrow_array::ArrayRef;
 
-use super::{array_of, value_at};
+use super::{array_of, bytes_in, value_at};
 use crate::{DataType, Row};
 
 /// How many rows a batch should have: enough to spread the cost of a call, few enough to stay in the cache.
@@ -30,6 +30,11 @@ impl Batch {
             array_of(&rows.iter().map(|row: &Row| &row[index]).collect::<Vec<_>>(), data_type)
         };
         Batch::new(types.into_iter().enumerate().map(column).collect(), rows.len())
+    }
+
+    /// How much memory its rows fill.
+    pub fn bytes(&self) -> usize {
+        self.columns.iter().map(|column| bytes_in(column)).sum()
     }
 
     /// One row, for the interpreter.
