@@ -152,9 +152,16 @@ fn values_that_are_too_large_only_together_are_made_apart() {
 }
 
 #[test]
-fn a_large_array_is_not_copied_for_a_whole_batch_of_its_elements() {
-    let exploded = "SELECT a, explode(a) AS x FROM (SELECT sequence(id, 1000000) AS a FROM range(1)) LIMIT 2";
-    assert_gives(&format!("SELECT size(a) + x FROM ({exploded})"), "1000001 1000002");
+fn a_large_array_is_not_copied_for_a_whole_batch() {
+    let large = "(SELECT sequence(id, 1000000) AS a FROM range(1))";
+    let first_two = |query: String| format!("SELECT size(a) + x FROM ({query} LIMIT 2)");
+    assert_gives(&first_two(format!("SELECT a, explode(a) AS x FROM {large}")), "1000001 1000002");
+    assert_gives(&first_two(format!("SELECT a, id AS x FROM {large}, range(5000)")), "1000001 1000002");
+    assert_gives(
+        &format!("SELECT count(*) FROM range(40) SEMI JOIN {large} ON a[int(id)] % 2 = id % 4"),
+        "20",
+    );
+    assert_refused("SELECT size(collect_list(id) OVER ()) FROM range(20000)", "VALUE_TOO_LARGE");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Picks rows out of batches.
+//! Picks rows and columns out of batches.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +20,11 @@ pub fn batch_ranges(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> + 
     rows.step_by(BATCH_ROWS).map(move |start| start..end.min(start + BATCH_ROWS))
 }
 
+/// The columns of `batch` at `positions`.
+pub fn columns_at(batch: &Batch, positions: &[usize]) -> Batch {
+    Batch::new(positions.iter().map(|at| batch.columns[*at].clone()).collect(), batch.rows)
+}
+
 /// The rows of `batch` at `indices`. A NULL index gives a row of NULLs.
 pub fn take(batch: &Batch, indices: &UInt32Array) -> Result<Batch> {
     let columns = batch.columns.iter().map(|column| take_column(column, indices));
@@ -37,19 +42,26 @@ pub fn take_column(column: &ArrayRef, indices: &UInt32Array) -> Result<ArrayRef>
 }
 
 /// Arrow's `take` hands on every buffer of a string column. A whole table has thousands, so each batch would cost
-/// time in proportion to the table. Copying the strings does not.
+/// time in proportion to the table. Copying the strings does not, unless they are very long.
 fn copy_if_scattered<T: ByteViewType>(
     column: &GenericByteViewArray<T>,
     indices: &UInt32Array,
 ) -> Option<ArrayRef> {
-    (column.data_buffers().len() > 32).then(|| {
-        let mut builder = GenericByteViewBuilder::<T>::with_capacity(indices.len());
-        for index in indices {
-            let row = index.map(|index| index as usize).filter(|row| column.is_valid(*row));
-            builder.append_option(row.map(|row| column.value(row)));
+    const FEW_BUFFERS: usize = 32;
+    const MOST_COPIED_BYTES: usize = 64 << 20;
+    if column.data_buffers().len() <= FEW_BUFFERS {
+        return None;
+    }
+    let (mut builder, mut bytes) = (GenericByteViewBuilder::<T>::with_capacity(indices.len()), 0);
+    for index in indices {
+        let row = index.map(|index| index as usize).filter(|row| column.is_valid(*row));
+        bytes += row.map_or(0, |row| column.views()[row] as u32 as usize);
+        if bytes > MOST_COPIED_BYTES {
+            return None;
         }
-        Arc::new(builder.finish()) as ArrayRef
-    })
+        builder.append_option(row.map(|row| column.value(row)));
+    }
+    Some(Arc::new(builder.finish()))
 }
 
 /// `batch` with the strings of each column in one buffer, so that [taking](take) them often copies nothing.

@@ -23,6 +23,7 @@ mod pipelines;
 mod profile;
 mod query;
 mod recursion;
+mod repeats;
 mod schedule;
 mod sources;
 mod subqueries;

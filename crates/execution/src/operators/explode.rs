@@ -8,11 +8,11 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, Int32Array, UInt32Array};
 use catalyst_expressions::{Evaluator, Expr, ExprKind};
-use catalyst_types::columnar::bytes_in;
-use catalyst_types::{BATCH_ROWS, Batch, Result};
+use catalyst_types::{Batch, Result};
 
 use crate::compile::Projection;
 use crate::gather::{take, take_column};
+use crate::repeats::next_batch;
 use crate::schedule::{Batches, Operator};
 
 /// What columns an element becomes.
@@ -62,16 +62,6 @@ impl Explode {
     }
 }
 
-/// Each element gets a copy of the `required` arrays of its row, so large ones must make for shorter batches.
-fn rows_per_batch(required: &Batch, lengths: impl Iterator<Item = usize>) -> usize {
-    const FEW_ELEMENTS: usize = 64;
-    const BATCH_BYTES: usize = 64 << 20;
-    let nested = Vec::from_iter(required.columns.iter().filter(|column| column.data_type().is_nested()));
-    let bytes = |(row, _)| nested.iter().map(|column| bytes_in(&column.slice(row, 1))).sum::<usize>();
-    let widest = lengths.enumerate().filter(|(_, length)| *length > FEW_ELEMENTS).map(bytes).max();
-    (BATCH_BYTES / widest.unwrap_or(0).max(1)).clamp(1, BATCH_ROWS)
-}
-
 impl Operator for Explode {
     fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
         let (collections, required) = (self.collection.evaluate(&batch)?, self.required.evaluate(&batch)?);
@@ -79,7 +69,6 @@ impl Operator for Explode {
             Some(maps) => maps.offsets().clone(),
             None => collections.as_list::<i32>().offsets().clone(),
         };
-        let most_rows = rows_per_batch(&required, offsets.lengths());
         let (nulls, outer, starts) = (collections.nulls().cloned(), self.outer, offsets.clone());
         let mut pairs = (0..batch.rows).flat_map(move |row| {
             let is_null = nulls.as_ref().is_some_and(|nulls| nulls.is_null(row));
@@ -88,7 +77,7 @@ impl Operator for Explode {
             elements.map(Some).chain(padding).map(move |element| (row as u32, element))
         });
         Ok(Box::new(std::iter::from_fn(move || {
-            let (rows, elements): (Vec<u32>, Vec<Option<u32>>) = pairs.by_ref().take(most_rows).unzip();
+            let (rows, elements) = next_batch(&required, &mut pairs);
             (!rows.is_empty()).then(|| {
                 let positions = (self.shape == Shape::Numbered).then(|| {
                     let position =

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use arrow_array::UInt32Array;
 use catalyst_expressions::{Attribute, Expr, GeneratedRows};
-use catalyst_types::{BATCH_ROWS, Batch, Result, Row, Value};
+use catalyst_types::{Batch, Result, Value};
 
 use crate::compile::Projection;
 use crate::gather::take;
+use crate::repeats::next_batch;
 use crate::schedule::{Batches, Operator};
 
 /// Puts each generated row beside the required columns of the row that it came from.
@@ -37,7 +38,7 @@ impl Operator for Generate {
         let outputs = batch.to_rows().map(|row| self.rows_for(&row)).collect::<Result<Vec<_>>>()?;
         let mut rows = (0u32..).zip(outputs).flat_map(|(origin, rows)| rows.map(move |row| (origin, row)));
         Ok(Box::new(std::iter::from_fn(move || {
-            let (origins, rows): (Vec<u32>, Vec<Row>) = rows.by_ref().take(BATCH_ROWS).unzip();
+            let (origins, rows) = next_batch(&required, &mut rows);
             (!rows.is_empty()).then(|| {
                 let mut output = take(&required, &UInt32Array::from(origins))?;
                 let types = self.generated.iter().map(|column| &column.data_type);

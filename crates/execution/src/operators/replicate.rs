@@ -9,11 +9,12 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{ArrayRef, UInt32Array};
 use catalyst_expressions::{Evaluator, ReplicateRows};
-use catalyst_types::{BATCH_ROWS, Batch, Result};
+use catalyst_types::{Batch, Result};
 use hashbrown::HashMap;
 
 use crate::compile::Projection;
 use crate::gather::take_column;
+use crate::repeats::next_batch;
 use crate::schedule::{Batches, Operator, one_batch};
 
 /// Gives `count` copies of `columns` for each row.
@@ -31,9 +32,9 @@ impl Operator for Replicate {
         if counts.iter().all(|count| *count == 1) {
             return Ok(one_batch(rows));
         }
-        let mut indices = (0u32..).zip(counts).flat_map(|(row, count)| (0..count).map(move |_| row));
+        let mut indices = (0u32..).zip(counts).flat_map(|(row, count)| (0..count).map(move |_| (row, ())));
         Ok(Box::new(std::iter::from_fn(move || {
-            let indices = UInt32Array::from(indices.by_ref().take(BATCH_ROWS).collect::<Vec<_>>());
+            let indices = UInt32Array::from(next_batch(&rows, &mut indices).0);
             (!indices.is_empty()).then(|| take_each_once(&rows, &indices))
         })))
     }

@@ -17,7 +17,7 @@ use super::limit::limit;
 use super::select::columns_read;
 use super::sort::Sorter;
 use crate::compile::Compiler;
-use crate::gather::compacted;
+use crate::gather::{columns_at, compacted};
 use crate::memory::Store;
 use crate::schedule::{Morsel, Order, fold};
 
@@ -91,7 +91,7 @@ impl Cutoff {
     fn move_to(&self, row: &Batch) -> Result<()> {
         let (SortOrder { child: key, ascending, nulls_first }, (columns, positions)) =
             (&self.by, &self.reads);
-        let row = Batch::new(positions.iter().map(|at| row.columns[*at].clone()).collect(), 1);
+        let row = columns_at(row, positions);
         let last = value_at(&self.compiler.expression(key, columns)?.evaluate(&row)?, 0);
         let condition = match (last.is_null(), nulls_first) {
             (true, true) => key.test_null(),

@@ -1,13 +1,13 @@
 //! The part of a join's condition that is not equality of keys.
 
-use arrow_array::UInt32Array;
-use arrow_buffer::BooleanBuffer;
+use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
 use catalyst_expressions::{Attribute, Evaluator, Expr};
 use catalyst_types::{Batch, Result};
 
 use crate::compile::Compiler;
-use crate::gather::take_column;
+use crate::gather::{columns_at, take};
 use crate::operators::select::columns_read;
+use crate::repeats::rows_that_fit;
 
 /// Tests pairs of rows. It gathers only the columns that it reads, since most pairs may fail.
 pub struct Condition {
@@ -31,13 +31,18 @@ impl Condition {
 
     /// Which pairs pass. Each side is its rows, and the row that each pair has from them.
     pub fn test(&self, probing: (&Batch, &[u32]), built: (&Batch, &[u32])) -> Result<BooleanBuffer> {
-        let mut columns = Vec::new();
-        for ((batch, rows), reads) in [probing, built].into_iter().zip(&self.reads) {
-            let rows = UInt32Array::from(rows.to_vec());
-            for position in reads {
-                columns.push(take_column(&batch.columns[*position], &rows)?);
+        let sides = [(probing, &self.reads[0]), (built, &self.reads[1])]
+            .map(|((batch, rows), reads)| (columns_at(batch, reads), rows));
+        let mut passes = BooleanBufferBuilder::new(probing.1.len());
+        while passes.len() < probing.1.len() {
+            let first = passes.len();
+            let [a, b] = sides.each_ref().map(|(batch, rows)| rows_that_fit(batch, &rows[first..]));
+            let (count, mut columns) = (a.min(b), Vec::new());
+            for (batch, rows) in &sides {
+                columns.extend(take(batch, &rows[first..first + count].to_vec().into())?.columns);
             }
+            passes.append_buffer(&self.evaluator.matches(&Batch::new(columns, count))?);
         }
-        self.evaluator.matches(&Batch::new(columns, probing.1.len()))
+        Ok(passes.finish())
     }
 }

@@ -12,6 +12,7 @@ use catalyst_types::{BATCH_ROWS, Batch, Result};
 use super::Probe;
 use super::table::Candidates;
 use crate::gather::take;
+use crate::repeats::rows_that_fit;
 use crate::subqueries::too_many_rows;
 
 pub struct Pairs {
@@ -43,8 +44,8 @@ impl Pairs {
         }
     }
 
-    /// The probing and the built row of the next few candidate pairs, and where the pairs after them start.
-    fn peek(&self) -> (Vec<u32>, Vec<u32>, Cursor) {
+    /// The probing and the built row of up to `most` candidate pairs, and where the pairs after them start.
+    fn peek(&self, most: usize) -> (Vec<u32>, Vec<u32>, Cursor) {
         let (mut probing, mut built, mut at) = (Vec::new(), Vec::new(), self.next);
         while let Some(candidates) = self.candidates.get(at.row) {
             if candidates.is_empty() {
@@ -52,7 +53,7 @@ impl Pairs {
                 continue;
             }
             let (start, end) = (candidates.start as usize + at.tried, candidates.end as usize);
-            let count = (end - start).min(self.pairs_at_once - built.len());
+            let count = (end - start).min(most - built.len());
             for row in &self.probe.table.by_key[start..start + count] {
                 probing.push(at.row as u32);
                 built.push(*row);
@@ -67,7 +68,11 @@ impl Pairs {
     }
 
     fn step(&mut self) -> Result<Batch> {
-        let (mut probing, mut built, after) = self.peek();
+        let (mut probing, mut built, mut after) = self.peek(self.pairs_at_once);
+        let fitting = rows_that_fit(&self.batch, &probing).min(rows_that_fit(&self.probe.table.rows, &built));
+        if fitting < built.len() {
+            (probing, built, after) = self.peek(fitting);
+        }
         if let Some(condition) = &self.probe.condition {
             let passes = match condition.test((&self.batch, &probing), (&self.probe.table.rows, &built)) {
                 // The pairs before the bad one must come out first, as they may satisfy a LIMIT.

@@ -11,8 +11,9 @@ use catalyst_types::{BATCH_ROWS, Batch, Result};
 
 use super::sorted_rows::{SortedRows, Span, Subset};
 use super::{Window, extremes, running, segment_tree};
-use crate::gather::{compacted, filter, take, take_column};
+use crate::gather::{compacted, filter, take};
 use crate::job::check_cancelled;
+use crate::repeats::take_or_refuse;
 
 /// The result of `call` for each of `frames`.
 pub fn over(call: &AggregateCall, frames: Vec<Span>, rows: &SortedRows) -> Result<ArrayRef> {
@@ -70,7 +71,7 @@ pub fn of_frames(
         false => segment_tree::results(call, &args, &frames, wanted)?,
     };
     let spread = |column: ArrayRef| {
-        if frames.len() == numbers.len() { Ok(column) } else { take_column(&column, &numbers) }
+        if frames.len() == numbers.len() { Ok(column) } else { take_or_refuse(&column, &numbers) }
     };
     results.into_iter().map(spread).collect()
 }

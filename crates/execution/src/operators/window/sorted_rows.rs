@@ -11,7 +11,7 @@ use catalyst_types::{Batch, Result};
 
 use super::Window;
 use super::large::LargePartition;
-use crate::gather::take_column;
+use crate::repeats::take_or_refuse;
 
 /// Some consecutive rows.
 pub type Span = Range<u32>;
@@ -68,7 +68,7 @@ impl<'a> SortedRows<'a> {
     pub fn values_at(&self, expr: &Expr, rows: &UInt32Array) -> Result<ArrayRef> {
         match self.whole {
             Some(whole) => whole.values_at(expr, rows),
-            None => take_column(&self.evaluate(expr, &self.batch)?, rows),
+            None => take_or_refuse(&self.evaluate(expr, &self.batch)?, rows),
         }
     }
 }
