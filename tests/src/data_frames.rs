@@ -1,5 +1,7 @@
 //! The Rust API.
 
+use catalyst_session::logical::Storage;
+use catalyst_session::logical::command::{CreateTable, SaveMode};
 use catalyst_session::types::Result;
 use catalyst_session::{DataFrame, ExplainMode, JoinType, PlanPhase};
 
@@ -106,4 +108,33 @@ fn methods_build_the_plans_that_sql_does() -> Result<()> {
         assert_eq!(built.count()?, sandbox.run(sql).len() as u64);
     }
     Ok(())
+}
+
+#[test]
+fn a_saved_table_replaces_the_old_one_and_only_its_files() {
+    let sandbox = Sandbox::new();
+    let save = |query: &str, partitioned_by: &[&str], path: Option<&str>| {
+        let definition = CreateTable {
+            name: vec!["t".into()],
+            partition_columns: partitioned_by.iter().map(ToString::to_string).collect(),
+            storage: Storage { location: path.map(Into::into), ..Storage::default() },
+            ..CreateTable::default()
+        };
+        let saved = sandbox.session.sql(query).unwrap().save_as_table(definition, SaveMode::Overwrite);
+        (saved.err().map(|error| error.condition()), sandbox.sorted("TABLE t").join(" "))
+    };
+    assert_eq!(save("SELECT id, id % 2 AS p FROM range(3)", &["p"], None).0, None);
+    sandbox.run("ALTER TABLE t ADD PARTITION (p = 7) LOCATION '../../elsewhere'");
+    assert_eq!(save("SELECT sum(id) AS n FROM t", &[], None), (None, "3".into()));
+    assert!(sandbox.names_in("spark-warehouse/t").iter().all(|name| !name.starts_with("p=")));
+    assert_eq!(sandbox.names_in("."), ["spark-warehouse"]);
+    assert_eq!(save("SELECT n DIV 0 AS n FROM t", &[], None), (Some("DIVIDE_BY_ZERO"), "3".into()));
+
+    sandbox.run("INSERT OVERWRITE DIRECTORY 'taken' SELECT 1");
+    assert_eq!(save("TABLE t", &[], Some("taken")), (Some("LOCATION_ALREADY_EXISTS"), "3".into()));
+    assert_eq!(save("TABLE t", &[], Some("given")), (None, "3".into()));
+    assert_eq!(sandbox.names_in("spark-warehouse"), ["_catalog"]);
+    assert_eq!(save("SELECT n, 1 AS p FROM t", &["p"], Some("given")), (None, "3\t1".into()));
+    assert_eq!(save("SELECT * FROM t WHERE false", &["p"], None), (None, String::new()));
+    assert_eq!(sandbox.run("SELECT * FROM parquet.given"), ["3\t1"]);
 }

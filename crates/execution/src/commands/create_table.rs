@@ -1,4 +1,6 @@
 //! `CREATE TABLE`: with columns, `AS query`, `LIKE` another table, or over files that are there.
+//!
+//! If it replaces a table, as `saveAsTable` can, one commit drops the old and adds the new.
 
 use catalyst_catalog::Warehouse;
 use catalyst_expressions::Expr;
@@ -8,27 +10,36 @@ use catalyst_types::settings::DEFAULT_DATA_SOURCE;
 use catalyst_types::{DataType, Field, Result, ambient, bail};
 
 use super::columns::{check_types, comments_of, record_existence_defaults, void_as_string};
+use super::drop::owned_directories;
 use super::insert_into_table::write_rows;
 use super::layout::{check_buckets_and_clustering, partition_columns_last};
+use super::publish::overlap;
 use super::table_write::{Replaces, TableWrite};
 use super::{CommandContext, position_of};
-use crate::sources::table_format;
-use crate::sources::with_hive_options;
+use crate::sources::{table_format, with_hive_options};
 
 pub(super) fn run(command: &CreateTable, cx: &CommandContext) -> Result<()> {
     let name = cx.table_name(&command.name)?;
-    let is_wanted = || match cx.warehouse().table(&name)? {
-        Some(_) if !command.if_not_exists => Err(Warehouse::already_exists(&name)),
-        found => cx.warehouse().require_database(&name.database).map(|_| found.is_none()),
+    let existing = || match cx.warehouse().table(&name)? {
+        Some(_) if !command.if_not_exists && !command.replace => Err(Warehouse::already_exists(&name)),
+        found => cx.warehouse().require_database(&name.database).map(|_| found),
     };
-    if !is_wanted()? {
+    let before = existing()?;
+    if before.is_some() && !command.replace {
         return Ok(());
     }
     let table = described(command, &name, cx)?;
     let directory = cx.stored(table.location())?;
-    let must_be_vacant = !cx.is_draft() && (table.is_managed() || command.query.is_some());
-    let check_place = || if must_be_vacant { cx.require_vacant(&directory) } else { Ok(()) };
-    check_place()?;
+    let is_filled = !cx.is_draft() && (table.is_managed() || command.query.is_some());
+    // The only files that may go are those of the table that it replaces: if that owns them, or their path is given.
+    let replaces = |old: &Option<CatalogTable>| match old {
+        _ if !is_filled => Ok(Replaces::Nothing),
+        Some(old) if old.location() == table.location() && (old.is_managed() || !table.is_managed()) => {
+            Ok(Replaces::Matching(Vec::new()))
+        }
+        _ => cx.require_vacant(&directory).map(|()| Replaces::Nothing),
+    };
+    replaces(&before)?;
 
     // The entry is committed with the rows, so nobody sees the table without them.
     let write = TableWrite::start(&table, cx)?;
@@ -37,17 +48,24 @@ pub(super) fn run(command: &CreateTable, cx: &CommandContext) -> Result<()> {
         None => Default::default(),
     };
     let mut edit = cx.edit()?;
-    if !is_wanted()? {
+    let old = existing()?;
+    if old.is_some() && !command.replace {
         return Ok(());
     }
-    check_place()?;
-    if must_be_vacant && written.is_empty() {
+    let replaces = replaces(&old)?;
+    for owned in old.iter().flat_map(owned_directories) {
+        let owned = cx.stored(owned)?;
+        if !overlap(&owned, &directory) {
+            edit.delete_directory(&owned)?;
+        }
+    }
+    if is_filled && written.is_empty() {
         directory.create_directory()?;
     }
     if written.iter().all(String::is_empty) {
         edit.put_table(table.clone())?;
     }
-    write.commit(&written, Replaces::Nothing, edit, table.clone(), cx)
+    write.commit(&written, replaces, edit, table.clone(), cx)
 }
 
 /// The query with the table's columns, in the table's order.

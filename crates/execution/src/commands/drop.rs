@@ -50,7 +50,11 @@ pub(super) fn database(name: &[Name], if_exists: bool, cascade: bool, cx: &Comma
 
 fn remove(table: &CatalogTable, edit: &mut Edit, cx: &CommandContext) -> Result<()> {
     edit.remove_table(&table.name);
+    owned_directories(table).try_for_each(|directory| edit.delete_directory(&cx.stored(directory)?))
+}
+
+/// The directories that go with `table`.
+pub(super) fn owned_directories(table: &CatalogTable) -> impl Iterator<Item = &str> {
     let elsewhere = table.partitions.values().filter_map(|partition| partition.location.as_deref());
-    let mut owned = elsewhere.chain([table.location()]).filter(|_| table.is_managed());
-    owned.try_for_each(|directory| edit.delete_directory(&cx.stored(directory)?))
+    elsewhere.chain([table.location()]).filter(|_| table.is_managed())
 }

@@ -62,6 +62,12 @@ pub(super) fn inputs_of(statement: &Plan, file_systems: &FileSystems) -> Result<
     Ok(inputs)
 }
 
+/// Whether one of the two is the other, or lies inside it, once links are followed.
+pub(super) fn overlap(a: &Location, b: &Location) -> bool {
+    let (a, b) = (a.resolved(), b.resolved());
+    a.below(&b).or(b.below(&a)).is_some()
+}
+
 /// The path of a directory write, which only a plan built by hand can lack.
 pub(super) fn require_location(storage: &Storage) -> Result<&str> {
     storage

@@ -5,15 +5,15 @@ use catalyst_storage::Location;
 use catalyst_types::{Error, Result, SqlConf};
 
 use super::Workspace;
-use super::publish::{inputs_of, require_location};
+use super::publish::{inputs_of, overlap, require_location};
 
 impl Workspace {
     /// Fails if one of `inserts` writes at, above or inside an input of a later one.
     pub fn check_independent(&self, inserts: &[Plan], conf: &SqlConf) -> Result<()> {
         let (file_systems, mut written) = (self.file_systems(conf), Vec::<Location>::new());
         for insert in inserts {
-            for input in inputs_of(insert, &file_systems)?.iter().map(Location::resolved) {
-                if written.iter().any(|target| input.below(target).or(target.below(&input)).is_some()) {
+            for input in inputs_of(insert, &file_systems)? {
+                if written.iter().any(|target| overlap(target, &input)) {
                     return Err(Error::not_implemented(format!(
                         "an insert that reads {input} after another has written it"
                     )));
@@ -29,7 +29,7 @@ impl Workspace {
                 }
                 _ => continue,
             };
-            written.push(target?.resolved());
+            written.push(target?);
         }
         Ok(())
     }

@@ -43,6 +43,11 @@ impl Workspace {
         FileSystems::new(conf, &self.working_directory)
     }
 
+    /// A path that a user gave, as the catalog would hold it.
+    pub fn locate(&self, path: &str, conf: &SqlConf) -> Result<String> {
+        Ok(self.file_systems(conf).locate(path)?.to_string())
+    }
+
     /// Fails unless `provider` names a file format that is built.
     pub fn check_provider(provider: &str) -> Result<()> {
         data_source(provider, &Properties::new(), &SqlConf::default()).map(drop)
