@@ -11,6 +11,7 @@ use catalyst_storage::{Location, list_tree};
 use catalyst_types::{Error, Result, Row, bail};
 
 use super::CommandContext;
+use super::edit::Edit;
 
 pub(super) fn require_partitioned(table: &CatalogTable) -> Result<()> {
     if table.partition_columns.is_empty() {
@@ -118,10 +119,9 @@ pub(super) fn drop(
     }
     deleted.retain(|directory| !is_in_use(directory, &after));
     deleted.iter().try_for_each(|directory| edit.delete_directory(directory))?;
+    delete_emptied_parents(&deleted, &mut edit);
     edit.put_table(after)?;
-    edit.commit()?;
-    deleted.iter().filter(|_| !cx.is_draft()).for_each(remove_emptied_parents);
-    Ok(())
+    edit.commit()
 }
 
 /// Whether `directory` is or holds that of the table, or that of a partition which was given a location.
@@ -131,10 +131,15 @@ fn is_in_use(directory: &Location, table: &CatalogTable) -> bool {
     given.chain([table.location()]).any(|location| format!("{location}/").starts_with(&inside))
 }
 
-/// Removes `country=se` once its last day has gone.
-fn remove_emptied_parents(directory: &Location) {
-    let parents = std::iter::successors(directory.parent(), Location::parent);
-    _ = parents.take_while(|parent| parent.name().contains('=')).all(|parent| parent.remove_if_empty());
+/// Has the commit remove `country=se` if its last day is among the `directories` that go.
+fn delete_emptied_parents<'a>(directories: impl IntoIterator<Item = &'a Location>, edit: &mut Edit) {
+    let parents = directories.into_iter().flat_map(|directory| {
+        std::iter::successors(directory.parent(), Location::parent)
+            .take_while(|parent| parent.name().contains('='))
+    });
+    // A directory sorts before those inside it, which must go first.
+    let by_name: BTreeMap<_, _> = parents.map(|parent| (parent.to_string(), parent)).collect();
+    by_name.values().rev().for_each(|parent| edit.delete_if_empty(parent));
 }
 
 /// The directory of a managed table's partition moves with its name. Any other stays where it is.
@@ -161,7 +166,8 @@ pub(super) fn rename(
         return edit.commit();
     }
     let old_place = cx.stored(&old_place)?;
-    edit.commit_moving(&old_place, &cx.stored(&new_place)?).map(|()| remove_emptied_parents(&old_place))
+    delete_emptied_parents([&old_place], &mut edit);
+    edit.commit_moving(&old_place, &cx.stored(&new_place)?)
 }
 
 /// Makes the catalog agree with the table's directories.
