@@ -13,7 +13,7 @@ use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
 use crate::operators::explode::exploded;
 use crate::operators::join::fixed_build_side;
-use crate::pipelines::replicated;
+use crate::operators::replicate::replicated;
 
 /// Shows each `WholeStageCodegen` subtree of `plan`, the lowering rules that fire on it, and the pipelines that
 /// would run. It runs nothing.

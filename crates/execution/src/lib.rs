@@ -7,7 +7,7 @@
 //! `UNION ALL` also keep their natural order. A row that a `LIMIT` never reaches cannot fail the query, and a small
 //! query starts no thread.
 //!
-//! Read `pipelines.rs` first, then `schedule/morsel.rs` and `operators/aggregate/mod.rs`.
+//! Read `pipelines/mod.rs` first, then `schedule/morsel.rs` and `operators/aggregate/mod.rs`.
 
 mod commands;
 mod compile;
@@ -26,7 +26,6 @@ mod recursion;
 mod repeats;
 mod schedule;
 mod sources;
-mod subqueries;
 #[cfg(test)]
 mod tests;
 

@@ -10,7 +10,7 @@ use catalyst_types::{Batch, Result, Schema, SqlConf};
 
 use crate::job::check_cancelled;
 use crate::operators::limit::stream_range;
-use crate::pipelines::{Pipelines, PlanQuery};
+use crate::pipelines::{PlanQuery, last_pipeline};
 use crate::profile;
 use crate::schedule::{Threads, expected_rows, fold_runs, stream, with_worker_stack};
 
@@ -36,11 +36,11 @@ pub fn run_query(
     with_worker_stack(|| match plan.kind() {
         SparkPlanKind::CollectLimit { rows, child } => profile::destination(
             || format!("the result, through {}", plan.describe(conf)),
-            || stream_range(Pipelines::of(child, conf, plan_query)?, *rows, deliver),
+            || stream_range(last_pipeline(child, conf, plan_query)?, *rows, deliver),
         ),
         _ => profile::destination(
             || "the result".into(),
-            || stream(Pipelines::of(plan, conf, plan_query)?, deliver),
+            || stream(last_pipeline(plan, conf, plan_query)?, deliver),
         ),
     })
 }
@@ -78,7 +78,7 @@ pub(crate) fn write_shares<T: Send>(
     write: impl Fn(usize, &mut dyn Iterator<Item = Batch>) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let run = || {
-        let morsels = Pipelines::of(plan, conf, plan_query)?;
+        let morsels = last_pipeline(plan, conf, plan_query)?;
         let most = shares_per_thread * Threads::for_morsels(&morsels).count();
         let most = most.min(partitions_asked_for(plan).unwrap_or(most));
         let shares = (expected_rows(&morsels) / ROWS_PER_FILE).clamp(1, most as u64) as usize;

@@ -7,12 +7,11 @@ use catalyst_functions::reseeded;
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_planner::RowRange;
 use catalyst_tree::{Pattern, TreeNode};
-use catalyst_types::columnar::bytes_in;
 use catalyst_types::settings::{CTE_RECURSION_LEVEL_LIMIT, CTE_RECURSION_ROW_LIMIT};
 use catalyst_types::{Batch, Result, SqlConf, bail};
 
 use crate::operators::limit::batches_in;
-use crate::pipelines::{Pipelines, PlanQuery};
+use crate::pipelines::{PlanQuery, last_pipeline};
 
 /// All rounds are kept in memory, and rows can grow from one to the next.
 const MOST_BYTES: usize = 512 << 20;
@@ -36,7 +35,7 @@ impl Recursion<'_> {
         let (mut all, mut rows, mut query) = (Vec::new(), 0, self.anchor.clone());
         let mut bytes = 0;
         for level in 1.. {
-            let morsels = Pipelines::of(&plan_query(&query)?, conf, plan_query)?;
+            let morsels = last_pipeline(&plan_query(&query)?, conf, plan_query)?;
             let round = batches_in(morsels, RowRange { limit: Some(most_rows - rows), offset: 0 })?;
             if round.is_empty() {
                 break;
@@ -57,8 +56,7 @@ impl Recursion<'_> {
                     CTE_RECURSION_ROW_LIMIT.key
                 );
             }
-            bytes +=
-                round.iter().flat_map(|batch| &batch.columns).map(|column| bytes_in(column)).sum::<usize>();
+            bytes += round.iter().map(Batch::bytes).sum::<usize>();
             if bytes > MOST_BYTES && self.limit.is_none() {
                 bail!(
                     "RECURSION_ROW_LIMIT_EXCEEDED",

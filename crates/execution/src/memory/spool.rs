@@ -6,7 +6,6 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::ByteViewType;
 use arrow_array::{ArrayRef, GenericByteViewArray};
 use catalyst_expressions::Attribute;
-use catalyst_types::columnar::bytes_in;
 use catalyst_types::{BATCH_ROWS, Batch, Result};
 
 use super::{Held, Store, StoredPage};
@@ -48,8 +47,7 @@ impl Spool {
 
     fn piece(&self, mut batch: Batch) -> Result<Arc<Piece>> {
         batch.columns.iter_mut().for_each(shrink);
-        let bytes = batch.columns.iter().map(|column| bytes_in(column)).sum();
-        Ok(Arc::new(match self.store.hold(bytes) {
+        Ok(Arc::new(match self.store.hold(batch.bytes()) {
             Some(held) => Piece::AsItCame { batch, held },
             None => {
                 let mut rows = Rows::default();

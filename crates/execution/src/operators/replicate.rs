@@ -8,7 +8,7 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{ArrayRef, UInt32Array};
-use catalyst_expressions::{Evaluator, ReplicateRows};
+use catalyst_expressions::{Evaluator, Expr, ExprKind, Generator, ReplicateRows};
 use catalyst_types::{Batch, Result};
 use hashbrown::HashMap;
 
@@ -16,6 +16,18 @@ use crate::compile::Projection;
 use crate::gather::take_column;
 use crate::repeats::next_batch;
 use crate::schedule::{Batches, Operator, one_batch};
+
+/// The arguments, if `expr` is a well-typed call of `replicaterows`.
+pub fn replicated(expr: &Expr) -> Option<&[Expr]> {
+    match expr.kind() {
+        ExprKind::Generator { generator, args }
+            if generator.name() == ReplicateRows.name() && expr.is_resolved() =>
+        {
+            Some(args)
+        }
+        _ => None,
+    }
+}
 
 /// Gives `count` copies of `columns` for each row.
 pub struct Replicate {

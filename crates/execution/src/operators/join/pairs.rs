@@ -12,8 +12,8 @@ use catalyst_types::{BATCH_ROWS, Batch, Result};
 use super::Probe;
 use super::table::Candidates;
 use crate::gather::take;
+use crate::pipelines::too_many_rows;
 use crate::repeats::rows_that_fit;
-use crate::subqueries::too_many_rows;
 
 pub struct Pairs {
     probe: Arc<Probe>,

@@ -19,8 +19,8 @@ use crate::gather::filter;
 use crate::memory::{Spool, Store, StoredPage};
 use crate::operators::sort::Sorter;
 use crate::packed::{Keys, Layout, Partition, Partitioner, Rows};
+use crate::pipelines::too_many_rows;
 use crate::schedule::{Batches, Morsel, Operator, Order, chain, fold};
-use crate::subqueries::too_many_rows;
 
 /// A table fills this many times as much as its packed rows.
 const UNPACKED_GROWTH: usize = 4;

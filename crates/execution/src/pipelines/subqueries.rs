@@ -8,8 +8,8 @@ use catalyst_planner::{RowRange, SparkPlan};
 use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{Error, Result, Row, TimeZone, Value};
 
+use super::RunningQuery;
 use crate::operators::limit::batches_in;
-use crate::pipelines::Pipelines;
 use crate::profile;
 
 /// The error for a subquery that is used as a value, but has several.
@@ -17,9 +17,9 @@ pub fn too_many_rows() -> Error {
     Error::new("SCALAR_SUBQUERY_TOO_MANY_ROWS", "A subquery that is used as a value gave more than one row.")
 }
 
-impl Pipelines<'_> {
+impl RunningQuery<'_> {
     /// `plan`, with constants for its subqueries.
-    pub fn without_subqueries(&mut self, plan: &SparkPlan) -> Result<SparkPlan> {
+    pub(super) fn without_subqueries(&mut self, plan: &SparkPlan) -> Result<SparkPlan> {
         plan.try_transform_up(Pattern::Subquery, |node| {
             if node.subqueries().next().is_none() {
                 return Ok(None);

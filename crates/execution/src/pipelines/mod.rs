@@ -3,38 +3,40 @@
 //! A *pipeline* is a source and the streaming operators above it, up to the next breaker. So this recursion runs
 //! the pipelines below the last breakers, and returns the top one, unstarted, for its caller to use up.
 
+mod joins;
+mod streaming;
+mod subqueries;
+
 use std::sync::Arc;
 
-use catalyst_expressions::{Attribute, Expr, ExprKind, Generator, ReplicateRows};
+use catalyst_expressions::{Attribute, Expr};
 use catalyst_logical::Plan;
-use catalyst_planner::BuildSide::{Left, Right};
 use catalyst_planner::SparkPlanKind::*;
-use catalyst_planner::{Aggregate, BuildSide, Join, JoinStrategy, RowRange, SparkPlan};
+use catalyst_planner::{Aggregate, RowRange, SparkPlan};
 use catalyst_tree::{Trace, TreeNode, with_stack};
-use catalyst_types::columnar::bytes_in;
 use catalyst_types::settings::LEAF_NODE_PARALLELISM;
-use catalyst_types::{Error, Result, Row, SqlConf};
+use catalyst_types::{Batch, Error, Result, Row, SqlConf};
+pub use subqueries::too_many_rows;
 
+use self::streaming::through;
 use crate::compile::Compiler;
 use crate::lower::{Lowering, as_early_filter};
 use crate::memory::{Memory, Spool};
 use crate::operators::aggregate::{Recipe, aggregate, set_apart};
-use crate::operators::join::{Built, BuiltKeys, RuntimeFilter};
+use crate::operators::join::{BuiltKeys, RuntimeFilter};
+use crate::operators::select::RenameFields;
 use crate::operators::sort::Sorter;
-use crate::operators::{
-    expand, explode, filter, generate, join, limit, partitioned, replicate, scan, select, top_n, values,
-    window,
-};
+use crate::operators::{expand, filter, limit, partitioned, scan, top_n, values, window};
 use crate::profile;
 use crate::recursion::Recursion;
-use crate::schedule::{Morsel, Operator, Order, sampled_rows};
+use crate::schedule::{Morsel, Order};
 
 /// Optimizes and plans a query that is only known while another runs, such as a round of a recursion.
 pub type PlanQuery<'a> = &'a dyn Fn(&Plan) -> Result<SparkPlan>;
 
 /// The state of one query while it runs.
-pub struct Pipelines<'a> {
-    pub conf: &'a SqlConf,
+struct RunningQuery<'a> {
+    conf: &'a SqlConf,
     plan_query: PlanQuery<'a>,
     compiler: Compiler,
     lowering: Lowering,
@@ -47,31 +49,29 @@ pub struct Pipelines<'a> {
     runtime_filters: Vec<Arc<RuntimeFilter>>,
     built_keys: BuiltKeys,
     /// The subqueries that have run, and their rows.
-    pub subqueries: Vec<(SparkPlan, Vec<Row>)>,
+    subqueries: Vec<(SparkPlan, Vec<Row>)>,
 }
 
-impl Pipelines<'_> {
-    /// The morsels of the last pipeline of `plan`.
-    pub fn of(plan: &SparkPlan, conf: &SqlConf, plan_query: PlanQuery) -> Result<Vec<Morsel>> {
-        let (compiler, lowering) = (Compiler::new(conf), Lowering::new(plan));
-        let keeps_partitions = plan.nodes().any(partitioned::sees_partitions);
-        Pipelines {
-            conf,
-            plan_query,
-            compiler,
-            lowering,
-            memory: Memory::new(conf),
-            keeps_partitions,
-            shared: Vec::new(),
-            runtime_filters: Vec::new(),
-            built_keys: BuiltKeys::default(),
-            subqueries: Vec::new(),
-        }
-        .lower_and_start(plan)
-    }
+/// The morsels of the last pipeline of `plan`. All the others have run.
+pub fn last_pipeline(plan: &SparkPlan, conf: &SqlConf, plan_query: PlanQuery) -> Result<Vec<Morsel>> {
+    let mut query = RunningQuery {
+        conf,
+        plan_query,
+        compiler: Compiler::new(conf),
+        lowering: Lowering::new(plan),
+        memory: Memory::new(conf),
+        keeps_partitions: plan.nodes().any(partitioned::sees_partitions),
+        shared: Vec::new(),
+        runtime_filters: Vec::new(),
+        built_keys: BuiltKeys::default(),
+        subqueries: Vec::new(),
+    };
+    query.lower_and_start(plan)
+}
 
+impl RunningQuery<'_> {
     /// The morsels of the last pipeline of the query, or of a part of it that runs apart.
-    pub fn lower_and_start(&mut self, plan: &SparkPlan) -> Result<Vec<Morsel>> {
+    fn lower_and_start(&mut self, plan: &SparkPlan) -> Result<Vec<Morsel>> {
         let lowered = self.lowering.lower(plan, &mut Trace::default())?;
         let plan = self.without_subqueries(&lowered)?;
         self.start(&plan)
@@ -119,10 +119,8 @@ impl Pipelines<'_> {
             UnionLoop { id, anchor, step, output, limit, max_level } => {
                 let recursion = Recursion { id: *id, anchor, step, limit: *limit, max_level: *max_level };
                 let rows = profile::opaque(|| recursion.run(self.conf, self.plan_query))?;
-                profile::holds(|| {
-                    rows.iter().flat_map(|batch| &batch.columns).map(|column| bytes_in(column)).sum()
-                });
-                Ok(through(Morsel::of_batches(&rows), select::RenameFields(output.clone())))
+                profile::holds(|| rows.iter().map(Batch::bytes).sum());
+                Ok(through(Morsel::of_batches(&rows), Arc::new(RenameFields(output.clone()))))
             }
 
             Project { child, .. } | Generate { child, .. } => self.start_and_stream(child, plan),
@@ -133,12 +131,13 @@ impl Pipelines<'_> {
             },
             Expand { projections, output, child } => {
                 let projections = projections.iter().map(|list| compiler.list(list, child.output()));
-                let (projections, keeps_order) = (projections.collect::<Result<_>>()?, wanted != Order::Any);
+                let expand = expand::Expand {
+                    projections: projections.collect::<Result<_>>()?,
+                    output: output.clone(),
+                    keeps_order: wanted != Order::Any,
+                };
                 profile::streams_input(0);
-                Ok(through(
-                    self.start(child)?,
-                    expand::Expand { projections, output: output.clone(), keeps_order },
-                ))
+                Ok(through(self.start(child)?, Arc::new(expand)))
             }
             Union(children) => Ok(self.union(children, plan.output())?.into_iter().flatten().collect()),
             Join(both) => self.join(both),
@@ -189,45 +188,6 @@ impl Pipelines<'_> {
         }
     }
 
-    /// A side that is sure to be built is built before the other starts, so that its keys can filter all of that.
-    /// Otherwise both start, and a sample of each shows which is smaller.
-    fn join(&mut self, both: &Join) -> Result<Vec<Morsel>> {
-        let filters = [Left, Right].map(|side| RuntimeFilter::on(both, side).map(Arc::new));
-        let fixed = join::fixed_build_side(both).filter(|_| both.strategy != JoinStrategy::SortMerge);
-        for side in [Left, Right].into_iter().filter(|side| fixed != Some(*side)) {
-            self.runtime_filters.extend(filters[side as usize].clone());
-        }
-        let build = |this: &mut Self, side: BuildSide, rows| {
-            let built = join::build(both, side, rows, this.compiler, this.memory.store())?;
-            if let Built::Table(table) = &built
-                && let Some(keys) = table.key_bits()
-            {
-                filters[side.other() as usize].iter().for_each(|filter| _ = filter.keys.set(keys.clone()));
-                this.built_keys.add(both, side, keys);
-            }
-            Result::<_>::Ok(built)
-        };
-        let (side, rows, probing) = match fixed {
-            Some(side) => (side, self.start(join::input(both, side).0)?, None),
-            None => {
-                let mut left = self.start(&both.left)?;
-                self.runtime_filters.extend(self.built_keys.filter_for_right(both).map(Arc::new));
-                let mut right = self.start(&both.right)?;
-                let sizes = [sampled_rows(&mut left)?, sampled_rows(&mut right)?];
-                let side = join::side_to_build(both, sizes);
-                // A far smaller side that may not be the built one can still thin that out with its keys.
-                if side == Right && filters[Right as usize].is_some() && sizes[0] < sizes[1] / 8 {
-                    left = build(self, Left, left)?.into_morsels();
-                }
-                if side == Left { (side, left, Some(right)) } else { (side, right, Some(left)) }
-            }
-        };
-        profile::streams_input(usize::from(fixed.is_some() || side == Left));
-        let built = build(self, side, rows)?;
-        let probing = probing.map_or_else(|| self.start(join::input(both, side.other()).0), Ok)?;
-        join::probe(both, side, built, probing, self.compiler)
-    }
-
     fn shared(&mut self, exchange: &SparkPlan) -> Result<Vec<Morsel>> {
         if let Some((_, rows)) = self.shared.iter().find(|(done, _)| done.is_same(exchange)) {
             return Ok(rows.morsels());
@@ -244,7 +204,7 @@ impl Pipelines<'_> {
             let agrees =
                 child.output().iter().zip(output).all(|(own, merged)| own.data_type == merged.data_type);
             let rows = self.start(child)?;
-            Ok(if agrees { rows } else { through(rows, select::RenameFields(output.to_vec())) })
+            Ok(if agrees { rows } else { through(rows, Arc::new(RenameFields(output.to_vec()))) })
         };
         children.iter().map(start).collect()
     }
@@ -276,72 +236,7 @@ impl Pipelines<'_> {
         self.stream(rows, plan)
     }
 
-    /// Adds the part of `plan` that takes a batch at a time to the pipeline that feeds it.
-    fn stream(&self, mut morsels: Vec<Morsel>, plan: &SparkPlan) -> Result<Vec<Morsel>> {
-        if partitioned::is_nondeterministic(plan) {
-            return partitioned::through_each(morsels, plan, |copy| streaming_part(copy, self.compiler));
-        }
-        let operator = streaming_part(plan, self.compiler)?;
-        morsels.iter_mut().for_each(|morsel| morsel.push(operator.clone()));
-        Ok(morsels)
+    fn stream(&self, morsels: Vec<Morsel>, plan: &SparkPlan) -> Result<Vec<Morsel>> {
+        streaming::add(morsels, plan, self.compiler)
     }
-}
-
-/// All of a projection, a filter or a generator, and the select list of a breaker that has one.
-fn streaming_part(plan: &SparkPlan, compiler: Compiler) -> Result<Arc<dyn Operator>> {
-    Ok(match plan.kind() {
-        Project { list, child } | TakeOrderedAndProject { list, child, .. } => {
-            Arc::new(compiler.list(list, child.output())?)
-        }
-        Aggregate(groups) => Arc::new(compiler.list(&groups.list, &groups.group_columns())?),
-        Filter { condition, child } => {
-            Arc::new(filter::Filter(compiler.expression(condition, child.output())?))
-        }
-        Generate { generator, required, generated, outer, child } => {
-            generating(generator, required, generated, *outer, child.output(), compiler)?
-        }
-        _ => return Err(Error::internal("The operator has no streaming part.")),
-    })
-}
-
-fn generating(
-    generator: &Expr,
-    required: &[Attribute],
-    generated: &[Attribute],
-    outer: bool,
-    input: &[Attribute],
-    compiler: Compiler,
-) -> Result<Arc<dyn Operator>> {
-    let mut columns = Expr::columns(required);
-    if let Some([count, copied @ ..]) = replicated(generator).filter(|_| compiler.vectorises && !outer) {
-        columns.extend_from_slice(copied);
-        let (count, columns) = (compiler.expression(count, input)?, compiler.list(&columns, input)?);
-        return Ok(Arc::new(replicate::Replicate { count, columns }));
-    }
-    let required = compiler.list(&columns, input)?;
-    if let Some((shape, collection)) = explode::exploded(generator).filter(|_| compiler.vectorises) {
-        let collection = compiler.expression(collection, input)?;
-        return Ok(Arc::new(explode::Explode { shape, collection, required, outer }));
-    }
-    let generator = generator.bind(input)?;
-    Ok(Arc::new(generate::Generate { generator, required, generated: generated.to_vec(), outer }))
-}
-
-/// The arguments, if `expr` is a well-typed call of `replicaterows`.
-pub fn replicated(expr: &Expr) -> Option<&[Expr]> {
-    match expr.kind() {
-        ExprKind::Generator { generator, args }
-            if generator.name() == ReplicateRows.name() && expr.is_resolved() =>
-        {
-            Some(args)
-        }
-        _ => None,
-    }
-}
-
-/// Adds a streaming operator to a pipeline.
-fn through(mut morsels: Vec<Morsel>, operator: impl Operator + 'static) -> Vec<Morsel> {
-    let operator: Arc<dyn Operator> = Arc::new(operator);
-    morsels.iter_mut().for_each(|morsel| morsel.push(operator.clone()));
-    morsels
 }
