@@ -45,10 +45,8 @@ pub(super) fn over_query(command: &CreateView, cx: &CommandContext) -> Result<()
         return Err(refuse_schema_mode());
     }
     let view = with_columns(described(&command.query, SchemaMode::Binding, cx)?, &command.columns)?;
-    let (name, view) = (
-        temp_name(&command.name[0], command.view_type),
-        CatalogTable { comment: command.comment.clone(), ..view },
-    );
+    let view = CatalogTable { comment: command.comment.clone(), ..view };
+    let name = temp_name(&command.name[0], command.view_type);
     make_temporary(name, view, &command.query.plan, command.replace, cx)
 }
 
@@ -135,29 +133,24 @@ fn described(query: &ViewQuery, schema_mode: SchemaMode, cx: &CommandContext) ->
 
 /// `view` with the names and comments that the statement gives its columns, if it gives any.
 fn with_columns(view: CatalogTable, names: &[(Name, Option<String>)]) -> Result<CatalogTable> {
-    let condition = match view.schema.len() {
-        _ if names.is_empty() => return Ok(view),
-        given if given < names.len() => "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",
-        given if given > names.len() => "CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS",
-        _ => {
-            let renamed = view
-                .schema
-                .iter()
-                .zip(names)
-                .map(|(column, (name, _))| Field { name: name.clone(), ..column.clone() });
-            let comments =
-                names.iter().filter_map(|(name, comment)| Some((name.to_string(), comment.clone()?)));
-            return Ok(CatalogTable {
-                schema: renamed.collect(),
-                column_comments: comments.collect(),
-                ..view
-            });
-        }
-    };
-    Err(Error::new(
-        condition,
-        format!("The view names {} columns, but its query has {}.", names.len(), view.schema.len()),
-    ))
+    if names.is_empty() {
+        return Ok(view);
+    }
+    let (named, given) = (names.len(), view.schema.len());
+    if named != given {
+        let condition = match given < named {
+            true => "CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",
+            false => "CREATE_VIEW_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS",
+        };
+        return Err(Error::new(
+            condition,
+            format!("The view names {named} columns, but its query has {given}."),
+        ));
+    }
+    let renamed = |(column, (name, _)): (&Field, &(Name, _))| Field { name: name.clone(), ..column.clone() };
+    let schema = view.schema.iter().zip(names).map(renamed).collect();
+    let comments = names.iter().filter_map(|(name, comment)| Some((name.to_string(), comment.clone()?)));
+    Ok(CatalogTable { schema, column_comments: comments.collect(), ..view })
 }
 
 fn store(command: &CreateView, cx: &CommandContext) -> Result<()> {

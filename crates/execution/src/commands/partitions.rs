@@ -186,28 +186,37 @@ pub(super) fn repair(table: &mut CatalogTable, add: bool, drop: bool, cx: &Comma
         }
     }
     if add {
-        let columns = Vec::from_iter(table.partition_columns.iter().map(|column| column.to_lowercase()));
-        // A partition that was renamed or given a location may own a directory of another name, or leave one unused.
-        let placed =
-            || partitions.iter().filter_map(|(name, partition)| Some((name, partition.location.clone()?)));
-        let taken: HashSet<String> = placed().map(|(_, location)| location).collect();
-        let elsewhere: HashSet<Row> =
-            placed().map(|(name, _)| table.partition_values(name, cx.zone())).collect::<Result<_>>()?;
-        for directory in list_tree(&cx.stored(table.location())?)?
-            .iter()
-            .filter(|found| found.names.len() == columns.len())
-        {
-            let name = directory.names.join("/");
-            if partition_name::levels(&name)
-                .map(|(column, _)| column.to_lowercase())
-                .eq(columns.iter().cloned())
-                && !elsewhere.contains(&table.partition_values(&name, cx.zone())?)
-                && !taken.contains(&table.location_of(&name))
-            {
-                partitions.entry(name).or_default();
-            }
+        for name in unclaimed_directories(table, &partitions, cx)? {
+            partitions.entry(name).or_default();
         }
     }
     (table.partitions, table.statistics) = (partitions.into(), None);
     Ok(())
+}
+
+/// The names of the table's directories that look like partitions, but for those that `known` rules out. A partition
+/// that was renamed or given a location may own a directory of another name, or leave one unused.
+fn unclaimed_directories(
+    table: &CatalogTable,
+    known: &BTreeMap<String, Partition>,
+    cx: &CommandContext,
+) -> Result<Vec<String>> {
+    let placed = || known.iter().filter_map(|(name, partition)| Some((name, partition.location.clone()?)));
+    let taken: HashSet<String> = placed().map(|(_, location)| location).collect();
+    let elsewhere: HashSet<Row> =
+        placed().map(|(name, _)| table.partition_values(name, cx.zone())).collect::<Result<_>>()?;
+    let columns = Vec::from_iter(table.partition_columns.iter().map(|column| column.to_lowercase()));
+    let mut names = Vec::new();
+    for directory in list_tree(&cx.stored(table.location())?)? {
+        let name = directory.names.join("/");
+        let levels = Vec::from_iter(partition_name::levels(&name).map(|(column, _)| column.to_lowercase()));
+        if directory.names.len() == columns.len()
+            && levels == columns
+            && !elsewhere.contains(&table.partition_values(&name, cx.zone())?)
+            && !taken.contains(&table.location_of(&name))
+        {
+            names.push(name);
+        }
+    }
+    Ok(names)
 }

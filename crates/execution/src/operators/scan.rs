@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow_array::ArrayRef;
 use catalyst_expressions::{Attribute, Expr, Name};
-use catalyst_formats::{FileFormat, RowTests, Split};
+use catalyst_formats::{FileFormat, RowTests, Split, data_source};
 use catalyst_logical::{CatalogTable, PartitionedBy};
 use catalyst_planner::{FileScan, HiveTableScan};
 use catalyst_storage::{DataFile, FileSystems, expand, list_files};
@@ -15,7 +15,7 @@ use catalyst_types::{Batch, Error, Result, Row, Schema, SqlConf, Value};
 
 use super::skip_splits::may_pass;
 use crate::schedule::{Batches, Morsel, Threads};
-use crate::sources::{PartitionFiles, PartitionIndex, source_format, table_format};
+use crate::sources::{PartitionFiles, PartitionIndex, table_format};
 
 /// The size of a row, for a format that does not know how many it has.
 const GUESSED_ROW_BYTES: u64 = 32;
@@ -38,7 +38,7 @@ pub fn files(scan: &FileScan, conf: &SqlConf) -> Result<Vec<Morsel>> {
         // A table's location is no pattern, and need not exist.
         None => whole(&source.location, source.table.is_none(), conf)?,
     };
-    let format = source_format(source, conf)?;
+    let format = data_source(&source.provider, &source.options, conf)?;
     reading.morsels(partitions, |_| Ok(format.clone()))
 }
 

@@ -72,11 +72,12 @@ fn drain<T: Send>(
     let fail = |error| _ = failure.set(error);
     let results = threads.map(shares.into_iter().enumerate().collect(), |(number, morsels)| {
         let mut steps = morsels.flatten();
-        let batches =
-            std::iter::from_fn(|| failure.get().is_none().then(|| steps.next())??.map_err(fail).ok());
-        Ok(catching_panics(|| sink(number, &mut batches.filter(|batch| batch.rows > 0).fuse()))
-            .map_err(fail)
-            .ok())
+        let batches = std::iter::from_fn(|| match failure.get() {
+            None => steps.next()?.map_err(fail).ok(),
+            Some(_) => None,
+        });
+        let result = catching_panics(|| sink(number, &mut batches.filter(|batch| batch.rows > 0).fuse()));
+        Ok(result.map_err(fail).ok())
     })?;
     failure.into_inner().map_or_else(|| Ok(results.into_iter().flatten().collect()), Err)
 }

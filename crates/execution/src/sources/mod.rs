@@ -7,16 +7,11 @@ mod partition_index;
 use std::sync::Arc;
 
 use catalyst_formats::{FileFormat, TableDescription, data_source, hive_format};
-use catalyst_logical::{CatalogTable, FileSource, HiveFormat};
+use catalyst_logical::{CatalogTable, HiveFormat};
 use catalyst_types::{Field, Result, Schema, SqlConf};
 pub(crate) use discovery::Discovery;
 pub(crate) use hive_options::with_hive_options;
 pub(crate) use partition_index::{Origin, PartitionFiles, PartitionIndex};
-
-/// The format of a data source's files.
-pub(crate) fn source_format(source: &FileSource, conf: &SqlConf) -> Result<Arc<dyn FileFormat>> {
-    data_source(&source.provider, &source.options, conf)
-}
 
 /// The format of a table's files: its data source, or else its Hive serde.
 pub(crate) fn table_format(table: &CatalogTable, conf: &SqlConf) -> Result<Arc<dyn FileFormat>> {

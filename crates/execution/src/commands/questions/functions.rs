@@ -5,7 +5,7 @@ use catalyst_expressions::Name;
 use catalyst_logical::command::ShowFunctions;
 use catalyst_types::{Result, Row};
 
-use super::listings::Pattern;
+use super::listings;
 use crate::CommandContext;
 
 pub(super) fn list(show: &ShowFunctions, cx: &CommandContext) -> Result<Vec<Row>> {
@@ -16,8 +16,7 @@ pub(super) fn list(show: &ShowFunctions, cx: &CommandContext) -> Result<Vec<Row>
     let registered = cx.catalog().functions().registered().into_iter().filter(|_| show.registered);
     let mut names: Vec<String> = built_in.chain(registered).map(|function| function.name.into()).collect();
     names.sort();
-    let pattern = Pattern::new(show.pattern.as_deref());
-    Ok(names.into_iter().filter(|name| pattern.matches(name)).map(|name| vec![name.into()]).collect())
+    Ok(listings::names(names, show.pattern.as_deref()))
 }
 
 pub(super) fn describe(name: &[Name], extended: bool, cx: &CommandContext) -> Result<Vec<Row>> {

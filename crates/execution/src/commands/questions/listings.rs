@@ -14,22 +14,22 @@ use crate::CommandContext;
 use crate::commands::partitions::{require, require_partitioned};
 
 /// Regular expressions separated by `|`, in which `*` is any text. One that is not valid matches nothing.
-pub(super) struct Pattern(Vec<Regex>);
+struct NamePattern(Vec<Regex>);
 
-impl Pattern {
-    pub fn new(pattern: Option<&str>) -> Pattern {
+impl NamePattern {
+    fn new(pattern: Option<&str>) -> NamePattern {
         let compile = |choice: &str| Regex::new(&format!("(?i)^(?:{})$", choice.replace('*', ".*"))).ok();
-        Pattern(pattern.unwrap_or("*").trim().split('|').filter_map(compile).collect())
+        NamePattern(pattern.unwrap_or("*").trim().split('|').filter_map(compile).collect())
     }
 
-    pub fn matches(&self, name: &str) -> bool {
+    fn matches(&self, name: &str) -> bool {
         self.0.iter().any(|choice| choice.is_match(name))
     }
 }
 
 /// A row for each name that matches.
 pub(super) fn names(names: impl IntoIterator<Item = String>, pattern: Option<&str>) -> Vec<Row> {
-    let pattern = Pattern::new(pattern);
+    let pattern = NamePattern::new(pattern);
     names.into_iter().filter(|name| pattern.matches(name)).map(|name| vec![name.into()]).collect()
 }
 
@@ -47,7 +47,7 @@ fn table_names(
     pattern: Option<&str>,
     cx: &CommandContext,
 ) -> Result<Vec<TableName>> {
-    let (database, pattern) = (cx.database_or_current(database)?, Pattern::new(pattern));
+    let (database, pattern) = (cx.database_or_current(database)?, NamePattern::new(pattern));
     let mut names = if database == TableName::GLOBAL_TEMP {
         Vec::new()
     } else {

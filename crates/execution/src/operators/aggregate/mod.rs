@@ -33,6 +33,7 @@ use crate::schedule::{Morsel, Order, Threads, fold};
 
 /// Up to this many groups in all, one thread merges the tables sooner than they could be partitioned.
 const FEW_GROUPS: usize = 16_384;
+
 /// A row for each group: its keys, and then each function's result or buffer. The rows are those of `input` and of
 /// the [`bystanders`].
 pub fn aggregate(

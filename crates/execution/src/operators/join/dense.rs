@@ -92,7 +92,11 @@ impl DenseIndex {
             bits.words[word] |= bit;
         });
         let mut distinct = 0;
-        let keys_before = bits.words.iter().map(|word| (distinct, distinct += word.count_ones()).0).collect();
+        let count_before = |word: &u64| {
+            distinct += word.count_ones();
+            distinct - word.count_ones()
+        };
+        let keys_before = bits.words.iter().map(count_before).collect();
         let mut index = DenseIndex { bits: Arc::new(bits), keys_before, bounds: Vec::new() };
 
         let mut by_key = vec![0; rows];

@@ -69,15 +69,16 @@ impl JoinTable {
             table.by_key.extend(0..table.rows.rows as u32);
             return Ok(table);
         }
-        let (is_integer, keys) =
-            (matches!(keys, [key] if is_integer_key(key.data_type())), compiler.keys(keys, columns)?);
-        match is_integer
-            .then(|| keys.evaluate(&table.rows))
-            .transpose()?
-            .and_then(|keys| DenseIndex::of(&keys.columns[0]))
-        {
+        let projection = compiler.keys(keys, columns)?;
+        let dense = match keys {
+            [key] if is_integer_key(key.data_type()) => {
+                DenseIndex::of(&projection.evaluate(&table.rows)?.columns[0])
+            }
+            _ => None,
+        };
+        match dense {
             Some((index, by_key)) => (table.dense, table.by_key) = (Some(index), by_key),
-            None => table.index(&keys, store)?,
+            None => table.index(&projection, store)?,
         }
         Ok(table)
     }

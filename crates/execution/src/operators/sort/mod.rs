@@ -21,7 +21,7 @@ use catalyst_expressions::{Attribute, Expr, SortOrder};
 use catalyst_types::columnar::{arrow_type, rename_fields};
 use catalyst_types::{Batch, Result};
 
-use self::order::{Keys, order_of};
+use self::order::{EncodedKeys, order_of};
 pub use self::stretches::Stretch;
 use crate::compile::{Compiler, Projection};
 use crate::gather::{concatenate, take};
@@ -91,7 +91,7 @@ impl Sorter {
     /// The first `count` rows of `batches` in order. They must be few.
     pub fn first(&self, count: usize, batches: Vec<Batch>) -> Result<Batch> {
         let rows = concatenate(batches, &self.columns)?;
-        let mut order = order_of(&[Keys::all(self.encode(&self.keys_of(&rows)?)?)]);
+        let mut order = order_of(&[EncodedKeys::all(self.encode(&self.keys_of(&rows)?)?)]);
         order.truncate(count);
         take(&rows, &UInt32Array::from(order))
     }

@@ -19,19 +19,19 @@ const SHORT_PREFIX: usize = 5;
 const FEW_ROWS: usize = 24;
 
 /// Encoded keys, and which of them count.
-pub struct Keys(pub arrow_row::Rows, pub Range<usize>);
+pub struct EncodedKeys(pub arrow_row::Rows, pub Range<usize>);
 
-impl Keys {
-    pub fn all(keys: arrow_row::Rows) -> Keys {
+impl EncodedKeys {
+    pub fn all(keys: arrow_row::Rows) -> EncodedKeys {
         let rows = 0..keys.num_rows();
-        Keys(keys, rows)
+        EncodedKeys(keys, rows)
     }
 }
 
 /// The numbers of the rows of `pieces`, counted through all of them, in order.
-pub fn order_of(pieces: &[Keys]) -> Vec<u32> {
+pub fn order_of(pieces: &[EncodedKeys]) -> Vec<u32> {
     let mut keys = Vec::with_capacity(pieces.iter().map(|piece| piece.1.len()).sum());
-    for Keys(encoded, rows) in pieces {
+    for EncodedKeys(encoded, rows) in pieces {
         keys.extend(rows.clone().map(|row| encoded.row(row).data()));
     }
     let mut order: Vec<u32> = (0..keys.len() as u32).collect();

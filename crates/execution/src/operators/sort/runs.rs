@@ -7,7 +7,7 @@ use std::sync::Arc;
 use catalyst_types::{Batch, Result};
 
 use super::Sorter;
-use super::order::{Keys, order_of};
+use super::order::{EncodedKeys, order_of};
 use crate::memory::{Store, StoredPage};
 use crate::packed::{Page, Rows};
 
@@ -59,7 +59,7 @@ pub fn of(batches: impl Iterator<Item = Batch>, sorter: &Sorter, store: &Arc<Sto
 struct Unsorted {
     keys: Rows,
     rows: Rows,
-    encoded: Vec<Keys>,
+    encoded: Vec<EncodedKeys>,
     /// The keys and the rows of the batch in hand.
     packed: [Rows; 2],
 }
@@ -67,7 +67,7 @@ struct Unsorted {
 impl Unsorted {
     fn add(&mut self, batch: &Batch, sorter: &Sorter) -> Result<()> {
         let (keys, [packed_keys, packed_rows]) = (sorter.keys_of(batch)?, &mut self.packed);
-        self.encoded.push(Keys::all(sorter.encode(&keys)?));
+        self.encoded.push(EncodedKeys::all(sorter.encode(&keys)?));
         sorter.key_layout.pack(&keys, packed_keys)?;
         sorter.row_layout.pack(batch, packed_rows)?;
         self.keys.append(packed_keys, 0..batch.rows);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use catalyst_types::{Batch, Result};
 
 use super::Sorter;
-use super::order::{Keys, order_of};
+use super::order::{EncodedKeys, order_of};
 use super::runs::{Block, FIRST_RUN_ROWS, Run, SORTING_BYTES_PER_ROW};
 use crate::gather::batch_ranges;
 use crate::job::check_cancelled;
@@ -138,7 +138,7 @@ impl Stretch {
             };
             let [from, to] = self.fences.each_ref().map(count_before);
             rows.append(&page.values, from..to);
-            keys.push(Keys(encoded, from..to));
+            keys.push(EncodedKeys(encoded, from..to));
         }
         Ok((rows, order_of(&keys)))
     }
