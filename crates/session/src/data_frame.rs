@@ -6,7 +6,7 @@ use std::sync::Arc;
 use catalyst_catalog::TempView;
 use catalyst_logical::Plan;
 use catalyst_logical::command::ExplainMode;
-use catalyst_types::{Batch, Result, Row, Schema};
+use catalyst_types::{Batch, Dialect, Result, Row, Schema};
 
 use crate::{Fingerprint, QueryExecution, session_commands, show};
 
@@ -41,6 +41,10 @@ impl DataFrame {
 
     pub(crate) fn derive(&self, plan: impl Into<Plan>) -> Result<DataFrame> {
         self.execution.session.data_frame(plan.into())
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        self.execution.conf.dialect()
     }
 
     /// The names and types of the columns.
@@ -98,12 +102,12 @@ impl DataFrame {
 
     /// The first `rows` rows as a table. Cells are cut to `truncate` characters, unless that is zero.
     pub fn show_string(&self, rows: usize, truncate: usize) -> Result<String> {
-        Ok(show::table(&self.schema(), &self.head(rows)?, rows, truncate, self.execution.conf.dialect()))
+        Ok(show::table(&self.schema(), &self.head(rows)?, rows, truncate, self.dialect()))
     }
 
     /// Like [`show_string`](Self::show_string), with a line for each cell.
     pub fn show_vertically(&self, rows: usize, truncate: usize) -> Result<String> {
-        Ok(show::records(&self.schema(), &self.head(rows)?, rows, truncate, self.execution.conf.dialect()))
+        Ok(show::records(&self.schema(), &self.head(rows)?, rows, truncate, self.dialect()))
     }
 
     /// One more row than is shown tells whether there are any that are not.

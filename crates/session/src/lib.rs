@@ -28,12 +28,14 @@
 //! # Ok::<(), catalyst_session::types::Error>(())
 //! ```
 //!
-//! It holds no logic of its own about SQL. It only hands a statement from each phase to the next.
+//! It decides nothing about what SQL means. It hands a statement from each phase to the next, and `frame/` builds the
+//! plans of `DataFrame` methods.
 //!
 //! Read `query_execution.rs` first: it is the whole life of a query on one page.
 
 mod data_frame;
 mod environment;
+mod explain;
 mod frame;
 #[cfg(test)]
 mod job_tests;
@@ -43,7 +45,6 @@ mod session_commands;
 mod show;
 mod snapshot;
 mod steps;
-mod transformations;
 mod user_rules;
 
 pub use catalyst_execution::{Job, Measurement, NulledFields, Profile, Progress, Role};

@@ -4,14 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use catalyst_analyzer::{Analyzer, Environment};
-use catalyst_execution::{CommandContext, Pipelines, explain_codegen, run_command, run_query};
-use catalyst_logical::command::ExplainMode;
-use catalyst_logical::{Command, Plan, truncated};
+use catalyst_execution::{CommandContext, run_command, run_query};
+use catalyst_logical::{Command, Plan};
 use catalyst_planner::SparkPlan;
-use catalyst_tree::{Firing, Outline, Trace};
+use catalyst_tree::Trace;
 use catalyst_types::{Batch, Result, Row, SqlConf};
 
-use crate::{AnyPlan, PlanPhase, Session, Step};
+use crate::Session;
 
 /// A statement's four plans, and the rules that led from each to the next.
 ///
@@ -21,15 +20,15 @@ pub struct QueryExecution {
     pub(crate) session: Session,
     pub(crate) conf: SqlConf,
     parsed: Plan,
-    analyzed: Traced<Plan>,
+    pub(crate) analyzed: Traced<Plan>,
     optimized: OnceLock<Result<Traced<Plan>>>,
     physical: OnceLock<Result<Traced<SparkPlan>>>,
 }
 
 /// A plan, and the changes that made it.
-struct Traced<T> {
-    plan: T,
-    trace: Trace<T>,
+pub(crate) struct Traced<T> {
+    pub plan: T,
+    pub trace: Trace<T>,
 }
 
 impl<T> Traced<T> {
@@ -78,12 +77,12 @@ impl QueryExecution {
         Ok(&self.planning()?.plan)
     }
 
-    fn optimization(&self) -> Result<&Traced<Plan>> {
+    pub(crate) fn optimization(&self) -> Result<&Traced<Plan>> {
         let run = || Traced::run(|trace| self.session.optimize(self.analyzed(), &self.conf, trace));
         self.optimized.get_or_init(run).as_ref().map_err(Clone::clone)
     }
 
-    fn planning(&self) -> Result<&Traced<SparkPlan>> {
+    pub(crate) fn planning(&self) -> Result<&Traced<SparkPlan>> {
         let run = || Traced::run(|trace| catalyst_planner::plan(self.optimized()?, &self.conf, trace));
         self.physical.get_or_init(run).as_ref().map_err(Clone::clone)
     }
@@ -129,82 +128,5 @@ impl QueryExecution {
         };
         let query = self.analyzed().as_command().filter(plans_late).and_then(Command::query);
         query.map(|query| QueryExecution::under(&self.session, self.conf.clone(), query.clone())).transpose()
-    }
-
-    /// One of the plans, ready to print.
-    pub fn outline(&self, phase: PlanPhase) -> Result<Outline> {
-        Ok(match phase {
-            PlanPhase::Parsed => self.parsed.outline(&self.conf),
-            PlanPhase::Analyzed => self.analyzed().outline(&self.conf),
-            PlanPhase::Optimized => self.optimized()?.outline(&self.conf),
-            PlanPhase::Physical => self.physical()?.outline(&self.conf),
-            PlanPhase::Pipelines => Pipelines::of(self.physical()?, &self.conf)?.outline(),
-        })
-    }
-
-    /// Every change that a rule made on the way to `last`, in order.
-    pub fn steps_up_to(&self, last: PlanPhase) -> Result<Vec<Step>> {
-        fn changes<T: Clone>(trace: &Trace<T>, wrap: fn(T) -> AnyPlan) -> Vec<Firing<AnyPlan>> {
-            trace.firings().iter().map(|firing| firing.map(|plan| wrap(plan.clone()))).collect()
-        }
-        let mut steps = Vec::new();
-        for phase in PlanPhase::ALL.into_iter().filter(|phase| *phase <= last) {
-            let firings = match phase {
-                PlanPhase::Parsed => Vec::new(),
-                PlanPhase::Analyzed => changes(&self.analyzed.trace, AnyPlan::Logical),
-                PlanPhase::Optimized => changes(&self.optimization()?.trace, AnyPlan::Logical),
-                PlanPhase::Physical => {
-                    [vec![self.strategies()?], changes(&self.planning()?.trace, AnyPlan::Physical)].concat()
-                }
-                PlanPhase::Pipelines => {
-                    changes(&Pipelines::of(self.physical()?, &self.conf)?.lowering, AnyPlan::Physical)
-                }
-            };
-            steps.extend(firings.into_iter().map(|firing| Step { phase, firing }));
-        }
-        Ok(steps)
-    }
-
-    /// The step from the optimized plan to the physical one that the planner's first rule is given.
-    fn strategies(&self) -> Result<Firing<AnyPlan>> {
-        let Traced { plan, trace } = self.planning()?;
-        let chosen = trace.firings().first().map_or(plan, |first| &first.before);
-        let (before, after) =
-            (AnyPlan::Logical(self.optimized()?.clone()), AnyPlan::Physical(chosen.clone()));
-        Ok(Firing { batch: "Planning", rule: "Strategies", before, after })
-    }
-
-    /// The text of `EXPLAIN`.
-    pub fn explain(&self, mode: ExplainMode) -> Result<String> {
-        let conf = &self.conf;
-        let physical = format!("== Physical Plan ==\n{}", self.physical()?.outline(conf));
-        match mode {
-            ExplainMode::Simple => Ok(physical),
-            ExplainMode::Codegen => explain_codegen(self.physical()?, conf),
-            ExplainMode::Formatted => {
-                Ok(format!("== Physical Plan ==\n{}", self.physical()?.formatted(conf)))
-            }
-            ExplainMode::Cost => {
-                let optimized = self.optimized()?.outline_with_statistics(conf);
-                Ok(format!("== Optimized Logical Plan ==\n{optimized}\n{physical}"))
-            }
-            ExplainMode::Extended => {
-                let columns = self
-                    .analyzed()
-                    .output()
-                    .iter()
-                    .map(|column| format!("{}: {}", column.name, column.data_type));
-                let columns = Some(truncated(columns, ", ", conf) + "\n")
-                    .filter(|line| line.len() > 1)
-                    .unwrap_or_default();
-                let sections = [
-                    format!("== Parsed Logical Plan ==\n{}", self.parsed.outline(conf)),
-                    format!("== Analyzed Logical Plan ==\n{columns}{}", self.analyzed().outline(conf)),
-                    format!("== Optimized Logical Plan ==\n{}", self.optimized()?.outline(conf)),
-                    physical,
-                ];
-                Ok(sections.join("\n"))
-            }
-        }
     }
 }

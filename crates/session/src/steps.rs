@@ -1,9 +1,13 @@
 //! The way from a statement's text to its pipelines, one change at a time.
 
+use catalyst_execution::Pipelines;
 use catalyst_logical::Plan;
 use catalyst_planner::SparkPlan;
-use catalyst_tree::{Firing, Outline};
-use catalyst_types::SqlConf;
+use catalyst_tree::{Firing, Outline, Trace};
+use catalyst_types::{Result, SqlConf};
+
+use crate::QueryExecution;
+use crate::query_execution::Traced;
 
 /// A landing on the staircase that every statement goes down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,4 +77,49 @@ pub struct Step {
     pub phase: PlanPhase,
     /// The rule, and what it did.
     pub firing: Firing<AnyPlan>,
+}
+
+impl QueryExecution {
+    /// One of the plans, ready to print.
+    pub fn outline(&self, phase: PlanPhase) -> Result<Outline> {
+        Ok(match phase {
+            PlanPhase::Parsed => self.parsed().outline(&self.conf),
+            PlanPhase::Analyzed => self.analyzed().outline(&self.conf),
+            PlanPhase::Optimized => self.optimized()?.outline(&self.conf),
+            PlanPhase::Physical => self.physical()?.outline(&self.conf),
+            PlanPhase::Pipelines => Pipelines::of(self.physical()?, &self.conf)?.outline(),
+        })
+    }
+
+    /// Every change that a rule made on the way to `last`, in order.
+    pub fn steps_up_to(&self, last: PlanPhase) -> Result<Vec<Step>> {
+        fn changes<T: Clone>(trace: &Trace<T>, wrap: fn(T) -> AnyPlan) -> Vec<Firing<AnyPlan>> {
+            trace.firings().iter().map(|firing| firing.map(|plan| wrap(plan.clone()))).collect()
+        }
+        let mut steps = Vec::new();
+        for phase in PlanPhase::ALL.into_iter().filter(|phase| *phase <= last) {
+            let firings = match phase {
+                PlanPhase::Parsed => Vec::new(),
+                PlanPhase::Analyzed => changes(&self.analyzed.trace, AnyPlan::Logical),
+                PlanPhase::Optimized => changes(&self.optimization()?.trace, AnyPlan::Logical),
+                PlanPhase::Physical => {
+                    [vec![self.strategies()?], changes(&self.planning()?.trace, AnyPlan::Physical)].concat()
+                }
+                PlanPhase::Pipelines => {
+                    changes(&Pipelines::of(self.physical()?, &self.conf)?.lowering, AnyPlan::Physical)
+                }
+            };
+            steps.extend(firings.into_iter().map(|firing| Step { phase, firing }));
+        }
+        Ok(steps)
+    }
+
+    /// The step from the optimized plan to the physical one that the planner's first rule is given.
+    fn strategies(&self) -> Result<Firing<AnyPlan>> {
+        let Traced { plan, trace } = self.planning()?;
+        let chosen = trace.firings().first().map_or(plan, |first| &first.before);
+        let (before, after) =
+            (AnyPlan::Logical(self.optimized()?.clone()), AnyPlan::Physical(chosen.clone()));
+        Ok(Firing { batch: "Planning", rule: "Strategies", before, after })
+    }
 }

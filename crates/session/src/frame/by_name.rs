@@ -35,7 +35,7 @@ impl DataFrame {
                     to.sql()
                 );
             }
-            let cast = Cast::implicit(column.into(), to, self.query_execution().conf.dialect());
+            let cast = Cast::implicit(column.into(), to, self.dialect());
             list.push(Expr::from(ExprKind::Cast(Cast { mode: CastMode::Ansi, ..cast })).alias(name.clone()));
         }
         arranged.project(list)

@@ -45,12 +45,12 @@ impl DataFrame {
     }
 
     pub(super) fn cast(&self, value: impl Into<Expr>, to: &DataType) -> Expr {
-        value.into().cast(to.clone(), self.query_execution().conf.dialect())
+        value.into().cast(to.clone(), self.dialect())
     }
 
     /// `expr`, with each name that is one of these columns resolved, and the others as they were.
     pub fn resolve(&self, expr: &Expr) -> Result<Expr> {
-        resolve_in(expr, &[&self.rows()], self.query_execution().conf.dialect())
+        resolve_in(expr, &[&self.rows()], self.dialect())
     }
 
     /// The column, or the field of one, that `name` must stand for.

@@ -1,7 +1,10 @@
-//! The `DataFrame` methods that SQL has no clause for, such as `fillna` and `unionByName`. As in Spark, each looks at
-//! the analyzed columns of its input, and then builds ordinary operators.
+//! The methods that build one `DataFrame` on another.
+//!
+//! `clauses.rs` has those that are clauses of SQL too. The others, such as `fillna` and `unionByName`, look at the
+//! analyzed columns of their input, as in Spark, and then build ordinary operators.
 
 mod by_name;
+mod clauses;
 mod columns;
 mod missing;
 mod reading;

@@ -24,7 +24,7 @@ impl DataFrame {
         let column = self.resolve(&column)?;
         if values.is_empty() {
             let found = self.project(vec![column.clone()])?.distinct()?;
-            let (of, zone) = (&found.output()[0].data_type, self.query_execution().conf.dialect().zone);
+            let (of, zone) = (&found.output()[0].data_type, self.dialect().zone);
             let rows = found.sorted_rows(MOST_PIVOT_VALUES)?;
             values = rows.iter().map(|row| Expr::literal(row[0].clone(), of.clone(), zone)).collect();
         }

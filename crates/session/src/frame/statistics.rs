@@ -33,8 +33,7 @@ impl DataFrame {
     }
 
     fn statistic(&self, name: &str, column: &Expr) -> Result<Expr> {
-        let as_double =
-            Cast::implicit(column.clone(), DataType::Double, self.query_execution().conf.dialect());
+        let as_double = Cast::implicit(column.clone(), DataType::Double, self.dialect());
         let number = match column.data_type() {
             DataType::String => ExprKind::Cast(Cast { mode: CastMode::Try, ..as_double }).into(),
             _ => column.clone(),
@@ -123,7 +122,7 @@ impl DataFrame {
             let found = self.derive(counts.filter(is_frequent))?.collect()?;
             let (found, of) =
                 (found.iter().map(|row| row[0].clone()), DataType::array(column.data_type().clone(), true));
-            let zone = self.query_execution().conf.dialect().zone;
+            let zone = self.dialect().zone;
             Ok(Expr::literal(Value::Array(found.collect()), of, zone).alias(format!("{name}_freqItems")))
         };
         let list = names.iter().map(items).collect::<Result<_>>()?;

@@ -1,4 +1,4 @@
-//! Building one `DataFrame` on another. Each method adds the operator that the parser gives for the same SQL.
+//! The methods that are clauses of SQL too. Each adds the operator that the parser would give.
 
 use catalyst_analyzer::same_name;
 use catalyst_expressions::{Attribute, Expr, ExprKind, GroupingKind, Name, lit};
@@ -23,7 +23,7 @@ impl DataFrame {
 
     /// Computes a column from each SQL expression, such as `price * 2 AS doubled`.
     pub fn select(&self, expressions: &[&str]) -> Result<DataFrame> {
-        self.derive(self.rows().project(self.select_list(expressions)?))
+        self.project(self.parse_all(expressions)?)
     }
 
     /// Adds a column, or replaces the one that has this name.
@@ -39,7 +39,7 @@ impl DataFrame {
     /// Leaves out the columns with these names. As in Spark, a name that no column has is passed over.
     pub fn drop(&self, names: &[&str]) -> Result<DataFrame> {
         let is_kept = |column: &&Attribute| !names.iter().any(|name| same_name(&column.name, name));
-        self.derive(self.rows().project(Expr::columns(self.rows().output().iter().filter(is_kept))))
+        self.project(Expr::columns(self.output().iter().filter(is_kept)))
     }
 
     /// `GROUP BY`: a row for each group, with its `keys` and then its `aggregates`. With no keys, all rows are one group.
