@@ -15,7 +15,7 @@ use catalyst_session::{ExplainMode, Job, PlanPhase, Session, substitute_variable
 use regex::{Captures, Regex};
 
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output::{self, Output};
 use crate::remote;
 use crate::script::Script;
 
@@ -93,7 +93,7 @@ impl Comparison {
                     text += &format!("== {} == from Spark's (-) to ours (+)\n{change}", phase.title());
                 }
             }
-            crate::rows::write(text.as_bytes()).map(drop)
+            output::write(text.as_bytes()).map(drop)
         })?;
         match (compared.get(), different.get()) {
             (0, _) => Err(Failure("There is no query to compare.".into())),

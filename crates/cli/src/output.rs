@@ -1,11 +1,26 @@
-//! Reports for a person to read.
+//! Standard output, and whether reports on it are coloured.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::ops::ControlFlow;
 
+use catalyst_session::types::{Error, Result};
 use clap::ColorChoice;
 
 use crate::failure::Failure;
-use crate::rows;
+
+/// Writes to standard output, and breaks if nobody reads it any more, as after `| head`.
+///
+/// That ends the query but not the script, whose later statements may store something.
+pub fn write(bytes: &[u8]) -> Result<ControlFlow<()>> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Ok(()) => Ok(ControlFlow::Continue(())),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
+        Err(error) => {
+            Err(Error::new("CANNOT_WRITE_OUTPUT", format!("Cannot write to standard output: {error}")))
+        }
+    }
+}
 
 /// How a report is printed.
 #[derive(clap::Args)]
@@ -23,6 +38,6 @@ impl Output {
     }
 
     pub fn print(&self, text: &str) -> Result<(), Failure> {
-        Ok(rows::write(text.as_bytes()).map(drop)?)
+        Ok(write(text.as_bytes()).map(drop)?)
     }
 }

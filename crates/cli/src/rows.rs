@@ -1,6 +1,6 @@
 //! Prints a statement's rows: as `spark-sql` does when they are piped, and as a table on a terminal.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 
 use catalyst_records::{Column, Delimited};
@@ -9,7 +9,9 @@ use catalyst_session::logical::Command;
 use catalyst_session::logical::command::{Describe, Show};
 use catalyst_session::types::settings::CLI_PRINT_HEADER;
 use catalyst_session::types::text::{Style, write_output};
-use catalyst_session::types::{Batch, DataType, Dialect, Error, Field, Result, Schema, SqlConf, Value};
+use catalyst_session::types::{Batch, DataType, Dialect, Field, Result, Schema, SqlConf, Value};
+
+use crate::output;
 
 /// A table's columns are as wide as their widest cell, so all of its rows are held in memory.
 const TABLE_ROWS: usize = 1000;
@@ -50,7 +52,7 @@ pub fn print(result: &dyn Answer, conf: &SqlConf, mut make_room: impl FnMut()) -
     }
     let mut write = |bytes: &[u8]| {
         make_room();
-        write(bytes)
+        output::write(bytes)
     };
     if io::stdout().is_terminal() && !matches!(command, Some(Command::Explain { .. })) {
         return write(result.table(TABLE_ROWS)?.as_bytes()).map(drop);
@@ -68,20 +70,6 @@ pub fn print(result: &dyn Answer, conf: &SqlConf, mut make_room: impl FnMut()) -
         flow
     })?;
     write(&lines).map(drop)
-}
-
-/// Writes to standard output, and breaks if nobody reads it any more, as after `| head`.
-///
-/// That ends the query but not the script, whose later statements may store something.
-pub fn write(bytes: &[u8]) -> Result<ControlFlow<()>> {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes).and_then(|()| out.flush()) {
-        Ok(()) => Ok(ControlFlow::Continue(())),
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(ControlFlow::Break(())),
-        Err(error) => {
-            Err(Error::new("CANNOT_WRITE_OUTPUT", format!("Cannot write to standard output: {error}")))
-        }
-    }
 }
 
 /// How `spark-sql` makes a line of a row. For a few commands it follows Hive rather than its own rule.

@@ -10,7 +10,7 @@ use catalyst_session::types::settings::MEMORY_LIMIT;
 
 use crate::failure::Failure;
 use crate::setup::Settings;
-use crate::{remote, rows};
+use crate::{output, remote};
 
 /// The options of `catalyst serve`.
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         conf,
         session_timeout: Duration::from_secs(options.session_timeout.into()),
     })?;
-    _ = rows::write(format!("sc://{}{parameters}\n", server.address()?).as_bytes())?;
+    _ = output::write(format!("sc://{}{parameters}\n", server.address()?).as_bytes())?;
     if options.until_stdin_closes {
         thread::spawn(|| {
             _ = io::copy(&mut io::stdin(), &mut io::sink());

@@ -15,7 +15,8 @@ use catalyst_session::{Job, Session};
 use serde_json::{Value as Json, json};
 
 use crate::failure::Failure;
-use crate::rows::{self, RowFormat};
+use crate::output;
+use crate::rows::RowFormat;
 use crate::runner::print_notices;
 
 pub fn serve(session: &Session) -> Result<(), Failure> {
@@ -29,7 +30,7 @@ pub fn serve(session: &Session) -> Result<(), Failure> {
             .unwrap_or_else(|_| Err(Error::internal("The engine panicked. Standard error says where.")))
             .unwrap_or_else(|error| json!({"error": error.condition(), "message": error.message()}));
         print_notices(&job);
-        if rows::write(format!("{answer}\n").as_bytes())?.is_break() {
+        if output::write(format!("{answer}\n").as_bytes())?.is_break() {
             break;
         }
     }

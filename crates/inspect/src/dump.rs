@@ -55,31 +55,25 @@ impl Dump {
     /// Plans a statement as far as the last of `phases`, and runs nothing. It gives a second dump if the statement
     /// holds a query that is planned apart from it.
     pub fn of(session: &Session, sql: &str, phases: &[PlanPhase], with_steps: bool) -> Result<Vec<Dump>> {
+        let empty = |is_inner_query| Dump {
+            sql: without_secrets(sql),
+            is_inner_query,
+            plans: Vec::new(),
+            steps: Vec::new(),
+            glossary: Glossary::default(),
+        };
         Scope::default().run(|| {
             // A statement that does not analyze can still be shown as it was parsed.
             if phases == [PlanPhase::Parsed] {
                 let conf = session.conf();
                 let plans = vec![(PlanPhase::Parsed, operators(&Session::parse(sql, &conf)?.outline(&conf)))];
-                let glossary = Glossary::default();
-                return Ok(vec![Dump {
-                    sql: without_secrets(sql),
-                    is_inner_query: false,
-                    plans,
-                    steps: Vec::new(),
-                    glossary,
-                }]);
+                return Ok(vec![Dump { plans, ..empty(false) }]);
             }
             let statement = session.plan(sql)?;
             let query = statement.inner_query()?;
             let executions = [(&statement, false)].into_iter().chain(query.iter().map(|query| (query, true)));
             let dump = |(execution, is_inner_query)| {
-                let mut dump = Dump {
-                    sql: without_secrets(sql),
-                    is_inner_query,
-                    plans: Vec::new(),
-                    steps: Vec::new(),
-                    glossary: Glossary::default(),
-                };
+                let mut dump = empty(is_inner_query);
                 phases.iter().try_for_each(|phase| dump.add(execution, *phase, with_steps)).map(|()| dump)
             };
             executions.map(dump).collect()
