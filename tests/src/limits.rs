@@ -161,7 +161,12 @@ fn a_large_array_is_not_copied_for_a_whole_batch() {
         &format!("SELECT count(*) FROM range(40) SEMI JOIN {large} ON a[int(id)] % 2 = id % 4"),
         "20",
     );
-    assert_refused("SELECT size(collect_list(id) OVER ()) FROM range(20000)", "VALUE_TOO_LARGE");
+    for window in ["", "ORDER BY id"] {
+        assert_refused(
+            &format!("SELECT collect_list(id) OVER ({window}) FROM range(20000)"),
+            "VALUE_TOO_LARGE",
+        );
+    }
 }
 
 #[test]

@@ -43,16 +43,22 @@ pub fn rows_that_fit(batch: &Batch, rows: &[u32]) -> usize {
 /// [`take_column`], for a window, which must give the values of a whole partition at once.
 pub fn take_or_refuse(column: &ArrayRef, rows: &UInt32Array) -> Result<ArrayRef> {
     if column.data_type().is_nested() {
-        let elements: usize = rows.iter().flatten().map(|row| elements_at(column, row)).sum();
-        if elements > elements_in(column, 0..column.len()) + MOST_ADDED_ELEMENTS {
-            bail!(
-                "VALUE_TOO_LARGE",
-                "A window would repeat its arrays to {elements} elements, but the limit is {MOST_ADDED_ELEMENTS}. \
-                 Use GROUP BY and a join."
-            );
-        }
+        let elements = rows.iter().flatten().map(|row| elements_at(column, row)).sum();
+        check_growth(elements_in(column, 0..column.len()), elements)?;
     }
     take_column(column, rows)
+}
+
+/// Refuses a window that would make too many `elements` out of those that it is `given`.
+pub fn check_growth(given: usize, elements: usize) -> Result<()> {
+    if elements > given + MOST_ADDED_ELEMENTS {
+        bail!(
+            "VALUE_TOO_LARGE",
+            "The arrays of a window would have {elements} elements at once, but it may add only \
+             {MOST_ADDED_ELEMENTS}. Use smaller partitions or frames."
+        );
+    }
+    Ok(())
 }
 
 fn nested_columns(batch: &Batch) -> Vec<&ArrayRef> {

@@ -13,7 +13,7 @@ use super::sorted_rows::{SortedRows, Span, Subset};
 use super::{Window, extremes, running, segment_tree};
 use crate::gather::{compacted, filter, take};
 use crate::job::check_cancelled;
-use crate::repeats::take_or_refuse;
+use crate::repeats::{check_growth, take_or_refuse};
 
 /// The result of `call` for each of `frames`.
 pub fn over(call: &AggregateCall, frames: Vec<Span>, rows: &SortedRows) -> Result<ArrayRef> {
@@ -64,6 +64,7 @@ pub fn of_frames(
     let numbers =
         UInt32Array::from(same_frames.flat_map(|(same, n)| same.iter().map(move |_| n)).collect::<Vec<_>>());
     frames.dedup();
+    check_lists(call, &args, &frames)?;
     let only_grow = frames.is_sorted_by(|a, b| a.start == b.start || a.end <= b.start);
     let results = match only_grow {
         _ if extremes::can_compute(call) => vec![extremes::results(call, &args.columns[0], &frames)?],
@@ -74,6 +75,16 @@ pub fn of_frames(
         if frames.len() == numbers.len() { Ok(column) } else { take_or_refuse(&column, &numbers) }
     };
     results.into_iter().map(spread).collect()
+}
+
+/// A function that lists its rows copies each one into every frame that holds it.
+fn check_lists(call: &AggregateCall, args: &Batch, frames: &[Span]) -> Result<()> {
+    if !["collect_list", "array_agg"].contains(&call.function.name) {
+        return Ok(());
+    }
+    let present = args.columns[0].logical_nulls().map(|nulls| Subset::new(nulls.inner()));
+    let length = |frame: &Span| present.as_ref().map_or(frame.len(), |present| present.within(frame).len());
+    check_growth(args.rows, frames.iter().map(length).sum())
 }
 
 /// What can be added to a group.
