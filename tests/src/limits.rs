@@ -136,10 +136,18 @@ fn a_huge_value_is_refused() {
         "array_join(array_repeat('x', 100000), space(100000))",
         "format_string('%2000000000d', 1)",
         "array_repeat(array_repeat(id, 100000), 100000)",
+        "zip_with(sequence(1, 1000), array(1), (a, b) -> space(10000000))",
         "array_repeat(space(100000), 100000)",
     ];
-    let arrays =
-        ["sequence(id, 2000000000)", "array_repeat(1, 2000000000)", "array_insert(array(1), 2000000000, 1)"];
+    let arrays = [
+        "sequence(id, 2000000000)",
+        "array_repeat(1, 2000000000)",
+        "array_insert(array(1), 2000000000, 1)",
+        "array_repeat(array_repeat(true, 10000), 10000)",
+        "array_repeat(struct(1Y, 2Y, 3Y), 10000000)",
+        "array_insert(array(struct(1, 2, 3)), 10000000, NULL)",
+        &format!("arrays_zip(sequence(1, 100000), {})", each(200, "array(#)", ", ")),
+    ];
     for (calls, condition) in [(&strings[..], "VALUE_TOO_LARGE"), (&arrays, "COLLECTION_SIZE_LIMIT_EXCEEDED")]
     {
         calls.iter().for_each(|call| assert_refused(&format!("SELECT {call} FROM range(2)"), condition));

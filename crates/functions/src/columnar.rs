@@ -8,8 +8,8 @@ use std::sync::Arc;
 use arrow_array::ArrayRef;
 use catalyst_expressions::kernel::Selection;
 use catalyst_expressions::{Binding, Kernel};
-use catalyst_types::columnar::{array_of, bytes_in, value_at};
-use catalyst_types::limits::check_length;
+use catalyst_types::columnar::{array_of, bytes_in, elements_in, value_at};
+use catalyst_types::limits::{check_elements, check_length};
 use catalyst_types::{DataType, Result, Value};
 
 use crate::describe::Bound;
@@ -58,10 +58,12 @@ impl<F: Fn(&[ArrayRef], &Selection) -> Result<ArrayRef> + Send + Sync> Kernel fo
     }
 
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
-        if self.can_grow {
-            check_length(args.iter().map(|arg| bytes_in(arg)).sum())?;
+        if !self.can_grow {
+            return (self.body)(args, rows);
         }
-        (self.body)(args, rows)
+        check_length(args.iter().map(|arg| bytes_in(arg)).sum())?;
+        let result = (self.body)(args, rows)?;
+        check_elements(elements_in(&result)).map(|()| result)
     }
 
     fn is_strict(&self) -> bool {

@@ -5,15 +5,15 @@
 //! an ordinary kernel, which takes those columns as extra arguments. So neither evaluator knows about variables,
 //! and a lambda inside another needs nothing more: by then, the outer one's parameters are just columns.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef, UInt32Array, new_empty_array};
 use arrow_select::concat::concat;
 use arrow_select::take::take;
 use catalyst_tree::{Pattern, TreeNode};
-use catalyst_types::columnar::{array_of, arrow_type, bytes_in, rename_fields, value_at};
-use catalyst_types::limits::check_length;
+use catalyst_types::columnar::{array_of, arrow_type, rename_fields, value_at};
+use catalyst_types::limits::Growth;
 use catalyst_types::{BATCH_ROWS, Batch, DataType, Dialect, Error, Result, Row, Value};
 use indexmap::IndexSet;
 use smallvec::SmallVec;
@@ -104,9 +104,20 @@ impl Kernel for HigherOrderKernel {
             Apply::Rows(_) if args.iter().any(Value::is_null) => Ok(Value::Null),
             Apply::Rows(body) => {
                 let call = Binding { args: &self.args, output: &self.output, dialect: self.dialect };
+                let (lambda, growth) = (&self.closures[0].body, RefCell::new(Growth::default()));
                 body(&call, args, &|parameters| {
                     let row: SmallVec<[Value; 4]> = parameters.iter().chain(captured).cloned().collect();
-                    self.closures[0].body.eval(&row)
+                    let result = lambda.eval(&row)?;
+                    // Results of a fixed width cannot outgrow the arguments, and a comparator's are not kept.
+                    if let Value::String(_)
+                    | Value::Binary(_)
+                    | Value::Array(_)
+                    | Value::Map(_)
+                    | Value::Struct(_) = result
+                    {
+                        growth.borrow_mut().add(&result)?;
+                    }
+                    Ok(result)
                 })
             }
             Apply::Columns(body) => {
@@ -173,15 +184,14 @@ impl Invocation<'_> {
             .map(|(column, of)| rename_fields(column, of))
             .collect();
         // A batch of arrays holds many batches of elements. One at a time stays in the cache.
-        let mut bytes = 0;
+        let mut growth = Growth::default();
         let compute = |start: usize| {
             let rows = BATCH_ROWS.min(owners.len() - start);
             let own = parameters.iter().map(|column| Ok(column.slice(start, rows)));
             let captured =
                 self.captured.iter().map(|column| Ok(take(column, &owners.slice(start, rows), None)?));
             let part = evaluator.evaluate(&Batch::new(own.chain(captured).collect::<Result<_>>()?, rows))?;
-            bytes += bytes_in(&part);
-            check_length(bytes).map(|()| part)
+            growth.add_copies(&part, 1).map(|()| part)
         };
         match &(0..owners.len()).step_by(BATCH_ROWS).map(compute).collect::<Result<Vec<_>>>()?[..] {
             [] => Ok(new_empty_array(&arrow_type(closure.body.data_type()))),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, BinaryViewArray, LargeBinaryArray, LargeStringArray, StringViewArray};
 use arrow_buffer::{BooleanBufferBuilder, NullBuffer, OffsetBuffer};
 use catalyst_types::columnar::value_at;
-use catalyst_types::limits::check_length;
+use catalyst_types::limits::{Growth, check_length};
 use catalyst_types::{DataType, Error, Result, Value};
 
 use super::{Arguments, Kernel, Native, Outcome, Selection};
@@ -179,11 +179,10 @@ impl Selection {
         data_type: &DataType,
         mut compute: impl FnMut(usize) -> Result<Value>,
     ) -> Result<ArrayRef> {
-        let (mut values, mut bytes) = (vec![Value::Null; self.len], 0);
+        let (mut values, mut growth) = (vec![Value::Null; self.len], Growth::default());
         self.try_for_each(|row| {
             values[row] = compute(row)?;
-            bytes += values[row].bytes();
-            check_length(bytes)
+            growth.add(&values[row])
         })?;
         Ok(Value::into_array(values, None, data_type))
     }

@@ -68,7 +68,7 @@ fn bind(call: &Binding) -> Bound {
                 position => len + position + i64::from(!is_legacy),
             };
             let (gap_before, gap_after) = ((index - len).max(0) as usize, (-index).max(0) as usize);
-            check_elements(out.len() + gap_before + gap_after)?;
+            check_elements(out.len() + (gap_before + gap_after) * element.least_values())?;
             let cut = old.start + index.clamp(0, len) as usize;
             out.extend((old.start..cut).chain(repeat_n(NOTHING, gap_before)));
             out.push(starts[1] + row);

@@ -4,8 +4,7 @@ use arrow_array::{Array, ArrayRef};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use catalyst_expressions::kernel::{Arguments, Selection};
 use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls};
-use catalyst_types::columnar::bytes_in;
-use catalyst_types::limits::{check_elements, check_length};
+use catalyst_types::limits::{Growth, check_elements};
 use catalyst_types::{DataType, Result, bail};
 
 use super::element::element_type;
@@ -122,13 +121,16 @@ static ARRAY_REPEAT: Function = Function::new(
 .doc("An array of one value, so many times.", "array_repeat('ha', 2)", r#"["ha","ha"]"#);
 
 fn repeat_each(args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
-    let (counts, mut bytes) = (i32::columns(&args[1..]), 0);
+    let (counts, mut growth) = (i32::columns(&args[1..]), Growth::default());
     let is_small = args[0].data_type().is_primitive();
-    let picks = Picks::choose(&rows.without_nulls(&args[1..]), |row, out| {
+    let picks = Picks::choose(&rows.without_nulls(&args[1..]), |row, out| -> Result<()> {
         let count = counts[row].max(0) as usize;
         check_elements(out.len() + count)?;
-        bytes += if is_small { 0 } else { count * bytes_in(&args[0].slice(row, 1)) };
-        check_length(bytes).map(|()| out.resize(out.len() + count, row))
+        if !is_small {
+            growth.add_copies(&args[0].slice(row, 1), count)?;
+        }
+        out.resize(out.len() + count, row);
+        Ok(())
     })?;
     picks.column(&args[0])
 }

@@ -2,6 +2,7 @@
 
 use catalyst_expressions::{Binding, Body, Expr, ExprKind, Form, Function, Input, Shown, lit};
 use catalyst_types::columnar::{list_array, struct_array};
+use catalyst_types::limits::check_elements;
 use catalyst_types::{DataType, Dialect, Error, Field, Result};
 
 use super::element::element_type;
@@ -64,6 +65,7 @@ fn bind(call: &Binding) -> Bound {
     let DataType::Struct(fields) = element_type(call.output).clone() else {
         return Err(Error::internal("arrays_zip must give structs."));
     };
+    let least_values = element_type(call.output).least_values();
     Columnar::STRICT.fallible().kernel(call, move |args, rows| {
         let arrays: Vec<_> = arrays_and_names(args).0.iter().map(Lists::of).collect();
         // Each struct is known by its row, and its index in that row.
@@ -71,6 +73,7 @@ fn bind(call: &Binding) -> Bound {
             let longest = arrays.iter().map(|lists| lists.range(row).len()).max().unwrap_or(0);
             out.extend((0..longest).map(|index| (row, index)));
         })?;
+        check_elements(picked.len() * least_values)?;
         let column = |lists: &Lists| {
             let positions = picked.iter().map(|&(row, index)| lists.range(row).nth(index).unwrap_or(NOTHING));
             take(&lists.elements, &positions.collect::<Vec<_>>())

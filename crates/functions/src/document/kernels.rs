@@ -7,7 +7,8 @@ use arrow_array::cast::AsArray;
 use catalyst_expressions::kernel::Selection;
 use catalyst_expressions::{Binding, Kernel};
 use catalyst_records::{Builder, Mode, Policy};
-use catalyst_types::columnar::value_at;
+use catalyst_types::columnar::{elements_in, value_at};
+use catalyst_types::limits::check_elements;
 use catalyst_types::{DataType, Result, Value};
 
 use super::options::malformed;
@@ -25,7 +26,8 @@ pub(super) fn fill(
         push(&mut column, row)
     })?;
     (next_row..rows.len).for_each(|_| column.push_null());
-    Ok(column.finish())
+    let column = column.finish();
+    check_elements(elements_in(&column)).map(|()| column)
 }
 
 /// A kernel whose body adds one value for the text of the first argument. Any other arguments are constants.

@@ -12,6 +12,7 @@ use catalyst_types::columnar::list_array;
 use catalyst_types::limits::{MOST_BYTES, check_elements, check_length};
 use catalyst_types::{Result, Value};
 
+use crate::columnar::Columnar;
 use crate::describe::Bound;
 
 /// A column of what `write` appends for each selected row. The other rows are NULL.
@@ -50,93 +51,94 @@ fn skip_to(row: usize, builder: &mut StringViewBuilder) {
     (builder.len()..row).for_each(|_| builder.append_null());
 }
 
-/// Where a body puts the pieces that it cuts out of its arguments.
-pub(super) enum Pieces {
-    Row(Vec<Value>),
+/// Where a body puts the one piece that it cuts out of its arguments.
+pub(super) enum Piece {
+    Row(Value),
     Column(StringViewBuilder),
 }
 
-impl Pieces {
+impl Piece {
     #[inline]
     pub fn push(&mut self, piece: &str) {
         match self {
-            // One piece too many is enough to fail.
-            _ if check_elements(self.len()).is_err() => {}
-            Pieces::Row(values) => values.push(piece.into()),
-            Pieces::Column(builder) => builder.append_value(piece),
-        }
-    }
-
-    fn len(&self) -> usize {
-        match self {
-            Pieces::Row(values) => values.len(),
-            Pieces::Column(builder) => builder.len(),
-        }
-    }
-
-    #[inline]
-    fn skip_to(&mut self, row: usize) {
-        if let Pieces::Column(builder) = self {
-            skip_to(row, builder);
-        }
-    }
-
-    fn finish(self) -> ArrayRef {
-        match self {
-            Pieces::Row(_) => unreachable!("a batch is cut into a column"),
-            Pieces::Column(mut builder) => Arc::new(builder.finish()),
+            Piece::Row(value) => *value = piece.into(),
+            Piece::Column(builder) => builder.append_value(piece),
         }
     }
 }
 
-/// A kernel from a body that cuts pieces out of strings: one for a `STRING` result, or any number for an array.
+/// A kernel from a body that cuts one piece out of a string.
 pub(super) fn cutting<A: Arguments>(
-    call: &Binding,
-    body: impl Fn(A::Values<'_>, &mut Pieces) -> Result<()> + Send + Sync + 'static,
+    body: impl Fn(A::Values<'_>, &mut Piece) -> Result<()> + Send + Sync + 'static,
 ) -> Bound {
-    Ok(Arc::new(Cutting::<A, _> { body, gives_array: call.output.is_nested(), arguments: PhantomData }))
+    Ok(Arc::new(Cutting::<A, _>(body, PhantomData)))
 }
 
-struct Cutting<A, F> {
-    body: F,
-    gives_array: bool,
-    arguments: PhantomData<fn(A)>,
-}
+struct Cutting<A, F>(F, PhantomData<fn(A)>);
 
-impl<A: Arguments, F: Fn(A::Values<'_>, &mut Pieces) -> Result<()> + Send + Sync> Kernel for Cutting<A, F> {
+impl<A: Arguments, F: Fn(A::Values<'_>, &mut Piece) -> Result<()> + Send + Sync> Kernel for Cutting<A, F> {
     fn call(&self, args: &[Value]) -> Result<Value> {
-        let mut pieces = Pieces::Row(Vec::new());
-        (self.body)(A::from_row(args), &mut pieces)?;
-        check_elements(pieces.len())?;
-        let Pieces::Row(mut values) = pieces else { unreachable!("a body only pushes") };
-        Ok(if self.gives_array { Value::Array(values.into()) } else { values.pop().unwrap_or(Value::Null) })
+        let mut out = Piece::Row(Value::Null);
+        (self.0)(A::from_row(args), &mut out)?;
+        let Piece::Row(value) = out else { unreachable!("a body only pushes") };
+        Ok(value)
     }
 
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
-        let (columns, rows) = (A::columns(args), rows.without_nulls(args));
-        let mut pieces = Pieces::Column(StringViewBuilder::with_capacity(rows.len));
-        if !self.gives_array {
-            rows.try_for_each(|row| {
-                pieces.skip_to(row);
-                (self.body)(A::at(columns, row), &mut pieces)
-            })?;
-            pieces.skip_to(rows.len);
-            return Ok(pieces.finish());
-        }
-        let (mut lengths, mut valid) = (vec![0; rows.len], NullBufferBuilder::new(rows.len));
-        rows.try_for_each(|row| {
-            let before = pieces.len();
-            (self.body)(A::at(columns, row), &mut pieces)?;
-            lengths[row] = pieces.len() - before;
-            (valid.len()..row).for_each(|_| valid.append_null());
-            valid.append_non_null();
-            check_elements(pieces.len())
+        let (columns, mut out) =
+            (A::columns(args), Piece::Column(StringViewBuilder::with_capacity(rows.len)));
+        rows.without_nulls(args).try_for_each(|row| {
+            if let Piece::Column(builder) = &mut out {
+                skip_to(row, builder);
+            }
+            (self.0)(A::at(columns, row), &mut out)
         })?;
-        (valid.len()..rows.len).for_each(|_| valid.append_null());
-        Ok(list_array(OffsetBuffer::from_lengths(lengths), pieces.finish(), valid.finish()))
+        let Piece::Column(mut builder) = out else { unreachable!("a body only pushes") };
+        skip_to(rows.len, &mut builder);
+        Ok(Arc::new(builder.finish()))
     }
 
     fn can_fail(&self) -> bool {
         true
     }
+}
+
+/// Where a body puts the elements of an array of strings.
+pub(super) struct Pieces {
+    builder: StringViewBuilder,
+    /// In all rows so far. Pieces can overlap, and so outgrow their text.
+    bytes: usize,
+}
+
+impl Pieces {
+    #[inline]
+    pub fn push(&mut self, piece: &str) -> Result<()> {
+        self.bytes += piece.len();
+        check_length(self.bytes)?;
+        check_elements(self.builder.len() + 1)?;
+        self.builder.append_value(piece);
+        Ok(())
+    }
+}
+
+/// A kernel from a body that cuts a string into an array of pieces.
+pub(super) fn splitting<A: Arguments>(
+    call: &Binding,
+    body: impl Fn(A::Values<'_>, &mut Pieces) -> Result<()> + Send + Sync + 'static,
+) -> Bound {
+    Columnar::STRICT.fallible().kernel(call, move |args, rows| {
+        let (columns, rows) = (A::columns(args), rows.without_nulls(args));
+        let mut pieces = Pieces { builder: StringViewBuilder::with_capacity(rows.len), bytes: 0 };
+        let (mut lengths, mut valid) = (vec![0; rows.len], NullBufferBuilder::new(rows.len));
+        rows.try_for_each(|row| {
+            let before = pieces.builder.len();
+            body(A::at(columns, row), &mut pieces)?;
+            lengths[row] = pieces.builder.len() - before;
+            (valid.len()..row).for_each(|_| valid.append_null());
+            valid.append_non_null();
+            Ok(())
+        })?;
+        (valid.len()..rows.len).for_each(|_| valid.append_null());
+        Ok(list_array(OffsetBuffer::from_lengths(lengths), Arc::new(pieces.builder.finish()), valid.finish()))
+    })
 }

@@ -19,7 +19,7 @@ macro_rules! by_delimiter {
     ($cut:expr) => {
         Body::Scalar(|call| {
             let needle = Needle::of_argument(call, 1);
-            cutting::<(Text, Text, i32)>(call, move |(text, delimiter, count), out| {
+            cutting::<(Text, Text, i32)>(move |(text, delimiter, count), out| {
                 $cut(&needle, text, delimiter, count).map(|part| out.push(part))
             })
         })

@@ -5,7 +5,7 @@ use catalyst_expressions::{Body, Expr, Form, Function, lit};
 use catalyst_types::{DataType, Dialect, Result};
 
 use super::characters::position_of;
-use super::output::cutting;
+use super::output::{cutting, splitting};
 use super::{JavaRegex, as_strings, built_in};
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
@@ -44,7 +44,7 @@ static REGEXP_EXTRACT: Function = Function::new(
     same_as_first,
     Body::Scalar(|call| {
         let pattern = Pattern::new(call, JavaRegex::new);
-        cutting::<(Text, Text, i32)>(call, move |(text, written, group), out| {
+        cutting::<(Text, Text, i32)>(move |(text, written, group), out| {
             pattern.with(written, |regex| regex.group(text, group)).map(|found| out.push(found.unwrap_or("")))
         })
     }),
@@ -58,11 +58,11 @@ static REGEXP_EXTRACT_ALL: Function = Function::new(
     |_| Ok(DataType::array(DataType::String, true)),
     Body::Scalar(|call| {
         let pattern = Pattern::new(call, JavaRegex::new);
-        cutting::<(Text, Text, i32)>(call, move |(text, written, group), out| {
+        splitting::<(Text, Text, i32)>(call, move |(text, written, group), out| {
             pattern.with(written, |regex| {
                 let mut search = regex.search(text, group as usize)?;
                 while search.next_match()?.is_some() {
-                    out.push(search.checked_group(group)?);
+                    out.push(search.checked_group(group)?)?;
                 }
                 Ok(())
             })
@@ -118,7 +118,7 @@ static SPLIT: Function = Function::new(
     |_| Ok(DataType::array(DataType::String, false)),
     Body::Scalar(|call| {
         let pattern = Pattern::new(call, JavaRegex::new);
-        cutting::<(Text, Text, i32)>(call, move |(text, written, limit), out| {
+        splitting::<(Text, Text, i32)>(call, move |(text, written, limit), out| {
             pattern.with(written, |regex| regex.split(text, limit, |piece| out.push(piece)))
         })
     }),

@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use catalyst_expressions::{Function, Nulls, lit};
+use catalyst_types::limits::{MOST_ELEMENTS, check_elements};
 use catalyst_types::{DataType, Error, Result, Value};
 use regex::Regex;
 
@@ -62,14 +63,17 @@ fn sentences(args: &[Value]) -> Result<Value> {
     if args[1].as_str().is_some_and(|language| language.eq_ignore_ascii_case("th")) {
         return Err(Error::not_implemented("`sentences` in Thai, which takes a dictionary"));
     }
-    let mut sentences = Vec::new();
+    let (mut sentences, mut elements) = (Vec::new(), 0);
     while !rest.is_empty() {
         let end = END.captures(rest).map_or(rest.len(), |found| {
             found.get(1).or(found.get(2)).map_or(found.get_match().end(), |next| next.start())
         });
         let runs = WORD.find_iter(&rest[..end]).map(|run| run.as_str());
         let words = runs.filter(|run| run.starts_with(char::is_alphanumeric));
-        sentences.push(Value::Array(words.map(Value::from).collect()));
+        let words: Vec<&str> = words.take(MOST_ELEMENTS).collect();
+        elements += 1 + words.len();
+        check_elements(elements)?;
+        sentences.push(Value::Array(words.into_iter().map(Value::from).collect()));
         rest = &rest[end..];
     }
     Ok(Value::Array(sentences.into()))

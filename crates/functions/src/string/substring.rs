@@ -22,7 +22,7 @@ static SUBSTRING: Function = Function::new(
     &[STRING_OR_BINARY, INT, INT],
     same_as_first,
     Body::Scalar(|call| match call.output {
-        DataType::String => cutting::<(Text, i32, i32)>(call, |(text, position, length), out| {
+        DataType::String => cutting::<(Text, i32, i32)>(|(text, position, length), out| {
             out.push(substring(text, position, length));
             Ok(())
         }),

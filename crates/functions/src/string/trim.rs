@@ -45,11 +45,11 @@ const fn trimming(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
 
 fn bind<const START: bool, const END: bool>(call: &Binding) -> Bound {
     match call.args.len() {
-        1 => cutting::<Text>(call, |text, out| {
+        1 => cutting::<Text>(|text, out| {
             out.push(trim::<START, END>(text, |next| next == ' '));
             Ok(())
         }),
-        _ => cutting::<(Text, Text)>(call, |(unwanted, text), out| {
+        _ => cutting::<(Text, Text)>(|(unwanted, text), out| {
             out.push(trim::<START, END>(text, |next| unwanted.contains(next)));
             Ok(())
         }),

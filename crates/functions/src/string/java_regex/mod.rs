@@ -136,7 +136,12 @@ impl JavaRegex {
 
     /// Visits the pieces between matches: at most `limit` of them, if that is positive. An empty match at the
     /// start cuts nothing off. Nor does one at the end, if the pattern itself is empty.
-    pub fn split<'t>(&self, text: &'t str, limit: i32, mut visit: impl FnMut(&'t str)) -> Result<()> {
+    pub fn split<'t>(
+        &self,
+        text: &'t str,
+        limit: i32,
+        mut visit: impl FnMut(&'t str) -> Result<()>,
+    ) -> Result<()> {
         let (mut start, mut cuts_left) = (0, if limit > 0 { limit as usize - 1 } else { usize::MAX });
         if let Some(Engine::Literal(finder)) = &self.fast
             && let &[separator] = finder.needle()
@@ -145,23 +150,21 @@ impl JavaRegex {
             while cuts_left > 0
                 && let Some(length) = text.as_bytes()[start..].iter().position(|byte| *byte == separator)
             {
-                visit(&text[start..start + length]);
+                visit(&text[start..start + length])?;
                 (start, cuts_left) = (start + length + 1, cuts_left - 1);
             }
-            visit(&text[start..]);
-            return Ok(());
+            return visit(&text[start..]);
         }
         let mut search = self.search(text, 0)?;
         while cuts_left > 0
             && let Some(cut) = search.next_match()?
         {
             if cut.end > 0 && !(self.pattern.is_empty() && cut.end == text.len()) {
-                visit(&text[start..cut.start]);
+                visit(&text[start..cut.start])?;
                 (start, cuts_left) = (cut.end, cuts_left - 1);
             }
         }
-        visit(&text[start..]);
-        Ok(())
+        visit(&text[start..])
     }
 }
 
