@@ -130,6 +130,7 @@ fn a_huge_value_is_refused() {
         "repeat('x', 2000000000)",
         "space(2000000000 - int(id))",
         "lpad('x', 2000000000, 'ab')",
+        "try_to_binary(repeat('ab', 200000000))",
         "repeat(repeat('x', 100000), 100000)",
         "replace(space(100000), ' ', space(100000))",
         "regexp_replace(space(1000000), '.+', repeat('$0', 100000))",

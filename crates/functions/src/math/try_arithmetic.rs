@@ -78,9 +78,9 @@ pub(crate) static TRY_EVAL: Function =
     Function::new("tryeval", &[Input::Any], same_as_first, Body::Scalar(|_| Ok(Arc::new(CatchAll))))
         .with_nulls(Nulls::PropagateOrProduce);
 
-/// An error in the data becomes NULL. One in the engine must still be seen.
+/// An error in the data becomes NULL. One in the engine, or at one of its limits, must still be seen.
 fn forgive(error: Error) -> Result<Value> {
-    if matches!(error.condition(), "INTERNAL_ERROR" | "NOT_IMPLEMENTED") {
+    if error.is_about_size() || matches!(error.condition(), "INTERNAL_ERROR" | "NOT_IMPLEMENTED") {
         Err(error)
     } else {
         Ok(Value::Null)
