@@ -52,3 +52,11 @@ fn the_options_of_using_hive_choose_the_format_and_the_delimiters() {
     let delimited_orc = "CREATE TABLE v (a INT) USING hive OPTIONS (fileFormat 'orc', fieldDelim '|')";
     assert_eq!(sandbox.error(delimited_orc).condition(), "INCOMPATIBLE_ROW_FORMAT");
 }
+
+#[test]
+fn an_operator_that_is_called_by_name_follows_the_setting_for_decimals() {
+    let sandbox = Sandbox::new();
+    sandbox.run("SET spark.sql.decimalOperations.allowPrecisionLoss = false");
+    let query = "SELECT typeof(`*`(a, a)), typeof(`/`(a, a)) FROM (SELECT CAST(1 AS DECIMAL(30, 10)) AS a)";
+    assert_eq!(sandbox.run(query), ["decimal(38,20)\tdecimal(38,22)"]);
+}

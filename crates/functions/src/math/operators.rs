@@ -9,7 +9,7 @@ use crate::registry::Family;
 
 macro_rules! arithmetic {
     ($name:literal, $op:ident) => {
-        binary($name, |args, dialect| args[0].arithmetic(ArithmeticOp::$op, &args[1], dialect.ansi))
+        binary($name, |args, dialect| args[0].arithmetic(ArithmeticOp::$op, &args[1], dialect))
     };
 }
 
