@@ -60,3 +60,16 @@ fn an_operator_that_is_called_by_name_follows_the_setting_for_decimals() {
     let query = "SELECT typeof(`*`(a, a)), typeof(`/`(a, a)) FROM (SELECT CAST(1 AS DECIMAL(30, 10)) AS a)";
     assert_eq!(sandbox.run(query), ["decimal(38,20)\tdecimal(38,22)"]);
 }
+
+#[test]
+fn the_zone_is_spelled_as_it_was_set() {
+    let sandbox = Sandbox::new();
+    sandbox.run("CREATE TEMPORARY VIEW v AS SELECT current_timezone()");
+    for (set, spelled) in
+        [("'+00:00'", "+00:00"), ("'GMT+8'", "GMT+8"), ("'PST'", "PST"), ("INTERVAL 0 HOURS", "Z")]
+    {
+        sandbox.run(&format!("SET TIME ZONE {set}"));
+        let query = "SELECT current_timezone() UNION ALL VALUES (current_timezone()) UNION ALL TABLE v";
+        assert_eq!(sandbox.run(query), [spelled; 3]);
+    }
+}

@@ -3,7 +3,7 @@
 //! A query has one present. The optimizer's `ComputeCurrentTime` puts it in place of every call, so the bodies
 //! here run only for a constant that is needed before that, such as the size of a `range`.
 
-use catalyst_expressions::{Binding, Body, CodegenFallback, Expr, ExprKind, Form, Function, Shown};
+use catalyst_expressions::{Binding, Body, CodegenFallback, Expr, Form, Function, Shown};
 use catalyst_types::time::{now, special_datetime};
 use catalyst_types::{DataType, Result, Value};
 
@@ -42,16 +42,17 @@ pub(crate) static CURRENT_TIMEZONE: Function = Function::new(
     |_| Ok(DataType::String),
     Body::Scalar(|call| same_for_all(call, call.dialect.zone.to_string().into())),
 )
+.marked(CodegenFallback)
 .doc(
     "The session's time zone.",
     "convert_timezone(current_timezone(), localtimestamp()) = localtimestamp()",
     "true",
 );
 
-/// Whether `expr` itself is a call that gives the present date or time.
+/// Whether `expr` itself is a call that gives the present date, time or zone.
 pub fn reads_clock(expr: &Expr) -> bool {
-    matches!(expr.kind(), ExprKind::Call { function, args, .. }
-        if args.is_empty() && [&CURRENT_TIMESTAMP, &CURRENT_DATE, &LOCAL_TIMESTAMP].contains(function))
+    let readers = [&CURRENT_TIMESTAMP, &CURRENT_DATE, &LOCAL_TIMESTAMP, &CURRENT_TIMEZONE];
+    readers.iter().any(|function| expr.as_call(function).is_some())
 }
 
 const fn clock(name: &'static str, output: fn(&[Expr]) -> Result<DataType>) -> Function {

@@ -8,6 +8,7 @@
 //! ```
 
 use catalyst_functions::reads_clock;
+use catalyst_types::settings::SESSION_TIME_ZONE;
 use catalyst_types::time::special_datetime;
 
 use crate::prelude::*;
@@ -17,9 +18,13 @@ pub(super) struct ComputeCurrentTime {
 }
 
 impl Rule<Optimizer> for ComputeCurrentTime {
-    fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
+    fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
         // The calls have no vector kernels, and few others lack one, so most plans are skipped whole.
         let present = |call: &Expr| match call.kind() {
+            // `current_timezone()` spells the zone as it was set, so `PST` is not `America/Los_Angeles`.
+            _ if reads_clock(call) && *call.data_type() == DataType::String => {
+                Some(lit(optimizer.conf.text(SESSION_TIME_ZONE.key)))
+            }
             ExprKind::Call { dialect, .. } if reads_clock(call) => {
                 let value = special_datetime("now", call.data_type(), dialect.zone, self.now)?;
                 Some(Expr::literal(value, call.data_type().clone(), dialect.zone))

@@ -76,6 +76,7 @@ impl Parser<'_> {
         let start = self.start();
         let (second, hour) = (IntervalField::Second.size(), IntervalField::Hour.size());
         match self.literal()?.as_ref().and_then(|offset| offset.as_literal()) {
+            Some(Value::DayTimeInterval(0)) => Ok("Z".into()),
             Some(&Value::DayTimeInterval(micros))
                 if micros % second == 0 && (-18 * hour..=18 * hour).contains(&micros) =>
             {
