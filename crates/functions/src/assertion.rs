@@ -4,7 +4,6 @@ use catalyst_expressions::{Body, Expr, Form, Function, Input, Nulls, lit};
 use catalyst_types::{DataType, Error, Value};
 
 use crate::MAP;
-use crate::coerce::cast_to;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -18,7 +17,7 @@ static RAISE_ERROR: Function = Function::new(
     Body::Syntax(|args, dialect| {
         let mut parameters = MAP.call(vec![lit("errorMessage"), args[0].clone()], dialect);
         if !args[0].data_type().is_nested() {
-            parameters = cast_to(&parameters_type(), &parameters, dialect);
+            parameters = parameters.cast_if_needed(&parameters_type(), dialect);
         }
         RAISE_CONDITION.call(vec![parameters], dialect)
     }),

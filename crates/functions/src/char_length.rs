@@ -7,9 +7,10 @@ use catalyst_expressions::kernel::Text;
 use catalyst_expressions::{Attribute, Binding, Body, Expr, ExprKind, Function, Lambda, lit};
 use catalyst_types::{DataType, Dialect, Lengths, bail};
 
+use crate::NAMED_STRUCT;
 use crate::columnar::Columnar;
 use crate::describe::*;
-use crate::{NAMED_STRUCT, lookup};
+use crate::registry::built_in;
 
 /// Why strings are brought to their declared lengths.
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ pub enum Occasion {
 
 /// `value`, with each string in it brought to the length that `lengths` has for it.
 pub fn fit_lengths(value: &Expr, lengths: &Lengths, occasion: Occasion, dialect: Dialect) -> Expr {
-    let call = |name: &str, args: Vec<Expr>| lookup(name).expect("it is built in").call(args, dialect);
+    let call = |name: &str, args: Vec<Expr>| built_in(name).call(args, dialect);
     let part = |value: Expr, index: usize| match lengths.part(index) {
         Some(lengths) => fit_lengths(&value, lengths, occasion, dialect),
         None => value,

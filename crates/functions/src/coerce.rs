@@ -3,20 +3,36 @@
 use catalyst_expressions::Expr;
 use catalyst_types::{DataType, Dialect};
 
-/// `arg`, cast to `to` unless it has that type already.
-pub(crate) fn cast_to(to: &DataType, arg: &Expr, dialect: Dialect) -> Expr {
-    if arg.data_type().same_type(to) { arg.clone() } else { arg.cast(to.clone(), dialect) }
+/// The coercion of a function that takes its arguments as they are.
+pub(crate) fn no_casts(args: &[Expr], _: Dialect) -> Vec<Expr> {
+    args.to_vec()
+}
+
+/// The coercion of a function that takes only strings, and a bare NULL for one.
+pub(crate) fn nulls_as_strings(args: &[Expr], _: Dialect) -> Vec<Expr> {
+    with_typed_nulls(&[DataType::String], args)
+}
+
+/// Replaces each bare NULL with a NULL of the type at its position, and casts nothing.
+pub(crate) fn with_typed_nulls(types: &[DataType], args: &[Expr]) -> Vec<Expr> {
+    let typed = |(arg, of): (&Expr, &DataType)| match arg.data_type() {
+        DataType::Null => Expr::null(of.clone()),
+        _ => arg.clone(),
+    };
+    args.iter().zip(types.iter().cycle()).map(typed).collect()
 }
 
 /// Each argument cast to `to`, or left alone if no such type was found.
 pub(crate) fn cast_all(to: Option<DataType>, args: &[Expr], dialect: Dialect) -> Vec<Expr> {
-    args.iter().map(|arg| to.as_ref().map_or_else(|| arg.clone(), |to| cast_to(to, arg, dialect))).collect()
+    args.iter()
+        .map(|arg| to.as_ref().map_or_else(|| arg.clone(), |to| arg.cast_if_needed(to, dialect)))
+        .collect()
 }
 
-/// Gives each bare NULL the type at its position, and casts nothing else.
-pub(crate) fn type_nulls(types: &[DataType], args: &[Expr], dialect: Dialect) -> Vec<Expr> {
+/// Casts each bare NULL to the type at its position, and casts nothing else.
+pub(crate) fn cast_nulls(types: &[DataType], args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     let typed = |(arg, to): (&Expr, _)| match arg.data_type() {
-        DataType::Null => cast_to(to, arg, dialect),
+        DataType::Null => arg.cast_if_needed(to, dialect),
         _ => arg.clone(),
     };
     args.iter().zip(types).map(typed).collect()
@@ -41,7 +57,7 @@ pub(crate) fn as_int(arg: &Expr, dialect: Dialect) -> Expr {
 pub(crate) fn read_as(to: &DataType, related: fn(&DataType) -> bool, arg: &Expr, dialect: Dialect) -> Expr {
     let from = arg.data_type();
     if matches!(from, DataType::String | DataType::Null) || related(from) {
-        cast_to(to, arg, dialect)
+        arg.cast_if_needed(to, dialect)
     } else {
         arg.clone()
     }

@@ -43,6 +43,11 @@ impl Columnar {
     }
 }
 
+/// The kernel of a function that gives its first argument.
+pub(crate) fn unchanged(call: &Binding) -> Bound {
+    Columnar::STRICT.kernel(call, |args, _| Ok(args[0].clone()))
+}
+
 struct Adapter<F> {
     traits: Columnar,
     inputs: Vec<DataType>,

@@ -16,11 +16,15 @@ pub(crate) const STRING: Input = Input::Exact(DataType::String);
 pub(crate) const BINARY: Input = Input::Exact(DataType::Binary);
 pub(crate) const DATE: Input = Input::Exact(DataType::Date);
 pub(crate) const TIMESTAMP: Input = Input::Exact(DataType::Timestamp);
+/// A bare NULL, which keeps its lack of a type in a function that adds no casts.
+pub(crate) const NULL: Input = Input::Exact(DataType::Null);
 pub(crate) const STRING_OR_BINARY: Input = Input::OneOf(&[STRING, BINARY]);
 pub(crate) const NUMBER_OR_INTERVAL: Input = Input::OneOf(&[Input::Numeric, Input::Interval]);
 pub(crate) const ANY_TIMESTAMP: Input = Input::OneOf(&[TIMESTAMP, Input::Exact(DataType::TimestampNtz)]);
 
 pub(crate) const NEVER_NULL: Nulls = Nulls::Handle(|_, _| false);
+/// Gives the same results as [`Nulls::Propagate`], but the optimizer is not told so, as Spark's is not.
+pub(crate) const NULL_IF_ARGUMENT_IS: Nulls = Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable));
 
 /// The result has the type of the first argument.
 pub(crate) fn same_as_first(args: &[Expr]) -> Result<DataType> {
@@ -63,6 +67,16 @@ pub(crate) fn with_settings(settings: impl std::fmt::Display, call: &Shown) -> S
 /// [`with_settings`], for a function that reads the session's clocks.
 pub(crate) fn with_zone(call: &Shown) -> String {
     with_settings(format!("Some({})", call.dialect.zone), call)
+}
+
+/// [`with_settings`], for an aggregate that Spark shows with two offsets into its buffers. They are zero in plans.
+pub(crate) fn with_buffer_offsets(call: &Shown) -> String {
+    with_settings("0, 0", call)
+}
+
+/// An argument that may be left out, as a plan shows it: `Some(a)` or `None`.
+pub(crate) fn optional(call: &Shown, index: usize) -> String {
+    call.args.get(index).map_or("None".into(), |arg| format!("Some({arg})"))
 }
 
 /// The value of an argument that must be the same for every row.

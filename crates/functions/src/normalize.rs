@@ -6,7 +6,7 @@
 use catalyst_expressions::{Body, Expr, ExprKind, Function, Input, lit, with_float_type};
 use catalyst_types::{DataType, Dialect, Value};
 
-use crate::columnar::Columnar;
+use crate::columnar::unchanged;
 use crate::describe::*;
 use crate::higher_order::transform_elements;
 use crate::{ARRAY, NAMED_STRUCT};
@@ -24,12 +24,8 @@ static NORMALIZE_NAN_AND_ZERO: Function = Function::new(
 );
 
 /// Changes nothing, but marks its argument so that it is not normalized twice.
-static KNOWN_FLOATING_POINT_NORMALIZED: Function = Function::new(
-    "knownfloatingpointnormalized",
-    &[Input::Any],
-    same_as_first,
-    Body::Scalar(|call| Columnar::STRICT.kernel(call, |args, _| Ok(args[0].clone()))),
-);
+static KNOWN_FLOATING_POINT_NORMALIZED: Function =
+    Function::new("knownfloatingpointnormalized", &[Input::Any], same_as_first, Body::Scalar(unchanged));
 
 /// `key`, with every float in it normalized. It is unchanged if it holds none.
 pub fn normalize_floats(key: &Expr) -> Expr {

@@ -44,6 +44,11 @@ pub fn lookup(name: &str) -> Option<&'static Function> {
     all().find(|function| function.name.eq_ignore_ascii_case(name))
 }
 
+/// A function of another family, which one function builds on.
+pub(crate) fn built_in(name: &str) -> &'static Function {
+    lookup(name).unwrap_or_else(|| unreachable!("`{name}` is built in"))
+}
+
 /// Whether Spark has a built-in function with this name, so that a call of it is valid SQL.
 pub fn is_known_to_spark(name: &str) -> bool {
     include_str!("spark_functions.txt").lines().any(|known| known.eq_ignore_ascii_case(name))

@@ -5,7 +5,7 @@ use catalyst_expressions::{
 };
 use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
-use crate::coerce::{as_int, read_as, type_nulls};
+use crate::coerce::{as_int, cast_nulls, read_as};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -107,7 +107,7 @@ static COUNTER_DIFF: Function = Function::new(
     Body::Window(WindowFunction::CounterDiff),
 )
 .optional_after(1, &[])
-.coerced_by(|args, dialect| type_nulls(&[DataType::Double, DataType::Timestamp], args, dialect))
+.coerced_by(|args, dialect| cast_nulls(&[DataType::Double, DataType::Timestamp], args, dialect))
 .with_nulls(Nulls::PropagateOrProduce)
 .shown_as(|call| if call.args.len() > 1 { with_zone(call) } else { call.plain() })
 .doc(

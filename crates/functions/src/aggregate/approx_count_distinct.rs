@@ -13,8 +13,8 @@ use catalyst_expressions::{
 use catalyst_types::{Batch, DataType, Error, Field, Result, Value, bail};
 
 use crate::describe::*;
-use crate::registry::Family;
-use crate::{lookup, normalize_floats};
+use crate::normalize_floats;
+use crate::registry::{Family, built_in};
 
 pub(super) const FUNCTIONS: Family = &[&APPROX_COUNT_DISTINCT];
 
@@ -28,7 +28,7 @@ static APPROX_COUNT_DISTINCT: Function =
         .with_nulls(NEVER_NULL)
         .marked(CodegenFallback)
         .shown_as(|call| match call.form {
-            Form::Plan => with_settings("0, 0", call),
+            Form::Plan => with_buffer_offsets(call),
             Form::ColumnName => format!("{}({})", call.name, call.args[0]),
         })
         .doc(
@@ -63,8 +63,7 @@ fn index_bits(deviation: &Expr) -> Result<u32> {
 
 fn bind(call: &Binding) -> Result<Box<dyn Accumulator>> {
     let input = [Attribute::new("value", call.input(0).clone(), true)];
-    let xxhash64 = lookup("xxhash64").ok_or_else(|| Error::internal("There is no `xxhash64`."))?;
-    let hash = xxhash64.call(vec![normalize_floats(&Expr::from(&input[0]))], call.dialect);
+    let hash = built_in("xxhash64").call(vec![normalize_floats(&Expr::from(&input[0]))], call.dialect);
     let (hash, index_bits) = (Evaluator::compiled(&hash, &input)?, index_bits(&call.args[1])?);
     Ok(Box::new(HyperLogLog { hash, index_bits, registers: Vec::new() }))
 }

@@ -23,7 +23,7 @@ static APPROX_PERCENTILE: Function = Function::new(
 .optional_after(2, &[|| lit(10_000)])
 .coerced_by(percentile_casts)
 .with_nulls(Nulls::PropagateOrProduce)
-.shown_as(|call| with_settings("0, 0", call))
+.shown_as(with_buffer_offsets)
 .doc(
     "A value whose rank is near a fraction of the rows. With an accuracy of n, it is off by at most 1/n of them.",
     "approx_percentile(id, array(0.1, 0.9)) FROM range(1, 51)",

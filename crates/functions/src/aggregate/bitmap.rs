@@ -100,7 +100,7 @@ const fn aggregate(
 ) -> Function {
     Function::new(name, inputs, output, Body::Aggregate(bind))
         .with_nulls(NEVER_NULL)
-        .shown_as(|call| with_settings("0, 0", call))
+        .shown_as(with_buffer_offsets)
 }
 
 /// A string is not cast to a bitmap, as its bytes would mean nothing.

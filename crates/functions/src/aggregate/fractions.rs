@@ -3,7 +3,7 @@
 use catalyst_expressions::{Expr, Input};
 use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
-use crate::coerce::{cast_to, read_as};
+use crate::coerce::read_as;
 use crate::describe::*;
 
 pub(super) const FRACTIONS: Input = Input::OneOf(&[DOUBLE, Input::Array]);
@@ -57,10 +57,10 @@ pub(super) fn percentile_casts(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     let cast = |(index, arg): (usize, &Expr)| match (index, arg.data_type()) {
         (0, _) => read_as(&DataType::Double, |_| false, arg, dialect),
         (1, DataType::Array(array)) if is_readable(&array.element) => {
-            cast_to(&DataType::array(DataType::Double, true), arg, dialect)
+            arg.cast_if_needed(&DataType::array(DataType::Double, true), dialect)
         }
         (1, _) => read_as(&DataType::Double, DataType::is_numeric, arg, dialect),
-        (_, DataType::Null) => cast_to(&DataType::Int, arg, dialect),
+        (_, DataType::Null) => arg.cast_if_needed(&DataType::Int, dialect),
         _ => arg.clone(),
     };
     args.iter().enumerate().map(cast).collect()

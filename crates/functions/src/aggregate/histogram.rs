@@ -25,7 +25,7 @@ static HISTOGRAM_NUMERIC: Function = Function::new(
     }),
 )
 .with_nulls(Nulls::PropagateOrProduce)
-.shown_as(|call| with_settings("0, 0", call))
+.shown_as(with_buffer_offsets)
 .doc(
     "At most n bins, each with its centre `x` and its height `y`.",
     "histogram_numeric(n, 2) FROM VALUES (2), (4), (20) t(n)",

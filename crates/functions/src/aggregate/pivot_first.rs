@@ -30,7 +30,7 @@ static PIVOT_FIRST: Function = Function::new(
 .repeating(&[Input::Any])
 .with_nulls(NEVER_NULL)
 .marked(CodegenFallback)
-.shown_as(|call| with_settings("0, 0", call));
+.shown_as(with_buffer_offsets);
 
 fn bind(call: &Binding) -> Result<Box<dyn Accumulator>> {
     let (mut slots, mut fields) = (HashMap::<_, Vec<_>>::new(), Vec::new());

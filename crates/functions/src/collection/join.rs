@@ -8,7 +8,8 @@ use catalyst_types::{DataType, Dialect, Result};
 
 use super::element::element_type;
 use super::lists::Lists;
-use super::typing::{NULL_IF_ARGUMENT_IS, holding, with_typed_nulls};
+use super::typing::holding;
+use crate::coerce::with_typed_nulls;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;

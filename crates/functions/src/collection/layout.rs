@@ -8,7 +8,8 @@ use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls};
 use catalyst_types::columnar::{list_array, struct_array};
 use catalyst_types::{DataType, Dialect, Field, Schema, Switch};
 
-use super::typing::{as_array, entry_types, nulls_as_arrays, with_typed_nulls};
+use super::typing::{as_array, entry_types, nulls_as_arrays};
+use crate::coerce::with_typed_nulls;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;

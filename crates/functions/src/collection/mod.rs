@@ -26,6 +26,7 @@ mod zip;
 
 use catalyst_expressions::{Form, Shown};
 
+use crate::describe::optional;
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[
@@ -50,6 +51,6 @@ fn with_optional_third(rest: &str, call: &Shown) -> String {
     if call.form == Form::ColumnName {
         return call.plain();
     }
-    let third = call.args.get(2).map_or("None".into(), |third| format!("Some({third})"));
+    let third = optional(call, 2);
     format!("{}({}, {third}{rest})", call.name, call.args[..2].join(", "))
 }

@@ -9,9 +9,9 @@ use catalyst_types::{DataType, Result, bail};
 
 use super::element::element_type;
 use super::lists::{Lists, Picks};
-use super::typing::{NULL_IF_ELEMENT_MAY_BE, as_array, no_casts, with_typed_nulls};
-use crate::coerce::as_int;
-use crate::columnar::Columnar;
+use super::typing::{NULL_IF_ELEMENT_MAY_BE, as_array};
+use crate::coerce::{as_int, no_casts, with_typed_nulls};
+use crate::columnar::{Columnar, unchanged};
 use crate::describe::*;
 use crate::higher_order::filter_elements;
 use crate::registry::Family;
@@ -107,7 +107,7 @@ static KNOWN_NOT_CONTAINS_NULL: Function = Function::new(
     "knownnotcontainsnull",
     &[Input::Array],
     |args| Ok(DataType::array(element_type(args[0].data_type()).clone(), false)),
-    Body::Scalar(|call| Columnar::STRICT.kernel(call, |args, _| Ok(args[0].clone()))),
+    Body::Scalar(unchanged),
 );
 
 static ARRAY_REPEAT: Function = Function::new(

@@ -15,7 +15,6 @@ use catalyst_types::time::{CalendarInterval, CivilDate, MICROS_PER_DAY, split_da
 use catalyst_types::{DataType, Dialect, Result, TimeZone, Value, bail};
 
 use super::lists::Picks;
-use super::typing::NULL_IF_ARGUMENT_IS;
 use crate::coerce::widened;
 use crate::columnar::Columnar;
 use crate::datetime::{add_days, clock_zone};

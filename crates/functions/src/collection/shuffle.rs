@@ -7,7 +7,7 @@ use catalyst_types::{DataType, Dialect, Result, Value, bail};
 use rand_mt::Mt;
 
 use super::lists::{Lists, Picks};
-use super::typing::{NULL_IF_ARGUMENT_IS, nulls_as_arrays};
+use super::typing::nulls_as_arrays;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::math::random::{fresh_seed, nondeterministic, partition_seed};

@@ -9,11 +9,10 @@ use catalyst_types::{DataType, Error, Result};
 
 use super::lists::{Lists, Picks, pick_one, take};
 use super::map_builder::MapBuilder;
-use super::typing::with_typed_nulls;
+use crate::coerce::nulls_as_strings;
 use crate::columnar::Columnar;
 use crate::describe::*;
-use crate::lookup;
-use crate::registry::Family;
+use crate::registry::{Family, built_in};
 
 pub(super) const FUNCTIONS: Family = &[&STR_TO_MAP];
 
@@ -24,7 +23,7 @@ static STR_TO_MAP: Function = Function::new(
     Body::Scalar(bind),
 )
 .optional_after(1, &[|| lit(","), || lit(":")])
-.coerced_by(|args, _| with_typed_nulls(&[DataType::String], args))
+.coerced_by(nulls_as_strings)
 .doc(
     "Cuts a string into entries, and those into keys and values, at two regular expressions: `,` and `:` by default.",
     "str_to_map('cake; tea=2', '; *', '=')",
@@ -55,7 +54,7 @@ fn splitter(
     pattern: &Expr,
     limit: i32,
 ) -> Result<impl Fn(&ArrayRef, &ArrayRef, &Selection) -> Result<Lists> + use<>> {
-    let Some(Body::Scalar(bind_split)) = lookup("split").map(|split| split.body) else {
+    let Body::Scalar(bind_split) = built_in("split").body else {
         return Err(Error::internal("`split` must be a scalar function."));
     };
     let (args, output) =

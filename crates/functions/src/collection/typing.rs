@@ -6,7 +6,7 @@ use catalyst_expressions::{Expr, Nulls, widening};
 use catalyst_types::{DataType, Dialect, Result, bail};
 
 use super::element::element_type;
-use crate::coerce::{cast_to, void_array};
+use crate::coerce::{void_array, with_typed_nulls};
 
 /// Finds the type that two others meet in.
 pub(super) type Meet = fn(&DataType, &DataType) -> Option<DataType>;
@@ -22,9 +22,6 @@ pub(super) fn holds_nulls(array: &DataType) -> bool {
     matches!(array, DataType::Array(array) if array.contains_null)
 }
 
-/// Gives the same results as [`Nulls::Propagate`], but the optimizer is not told so, as Spark's is not.
-pub(super) const NULL_IF_ARGUMENT_IS: Nulls = Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable));
-
 /// For a function of arrays that a NULL among their elements can make NULL.
 pub(super) const NULL_IF_ELEMENT_MAY_BE: Nulls =
     Nulls::PropagateOrProduceIf(|args| args.iter().any(|arg| holds_nulls(arg.data_type())));
@@ -34,23 +31,9 @@ pub(super) fn entry_types(map: &DataType) -> (&DataType, &DataType) {
     if let DataType::Map(map) = map { (&map.key, &map.value) } else { (&DataType::Null, &DataType::Null) }
 }
 
-/// Replaces each bare NULL with a NULL of the type at its position, and casts nothing.
-pub(crate) fn with_typed_nulls(types: &[DataType], args: &[Expr]) -> Vec<Expr> {
-    let typed = |(arg, of): (&Expr, &DataType)| match arg.data_type() {
-        DataType::Null => Expr::null(of.clone()),
-        _ => arg.clone(),
-    };
-    args.iter().zip(types.iter().cycle()).map(typed).collect()
-}
-
 /// The coercion of a function that takes only arrays, and a bare NULL for one.
 pub(super) fn nulls_as_arrays(args: &[Expr], _: Dialect) -> Vec<Expr> {
     with_typed_nulls(&[void_array()], args)
-}
-
-/// The coercion of a function that takes its arguments as they are, and so refuses a bare NULL.
-pub(super) fn no_casts(args: &[Expr], _: Dialect) -> Vec<Expr> {
-    args.to_vec()
 }
 
 /// `arg`, cast to an array if it is a bare NULL.
@@ -73,7 +56,7 @@ pub(super) fn holding(to: &DataType, collection: &Expr, dialect: Dialect) -> Exp
         DataType::Map(map) => DataType::map(to.clone(), map.value.clone(), map.value_contains_null),
         other => other.clone(),
     };
-    cast_to(&widened, collection, dialect)
+    collection.cast_if_needed(&widened, dialect)
 }
 
 /// An array and a value cast to hold one type, or a map and a key. They are left alone if there is none.
@@ -84,7 +67,7 @@ pub(super) fn widen_with(meet: Meet, collection: &Expr, value: &Expr, dialect: D
         _ => None,
     };
     match common {
-        Some(common) => vec![holding(&common, collection, dialect), cast_to(&common, value, dialect)],
+        Some(common) => vec![holding(&common, collection, dialect), value.cast_if_needed(&common, dialect)],
         None => vec![collection.clone(), value.clone()],
     }
 }

@@ -8,7 +8,7 @@ use catalyst_types::{DataType, Dialect, Error, Field, Result};
 use super::element::element_type;
 use super::lists::{Lists, NOTHING, Picks, take};
 use super::struct_field::array_struct_field_name;
-use super::typing::{NULL_IF_ARGUMENT_IS, nulls_as_arrays};
+use super::typing::nulls_as_arrays;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;

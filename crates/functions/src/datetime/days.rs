@@ -5,7 +5,7 @@ use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, lit, wit
 use catalyst_types::time::{CivilDate, DAY_NAMES, MICROS_PER_SECOND, split_day, weekday};
 use catalyst_types::{DataType, Dialect, TimeZone, bail};
 
-use super::{DATE_OR_NULL, NULL, out_of_range, unless_void};
+use super::{DATE_OR_NULL, out_of_range, unless_void};
 use crate::coerce::{read_as, widened};
 use crate::describe::*;
 use crate::registry::Family;

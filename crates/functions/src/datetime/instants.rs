@@ -4,8 +4,8 @@ use catalyst_expressions::{Binding, Body, Function, Input, Nulls, with_float_typ
 use catalyst_types::time::MICROS_PER_SECOND;
 use catalyst_types::{DataType, Decimal, DecimalType, Result, bail};
 
-use super::{DATE_OR_NULL, NULL, as_written, out_of_range, unless_void};
-use crate::coerce::widened;
+use super::{DATE_OR_NULL, out_of_range, unless_void};
+use crate::coerce::{no_casts, widened};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -74,7 +74,7 @@ static UNIX_DATE: Function = Function::new(
     |_| Ok(DataType::Int),
     Body::Scalar(|call| unless_void(call, || same_days(call))),
 )
-.coerced_by(as_written)
+.coerced_by(no_casts)
 .doc("The days from 1970 to a date.", "unix_date(DATE'1970-02-01')", "31");
 
 static DATE_FROM_UNIX_DATE: Function =
@@ -85,12 +85,12 @@ static DATE_FROM_UNIX_DATE: Function =
     );
 
 const fn since_1970(name: &'static str, inputs: &'static [Input], bind: fn(&Binding) -> Bound) -> Function {
-    Function::new(name, inputs, |_| Ok(DataType::Timestamp), Body::Scalar(bind)).coerced_by(as_written)
+    Function::new(name, inputs, |_| Ok(DataType::Timestamp), Body::Scalar(bind)).coerced_by(no_casts)
 }
 
 const fn until(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
     Function::new(name, &[Input::OneOf(&[ANY_TIMESTAMP, NULL])], |_| Ok(DataType::Long), Body::Scalar(bind))
-        .coerced_by(as_written)
+        .coerced_by(no_casts)
 }
 
 /// The unit is a constant, so that the division compiles to a multiplication.

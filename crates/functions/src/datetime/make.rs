@@ -9,9 +9,8 @@ use catalyst_types::time::{CivilDate, MICROS_PER_DAY, MICROS_PER_SECOND};
 use catalyst_types::{DecimalType, Dialect, Error, Result, Value, bail};
 
 use super::zones::zone_named;
-use super::{
-    DATE_OR_NULL, NULL, as_written, default_timestamp, forgiving, out_of_range, type_name, unless_void,
-};
+use super::{DATE_OR_NULL, default_timestamp, forgiving, out_of_range, type_name, unless_void};
+use crate::coerce::no_casts;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -158,10 +157,6 @@ fn show_fields(output: DataType, call: &Shown) -> String {
     format!("{}({fields}, {}, Some({zone}), {ansi}, {})", call.name, optional(call, 6), type_name(&output))
 }
 
-fn optional(call: &Shown, index: usize) -> String {
-    call.args.get(index).map_or("None".into(), |arg| format!("Some({arg})"))
-}
-
 fn bind_fields(call: &Binding) -> Bound {
     let (Dialect { zone, ansi, .. }, is_instant) = (call.dialect, *call.output == Timestamp);
     call.row_kernel(move |args| {
@@ -254,7 +249,7 @@ const fn from_date(name: &'static str, output: fn(&[Expr]) -> Result<DataType>) 
         })
     });
     Function::new(name, const { &[DATE_OR_NULL, Input::Any, Input::OneOf(&[STRING, NULL])] }, output, body)
-        .coerced_by(as_written)
+        .coerced_by(no_casts)
 }
 
 fn no_time(args: &[Expr]) -> Result<()> {

@@ -20,11 +20,11 @@ mod writing;
 mod zones;
 
 pub(crate) use calendar_interval::negate_calendar;
-use catalyst_expressions::{Binding, Expr, Input};
+use catalyst_expressions::{Binding, Input};
 use catalyst_types::{DataType, Dialect, Error, Switch, TimeZone, Value};
 pub(crate) use moving::add_days;
 
-use crate::describe::{Bound, DATE};
+use crate::describe::{Bound, DATE, NULL};
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[
@@ -66,14 +66,7 @@ fn out_of_range() -> Error {
     Error::new("DATETIME_OVERFLOW", "The result is outside the range of dates and timestamps.")
 }
 
-/// A bare NULL. The functions that take their arguments [`as_written`] accept it, and leave it with no type.
-const NULL: Input = Input::Exact(DataType::Null);
 const DATE_OR_NULL: Input = Input::OneOf(&[DATE, NULL]);
-
-/// The coercion of a function that adds no casts.
-fn as_written(args: &[Expr], _: Dialect) -> Vec<Expr> {
-    args.to_vec()
-}
 
 /// The kernel that `bind` makes, unless an argument is a bare NULL, which no typed body can read.
 fn unless_void(call: &Binding, bind: impl FnOnce() -> Bound) -> Bound {

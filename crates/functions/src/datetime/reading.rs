@@ -8,8 +8,8 @@ use catalyst_types::{Dialect, Result, Value, bail};
 
 use super::instants::whole_units;
 use super::writing::DEFAULT_PATTERN;
-use super::{NULL, as_written, default_timestamp, forgiving, out_of_range, type_name, unless_void};
-use crate::coerce::as_string;
+use super::{default_timestamp, forgiving, out_of_range, type_name, unless_void};
+use crate::coerce::{as_string, no_casts};
 use crate::context::CURRENT_TIMESTAMP;
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
@@ -128,7 +128,7 @@ fn show_reading(timestamp: Option<DataType>, ansi: bool, call: &Shown) -> String
     if call.form == Form::ColumnName {
         return call.plain();
     }
-    let pattern = call.args.get(1).map_or("None".into(), |pattern| format!("Some({pattern})"));
+    let pattern = optional(call, 1);
     let result = timestamp.map_or(String::new(), |timestamp| format!("{}, ", type_name(&timestamp)));
     format!("{}({}, {pattern}, {result}Some({}), {ansi})", call.name, call.args[0], call.dialect.zone)
 }
@@ -154,7 +154,7 @@ const fn reading_seconds(name: &'static str) -> Function {
     const INPUTS: &[Input] =
         &[Input::OneOf(&[STRING, DATE, ANY_TIMESTAMP, NULL]), Input::OneOf(&[STRING, NULL])];
     Function::new(name, INPUTS, |_| Ok(DataType::Long), Body::Scalar(seconds))
-        .coerced_by(as_written)
+        .coerced_by(no_casts)
         .with_nulls(NULL_IF_UNREADABLE)
         .shown_as(|call| with_settings(format!("Some({}), {}", call.dialect.zone, call.dialect.ansi), call))
 }

@@ -4,7 +4,7 @@
 //! asks here for the arithmetic that gives each window, and repeats the row.
 
 use catalyst_expressions::ArithmeticOp::{Add, Remainder, Subtract};
-use catalyst_expressions::{Binding, Body, ComparisonOp, Expr, ExprKind, Function, Input, Nulls, lit};
+use catalyst_expressions::{Body, ComparisonOp, Expr, ExprKind, Function, Input, Nulls, lit};
 use catalyst_types::time::{CalendarInterval, MICROS_PER_DAY};
 use catalyst_types::{DataType, Dialect, Error, Result, Value, bail};
 
@@ -12,7 +12,7 @@ use super::calendar_interval::TIMESTAMP_PLUS_CALENDAR;
 use super::type_name;
 use crate::NAMED_STRUCT;
 use crate::coerce::read_as;
-use crate::columnar::Columnar;
+use crate::columnar::unchanged;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -193,7 +193,3 @@ fn from_micros(micros: Expr, to: &DataType, dialect: Dialect) -> Expr {
 static KNOWN_NULLABLE: Function =
     Function::new("knownnullable", &[Input::Any], same_as_first, Body::Scalar(unchanged))
         .with_nulls(Nulls::Handle(|_, _| true));
-
-fn unchanged(call: &Binding) -> Bound {
-    Columnar::STRICT.kernel(call, |args, _| Ok(args[0].clone()))
-}

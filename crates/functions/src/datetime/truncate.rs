@@ -7,7 +7,8 @@ use catalyst_types::{DataType, Dialect, Result, TimeZone, Value, bail};
 
 use super::moving::{add_months, add_time, move_on_clock};
 use super::units::Unit;
-use super::{NULL, as_written, clock_zone, out_of_range, unless_void};
+use super::{clock_zone, out_of_range, unless_void};
+use crate::coerce::no_casts;
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
 use crate::registry::Family;
@@ -105,7 +106,7 @@ const BUCKET_INPUTS: &[Input] = &[
 ];
 
 static BUCKET: Function = Function::new("time_bucket", BUCKET_INPUTS, bucket_type, Body::Scalar(bucket))
-    .coerced_by(as_written)
+    .coerced_by(no_casts)
     .shown_as(with_zone);
 
 fn with_origin(mut args: Vec<Expr>, dialect: Dialect) -> Expr {

@@ -6,8 +6,8 @@ use catalyst_records::json::{Document, Grammar, Kind};
 use catalyst_types::DataType;
 
 use super::kernels::parsing;
-use super::nulls_as_strings;
 use super::path::JsonPath;
+use crate::coerce::nulls_as_strings;
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
 use crate::registry::Family;

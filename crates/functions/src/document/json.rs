@@ -10,8 +10,9 @@ use catalyst_types::{DataType, Result, bail};
 
 use super::kernels::{close_record, fields_to_read, fill, parsing, tolerate};
 use super::options::{malformed, options, pairs, policy};
+use super::printed;
 use super::schema::{declared_schema, inferred_type};
-use super::{nulls_as_strings, printed};
+use crate::coerce::nulls_as_strings;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;

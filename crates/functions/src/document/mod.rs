@@ -14,18 +14,6 @@ pub(crate) mod schema;
 #[cfg(test)]
 mod tests;
 
-use catalyst_expressions::Expr;
-use catalyst_types::{DataType, Dialect};
-
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[csv::FUNCTIONS, inspect::FUNCTIONS, json::FUNCTIONS];
-
-/// These functions take no implicit casts. Only a bare NULL becomes a string.
-fn nulls_as_strings(args: &[Expr], _: Dialect) -> Vec<Expr> {
-    let typed = |arg: &Expr| match arg.data_type() {
-        DataType::Null => Expr::null(DataType::String),
-        _ => arg.clone(),
-    };
-    args.iter().map(typed).collect()
-}

@@ -6,7 +6,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, Int32Array, UInt32Array};
 use arrow_buffer::OffsetBuffer;
 use catalyst_expressions::{
-    Apply, Attribute, Binding, CodegenFallback, Expr, Function, Input, Invocation, Lambda, Nulls, RowLambda,
+    Apply, Attribute, Binding, CodegenFallback, Expr, Function, Input, Invocation, Lambda, RowLambda,
 };
 use catalyst_types::columnar::list_array;
 use catalyst_types::{DataType, Dialect, Field, Result, Value};
@@ -134,7 +134,7 @@ const fn quantifier(name: &'static str, body: fn(&Invocation) -> Result<ArrayRef
         Apply::Columns(body),
     )
     .coerced_by(null_as_condition)
-    .with_nulls(Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable)))
+    .with_nulls(NULL_IF_ARGUMENT_IS)
 }
 
 /// Looks in each array for an element whose verdict is the `decisive` one. It tries the first element of every

@@ -6,7 +6,6 @@ use catalyst_types::{DataType, Dialect, Field, Result, Value, bail};
 use indexmap::IndexMap;
 
 use super::{higher_order, null_as_condition};
-use crate::coerce::cast_to;
 use crate::collection::map_builder::{MapBuilder, map_type};
 use crate::describe::*;
 use crate::normalize::normalized;
@@ -143,7 +142,8 @@ fn widen_keys(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
         let key = meet(&key_type(&args[0]), &key_type(&args[1]), dialect.ansi)?;
         let widen = |map: &Expr| {
             let [_, value] = entry_of(map);
-            let cast = cast_to(&DataType::map(key.clone(), value.data_type, value.nullable), map, dialect);
+            let cast =
+                map.cast_if_needed(&DataType::map(key.clone(), value.data_type, value.nullable), dialect);
             (Input::Map.accepts(map.data_type()) && cast.is_resolved()).then_some(cast)
         };
         Some(vec![widen(&args[0])?, widen(&args[1])?, args[2].clone()])

@@ -15,9 +15,9 @@ mod tests;
 use catalyst_expressions::{Apply, Body, Expr, Function, HigherOrder, Input, Nulls, Parameters};
 use catalyst_types::{DataType, Dialect, Field, Result};
 
-pub(crate) use arrays::filter_elements;
-pub(crate) use arrays::transform_elements;
+pub(crate) use arrays::{filter_elements, transform_elements};
 
+use crate::coerce::no_casts;
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] =
@@ -41,7 +41,7 @@ const fn higher_order(
             args.iter().any(|arg| arg.as_lambda().is_none() && arg.is_nullable())
         }))
         // A cast around a lambda would hide it from its function.
-        .coerced_by(|args, _| args.to_vec())
+        .coerced_by(no_casts)
 }
 
 /// The parameter that takes the elements of `array`.

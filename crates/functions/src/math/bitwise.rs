@@ -3,7 +3,7 @@
 use catalyst_expressions::{Body, Expr, Function, Input, Shown, widening, with_integer_type};
 use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
-use crate::coerce::{cast_all, widened};
+use crate::coerce::{cast_all, no_casts, widened};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -90,7 +90,7 @@ pub static SHIFT_RIGHT_UNSIGNED: Function = shift(
 /// As in Spark, a narrow integer is widened first, so -1 has 64 bits set whatever its type.
 static BIT_COUNT: Function = Function::new(
     "bit_count",
-    &[Input::OneOf(&[Input::Integral, BOOLEAN, Input::Exact(DataType::Null)])],
+    &[Input::OneOf(&[Input::Integral, BOOLEAN, NULL])],
     |_| Ok(DataType::Int),
     Body::Scalar(|call| match call.input(0) {
         DataType::Null => call.row_kernel(|_| Ok(Value::Null)),
@@ -98,7 +98,7 @@ static BIT_COUNT: Function = Function::new(
         whole => with_integer_type!(whole, T => call.kernel::<T, _>(|a| widened(a).count_ones() as i32)),
     }),
 )
-.coerced_by(|args, _| args.to_vec())
+.coerced_by(no_casts)
 .doc("How many bits are set.", "bit_count(13)", "3");
 
 static GET_BIT: Function = Function::new(

@@ -3,7 +3,7 @@
 use catalyst_expressions::{Binding, Body, Form, Function, Input, Nulls, with_float_type, with_integer_type};
 use catalyst_types::{DataType, Error, Result};
 
-use crate::columnar::Columnar;
+use crate::columnar::unchanged;
 use crate::datetime::negate_calendar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -40,14 +40,9 @@ static NEGATIVE_BY_NAME: Function =
     NEGATIVE.shown_as(|call| if call.form == Form::Plan { (NEGATIVE.show)(call) } else { call.plain() });
 
 /// `+x`.
-pub static POSITIVE: Function = Function::new(
-    "positive",
-    SIGNED,
-    same_as_first,
-    Body::Scalar(|call| Columnar::STRICT.kernel(call, |args, _| Ok(args[0].clone()))),
-)
-.shown_as(|call| if call.form == Form::Plan { call.plain() } else { format!("(+ {})", call.args[0]) })
-.doc("The number itself.", "positive(-4)", "-4");
+pub static POSITIVE: Function = Function::new("positive", SIGNED, same_as_first, Body::Scalar(unchanged))
+    .shown_as(|call| if call.form == Form::Plan { call.plain() } else { format!("(+ {})", call.args[0]) })
+    .doc("The number itself.", "positive(-4)", "-4");
 
 static ABS: Function = Function::new(
     "abs",

@@ -51,8 +51,7 @@ trait Build: Merge {
 /// The aggregate that sketches a group's values.
 const fn building<B: Build>(name: &'static str, inputs: &'static [Input]) -> Function {
     let body = Body::Aggregate(|call| Sketching::<B>::create(call, B::INPUTS, B::add));
-    Function::new(name, inputs, |args| checked::<B>(&args[B::INPUTS..]), body)
-        .shown_as(|call| with_settings("0, 0", call))
+    Function::new(name, inputs, |args| checked::<B>(&args[B::INPUTS..]), body).shown_as(with_buffer_offsets)
 }
 
 /// The aggregate that puts a group's sketches together.
@@ -60,8 +59,7 @@ const fn merging<M: Merge>(name: &'static str, inputs: &'static [Input]) -> Func
     let body = Body::Aggregate(|call| {
         Sketching::<M>::create(call, 1, |kind, state, sketch, _| kind.absorb(state, bytes(sketch)))
     });
-    Function::new(name, inputs, |args| checked::<M>(&args[1..]), body)
-        .shown_as(|call| with_settings("0, 0", call))
+    Function::new(name, inputs, |args| checked::<M>(&args[1..]), body).shown_as(with_buffer_offsets)
 }
 
 /// The function that puts two sketches together.

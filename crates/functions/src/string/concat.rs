@@ -7,8 +7,8 @@ use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, widening
 use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Result, Switch, Value};
 
-use super::{UNDECLARED_PROPAGATION, as_strings, strings_unless_all_binary, write_rows};
-use crate::coerce::{as_string, cast_all, cast_to};
+use super::{as_strings, strings_unless_all_binary, write_rows};
+use crate::coerce::{as_string, cast_all};
 use crate::collection::element::element_type;
 use crate::collection::reshape::concat_arrays;
 use crate::columnar::Columnar;
@@ -38,7 +38,7 @@ static WITHOUT_BINARY: Function =
 const fn concatenation(output: fn(&[Expr]) -> Result<DataType>) -> Function {
     Function::new("concat", &[], output, Body::Scalar(bind_concat))
         .repeating(&[Input::Any])
-        .with_nulls(UNDECLARED_PROPAGATION)
+        .with_nulls(NULL_IF_ARGUMENT_IS)
         .coerced_by(|args, dialect| {
             match args.iter().all(|arg| matches!(arg.data_type(), DataType::Array(_))) {
                 true => {
@@ -94,7 +94,7 @@ static CONCAT_WS: Function = Function::new(
 .coerced_by(|args, dialect| {
     let as_piece = |arg: &Expr| match arg.data_type() {
         of @ (DataType::Array(_) | DataType::Null) if !element_type(of).is_nested() => {
-            cast_to(&DataType::array(DataType::String, true), arg, dialect)
+            arg.cast_if_needed(&DataType::array(DataType::String, true), dialect)
         }
         _ => as_string(arg, dialect),
     };

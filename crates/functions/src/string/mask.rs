@@ -9,6 +9,7 @@ use catalyst_types::{DataType, Error, Result};
 use super::characters::{category, digit};
 use super::method::{method, standing_for};
 use super::write_rows;
+use crate::coerce::no_casts;
 use crate::columnar::Columnar;
 use crate::describe::*;
 use crate::registry::Family;
@@ -16,7 +17,7 @@ use crate::registry::Family;
 pub(super) const FUNCTIONS: Family = &[&MASK, &LUHN_CHECK];
 
 const PARAMETERS: &[&str] = &["str", "upperChar", "lowerChar", "digitChar", "otherChar"];
-const STRING_OR_NULL: Input = Input::OneOf(&[STRING, Input::Exact(DataType::Null)]);
+const STRING_OR_NULL: Input = Input::OneOf(&[STRING, NULL]);
 
 static MASK: Function = Function::new(
     "mask",
@@ -27,7 +28,7 @@ static MASK: Function = Function::new(
 .optional_after(1, &[|| lit("X"), || lit("x"), || lit("n"), || Expr::null(DataType::Null)])
 .with_parameters(PARAMETERS)
 // Nothing is cast, not even a number.
-.coerced_by(|args, _| args.to_vec())
+.coerced_by(no_casts)
 .with_nulls(Nulls::Handle(|_, _| true))
 .doc(
     "Replaces capitals, small letters, digits and the rest by a character each. NULL keeps that kind.",

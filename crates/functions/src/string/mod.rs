@@ -31,7 +31,7 @@ mod to_binary;
 mod trim;
 mod utf8;
 
-use catalyst_expressions::{Body, Expr, Function, Nulls};
+use catalyst_expressions::{Body, Expr, Function};
 use catalyst_types::{DataType, Dialect, Error, Result};
 pub(crate) use java_regex::JavaRegex;
 pub(crate) use output::write_rows;
@@ -64,9 +64,6 @@ pub(crate) const FAMILIES: &[Family] = &[
     utf8::FUNCTIONS,
 ];
 
-/// A NULL argument gives NULL, but Spark's optimizer does not know that, and draws no conclusions from it.
-const UNDECLARED_PROPAGATION: Nulls = Nulls::Handle(|args, _| args.iter().any(Expr::is_nullable));
-
 fn is_binary(arg: &Expr) -> bool {
     *arg.data_type() == DataType::Binary
 }
@@ -78,11 +75,6 @@ fn as_strings(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
 /// Casts each argument to a string, unless all are binary.
 fn strings_unless_all_binary(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     if args.iter().all(is_binary) { args.to_vec() } else { as_strings(args, dialect) }
-}
-
-/// A function of another family, which one of these stands for.
-fn built_in(name: &str) -> &'static Function {
-    crate::lookup(name).unwrap_or_else(|| unreachable!("`{name}` is built in"))
 }
 
 /// What a call stands for if its format names no conversion. It fails its type check, and `check` says why.

@@ -6,10 +6,10 @@ use catalyst_types::{DataType, Dialect, Result};
 
 use super::characters::position_of;
 use super::output::{cutting, splitting};
-use super::{JavaRegex, as_strings, built_in};
+use super::{JavaRegex, as_strings};
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
-use crate::registry::Family;
+use crate::registry::{Family, built_in};
 
 pub(super) const FUNCTIONS: Family = &[
     &RLIKE,

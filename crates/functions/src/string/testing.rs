@@ -1,5 +1,7 @@
 //! Calling a function on literals, in tests.
 
+use crate::registry::built_in;
+
 use catalyst_expressions::{Expr, lit};
 use catalyst_tree::TreeNode;
 use catalyst_types::text::{Style, value_text};
@@ -18,7 +20,7 @@ macro_rules! answer {
 pub(crate) use answer;
 
 pub(crate) fn evaluate(name: &str, args: Vec<Expr>, dialect: Dialect) -> String {
-    let function = super::built_in(name);
+    let function = built_in(name);
     let call = function.call(function.signature.complete(name, args).unwrap(), dialect);
     let checked = call.nodes().find_map(|node| node.kind().check_types()?.err()).map_or(Ok(()), Err);
     match checked.and_then(|()| call.eval(&[])) {

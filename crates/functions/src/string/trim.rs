@@ -3,7 +3,6 @@
 use catalyst_expressions::kernel::Text;
 use catalyst_expressions::{Binding, Body, Form, Function, Shown};
 
-use super::UNDECLARED_PROPAGATION;
 use super::output::cutting;
 use crate::describe::*;
 use crate::registry::Family;
@@ -40,7 +39,7 @@ static BTRIM: Function = Function::new(
 const fn trimming(name: &'static str, bind: fn(&Binding) -> Bound) -> Function {
     Function::new(name, &[STRING, STRING], same_as_first, Body::Scalar(bind))
         .optional_after(1, &[])
-        .with_nulls(UNDECLARED_PROPAGATION)
+        .with_nulls(NULL_IF_ARGUMENT_IS)
 }
 
 fn bind<const START: bool, const END: bool>(call: &Binding) -> Bound {

@@ -5,7 +5,7 @@ use catalyst_expressions::{Binding, Body, Expr, Function, Nulls, Shown};
 use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
 use super::uri::{Uri, is_plain};
-use crate::collection::typing::with_typed_nulls;
+use crate::coerce::nulls_as_strings;
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
 use crate::registry::Family;
@@ -28,18 +28,13 @@ static TRY_PARSE_URL: Function =
 const fn parsing(name: &'static str, build: fn(&[Expr], Dialect) -> Expr) -> Function {
     Function::new(name, &[STRING, STRING, STRING], decided_later, Body::Replaced(build))
         .optional_after(2, &[])
-        .coerced_by(as_they_are)
-}
-
-/// A number is not cast to a string here.
-fn as_they_are(args: &[Expr], _: Dialect) -> Vec<Expr> {
-    with_typed_nulls(&[DataType::String], args)
+        .coerced_by(nulls_as_strings)
 }
 
 static EXTRACT: Function =
     Function::new("evaluate", &[STRING, STRING, STRING], |_| Ok(DataType::String), Body::Scalar(bind))
         .optional_after(2, &[])
-        .coerced_by(as_they_are)
+        .coerced_by(nulls_as_strings)
         .with_nulls(Nulls::PropagateOrProduce)
         .shown_as(show);
 

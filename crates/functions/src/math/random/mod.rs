@@ -15,7 +15,7 @@ use arrow_array::ArrayRef;
 use catalyst_expressions::kernel::Native;
 use catalyst_expressions::{Binding, Expr, ExprKind, Function, Input, lit};
 use catalyst_tree::{Pattern, TreeNode};
-use catalyst_types::{DataType, Result, Value};
+use catalyst_types::{Result, Value};
 
 pub(super) use self::identifiers::FUNCTIONS as IDENTIFIERS;
 pub(super) use self::numbers::FUNCTIONS as NUMBERS;
@@ -91,7 +91,7 @@ fn seed_in(arg: &Expr) -> i64 {
 /// Fails unless the argument at `index` is a constant that can be a seed. No cast is added to make it one.
 fn check_seed(args: &[Expr], index: usize) -> Result<()> {
     constant("seed", &args[index])?;
-    Input::OneOf(&[INT, LONG, Input::Exact(DataType::Null)]).check(index, &args[index])
+    Input::OneOf(&[INT, LONG, NULL]).check(index, &args[index])
 }
 
 /// A kernel that gives each selected row the `next` value. It counts as fallible, so that it is never run on

@@ -6,7 +6,6 @@ use catalyst_types::{DataType, Dialect, Result, bail};
 
 use super::xorshift::XorShift;
 use super::{check_seed, fresh_seed, nondeterministic, partition_seed, sequence};
-use crate::coerce::cast_to;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -79,7 +78,7 @@ fn without_seed(call: &Shown) -> String {
 
 fn uniform_type(args: &[Expr]) -> Result<DataType> {
     for (index, name) in ["min", "max"].into_iter().enumerate() {
-        Input::OneOf(&[Input::Numeric, Input::Exact(DataType::Null)]).check(index, &args[index])?;
+        Input::OneOf(&[Input::Numeric, NULL]).check(index, &args[index])?;
         constant(name, &args[index])?;
     }
     if args.len() > 2 {
@@ -103,11 +102,11 @@ fn uniform_type(args: &[Expr]) -> Result<DataType> {
 /// `min + (max - min) * rand(seed)`.
 fn scaled_rand(args: &[Expr], dialect: Dialect) -> Expr {
     let Ok(to) = uniform_type(args) else { return refused(&UNIFORM, args, dialect) };
-    let [min, max] = [0, 1].map(|index| cast_to(&DataType::Double, &args[index], dialect));
+    let [min, max] = [0, 1].map(|index| args[index].cast_if_needed(&DataType::Double, dialect));
     let offset = max.arithmetic(Subtract, &min, dialect.ansi).arithmetic(
         Multiply,
         &RAND.call(args[2..].to_vec(), dialect),
         dialect.ansi,
     );
-    cast_to(&to, &min.arithmetic(Add, &offset, dialect.ansi), dialect)
+    min.arithmetic(Add, &offset, dialect.ansi).cast_if_needed(&to, dialect)
 }

@@ -6,10 +6,9 @@ use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Error, Result, Value};
 
 use super::digits::{Digits, Tie};
+use crate::coerce::no_casts;
 use crate::describe::*;
 use crate::pattern_cache::Pattern;
-
-const NULL: Input = Input::Exact(DataType::Null);
 
 pub(super) static FORMAT_NUMBER: Function = Function::new(
     "format_number",
@@ -18,7 +17,7 @@ pub(super) static FORMAT_NUMBER: Function = Function::new(
     Body::Scalar(bind),
 )
 // Nothing is cast, not even a string of digits.
-.coerced_by(|args, _| args.to_vec())
+.coerced_by(no_casts)
 .with_nulls(Nulls::PropagateOrProduce)
 .doc(
     "Writes a number with commas and so many decimal places, or by a pattern such as `#,##0.0#`.",

@@ -4,12 +4,12 @@ use catalyst_expressions::{Body, Expr, Function, Input};
 use catalyst_types::{DataType, Decimal, DecimalType, Dialect, Error, Result, bail};
 
 use super::template::{Sign, Template};
-use crate::coerce::cast_to;
 use crate::describe::*;
+use crate::registry::built_in;
 use crate::string::bases::BASE64;
 use crate::string::choice::DECODE;
 use crate::string::codes::HEX;
-use crate::string::{built_in, is_binary, with_bad_format};
+use crate::string::{is_binary, with_bad_format};
 
 pub(super) static TO_CHAR: Function = Function::new(
     "to_char",
@@ -40,7 +40,7 @@ fn choose(of_bytes: [&'static Function; 3], mut args: Vec<Expr>, dialect: Dialec
         of if !is_binary(&args[0]) => {
             // The cast comes now, so that a bad template is not reported as a wrong type.
             if let Some(decimal) = DecimalType::holding(of) {
-                args[0] = cast_to(&DataType::Decimal(decimal), &args[0], dialect);
+                args[0] = args[0].cast_if_needed(&DataType::Decimal(decimal), dialect);
             }
             &OF_NUMBER
         }
