@@ -27,6 +27,7 @@ mod hash;
 mod higher_order;
 mod map_sort;
 mod math;
+mod method;
 mod normalize;
 mod pattern_cache;
 mod predicate;

@@ -9,12 +9,13 @@
 //! ```
 
 use catalyst_expressions::kernel::Bytes;
-use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input, Shown};
+use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input};
 use catalyst_types::{DataType, Dialect, Field, Result, Value, bail};
 
 use super::fold::Fold;
-use crate::coerce::read_as;
+use crate::coerce::{no_casts, read_as};
 use crate::describe::*;
+use crate::method::{method, standing_for};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family =
@@ -23,47 +24,42 @@ pub(super) const FUNCTIONS: Family =
 const BYTES: usize = 4096;
 const BITS: i64 = 8 * BYTES as i64;
 
-/// Spark's optimizer replaces each of these scalar functions by a call of a Java method, which plans then show.
-macro_rules! scalar {
-    ($name:literal, $method:literal, $input:expr, $output:expr, $bind:expr) => {{
-        static METHOD: Function = Function::new($name, &[$input], $output, Body::Scalar($bind))
-            .shown_as(|call| invoked($method, call));
-        let body = Body::Replaced(|args, dialect| METHOD.call(args.to_vec(), dialect));
-        Function::new($name, &[$input], decided_later, body)
-    }};
-}
-
-fn invoked(method: &str, call: &Shown) -> String {
-    format!("static_invoke(BitmapExpressionUtils.{})", named(method, call))
-}
-
 fn as_long(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
     vec![read_as(&DataType::Long, DataType::is_numeric, &args[0], dialect)]
 }
 
-static BUCKET_NUMBER: Function =
-    scalar!("bitmap_bucket_number", "bitmapBucketNumber", LONG, same_as_first, |call| {
+static BUCKET_NUMBER: Function = standing_for!(
+    "bitmap_bucket_number",
+    method("BitmapExpressionUtils.bitmapBucketNumber", &[LONG], same_as_first, |call| {
         call.kernel::<i64, _>(|n| if n > 0 { 1 + (n - 1) / BITS } else { n / BITS })
     })
-    .coerced_by(as_long)
-    .doc("Which bitmap an integer belongs in.", "bitmap_bucket_number(40000)", "2");
+)
+.coerced_by(as_long)
+.doc("Which bitmap an integer belongs in.", "bitmap_bucket_number(40000)", "2");
 
-static BIT_POSITION: Function =
-    scalar!("bitmap_bit_position", "bitmapBitPosition", LONG, same_as_first, |call| {
+static BIT_POSITION: Function = standing_for!(
+    "bitmap_bit_position",
+    method("BitmapExpressionUtils.bitmapBitPosition", &[LONG], same_as_first, |call| {
         call.kernel::<i64, _>(|n| if n > 0 { (n - 1) % BITS } else { -(n % BITS) })
     })
-    .coerced_by(as_long)
-    .doc("Which bit of its bitmap stands for an integer.", "bitmap_bit_position(40000)", "7231");
-
-static COUNT: Function = scalar!(
-    "bitmap_count",
-    "bitmapCount",
-    Input::Any,
-    |args| bitmap_type(args).map(|_| DataType::Long),
-    |call| {
-        call.kernel::<Bytes, _>(|bitmap| bitmap.iter().map(|byte| i64::from(byte.count_ones())).sum::<i64>())
-    }
 )
+.coerced_by(as_long)
+.doc("Which bit of its bitmap stands for an integer.", "bitmap_bit_position(40000)", "7231");
+
+static COUNT: Function = standing_for!(
+    "bitmap_count",
+    method(
+        "BitmapExpressionUtils.bitmapCount",
+        &[Input::Any],
+        |args| bitmap_type(args).map(|_| DataType::Long),
+        |call| {
+            call.kernel::<Bytes, _>(|bitmap| {
+                bitmap.iter().map(|byte| i64::from(byte.count_ones())).sum::<i64>()
+            })
+        }
+    )
+)
+.coerced_by(no_casts)
 .doc("How many bits of a bitmap are set.", "bitmap_count(X'0F01')", "5");
 
 static CONSTRUCT_AGG: Function = aggregate(

@@ -10,8 +10,8 @@ use sha1::Sha1;
 use sha2::{Sha224, Sha256, Sha384, Sha512};
 
 use crate::describe::*;
+use crate::method::{method, standing_for};
 use crate::registry::Family;
-use crate::string::method::{method, standing_for};
 
 pub(super) const FUNCTIONS: Family = &[&MD5, &SHA1, &SHA1.synonym("sha"), &SHA2, &CRC32, &HMAC];
 

@@ -8,8 +8,8 @@ use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Error, Result};
 use data_encoding::Encoding;
 
-use super::method::{invocation, method, standing_for};
 use crate::describe::*;
+use crate::method::{invocation, method, standing_for};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&BASE64, &UNBASE64, &TO_BASE32, &FROM_BASE32];

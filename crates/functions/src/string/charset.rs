@@ -7,8 +7,8 @@ use catalyst_types::{DataType, Dialect, Error, Result, Switch, bail};
 use encoding_rs::Encoding;
 
 use super::characters;
-use super::method::{invocation, method, standing_for};
 use crate::describe::*;
+use crate::method::{invocation, method, standing_for};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&ENCODE];

@@ -7,11 +7,11 @@ use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, lit};
 use catalyst_types::{DataType, Error, Result};
 
 use super::characters::{category, digit};
-use super::method::{method, standing_for};
 use super::write_rows;
 use crate::coerce::no_casts;
 use crate::columnar::Columnar;
 use crate::describe::*;
+use crate::method::{method, standing_for};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&MASK, &LUHN_CHECK];

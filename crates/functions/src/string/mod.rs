@@ -12,7 +12,7 @@ mod java_regex;
 pub(crate) mod like;
 pub(crate) mod like_several;
 mod mask;
-pub(crate) mod method;
+
 mod needle;
 mod output;
 mod pad;

@@ -5,10 +5,10 @@ use catalyst_expressions::{Binding, Body, Expr, Function, Input, lit};
 use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Dialect, Result};
 
-use super::method::{method, standing_for, with_own_name};
 use super::{characters, is_binary};
 use crate::collection::reshape::reverse_arrays;
 use crate::describe::*;
+use crate::method::{method, standing_for, with_own_name};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&REPEAT, &SPACE, &LPAD, &RPAD, &REVERSE];

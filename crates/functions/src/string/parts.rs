@@ -4,10 +4,10 @@ use catalyst_expressions::kernel::Text;
 use catalyst_expressions::{Body, Function, Input, Nulls};
 use catalyst_types::{Result, bail};
 
-use super::method::standing_for;
 use super::needle::{Needle, occurrences_backwards};
 use super::output::cutting;
 use crate::describe::*;
+use crate::method::standing_for;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&SPLIT_PART, &SUBSTRING_INDEX];

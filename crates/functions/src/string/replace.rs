@@ -7,10 +7,10 @@ use catalyst_types::{DataType, Result, Value};
 use hashbrown::HashMap;
 
 use super::characters;
-use super::method::{method, standing_for};
 use super::needle::Needle;
 use super::substring::{span, substring};
 use crate::describe::*;
+use crate::method::{method, standing_for};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&REPLACE, &QUOTE, &TRANSLATE, &OVERLAY];

@@ -5,9 +5,9 @@ use catalyst_expressions::{Binding, Body, Function};
 use catalyst_types::DataType;
 
 use super::is_binary;
-use super::method::{method, standing_for, with_own_name};
 use super::needle::Needle;
 use crate::describe::*;
+use crate::method::{method, standing_for, with_own_name};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&STARTS_WITH, &ENDS_WITH, &CONTAINS];

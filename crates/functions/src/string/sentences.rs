@@ -10,8 +10,8 @@ use catalyst_types::limits::{MOST_ELEMENTS, check_elements};
 use catalyst_types::{DataType, Error, Result, Value};
 use regex::Regex;
 
-use super::method::{method, standing_for};
 use crate::describe::*;
+use crate::method::{method, standing_for};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&SENTENCES];

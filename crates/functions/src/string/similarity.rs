@@ -5,8 +5,8 @@ use catalyst_expressions::{Body, Form, Function, Nulls};
 use catalyst_types::DataType;
 use smallvec::{SmallVec, smallvec};
 
-use super::method::{method, standing_for};
 use crate::describe::*;
+use crate::method::{method, standing_for};
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&LEVENSHTEIN, &JARO_WINKLER, &SOUNDEX];

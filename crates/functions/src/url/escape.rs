@@ -9,8 +9,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use super::uri::has_whole_escapes;
 use crate::describe::*;
+use crate::method::{cast_for, invocation, method, standing_for};
 use crate::registry::Family;
-use crate::string::method::{cast_for, invocation, method, standing_for};
 
 pub(super) const FUNCTIONS: Family = &[&URL_ENCODE, &URL_DECODE, &TRY_URL_DECODE];
 

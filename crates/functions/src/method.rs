@@ -25,7 +25,7 @@ pub(crate) fn invocation(settings: &str, call: &Shown) -> String {
 }
 
 /// The binary form of a string function, which an analyzed plan shows with its name as a first argument too.
-pub(super) fn with_own_name(call: &Shown) -> String {
+pub(crate) fn with_own_name(call: &Shown) -> String {
     match call.form {
         Form::Plan => format!("{0}({0}, {1})", call.name, call.args.join(", ")),
         Form::ColumnName => call.plain(),
@@ -37,9 +37,8 @@ macro_rules! standing_for {
     ($name:literal, $method:expr) => {{
         static METHOD: Function = $method;
         let body = catalyst_expressions::Body::Replaced(|args, dialect| METHOD.call(args.to_vec(), dialect));
-        Function::new($name, METHOD.signature.inputs, $crate::describe::decided_later, body).coerced_by(
-            |args, dialect| $crate::string::method::cast_for(METHOD.signature.inputs, args, dialect),
-        )
+        Function::new($name, METHOD.signature.inputs, $crate::describe::decided_later, body)
+            .coerced_by(|args, dialect| $crate::method::cast_for(METHOD.signature.inputs, args, dialect))
     }};
 }
 pub(crate) use standing_for;
