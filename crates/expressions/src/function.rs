@@ -109,7 +109,8 @@ pub enum Nulls {
 }
 
 impl Function {
-    /// A deterministic function that needs all of `inputs`, and is NULL exactly when one of them is.
+    /// A deterministic function that needs all of `inputs`, and is NULL exactly when one of them is. An aggregate
+    /// can be NULL in any case.
     pub const fn new(
         name: &'static str,
         inputs: &'static [Input],

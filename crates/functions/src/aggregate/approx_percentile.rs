@@ -1,7 +1,7 @@
 //! `approx_percentile`: a percentile from a summary of the values. `quantile_summary.rs` has the method.
 
 use arrow_array::ArrayRef;
-use catalyst_expressions::{Binding, Body, Expr, Function, Input, Nulls, lit};
+use catalyst_expressions::{Binding, Body, Expr, Function, Input, lit};
 use catalyst_types::{Field, Result, Value, bail};
 
 use super::axis::{Axis, MEASURABLE};
@@ -22,7 +22,7 @@ static APPROX_PERCENTILE: Function = Function::new(
 )
 .optional_after(2, &[|| lit(10_000)])
 .coerced_by(percentile_casts)
-.with_nulls(Nulls::PropagateOrProduce)
+
 .shown_as(with_buffer_offsets)
 .doc(
     "A value whose rank is near a fraction of the rows. With an accuracy of n, it is off by at most 1/n of them.",

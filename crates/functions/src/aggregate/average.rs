@@ -3,14 +3,12 @@
 use std::marker::PhantomData;
 
 use arrow_buffer::i256;
-use catalyst_expressions::{
-    Accumulator, Binding, Body, Expr, Function, Nulls, with_float_type, with_integer_type,
-};
+use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, with_float_type, with_integer_type};
 use catalyst_types::{DataType, Decimal, DecimalType, Field, Result};
 
 use super::fold::{Cell, Fold};
 use super::sum::{Adder, DecimalTotal, Summable, as_numbers, total_type};
-use crate::datetime::interval::{divide_rounding, widest_interval};
+use crate::datetime::interval::widest_interval;
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -20,7 +18,6 @@ pub(super) const FUNCTIONS: Family = &[&AVG, &AVG.synonym("mean")];
 pub static AVG: Function =
     Function::new("avg", &[NUMBER_OR_INTERVAL], mean_type, Body::Aggregate(bind_average))
         .coerced_by(as_numbers)
-        .with_nulls(Nulls::PropagateOrProduce)
         .doc("The mean of the values that are not NULL.", "avg(3)", "3.0");
 
 pub(super) fn bind_average(call: &Binding) -> Result<Box<dyn Accumulator>> {
@@ -44,11 +41,11 @@ pub(super) fn bind_average(call: &Binding) -> Result<Box<dyn Accumulator>> {
 }
 
 pub(super) fn mean_of_months(sum: i32, rows: i64) -> i32 {
-    divide_rounding(sum.into(), rows.into()) as i32
+    Decimal::quotient(sum.into(), rows.into()) as i32
 }
 
 pub(super) fn mean_of_micros(sum: i64, rows: i64) -> i64 {
-    divide_rounding(sum.into(), rows.into()) as i64
+    Decimal::quotient(sum.into(), rows.into()) as i64
 }
 
 pub(super) fn mean_type(args: &[Expr]) -> Result<DataType> {

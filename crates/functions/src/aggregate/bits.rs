@@ -1,11 +1,9 @@
 //! `bit_and`, `bit_or` and `bit_xor`.
 
-use std::marker::PhantomData;
+use catalyst_expressions::{Body, Function, Input, with_integer_type};
 
-use catalyst_expressions::{Binding, Body, Function, Input, Nulls, with_integer_type};
-use catalyst_types::{Field, Result};
+use super::reduce::reduce_into;
 
-use super::fold::{Cell, Fold};
 use crate::describe::*;
 use crate::registry::Family;
 
@@ -14,11 +12,9 @@ pub(super) const FUNCTIONS: Family = &[&BIT_AND, &BIT_OR, &BIT_XOR];
 macro_rules! combining {
     ($name:literal, $op:tt) => {{
         let body = Body::Aggregate(|call| {
-            with_integer_type!(call.output, T => {
-                Combine { name: $name, combine: |a: T, b: T| a $op b, input: PhantomData }.accumulator(call)
-            })
+            with_integer_type!(call.output, T => reduce_into($name, call, |a: T, b: T| a $op b))
         });
-        Function::new($name, &[Input::Integral], same_as_first, body).with_nulls(Nulls::PropagateOrProduce)
+        Function::new($name, &[Input::Integral], same_as_first, body)
     }};
 }
 
@@ -39,38 +35,3 @@ static BIT_XOR: Function = combining!("bit_xor", ^).doc(
     "bit_xor(n) FROM VALUES (12), (10) t(n)",
     "6",
 );
-
-struct Combine<T, F> {
-    name: &'static str,
-    combine: F,
-    input: PhantomData<T>,
-}
-
-impl<T: Cell + Copy, F: Fn(T, T) -> T + Send + Sync + 'static> Fold for Combine<T, F> {
-    type Input = T;
-    type State = Option<T>;
-    type Buffer = (Option<T>,);
-    type Output = T;
-
-    fn fields(&self, call: &Binding) -> Vec<Field> {
-        vec![Field::new(self.name, call.output.clone(), true)]
-    }
-
-    #[inline]
-    fn add(&self, bits: &mut Option<T>, value: T::Values<'_>) -> Result<()> {
-        *bits = Some(bits.map_or(value, |bits| (self.combine)(bits, value)));
-        Ok(())
-    }
-
-    fn save(&self, bits: &Option<T>) -> Self::Buffer {
-        (*bits,)
-    }
-
-    fn merge(&self, bits: &mut Option<T>, (other,): Self::Buffer) -> Result<()> {
-        other.map_or(Ok(()), |other| self.add(bits, other))
-    }
-
-    fn finish(&self, bits: &Option<T>) -> Result<Option<T>> {
-        Ok(*bits)
-    }
-}

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::marker::PhantomData;
 
 use catalyst_expressions::kernel::{Arguments, Text};
-use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input, Nulls, with_integer_type};
+use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input, with_integer_type};
 use catalyst_types::{DataType, Dialect, Field, Result, Value, compare_doubles};
 
 use super::fold::{Cell, Fold};
@@ -29,7 +29,6 @@ pub static MIN: Function = Function::new(
     same_as_first,
     Body::Aggregate(|call| bind(call, Ordering::Less)),
 )
-.with_nulls(Nulls::PropagateOrProduce)
 .doc("The least value that is not NULL.", "min('pear')", "pear");
 
 /// `max(x)`.
@@ -39,7 +38,6 @@ pub static MAX: Function = Function::new(
     same_as_first,
     Body::Aggregate(|call| bind(call, Ordering::Greater)),
 )
-.with_nulls(Nulls::PropagateOrProduce)
 .doc("The greatest value that is not NULL.", "max(array(2, 5))", "[2,5]");
 
 static BOOL_AND: Function = Function::new(

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input, Nulls};
+use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, Input};
 use catalyst_types::{DataType, Field, Result, Value};
 
 use super::fold::Fold;
@@ -27,7 +27,6 @@ static MAX_BY: Function = ranked("max_by", Body::Aggregate(|call| bind(call, Ord
 const fn ranked(name: &'static str, body: Body) -> Function {
     Function::new(name, &[Input::Any, Input::Orderable, INT], picked_type, body)
         .optional_after(2, &[])
-        .with_nulls(Nulls::PropagateOrProduce)
         .shown_as(|call| match call.args.len() {
             2 => call.plain(),
             _ => with_settings(format!("{}, 0, 0", call.name == "min_by"), call),

@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use catalyst_expressions::{Accumulator, Binding, Body, Function, Nulls, with_integer_type};
+use catalyst_expressions::{Accumulator, Binding, Body, Function, with_integer_type};
 use catalyst_types::{DataType, Dialect, Field, Result};
 
 use super::average::{bind_average, mean_of_micros, mean_of_months, mean_type};
@@ -28,7 +28,6 @@ pub static TRY_SUM: Function = Function::new(
     }),
 )
 .coerced_by(as_numbers)
-.with_nulls(Nulls::PropagateOrProduce)
 .doc("Like `sum`, but NULL if it overflows.", "try_sum(9000000000000000000) FROM range(2)", "NULL");
 
 /// [`TRY_SUM`] as plans show it once the optimizer has turned its decimals into integers.
@@ -46,7 +45,6 @@ pub static TRY_AVG: Function = Function::new(
     }),
 )
 .coerced_by(as_numbers)
-.with_nulls(Nulls::PropagateOrProduce)
 .doc("Like `avg`, but NULL if the sum overflows.", "try_avg(INTERVAL 99999999 YEARS) FROM range(2)", "NULL");
 
 fn outside_ansi_mode<'a>(call: &Binding<'a>) -> Binding<'a> {

@@ -5,7 +5,7 @@
 //! Spark, two partitions that have seen the same value may each keep a bin for it.
 
 use arrow_array::ArrayRef;
-use catalyst_expressions::{Binding, Body, Expr, Function, Nulls};
+use catalyst_expressions::{Binding, Body, Expr, Function};
 use catalyst_types::{DataType, Field, Result, Value, bail};
 
 use super::axis::{Axis, MEASURABLE};
@@ -24,7 +24,6 @@ static HISTOGRAM_NUMERIC: Function = Function::new(
         Histogram { most: most_bins(call.args)?, axis: Axis(call.input(0).clone()) }.accumulator(call)
     }),
 )
-.with_nulls(Nulls::PropagateOrProduce)
 .shown_as(with_buffer_offsets)
 .doc(
     "At most n bins, each with its centre `x` and its height `y`.",

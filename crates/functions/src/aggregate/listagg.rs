@@ -7,9 +7,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, StructArray};
-use catalyst_expressions::{
-    Binding, Body, Expr, Form, Function, Input, Nulls, OrderedCall, Shown, SortOrder,
-};
+use catalyst_expressions::{Binding, Body, Expr, Form, Function, Input, OrderedCall, Shown, SortOrder};
 use catalyst_types::limits::check_length;
 use catalyst_types::{DataType, Dialect, Field, Result, Value, bail};
 
@@ -37,7 +35,7 @@ static LISTAGG: Function = Function::new(
 .within_group(arguments)
 .over_whole_partitions(|args| args.len() > FIRST_KEY)
 .coerced_by(as_strings)
-.with_nulls(Nulls::PropagateOrProduce)
+
 .shown_as(show)
 .doc(
     "The values that are not NULL, joined with an optional delimiter.",

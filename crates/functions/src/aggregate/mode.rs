@@ -2,7 +2,7 @@
 //!
 //! If a tie is to be settled by order, a call has a second argument, which says whether the least value wins.
 
-use catalyst_expressions::{Binding, Body, Expr, Form, Function, Input, Nulls, OrderedCall, Shown, lit};
+use catalyst_expressions::{Binding, Body, Expr, Form, Function, Input, OrderedCall, Shown, lit};
 use catalyst_types::{DataType, Field, Result, Value, bail};
 use indexmap::IndexMap;
 
@@ -23,7 +23,6 @@ static MODE: Function = Function::new(
 )
 .optional_after(1, &[])
 .within_group(arguments)
-.with_nulls(Nulls::PropagateOrProduce)
 .shown_as(show)
 .doc(
     "The most frequent value. Of several, `mode(x, true)` gives the least, and `WITHIN GROUP` the first.",

@@ -15,10 +15,23 @@ pub fn reduce<T: Cell + Send + Sync>(
     call: &Binding,
     combine: impl Fn(T, T) -> T + Send + Sync + 'static,
 ) -> Result<Box<dyn Accumulator>> {
-    Reduce(combine, PhantomData).accumulator(call)
+    reduce_into("value", call, combine)
 }
 
-struct Reduce<T, F>(F, PhantomData<T>);
+/// [`reduce`], with the name that plans show for its `buffer`.
+pub(crate) fn reduce_into<T: Cell + Send + Sync>(
+    buffer: &'static str,
+    call: &Binding,
+    combine: impl Fn(T, T) -> T + Send + Sync + 'static,
+) -> Result<Box<dyn Accumulator>> {
+    Reduce { buffer, combine, values: PhantomData }.accumulator(call)
+}
+
+struct Reduce<T, F> {
+    buffer: &'static str,
+    combine: F,
+    values: PhantomData<T>,
+}
 
 impl<T: Cell + Send + Sync, F: Fn(T, T) -> T + Send + Sync + 'static> Fold for Reduce<T, F> {
     type Input = T;
@@ -27,12 +40,13 @@ impl<T: Cell + Send + Sync, F: Fn(T, T) -> T + Send + Sync + 'static> Fold for R
     type Output = T;
 
     fn fields(&self, call: &Binding) -> Vec<Field> {
-        vec![Field::new("value", call.output.clone(), true)]
+        vec![Field::new(self.buffer, call.output.clone(), true)]
     }
 
+    #[inline]
     fn add(&self, state: &mut Option<T>, next: T) -> Result<()> {
         *state = Some(match state.take() {
-            Some(so_far) => (self.0)(so_far, next),
+            Some(so_far) => (self.combine)(so_far, next),
             None => next,
         });
         Ok(())

@@ -1,7 +1,7 @@
 //! Aggregates that keep a few running doubles and work out one double from them.
 
 use catalyst_expressions::kernel::Arguments;
-use catalyst_expressions::{Accumulator, Binding, Body, Function, Input, Nulls};
+use catalyst_expressions::{Accumulator, Binding, Body, Function, Input};
 use catalyst_types::{DataType, Field, Result};
 
 use super::fold::Fold;
@@ -25,7 +25,6 @@ pub(super) const fn statistic(
     bind: fn(&Binding) -> Result<Box<dyn Accumulator>>,
 ) -> Function {
     Function::new(name, inputs, |_| Ok(DataType::Double), Body::Aggregate(bind))
-        .with_nulls(Nulls::PropagateOrProduce)
 }
 
 /// An accumulator that gives NULL for a group with no rows, and else what `finish` makes of its summary.

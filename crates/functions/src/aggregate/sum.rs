@@ -2,9 +2,7 @@
 
 use std::marker::PhantomData;
 
-use catalyst_expressions::{
-    Accumulator, Binding, Body, Expr, Function, Nulls, with_float_type, with_integer_type,
-};
+use catalyst_expressions::{Accumulator, Binding, Body, Expr, Function, with_float_type, with_integer_type};
 use catalyst_types::{DataType, DecimalType, Dialect, Error, Field, Result};
 
 use super::fold::{Cell, Fold};
@@ -17,7 +15,6 @@ pub(super) const FUNCTIONS: Family = &[&SUM];
 /// `sum(x)`.
 pub static SUM: Function = Function::new("sum", &[NUMBER_OR_INTERVAL], total_type, Body::Aggregate(bind_sum))
     .coerced_by(as_numbers)
-    .with_nulls(Nulls::PropagateOrProduce)
     .doc("Adds up the values that are not NULL.", "sum(1.25)", "1.25");
 
 pub(super) fn bind_sum(call: &Binding) -> Result<Box<dyn Accumulator>> {

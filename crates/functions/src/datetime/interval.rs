@@ -35,12 +35,6 @@ fn scaled_type(args: &[Expr]) -> Result<DataType> {
     Ok(widest_interval(args[0].data_type()))
 }
 
-/// The whole number nearest to a quotient, with halves away from zero.
-pub(crate) fn divide_rounding(dividend: i128, divisor: i128) -> i128 {
-    let rounds_up = (dividend % divisor).unsigned_abs() * 2 >= divisor.unsigned_abs();
-    dividend / divisor + if rounds_up { dividend.signum() * divisor.signum() } else { 0 }
-}
-
 pub(super) fn too_long() -> Error {
     Error::new("INTERVAL_ARITHMETIC_OVERFLOW", "The result does not fit an interval.")
 }
