@@ -136,6 +136,10 @@ impl Accumulator for HyperLogLog {
         let counts = groups.map(|group| estimate(&self.registers[self.span(group)]).round() as i64);
         Ok(i64::into_array(counts.collect(), None, &DataType::Long))
     }
+
+    fn bytes(&self) -> usize {
+        self.registers.len()
+    }
 }
 
 /// The count is read from the harmonic mean of `2^register`. That is too high while many registers are empty,

@@ -92,6 +92,10 @@ impl Accumulator for Pivot {
             None,
         ))
     }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.cells[..])
+    }
 }
 
 fn fill(cell: &mut Value, value: Value) {
