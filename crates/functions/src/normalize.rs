@@ -76,8 +76,8 @@ pub fn normalize_floats(key: &Expr) -> Expr {
 /// The same, for a single value. Two normalized values are identical exactly when SQL calls them equal.
 pub(crate) fn normalized(value: &Value) -> Value {
     match value {
-        Value::Float(number) => Value::Float(if number.is_nan() { f32::NAN } else { number + 0.0 }),
-        Value::Double(number) => Value::Double(if number.is_nan() { f64::NAN } else { number + 0.0 }),
+        Value::Float(number) => Value::Float(plain_float((*number).into()) as f32),
+        Value::Double(number) => Value::Double(plain_float(*number)),
         Value::Array(items) => Value::Array(items.iter().map(normalized).collect()),
         Value::Struct(fields) => Value::Struct(fields.iter().map(normalized).collect()),
         Value::Map(entries) => {
@@ -88,4 +88,9 @@ pub(crate) fn normalized(value: &Value) -> Value {
         }
         other => other.clone(),
     }
+}
+
+/// `0.0` for `-0.0`, the usual NaN for any other, and otherwise the number itself.
+pub(crate) fn plain_float(number: f64) -> f64 {
+    if number.is_nan() { f64::NAN } else { number + 0.0 }
 }

@@ -86,6 +86,11 @@ impl Value {
         if let Value::String(text) = self { Some(text) } else { None }
     }
 
+    /// The bytes of a `STRING` or a `BINARY`.
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        if let Value::Binary(bytes) = self { Some(bytes) } else { self.as_str().map(str::as_bytes) }
+    }
+
     /// Orders two values of the same type as `ORDER BY` does, with NULL first.
     pub fn compare(&self, other: &Value) -> Ordering {
         use Value::*;

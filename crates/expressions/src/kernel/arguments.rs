@@ -128,7 +128,7 @@ impl Arguments for Bytes {
     type Columns<'a> = Result<&'a BinaryViewArray, &'a StringViewArray>;
 
     fn from_row(args: &[Value]) -> &[u8] {
-        if let Value::Binary(bytes) = &args[0] { bytes } else { Text::from_row(args).as_bytes() }
+        args[0].as_bytes().unwrap_or_else(|| mistyped("Bytes"))
     }
 
     fn columns(args: &[ArrayRef]) -> Self::Columns<'_> {

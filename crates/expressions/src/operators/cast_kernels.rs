@@ -243,7 +243,7 @@ impl Conversion<'_> {
             (String, Date) => self.checked::<Text, _>(time::parse_date),
             (String, Timestamp) => self.checked::<Text, _>(move |text| time::parse_instant(text, zone)),
             (String, _) => self.checked::<Text, _>(|text| Some(time::parse_timestamp(text)?.local)),
-            (Date, Timestamp) => strict.checked::<i32, _>(move |days| zone.to_instant(midnight(days)?)),
+            (Date, Timestamp) => strict.checked::<i32, _>(move |days| zone.start_of_day(days)),
             (Date, _) => strict.checked::<i32, _>(midnight),
             (Timestamp, Date) => call.kernel::<i64, _>(move |instant| split_day(zone.to_local(instant)).0),
             (Timestamp, _) => call.kernel::<i64, _>(move |instant| zone.to_local(instant)),

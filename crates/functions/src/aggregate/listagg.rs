@@ -104,10 +104,6 @@ fn parts(entry: &Value) -> &[Value] {
     if let Value::Struct(parts) = entry { parts } else { std::slice::from_ref(entry) }
 }
 
-fn bytes(value: &Value) -> &[u8] {
-    if let Value::Binary(bytes) = value { bytes } else { value.as_str().unwrap_or_default().as_bytes() }
-}
-
 impl Join {
     fn compare(&self, a: &[Value], b: &[Value]) -> Ordering {
         let by_key = |((a, b), key): ((&Value, &Value), &SortOrder)| {
@@ -161,8 +157,8 @@ impl Fold for Join {
     fn finish(&self, entries: &Vec<Value>) -> Result<Option<Value>> {
         let mut rows: Vec<&[Value]> = entries.iter().map(parts).collect();
         rows.sort_by(|a, b| self.compare(&a[1..], &b[1..]));
-        let (pieces, delimiter) =
-            (Vec::from_iter(rows.iter().map(|row| bytes(&row[0]))), bytes(&self.delimiter));
+        let pieces = Vec::from_iter(rows.iter().filter_map(|row| row[0].as_bytes()));
+        let delimiter = self.delimiter.as_bytes().unwrap_or_default();
         check_length(pieces.iter().map(|piece| piece.len() + delimiter.len()).sum())?;
         let joined = pieces.join(delimiter);
         Ok(rows.first().map(|row| match row[0] {

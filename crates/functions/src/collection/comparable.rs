@@ -9,14 +9,16 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, BinaryViewArray, StructArray};
-use arrow_buffer::NullBuffer;
+use arrow_buffer::{NullBuffer, ScalarBuffer};
 use arrow_row::{RowConverter, Rows, SortField};
-use arrow_schema::{DataType as Arrow, IntervalUnit};
+use arrow_schema::DataType as Arrow;
 use catalyst_expressions::kernel::Arguments;
 use catalyst_types::Result;
+use catalyst_types::columnar::as_integers;
 use hashbrown::HashMap;
 
 use super::lists::Lists;
+use crate::normalize::plain_float;
 
 /// Stands for a value. Keys are equal, and ordered, just as SQL says their values are.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +34,7 @@ pub(super) struct Comparable {
 }
 
 enum Keys {
-    Words(Vec<i64>),
+    Words(ScalarBuffer<i64>),
     Bytes(BinaryViewArray),
     /// Wide decimals, arrays and structs, in Arrow's row format, whose bytes sort as the values do.
     Encoded(Rows),
@@ -45,15 +47,10 @@ impl Comparable {
         }
         let only = std::slice::from_ref(column);
         let keys = match column.data_type() {
-            Arrow::Null => Keys::Words(Vec::new()),
+            _ if let Some(words) = as_integers(column) => Keys::Words(words),
+            Arrow::Null => Keys::Words(Vec::new().into()),
             Arrow::Boolean => Keys::Words(column.as_boolean().values().iter().map(i64::from).collect()),
-            Arrow::Int8 => words(i8::columns(only), i64::from),
-            Arrow::Int16 => words(i16::columns(only), i64::from),
-            Arrow::Int32 | Arrow::Date32 | Arrow::Interval(IntervalUnit::YearMonth) => {
-                words(i32::columns(only), i64::from)
-            }
-            Arrow::Int64 | Arrow::Timestamp(..) | Arrow::Duration(_) => words(i64::columns(only), i64::from),
-            Arrow::Decimal128(..=18, _) => words(i128::columns(only), |unscaled| unscaled as i64),
+
             Arrow::Float32 => words(f32::columns(only), |number| ordered_bits(number.into())),
             Arrow::Float64 => words(f64::columns(only), ordered_bits),
             Arrow::Utf8View => Keys::Bytes(column.as_string_view().clone().to_binary_view()),
@@ -83,11 +80,6 @@ impl Comparable {
     pub fn has_null_in(&self, mut positions: Range<usize>) -> bool {
         self.nulls.as_ref().is_some_and(|nulls| positions.any(|at| nulls.is_null(at)))
     }
-}
-
-/// `0.0` for `-0.0`, the usual NaN for any other, and otherwise the number itself.
-pub(crate) fn plain_float(number: f64) -> f64 {
-    if number.is_nan() { f64::NAN } else { number + 0.0 }
 }
 
 /// The bits of positive floats already sort as integers. Those of negative ones sort backwards.

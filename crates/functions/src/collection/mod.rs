@@ -4,7 +4,7 @@
 //! an element's type: they work out *which* elements each result holds, and Arrow copies them. Read `lists.rs`
 //! first, then `reshape.rs`. The bodies that compare elements do so through `comparable.rs`.
 
-pub(crate) mod comparable;
+mod comparable;
 pub(crate) mod construct;
 pub(crate) mod element;
 mod insert;
@@ -21,7 +21,7 @@ mod sets;
 mod shuffle;
 mod str_to_map;
 pub(crate) mod struct_field;
-pub(crate) mod typing;
+mod typing;
 mod zip;
 
 use catalyst_expressions::{Form, Shown};

@@ -12,9 +12,9 @@ use catalyst_types::{DataType, Result, bail};
 use twox_hash::XxHash64;
 
 use super::murmur3;
-use crate::collection::comparable::plain_float;
 use crate::columnar::Columnar;
 use crate::describe::*;
+use crate::normalize::plain_float;
 use crate::registry::Family;
 
 pub(super) const FUNCTIONS: Family = &[&HASH, &XXHASH64];

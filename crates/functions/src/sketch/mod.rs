@@ -15,6 +15,7 @@ use catalyst_types::{DataType, Error, Field, Result, Value, bail};
 
 use crate::Fold;
 use crate::describe::*;
+use crate::normalize::plain_float;
 use crate::registry::Family;
 
 pub(crate) const FAMILIES: &[Family] = &[
@@ -57,7 +58,9 @@ const fn building<B: Build>(name: &'static str, inputs: &'static [Input]) -> Fun
 /// The aggregate that puts a group's sketches together.
 const fn merging<M: Merge>(name: &'static str, inputs: &'static [Input]) -> Function {
     let body = Body::Aggregate(|call| {
-        Sketching::<M>::create(call, 1, |kind, state, sketch, _| kind.absorb(state, bytes(sketch)))
+        Sketching::<M>::create(call, 1, |kind, state, sketch, _| {
+            kind.absorb(state, sketch.as_bytes().unwrap_or_default())
+        })
     });
     Function::new(name, inputs, |args| checked::<M>(&args[1..]), body).shown_as(with_buffer_offsets)
 }
@@ -129,7 +132,9 @@ impl<M: Merge> Fold for Sketching<M> {
     }
 
     fn merge(&self, state: &mut Self::State, (other,): Self::Buffer) -> Result<()> {
-        other.map_or(Ok(()), |other| self.kind.absorb(self.started(state)?, bytes(&other)))
+        other.map_or(Ok(()), |other| {
+            self.kind.absorb(self.started(state)?, other.as_bytes().unwrap_or_default())
+        })
     }
 
     fn finish(&self, state: &Self::State) -> Result<Option<Value>> {
@@ -145,18 +150,14 @@ const KEY: Input = Input::OneOf(&[INT, LONG, Input::Exact(DataType::Float), DOUB
 
 /// The bytes that Spark hashes for a key. It passes over an empty one.
 fn key_bytes(key: &Value) -> Option<Vec<u8>> {
-    let of_double =
-        |number: f64| if number.is_nan() { f64::NAN } else { number + 0.0 }.to_le_bytes().to_vec();
+    let of_double = |number: f64| plain_float(number).to_le_bytes().to_vec();
     let hashed = match key {
         Value::Float(number) => of_double((*number).into()),
         Value::Double(number) => of_double(*number),
-        _ => key.as_integer().map_or_else(|| bytes(key).to_vec(), |number| number.to_le_bytes().to_vec()),
+        _ if let Some(number) = key.as_integer() => number.to_le_bytes().to_vec(),
+        _ => key.as_bytes()?.to_vec(),
     };
     (!hashed.is_empty()).then_some(hashed)
-}
-
-fn bytes(value: &Value) -> &[u8] {
-    if let Value::Binary(bytes) = value { bytes } else { value.as_str().unwrap_or_default().as_bytes() }
 }
 
 /// An option that says how large a sketch may grow.

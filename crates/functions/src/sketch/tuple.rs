@@ -213,11 +213,18 @@ fn total<N: Number>(call: &Binding) -> Bound {
     })
 }
 
-struct Union<N>(u8, Mode, PhantomData<N>);
+struct Union<N> {
+    lg_entries: u8,
+    mode: Mode,
+    summary: PhantomData<N>,
+}
 
 impl<N: Number> Union<N> {
     fn empty(&self) -> Result<TupleUnion<Summary<N>, Combine<N>>> {
-        TupleUnionBuilder::default().lg_k(self.0).build_with(combine(self.1)).map_err(unreadable(INVALID))
+        TupleUnionBuilder::default()
+            .lg_k(self.lg_entries)
+            .build_with(combine(self.mode))
+            .map_err(unreadable(INVALID))
     }
 }
 
@@ -226,19 +233,17 @@ impl<N: Number> Merge for Union<N> {
     type State = (TupleSketch<Summary<N>, Start<N>, Update<N>>, TupleUnion<Summary<N>, Combine<N>>);
 
     fn new(options: &[Value]) -> Result<Self> {
-        Ok(Union(
-            size(&options[0], 4..=26)?,
-            Mode::named(options[1].as_str().unwrap_or_default())?,
-            PhantomData,
-        ))
+        let lg_entries = size(&options[0], 4..=26)?;
+        let mode = Mode::named(options[1].as_str().unwrap_or_default())?;
+        Ok(Union { lg_entries, mode, summary: PhantomData })
     }
 
     fn start(&self) -> Result<Self::State> {
-        let mode = self.1;
+        let mode = self.mode;
         let start: Start<N> = Box::new(move || Summary(N::from_double(mode.start()), mode as u8));
         Ok((
             TupleSketchBuilder::default()
-                .lg_k(self.0)
+                .lg_k(self.lg_entries)
                 .build_with(start, update(mode))
                 .map_err(unreadable(INVALID))?,
             self.empty()?,
