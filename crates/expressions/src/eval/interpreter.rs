@@ -28,96 +28,84 @@ impl Expr {
 
     /// The value of a [bound](Self::bind) expression for one row. A constant needs no row: pass `&[]`.
     pub fn eval(&self, row: &[Value]) -> Result<Value> {
-        Scope { row }.eval(self)
-    }
-}
-
-/// What an expression can refer to.
-struct Scope<'a> {
-    row: &'a [Value],
-}
-
-impl Scope<'_> {
-    fn eval(&self, expr: &Expr) -> Result<Value> {
-        with_stack(|| match expr.kind() {
+        with_stack(|| match self.kind() {
             ExprKind::Literal(literal) => Ok(literal.value.clone()),
-            ExprKind::BoundReference { ordinal, .. } => self
-                .row
-                .get(*ordinal)
-                .cloned()
-                .ok_or_else(|| Error::internal(format!("The row has no {expr}."))),
-            ExprKind::Alias { child, .. } | ExprKind::Replaceable { replacement: child, .. } => {
-                self.eval(child)
+            ExprKind::BoundReference { ordinal, .. } => {
+                row.get(*ordinal).cloned().ok_or_else(|| Error::internal(format!("The row has no {self}.")))
             }
-            ExprKind::And(left, right) => self.logic(left, right, false),
-            ExprKind::Or(left, right) => self.logic(left, right, true),
+            ExprKind::Alias { child, .. } | ExprKind::Replaceable { replacement: child, .. } => {
+                child.eval(row)
+            }
+            ExprKind::And(left, right) => logic(left, right, false, row),
+            ExprKind::Or(left, right) => logic(left, right, true, row),
             ExprKind::If { condition, then, otherwise } => {
-                self.eval(if self.eval(condition)? == TRUE { then } else { otherwise })
+                let branch = if condition.eval(row)? == TRUE { then } else { otherwise };
+                branch.eval(row)
             }
             ExprKind::CaseWhen { branches, otherwise } => {
                 for (when, then) in branches {
-                    if self.eval(when)? == TRUE {
-                        return self.eval(then);
+                    if when.eval(row)? == TRUE {
+                        return then.eval(row);
                     }
                 }
-                otherwise.as_ref().map_or(Ok(Value::Null), |otherwise| self.eval(otherwise))
+                otherwise.as_ref().map_or(Ok(Value::Null), |otherwise| otherwise.eval(row))
             }
             ExprKind::Coalesce(args) => args
                 .iter()
-                .map(|arg| self.eval(arg))
+                .map(|arg| arg.eval(row))
                 .find(|result| !matches!(result, Ok(Value::Null)))
                 .unwrap_or(Ok(Value::Null)),
-            ExprKind::In { value, list } if is_computed(list) => self.search(&self.eval(value)?, list),
-            _ if let Some((_, args)) = expr.as_higher_order() => {
-                let kernel = expr.0.cache().kernel.get_or_init(|| closure::kernel(expr, false));
-                self.call(expr, kernel.as_deref().map_err(Error::clone)?, closure::kernel_inputs(args))
+            ExprKind::In { value, list } if is_computed(list) => search(&value.eval(row)?, list, row),
+            _ if let Some((_, args)) = self.as_higher_order() => {
+                let kernel = self.0.cache().kernel.get_or_init(|| closure::kernel(self, false));
+                call(self, kernel.as_deref().map_err(Error::clone)?, closure::kernel_inputs(args), row)
             }
-            _ => self.call(expr, expr.kernel()?.as_ref(), expr.children()),
+            _ => call(self, self.kernel()?.as_ref(), self.children(), row),
         })
     }
+}
 
-    /// Three-valued `AND` and `OR`. The `decisive` value settles the answer, even against a NULL.
-    fn logic(&self, left: &Expr, right: &Expr, decisive: bool) -> Result<Value> {
-        let decisive = Value::Boolean(decisive);
-        let left = self.eval(left)?;
-        if left == decisive {
-            return Ok(left);
-        }
-        let right = self.eval(right)?;
-        Ok(if right == decisive || !left.is_null() { right } else { Value::Null })
+/// Three-valued `AND` and `OR`. The `decisive` value settles the answer, even against a NULL.
+fn logic(left: &Expr, right: &Expr, decisive: bool, row: &[Value]) -> Result<Value> {
+    let decisive = Value::Boolean(decisive);
+    let left = left.eval(row)?;
+    if left == decisive {
+        return Ok(left);
     }
+    let right = right.eval(row)?;
+    Ok(if right == decisive || !left.is_null() { right } else { Value::Null })
+}
 
-    /// `IN`. It stops at the first match, so a later item cannot fail.
-    fn search(&self, wanted: &Value, list: &[Expr]) -> Result<Value> {
-        if wanted.is_null() {
-            return Ok(Value::Null);
-        }
-        let mut otherwise = Value::Boolean(false);
-        for item in list {
-            match self.eval(item)? {
-                Value::Null => otherwise = Value::Null,
-                item if item.compare(wanted).is_eq() => return Ok(TRUE),
-                _ => {}
-            }
-        }
-        Ok(otherwise)
+/// `IN`. It stops at the first match, so a later item cannot fail.
+fn search(wanted: &Value, list: &[Expr], row: &[Value]) -> Result<Value> {
+    if wanted.is_null() {
+        return Ok(Value::Null);
     }
+    let mut otherwise = Value::Boolean(false);
+    for item in list {
+        match item.eval(row)? {
+            Value::Null => otherwise = Value::Null,
+            item if item.compare(wanted).is_eq() => return Ok(TRUE),
+            _ => {}
+        }
+    }
+    Ok(otherwise)
+}
 
-    /// Everything else computes its inputs and hands them to its kernel.
-    fn call<'a>(
-        &self,
-        expr: &Expr,
-        kernel: &dyn Kernel,
-        inputs: impl IntoIterator<Item = &'a Expr>,
-    ) -> Result<Value> {
-        let mut args = SmallVec::<[Value; 4]>::new();
-        for input in inputs {
-            match self.eval(input) {
-                Ok(Value::Null) if kernel.is_strict() => return Ok(Value::Null),
-                Ok(value) => args.push(value),
-                Err(error) => return kernel.recovery().unwrap_or(Err)(error),
-            }
+/// Everything else computes its inputs and hands them to its kernel.
+fn call<'a>(
+    expr: &Expr,
+    kernel: &dyn Kernel,
+    inputs: impl IntoIterator<Item = &'a Expr>,
+    row: &[Value],
+) -> Result<Value> {
+    let mut args = SmallVec::<[Value; 4]>::new();
+    for input in inputs {
+        match input.eval(row) {
+            Ok(Value::Null) if kernel.is_strict() => return Ok(Value::Null),
+            Ok(value) => args.push(value),
+            Err(error) => return kernel.recovery().unwrap_or(Err)(error),
         }
-        kernel.call(&args).map_err(|error| error.at(expr.span()))
     }
+    kernel.call(&args).map_err(|error| error.at(expr.span()))
 }
