@@ -9,6 +9,7 @@ mod file_systems;
 mod inert;
 mod known;
 mod secrets;
+mod values;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -19,8 +20,9 @@ pub use file_systems::is_for_file_systems;
 use indexmap::IndexMap;
 pub use known::*;
 pub use secrets::{REDACTED, is_secret, shown_value, without_secrets};
+pub use values::*;
 
-use crate::{Error, Result, TimeZone};
+use crate::{Error, Result};
 
 /// A setting whose values have the type `T`.
 pub struct Setting<T> {
@@ -28,15 +30,6 @@ pub struct Setting<T> {
     pub key: &'static str,
     default: fn() -> String,
     value: PhantomData<fn() -> T>,
-}
-
-/// The type of a setting's values.
-pub trait SettingValue: Sized {
-    /// What the text must be, for error messages.
-    const EXPECTED: &str;
-
-    /// Reads what follows `SET key=`. `None` if that is no such value.
-    fn parse(text: &str) -> Option<Self>;
 }
 
 /// The settings of one session.
@@ -121,68 +114,6 @@ impl fmt::Debug for SqlConf {
 
 fn switch_setting(key: &str) -> Option<&'static SwitchSetting> {
     SWITCHES.iter().find(|setting| setting.key == key)
-}
-
-fn spells(text: &str, value: &str) -> bool {
-    text.trim().eq_ignore_ascii_case(value)
-}
-
-impl SettingValue for bool {
-    const EXPECTED: &str = "true or false";
-
-    fn parse(text: &str) -> Option<bool> {
-        text.trim().to_ascii_lowercase().parse().ok()
-    }
-}
-
-impl SettingValue for usize {
-    const EXPECTED: &str = "a positive whole number";
-
-    fn parse(text: &str) -> Option<usize> {
-        text.trim().parse::<i32>().ok()?.try_into().ok().filter(|count| *count > 0)
-    }
-}
-
-impl SettingValue for i32 {
-    const EXPECTED: &str = "a whole number";
-
-    fn parse(text: &str) -> Option<i32> {
-        text.trim().parse().ok()
-    }
-}
-
-impl SettingValue for String {
-    const EXPECTED: &str = "text";
-
-    fn parse(text: &str) -> Option<String> {
-        Some(text.into())
-    }
-}
-
-impl SettingValue for TimeZone {
-    const EXPECTED: &str = "a time zone, such as Europe/Paris or +05:30";
-
-    fn parse(text: &str) -> Option<TimeZone> {
-        TimeZone::parse(text.trim())
-    }
-}
-
-/// A size in bytes, written with an optional unit. A negative size turns a threshold off.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bytes(pub i64);
-
-impl SettingValue for Bytes {
-    const EXPECTED: &str = "a size, such as 1024, 10m or 1gb";
-
-    fn parse(text: &str) -> Option<Bytes> {
-        let text = text.trim().to_ascii_lowercase();
-        let number = text.trim_end_matches(char::is_alphabetic);
-        let unit = &text[number.len()..];
-        let power = ["", "k", "m", "g", "t", "p"]
-            .iter()
-            .position(|name| *name == unit.strip_suffix('b').unwrap_or(unit))?;
-        number.parse::<i64>().ok()?.checked_mul(1 << (10 * power)).map(Bytes)
-    }
 }
 
 #[cfg(test)]
