@@ -1,8 +1,10 @@
-//! Short ways to build plans, so that rules read like the SQL that they make.
+//! Short ways to build plans, so that rules read like the SQL that they make, and to take them apart.
 
-use catalyst_expressions::{Attribute, Expr, Name};
+use catalyst_expressions::{Attribute, AttributeSet, Expr, Name};
+use catalyst_tree::TreeNode;
 use catalyst_types::Row;
 
+use crate::plan::Origin;
 use crate::{Command, JoinType, Plan, PlanKind};
 
 impl Plan {
@@ -14,6 +16,39 @@ impl Plan {
     /// `SELECT list FROM self`.
     pub fn project(&self, list: Vec<Expr>) -> Plan {
         PlanKind::Project { list, child: self.clone() }.into()
+    }
+
+    /// `SELECT *, items FROM self`.
+    pub fn extended(&self, items: impl IntoIterator<Item = Expr>) -> Plan {
+        self.project(self.output().iter().map(Expr::from).chain(items).collect())
+    }
+
+    /// This plan with just the columns of `original`, in their order. A rule that adds working columns ends with this.
+    pub fn with_output_of(&self, original: &Plan) -> Plan {
+        if self.has_output_of(original) {
+            self.clone()
+        } else {
+            self.project(Expr::columns(original.output()))
+        }
+    }
+
+    /// The same rows, with a new id for each column that repeats an earlier one, as in `SELECT a, a`.
+    pub fn with_distinct_ids(&self) -> Plan {
+        if !self.repeats_a_column() {
+            return self.clone();
+        }
+        let mut seen = AttributeSet::default();
+        let item = |column| {
+            if seen.insert(column) { column.into() } else { Expr::from(column).alias(column.name.clone()) }
+        };
+        self.project(self.output().iter().map(item).collect())
+    }
+
+    /// [`with_distinct_ids`](Self::with_distinct_ids), where a repeated name still means the first of its columns.
+    pub fn with_repeats_renamed(&self) -> Plan {
+        let origin = Origin { renames_repeats: true, ..Origin::default() };
+        let renamed = self.with_distinct_ids();
+        if renamed.is_same(self) { renamed } else { Plan::with_origin(renamed.kind().clone(), origin) }
     }
 
     /// `self WHERE condition`.

@@ -3,7 +3,8 @@
 //! The parser, the analyzer and the optimizer all speak in [`Plan`]s. A plan knows its output columns, whether
 //! it is resolved, what is true of every row that it gives, and roughly how large it is. It opens no file.
 //!
-//! Read `plan.rs` first, then `output.rs` and `command/mod.rs`.
+//! Read `plan.rs` first, then `output.rs`, `resolved.rs` and `command/mod.rs`. What the optimizer and the planner ask
+//! of a plan is in `constraints.rs`, `row_count.rs`, `uniqueness.rs` and `statistics.rs`.
 
 mod build;
 mod char_columns;
@@ -12,6 +13,7 @@ mod constraints;
 mod copies;
 mod declared_size;
 mod equi_join;
+mod hidden_columns;
 mod hint;
 mod implied;
 mod inline_table;
@@ -26,6 +28,7 @@ mod print;
 mod pruning;
 mod relation;
 mod renew;
+mod resolved;
 mod row_count;
 mod statistics;
 mod storage;
@@ -45,7 +48,8 @@ pub use partition::Partition;
 pub use partition_spec::PartitionSpec;
 pub use plan::{Generate, Plan, PlanKind};
 pub use print::{
-    abbreviate, bracketed, literal_sql, ranking_call, shown_condition, shown_location, truncated,
+    abbreviate, bracketed, literal_sql, operator_line, ranking_call, shown_condition, shown_location,
+    truncated,
 };
 pub use pruning::{FileIndex, PartitionedBy, PrunedPartitions};
 pub use relation::{FileSource, Range};

@@ -1,11 +1,11 @@
-//! The columns that each operator gives, and when it counts as resolved.
+//! The columns that each operator gives.
 
 use catalyst_expressions::{Attribute, AttributeSet, Expr};
-use catalyst_tree::{Pattern, TreeNode, with_stack};
+use catalyst_tree::{TreeNode, with_stack};
 use catalyst_types::{DataType, Schema};
 
 use crate::PlanKind::*;
-use crate::plan::Origin;
+
 use crate::{Generate, Plan};
 
 impl Plan {
@@ -44,11 +44,12 @@ impl Plan {
 
     fn compute_output(&self) -> Vec<Attribute> {
         match self.kind() {
-            LocalRelation { output, .. } | Relation { output, .. } | HiveTableRelation { output, .. } => {
-                output.clone()
-            }
+            LocalRelation { output, .. }
+            | Relation { output, .. }
+            | HiveTableRelation { output, .. }
+            | Expand { output, .. }
+            | UnionLoopRef { output, .. } => output.clone(),
             CteRelationRef { output, .. } => output.clone().unwrap_or_default(),
-            Expand { output, .. } | UnionLoopRef { output, .. } => output.clone(),
             Window { list, child, .. } => {
                 child.output().iter().cloned().chain(list.iter().filter_map(Expr::to_attribute)).collect()
             }
@@ -95,70 +96,9 @@ impl Plan {
         }
     }
 
-    /// Whether every name in the plan is resolved and every type checks.
-    pub fn is_resolved(&self) -> bool {
-        *self.0.cache().resolved.get_or_init(|| self.expressions_are_resolved() && self.is_well_formed())
-    }
-
-    /// Whether the inputs and the expressions are resolved, although this operator may yet need rewriting.
-    pub fn expressions_are_resolved(&self) -> bool {
-        self.children_are_resolved() && self.expressions().into_iter().all(Expr::is_resolved)
-    }
-
-    /// Whether its inputs' columns are known, so that its own names can be looked up in them.
-    pub fn children_are_resolved(&self) -> bool {
-        with_stack(|| self.children().into_iter().all(Plan::is_resolved))
-    }
-
-    fn is_well_formed(&self) -> bool {
-        // If both sides had a column with the same id, nobody could tell which was meant.
-        let apart = |left: &Plan, right: &Plan| left.output_set().is_disjoint(right.output_set());
-        // Each of these can be computed by only one kind of operator, to which the analyzer has yet to move it.
-        let misplaced = match self.kind() {
-            Aggregate { .. } => Pattern::WindowCall | Pattern::Generator,
-            Window { .. } => Pattern::AggregateCall | Pattern::Generator,
-            Generate(_) => Pattern::AggregateCall | Pattern::WindowCall,
-            _ => Pattern::AggregateCall | Pattern::WindowCall | Pattern::Generator,
-        } | Pattern::Grouping
-            | Pattern::LateralAlias;
-        match self.kind() {
-            _ if self.expressions().iter().any(|expr| expr.contains(misplaced)) => false,
-            UnresolvedRelation(_) | UnresolvedInlineTable { .. } | UnresolvedTableValuedFunction { .. } => {
-                false
-            }
-            UnresolvedColumnAliases { .. }
-            | UnresolvedHaving { .. }
-            | UnresolvedWith { .. }
-            | UnresolvedUsingJoin { .. } => false,
-            CteRelationRef { output, .. } => output.is_some(),
-            WithWindowDefinition { .. } | UnresolvedGenerate { .. } | UnresolvedHint { .. } => false,
-            Pivot { .. } | Unpivot { .. } | LimitAll(_) | UnresolvedQualify { .. } => false,
-            UnionLoop { output_ids, .. } => !output_ids.is_empty() && self.inputs_match(),
-            Join { left, right, condition, .. } => {
-                apart(left, right)
-                    && condition.iter().all(|condition| *condition.data_type() == DataType::Boolean)
-            }
-            Union(children) => !children[0].repeats_a_column() && self.inputs_match(),
-            Except { left, right, .. } | Intersect { left, right, .. } => {
-                apart(left, right) && self.inputs_match()
-            }
-            Command(command) => !command.is_placeholder(),
-            _ => true,
-        }
-    }
-
-    /// The same columns, with a new id for each that is listed again.
-    pub fn with_repeats_renamed(&self) -> Plan {
-        let mut seen = AttributeSet::default();
-        let item = |column| {
-            if seen.insert(column) {
-                Expr::from(column)
-            } else {
-                Expr::from(column).alias(column.name.clone())
-            }
-        };
-        let kind = Project { list: self.output().iter().map(item).collect(), child: self.clone() };
-        Plan::with_origin(kind, Origin { renames_repeats: true, ..Origin::default() })
+    /// Whether both have the very same columns, in the same order.
+    pub fn has_output_of(&self, other: &Plan) -> bool {
+        self.output().iter().map(|column| column.id).eq(other.output().iter().map(|column| column.id))
     }
 
     /// Whether the output lists some column twice, as `SELECT a, a` does.
@@ -170,20 +110,6 @@ impl Plan {
     pub fn has_columns_like(&self, other: &Plan, same: impl Fn(&DataType, &DataType) -> bool) -> bool {
         self.output().len() == other.output().len()
             && self.output().iter().zip(other.output()).all(|(a, b)| same(&a.data_type, &b.data_type))
-    }
-
-    /// Whether the inputs of a set operation have the same number of columns, of the same types.
-    pub fn inputs_match(&self) -> bool {
-        self.children().windows(2).all(|pair| pair[0].has_columns_like(pair[1], |a, b| self.can_match(a, b)))
-    }
-
-    /// Whether a set operation can put two types in one column. Only a union lets structs name their fields differently.
-    pub fn can_match(&self, a: &DataType, b: &DataType) -> bool {
-        if matches!(self.kind(), Except { .. } | Intersect { .. }) {
-            a.same_type(b)
-        } else {
-            a.same_structure(b)
-        }
     }
 }
 

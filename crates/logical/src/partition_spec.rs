@@ -25,9 +25,8 @@ impl PartitionSpec {
 
     /// For each partition column of `table`, the value that it is given, if any.
     pub fn resolve(&self, table: &CatalogTable, zone: TimeZone) -> Result<Vec<Option<Value>>> {
-        let (fields, is_called) = (table.partition_fields(), |field: &Field, name: &str| {
-            field.name.to_lowercase() == name.to_lowercase()
-        });
+        let fields = table.partition_fields();
+        let is_called = |field: &Field, name: &str| field.name.to_lowercase() == name.to_lowercase();
         let mut names = self.values.iter().map(|(name, _)| name).chain(&self.open);
         if let Some(name) = names.find(|name| !fields.iter().any(|field| is_called(field, name))) {
             bail!("PARTITIONS_NOT_FOUND", "{} has no partition column `{name}`.", table.name.quoted());

@@ -28,12 +28,12 @@ impl Plan {
         rewrite(&plan).unwrap_or(plan)
     }
 
-    /// Points this operator's references at its children's columns, given the operator as it was before.
+    /// Points this operator's references at the columns that its inputs give now, given the operator as it was `before`.
     fn following(self, before: &Plan) -> Plan {
         if self.is_same(before) {
             return self;
         }
-        // If two children had the same column, a reference to it meant the first.
+
         let inputs = |plan: &Plan| -> Vec<Plan> {
             plan.children().into_iter().chain(plan.subqueries().map(Plan::of)).cloned().collect()
         };
@@ -42,14 +42,16 @@ impl Plan {
         for (old, new) in old_inputs.iter().zip(&new_inputs) {
             if old.output().len() == new.output().len() {
                 for (old, new) in old.output().iter().zip(new.output()) {
-                    let kept = renewed.entry(old.id).or_insert(new);
-                    *kept = if new.id == old.id { new } else { kept };
+                    // If two inputs had the same column, a reference goes to the one that still has it, or else to the first.
+                    if new.id == old.id || !renewed.contains_key(&old.id) {
+                        renewed.insert(old.id, new);
+                    }
                 }
             }
         }
         renewed.retain(|old, new| *old != new.id);
         if renewed.is_empty() {
-            return self.clone();
+            return self;
         }
         let renew = |old: &Attribute| {
             let new = renewed.get(&old.id)?;

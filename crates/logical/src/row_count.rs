@@ -12,11 +12,17 @@ impl Plan {
         self.row_bounds()[0]
     }
 
+    /// Whether it is sure to give no more than so many `rows`.
+    pub fn gives_at_most(&self, rows: u64) -> bool {
+        self.max_rows().is_some_and(|most| most <= rows)
+    }
+
     /// The most rows that any one partition can give, if that is known.
     pub fn max_rows_per_partition(&self) -> Option<u64> {
         self.row_bounds()[1]
     }
 
+    /// In all, and for each partition.
     fn row_bounds(&self) -> [Option<u64>; 2] {
         *self.0.cache().max_rows.get_or_init(|| {
             let total = with_stack(|| self.bound_in_all());
@@ -31,16 +37,18 @@ impl Plan {
             Range(range) => Some(range.count()),
             CteRelationRef { max_rows, .. } => *max_rows,
             Aggregate { grouping, .. } if grouping.is_empty() => Some(1),
-            Project { child, .. } | Filter { child, .. } | Aggregate { child, .. } | Distinct(child) => {
-                child.max_rows()
-            }
-            Sort { child, .. } | SubqueryAlias { child, .. } | CteRelationDef { child, .. } => {
-                child.max_rows()
-            }
-            Window { child, .. } | WindowGroupLimit { child, .. } | Repartition { child, .. } => {
-                child.max_rows()
-            }
-            RepartitionByExpression { child, .. } | Sample { child, .. } => child.max_rows(),
+            Project { child, .. }
+            | Filter { child, .. }
+            | Aggregate { child, .. }
+            | Sort { child, .. }
+            | Sample { child, .. }
+            | Window { child, .. }
+            | WindowGroupLimit { child, .. }
+            | Repartition { child, .. }
+            | RepartitionByExpression { child, .. }
+            | SubqueryAlias { child, .. }
+            | CteRelationDef { child, .. }
+            | Distinct(child) => child.max_rows(),
             Join { left, join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => left.max_rows(),
             Expand { projections, child, .. } => child.max_rows()?.checked_mul(projections.len() as u64),
             GlobalLimit { limit, .. } => count(limit),
@@ -75,6 +83,7 @@ impl Plan {
     }
 }
 
+/// The value of a limit or an offset, once it has been folded into a literal.
 pub(crate) fn count(limit: &Expr) -> Option<u64> {
     limit.as_literal()?.as_integer()?.try_into().ok()
 }

@@ -1,5 +1,6 @@
 //! How a table's files are stored.
 
+use catalyst_types::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::Properties;
@@ -92,7 +93,7 @@ impl HiveFormat {
     };
 
     /// Looks up the name after `STORED AS`. `None` if Hive has no such format.
-    pub fn named(name: &str) -> Option<catalyst_types::Result<HiveFormat>> {
+    pub fn named(name: &str) -> Option<Result<HiveFormat>> {
         Some(Ok(match name.to_ascii_lowercase().as_str() {
             "textfile" => HiveFormat::TEXT,
             "parquet" => HiveFormat::PARQUET,
@@ -100,7 +101,7 @@ impl HiveFormat {
             "avro" => HiveFormat::AVRO,
             "sequencefile" => HiveFormat::SEQUENCE,
             "rcfile" => {
-                return Some(Err(catalyst_types::Error::not_implemented("the Hive file format RCFILE")));
+                return Some(Err(Error::not_implemented("the Hive file format RCFILE")));
             }
             _ => return None,
         }))

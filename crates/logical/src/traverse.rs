@@ -15,41 +15,53 @@ use crate::{Plan, PlanKind};
 macro_rules! children {
     ($kind:expr, $query:ident) => {
         match $kind {
-            UnresolvedRelation(_) | UnresolvedInlineTable { .. } | UnresolvedTableValuedFunction { .. } => {
-                smallvec![]
-            }
-            OneRowRelation | LocalRelation { .. } | Range(_) | CteRelationRef { .. } => smallvec![],
-            Relation { .. } | HiveTableRelation { .. } => smallvec![],
+            UnresolvedRelation(_)
+            | UnresolvedInlineTable { .. }
+            | UnresolvedTableValuedFunction { .. }
+            | OneRowRelation
+            | LocalRelation { .. }
+            | Range(_)
+            | Relation { .. }
+            | HiveTableRelation { .. }
+            | CteRelationRef { .. }
+            | UnionLoopRef { .. } => smallvec![],
             UnresolvedColumnAliases { child, .. }
             | UnresolvedHaving { child, .. }
-            | UnresolvedWith { child, .. } => smallvec![child],
-            Project { child, .. } | Filter { child, .. } | Aggregate { child, .. } | Distinct(child) => {
-                smallvec![child]
-            }
-            Sort { child, .. }
+            | UnresolvedQualify { child, .. }
+            | UnresolvedWith { child, .. }
+            | WithWindowDefinition { child, .. }
+            | UnresolvedGenerate { child, .. }
+            | Pivot { child, .. }
+            | Unpivot { child, .. }
+            | UnresolvedHint { child, .. }
+            | LimitAll(child)
+            | Project { child, .. }
+            | Filter { child, .. }
+            | Aggregate { child, .. }
+            | Distinct(child)
+            | Sort { child, .. }
             | GlobalLimit { child, .. }
             | LocalLimit { child, .. }
-            | Offset { child, .. } => smallvec![child],
-            SubqueryAlias { child, .. } | View { child, .. } | CteRelationDef { child, .. } => {
-                smallvec![child]
-            }
-            UnresolvedQualify { child, .. } | Sample { child, .. } => smallvec![child],
-            Generate(crate::Generate { child, .. }) => smallvec![child],
-            WithWindowDefinition { child, .. }
-            | UnresolvedGenerate { child, .. }
-            | UnresolvedHint { child, .. } => smallvec![child],
-            Pivot { child, .. } | Unpivot { child, .. } | Expand { child, .. } => smallvec![child],
-            LimitAll(child) | PipeOperator(child) | ResolvedHint { child, .. } => smallvec![child],
-            Window { child, .. } | WindowGroupLimit { child, .. } | DomainJoin { child, .. } => {
-                smallvec![child]
-            }
-            Repartition { child, .. }
+            | Offset { child, .. }
+            | Sample { child, .. }
+            | Generate(crate::Generate { child, .. })
+            | Expand { child, .. }
+            | Window { child, .. }
+            | WindowGroupLimit { child, .. }
+            | Repartition { child, .. }
             | RepartitionByExpression { child, .. }
-            | LateralJoin { left: child, .. } => smallvec![child],
+            | LateralJoin { left: child, .. }
+            | DomainJoin { child, .. }
+            | SubqueryAlias { child, .. }
+            | View { child, .. }
+            | CteRelationDef { child, .. }
+            | PipeOperator(child)
+            | ResolvedHint { child, .. } => smallvec![child],
+            UnresolvedUsingJoin { left, right, .. }
+            | Join { left, right, .. }
+            | Except { left, right, .. }
+            | Intersect { left, right, .. } => smallvec![left, right],
             UnionLoop { anchor, step, .. } => smallvec![anchor, step],
-            UnionLoopRef { .. } => smallvec![],
-            Join { left, right, .. } | UnresolvedUsingJoin { left, right, .. } => smallvec![left, right],
-            Except { left, right, .. } | Intersect { left, right, .. } => smallvec![left, right],
             Union(children) => IntoIterator::into_iter(children).collect(),
             WithCte { definitions, child } => IntoIterator::into_iter(definitions).chain([child]).collect(),
             Command(command) => command.$query().into_iter().collect(),
@@ -76,7 +88,6 @@ macro_rules! expressions {
             | Join { condition: Some(condition), .. } => vec![condition],
             Aggregate { grouping, list, .. } => IntoIterator::into_iter(grouping).chain(list).collect(),
             Sort { order, .. } => sort_keys!(order).collect(),
-
             GlobalLimit { limit, .. } | LocalLimit { limit, .. } | Offset { offset: limit, .. } => {
                 vec![limit]
             }
@@ -120,29 +131,20 @@ impl PlanKind {
         expressions!(self)
     }
 
-    /// The patterns at or below an operator of this kind, and its extent.
-    pub(crate) fn summary(&self) -> (Patterns, Extent) {
-        let own = match self {
-            UnresolvedRelation(_) | UnresolvedInlineTable { .. } | UnresolvedTableValuedFunction { .. } => {
-                Pattern::UnresolvedRelation
-            }
-            UnresolvedColumnAliases { .. } => Pattern::UnresolvedRelation,
+    /// The pattern of this operator alone.
+    fn pattern(&self) -> Pattern {
+        match self {
+            UnresolvedRelation(_)
+            | UnresolvedInlineTable { .. }
+            | UnresolvedTableValuedFunction { .. }
+            | UnresolvedColumnAliases { .. } => Pattern::UnresolvedRelation,
             UnresolvedHaving { .. } | UnresolvedQualify { .. } => Pattern::UnresolvedHaving,
-            Sample { .. } => Pattern::Nondeterministic,
             UnresolvedWith { .. } | WithCte { .. } | CteRelationDef { .. } | CteRelationRef { .. } => {
                 Pattern::Cte
             }
-            OneRowRelation => Pattern::Any,
-            UnionLoop { .. } | UnionLoopRef { .. } => Pattern::UnionLoop,
-            WithWindowDefinition { .. } | Window { .. } | WindowGroupLimit { .. } => Pattern::Window,
-            UnresolvedGenerate { .. } => Pattern::Generate,
             Pivot { .. } | Unpivot { .. } => Pattern::Pivot,
             UnresolvedHint { .. } | ResolvedHint { .. } => Pattern::Hint,
-            LimitAll(_) => Pattern::Limit,
-            Expand { .. } => Pattern::Expand,
-            Repartition { .. } | RepartitionByExpression { .. } => Pattern::Repartition,
-            LateralJoin { .. } | DomainJoin { .. } => Pattern::Join,
-            PipeOperator(_) => Pattern::SubqueryAlias,
+            OneRowRelation => Pattern::Any,
             LocalRelation { .. } => Pattern::LocalRelation,
             Range(_) | Relation { .. } | HiveTableRelation { .. } => Pattern::Relation,
             Project { .. } => Pattern::Project,
@@ -150,19 +152,30 @@ impl PlanKind {
             Aggregate { .. } => Pattern::Aggregate,
             Distinct(_) => Pattern::Distinct,
             Sort { .. } => Pattern::Sort,
-            GlobalLimit { .. } | LocalLimit { .. } | Offset { .. } => Pattern::Limit,
-            Generate(_) => Pattern::Generate,
-            Join { .. } | UnresolvedUsingJoin { .. } => Pattern::Join,
+            LimitAll(_) | GlobalLimit { .. } | LocalLimit { .. } | Offset { .. } => Pattern::Limit,
+            Sample { .. } => Pattern::Nondeterministic,
+            UnresolvedGenerate { .. } | Generate(_) => Pattern::Generate,
+            Expand { .. } => Pattern::Expand,
+            WithWindowDefinition { .. } | Window { .. } | WindowGroupLimit { .. } => Pattern::Window,
+            Repartition { .. } | RepartitionByExpression { .. } => Pattern::Repartition,
+            UnresolvedUsingJoin { .. } | Join { .. } | LateralJoin { .. } | DomainJoin { .. } => {
+                Pattern::Join
+            }
+            UnionLoop { .. } | UnionLoopRef { .. } => Pattern::UnionLoop,
             Union(_) => Pattern::Union,
             Except { .. } => Pattern::Except,
             Intersect { .. } => Pattern::Intersect,
-            SubqueryAlias { .. } => Pattern::SubqueryAlias,
+            SubqueryAlias { .. } | PipeOperator(_) => Pattern::SubqueryAlias,
             View { .. } => Pattern::View,
             Command(_) => Pattern::Command,
-        };
+        }
+    }
+
+    /// The patterns at or below an operator of this kind, and its extent.
+    pub(crate) fn summary(&self) -> (Patterns, Extent) {
         let inputs = self.children().into_iter().map(|input| (input.patterns(), input.extent()));
         let below = inputs.chain(self.expressions().into_iter().map(|expr| (expr.patterns(), expr.extent())));
-        let mut patterns = Pattern::Any | own;
+        let mut patterns = Pattern::Any | self.pattern();
         let extents = below.inspect(|(inside, _)| patterns |= *inside).map(|(_, extent)| extent);
         let extent = Extent::above(OPERATOR_WEIGHT, extents);
         (patterns, extent)
@@ -201,6 +214,17 @@ impl Plan {
     /// The expressions of this operator alone.
     pub fn expressions(&self) -> Vec<&Expr> {
         self.kind().expressions()
+    }
+
+    /// Whether one of the expressions of this operator alone has any of `patterns`.
+    pub fn holds(&self, patterns: impl Into<Patterns>) -> bool {
+        let patterns = patterns.into();
+        self.expressions().iter().any(|expr| expr.contains(patterns))
+    }
+
+    /// Whether all the expressions of this operator alone are deterministic.
+    pub fn expressions_are_deterministic(&self) -> bool {
+        self.expressions().into_iter().all(Expr::is_deterministic)
     }
 
     /// The columns that this operator's expressions read.

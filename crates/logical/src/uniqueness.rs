@@ -22,8 +22,8 @@ impl Plan {
                 grouping.iter().all(|key| known.contains(key)) || child.is_unique_on(&values)
             }
             GlobalLimit { child, .. } | Offset { child, .. } => {
-                let has_one_row = self.max_rows().is_some_and(|rows| rows <= 1);
-                (has_one_row && !columns.is_disjoint(self.output_set())) || child.is_unique_on(exprs)
+                (self.gives_at_most(1) && !columns.is_disjoint(self.output_set()))
+                    || child.is_unique_on(exprs)
             }
             Filter { child, .. }
             | LocalLimit { child, .. }

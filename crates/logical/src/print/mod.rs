@@ -2,65 +2,24 @@
 
 mod command;
 mod literal;
+mod pieces;
 mod storage;
 
 use std::fmt::{self, Display};
 
-use catalyst_expressions::{Expr, ExprId, Form, SortOrder, WindowFunction};
+use catalyst_expressions::{ExprId, Form, SortOrder};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
-use catalyst_types::settings::{MAX_METADATA_STRING_LENGTH, MAX_TO_STRING_FIELDS, without_secrets};
+use catalyst_types::settings::without_secrets;
 use catalyst_types::text::{quote_if_needed, quote_parts};
 
 pub use literal::literal_sql;
+use pieces::operator_line as line;
+pub use pieces::{abbreviate, bracketed, operator_line, ranking_call, shown_condition, truncated};
 pub use storage::shown_location;
 
 use crate::PlanKind::*;
 use crate::{JoinUsing, Plan};
-
-/// The items with `separator` between them, ending in `... 5 more fields` if there are too many to show.
-pub fn truncated<T: Display>(items: impl IntoIterator<Item = T>, separator: &str, conf: &SqlConf) -> String {
-    let (mut items, most): (Vec<String>, _) =
-        (items.into_iter().map(|item| item.to_string()).collect(), conf.get(&MAX_TO_STRING_FIELDS));
-    if items.len() > most {
-        let hidden = items.drain(most..).len();
-        items.push(format!("... {hidden} more fields"));
-    }
-    items.join(separator)
-}
-
-/// `[a, b]`, [`truncated`] if it is long.
-pub fn bracketed<T: Display>(items: impl IntoIterator<Item = T>, conf: &SqlConf) -> String {
-    format!("[{}]", truncated(items, ", ", conf))
-}
-
-/// A detail of a scan, ending in `...` if it is too long to show.
-pub fn abbreviate(text: String, conf: &SqlConf) -> String {
-    let most = conf.get(&MAX_METADATA_STRING_LENGTH);
-    if text.chars().count() <= most {
-        text
-    } else {
-        text.chars().take(most.saturating_sub(3)).chain("...".chars()).collect()
-    }
-}
-
-/// An operator's condition. One that is just a column is shown with its type.
-pub fn shown_condition(condition: &Expr) -> String {
-    match condition.as_attribute() {
-        Some(column) => format!("{column}: {}", column.data_type),
-        None => condition.to_string(),
-    }
-}
-
-/// The call that a window group limit stands in for, such as `rank(price#1)`.
-pub fn ranking_call(function: WindowFunction, order: &[SortOrder]) -> String {
-    let keys = join(order.iter().map(|key| &key.child), ", ");
-    match function {
-        WindowFunction::Rank => format!("rank({keys})"),
-        WindowFunction::DenseRank => format!("dense_rank({keys})"),
-        _ => "row_number()".into(),
-    }
-}
 
 impl Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -101,32 +60,23 @@ impl Plan {
 
     /// This operator alone, on one line.
     pub fn describe(&self, conf: &SqlConf) -> String {
-        // An empty list is not shown at all.
-        let line = |name: &str, arguments: &[String]| {
-            format!(
-                "{name} {}",
-                join(arguments.iter().filter(|argument| !matches!(argument.as_str(), "" | "[]")), ", ")
-            )
-            .trim_end()
-            .to_string()
-        };
         match self.kind() {
             UnresolvedRelation(name) => {
                 format!("UnresolvedRelation [{}], [], false", without_secrets(&name.join(", ")))
             }
             UnresolvedInlineTable { names, rows } => line(
                 "UnresolvedInlineTable",
-                &[bracketed(names, conf), bracketed(rows.iter().map(|row| bracketed(row, conf)), conf)],
+                [bracketed(names, conf), bracketed(rows.iter().map(|row| bracketed(row, conf)), conf)],
             ),
             UnresolvedTableValuedFunction { name, args } => line(
                 "UnresolvedTableValuedFunction",
-                &[bracketed(name, conf), bracketed(args, conf), "false".into()],
+                [bracketed(name, conf), bracketed(args, conf), "false".into()],
             ),
             UnresolvedColumnAliases { names, function: Some(function), .. } => {
-                line("UnresolvedTVFAliases", &[bracketed(function, conf), bracketed(names, conf)])
+                line("UnresolvedTVFAliases", [bracketed(function, conf), bracketed(names, conf)])
             }
             UnresolvedColumnAliases { names, .. } => {
-                line("UnresolvedSubqueryColumnAliases", &[bracketed(names, conf)])
+                line("UnresolvedSubqueryColumnAliases", [bracketed(names, conf)])
             }
             UnresolvedHaving { condition, .. } => format!("UnresolvedHaving {condition}"),
             UnresolvedQualify { condition, .. } => format!("UnresolvedQualify {condition}"),
@@ -142,9 +92,9 @@ impl Plan {
             }
             OneRowRelation => "OneRowRelation".into(),
             LocalRelation { output, rows } if rows.is_empty() => {
-                line("LocalRelation", &["<empty>".into(), bracketed(output, conf)])
+                line("LocalRelation", ["<empty>".into(), bracketed(output, conf)])
             }
-            LocalRelation { output, .. } => line("LocalRelation", &[bracketed(output, conf)]),
+            LocalRelation { output, .. } => line("LocalRelation", [bracketed(output, conf)]),
             Range(crate::Range { start, end, step, splits, .. }) => {
                 format!(
                     "Range ({start}, {end}, step={step}{})",
@@ -176,23 +126,25 @@ impl Plan {
             }
             CteRelationRef { id, output, max_rows, unlimited } => {
                 let (resolved, columns) = (output.is_some(), bracketed(output.iter().flatten(), conf));
-                let arguments = [format!("{}, {resolved}", ExprId(*id)), columns, "false, false".into()];
+                let (max_rows, unlimited) = (join(max_rows, ""), join(unlimited.then_some(true), ""));
                 line(
                     "CTERelationRef",
-                    &arguments
-                        .into_iter()
-                        .chain(max_rows.map(|rows| rows.to_string()))
-                        .chain(unlimited.then(|| "true".into()))
-                        .collect::<Vec<_>>(),
+                    [
+                        format!("{}, {resolved}", ExprId(*id)),
+                        columns,
+                        "false, false".into(),
+                        max_rows,
+                        unlimited,
+                    ],
                 )
             }
-            Project { list, .. } => line("Project", &[bracketed(list, conf)]),
+            Project { list, .. } => line("Project", [bracketed(list, conf)]),
             Filter { condition, .. } => format!("Filter {}", shown_condition(condition)),
             Aggregate { grouping, list, .. } => {
-                line("Aggregate", &[bracketed(grouping, conf), bracketed(list, conf)])
+                line("Aggregate", [bracketed(grouping, conf), bracketed(list, conf)])
             }
             Distinct(_) => "Distinct".into(),
-            Sort { order, global, .. } => line("Sort", &[bracketed(order, conf), global.to_string()]),
+            Sort { order, global, .. } => line("Sort", [bracketed(order, conf), global.to_string()]),
             GlobalLimit { limit, .. } => format!("GlobalLimit {limit}"),
             LocalLimit { limit, .. } => format!("LocalLimit {limit}"),
             Offset { offset, .. } => format!("Offset {offset}"),
@@ -200,19 +152,19 @@ impl Plan {
                 let (unrequired, generated) = (bracketed(unrequired, conf), bracketed(generated, conf));
                 line(
                     "Generate",
-                    &[generator.to_string(), unrequired, outer.to_string(), join(qualifier, ""), generated],
+                    [generator.to_string(), unrequired, outer.to_string(), join(qualifier, ""), generated],
                 )
             }
             UnresolvedGenerate { generator, outer, qualifier, names, .. } => {
                 let names = bracketed(names.iter().map(|name| format!("'{name}")), conf);
-                line("Generate", &[generator.to_string(), outer.to_string(), join(qualifier, ""), names])
+                line("Generate", [generator.to_string(), outer.to_string(), join(qualifier, ""), names])
             }
             Join { join_type, condition, hint, .. } => {
                 let hints = [("left", hint.left), ("right", hint.right)]
                     .map(|(side, hint)| Some(format!("{side}Hint={}", hint?)));
                 line(
                     "Join",
-                    &[
+                    [
                         format!("{join_type:?}"),
                         join(condition.iter().map(shown_condition), ""),
                         join(hints.iter().flatten(), ", "),
@@ -220,14 +172,14 @@ impl Plan {
                 )
             }
             LateralJoin { right, join_type, condition, .. } => {
-                line("LateralJoin", &[format!("{right}, {join_type:?}"), join(condition, "")])
+                line("LateralJoin", [format!("{right}, {join_type:?}"), join(condition, "")])
             }
             DomainJoin { domain, join_type, condition, .. } => {
-                line("DomainJoin", &[bracketed(domain, conf), format!("{join_type:?}"), join(condition, "")])
+                line("DomainJoin", [bracketed(domain, conf), format!("{join_type:?}"), join(condition, "")])
             }
             Expand { projections, output, .. } => line(
                 "Expand",
-                &[
+                [
                     bracketed(projections.iter().map(|list| bracketed(list, conf)), conf),
                     bracketed(output, conf),
                 ],
@@ -237,14 +189,14 @@ impl Plan {
                 format!("WithWindowDefinition {}, {in_pipe}", bracketed(windows, conf))
             }
             Window { list, partition, order, .. } => {
-                line("Window", &[bracketed(list, conf), bracketed(partition, conf), bracketed(order, conf)])
+                line("Window", [bracketed(list, conf), bracketed(partition, conf), bracketed(order, conf)])
             }
             WindowGroupLimit { partition, order, function, limit, .. } => {
                 let ranking = format!("{}, {limit}", ranking_call(*function, order));
-                line("WindowGroupLimit", &[bracketed(partition, conf), bracketed(order, conf), ranking])
+                line("WindowGroupLimit", [bracketed(partition, conf), bracketed(order, conf), ranking])
             }
             Pivot { column, values, aggregates, .. } => {
-                line("Pivot", &[column.to_string(), bracketed(values, conf), bracketed(aggregates, conf)])
+                line("Pivot", [column.to_string(), bracketed(values, conf), bracketed(aggregates, conf)])
             }
             Unpivot { values, aliases, name_column, value_columns, .. } => {
                 let values = format!(
@@ -260,7 +212,7 @@ impl Plan {
                     .then(|| format!("List({})", join(aliases.iter().map(option), ", ")));
                 line(
                     "Unpivot",
-                    &[
+                    [
                         values,
                         aliases.unwrap_or_default(),
                         name_column.to_string(),
@@ -269,22 +221,22 @@ impl Plan {
                 )
             }
             UnresolvedHint { name, args, .. } => {
-                line("UnresolvedHint", &[name.to_string(), bracketed(args, conf)])
+                line("UnresolvedHint", [name.to_string(), bracketed(args, conf)])
             }
             ResolvedHint { strategy, .. } => format!("ResolvedHint {strategy}"),
             Repartition { partitions, shuffle, .. } => format!("Repartition {partitions}, {shuffle}"),
             RepartitionByExpression { keys, by_range: true, partitions, .. } => {
                 let order = keys.iter().cloned().map(SortOrder::ascending);
-                line("RepartitionByExpression", &[bracketed(order, conf), join(partitions, "")])
+                line("RepartitionByExpression", [bracketed(order, conf), join(partitions, "")])
             }
             RepartitionByExpression { keys, partitions, .. } => {
-                line("RepartitionByExpression", &[bracketed(keys, conf), join(partitions, "")])
+                line("RepartitionByExpression", [bracketed(keys, conf), join(partitions, "")])
             }
             UnionLoop { id, limit, max_level, .. } => {
-                line("UnionLoop", &[ExprId(*id).to_string(), join(limit, ""), join(max_level, "")])
+                line("UnionLoop", [ExprId(*id).to_string(), join(limit, ""), join(max_level, "")])
             }
             UnionLoopRef { id, output } => {
-                line("UnionLoopRef", &[ExprId(*id).to_string(), bracketed(output, conf), "false".into()])
+                line("UnionLoopRef", [ExprId(*id).to_string(), bracketed(output, conf), "false".into()])
             }
             LimitAll(_) => "LimitAll".into(),
             PipeOperator(_) => "PipeOperator".into(),
@@ -299,7 +251,7 @@ impl Plan {
             }
             WithCte { .. } => "WithCTE".into(),
             CteRelationDef { id, max_level, .. } => {
-                line("CTERelationDef", &[format!("{}, false", ExprId(*id)), join(max_level, "")])
+                line("CTERelationDef", [format!("{}, false", ExprId(*id)), join(max_level, "")])
             }
             Command(command) => format!("{} {}", command.name(), command.arguments(conf)).trim_end().into(),
         }
