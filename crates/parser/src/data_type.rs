@@ -77,12 +77,8 @@ impl Parser<'_> {
     }
 
     fn type_parameters(&mut self) -> Result<Vec<u32>> {
-        let parameter = |parser: &mut Self| {
-            let number = parser.peek().text.parse().map_err(|_| parser.expected("a whole number"))?;
-            parser.advance();
-            Ok(number)
-        };
-        if self.sees("(") { self.parenthesized(|parser| parser.list(parameter)) } else { Ok(Vec::new()) }
+        let parameter = |parser: &mut Self| parser.token_as("a whole number");
+        if self.sees("(") { self.parenthesized_list(parameter) } else { Ok(Vec::new()) }
     }
 
     fn nested_type(&mut self, name: &str) -> Result<Declared> {

@@ -12,7 +12,7 @@
 //!
 //! It promises that the plan is the one that Spark's parser gives, and that valid Spark SQL that no plan can express
 //! yet is refused as `NOT_IMPLEMENTED`. It never backtracks, so its time is linear. A statement may nest 1,000
-//! levels deep. Chains, such as `a + b + c` and `UNION ALL`, do not count as nesting.
+//! levels deep. Chains, such as `a + b + c` and `UNION ALL`, do not count as nesting, and may have 10,000 links.
 //!
 //! Read `parser.rs` first, then `query/mod.rs` and `expression/operators.rs`.
 

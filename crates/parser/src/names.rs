@@ -3,7 +3,7 @@
 //! Any keyword can be a name. So in `SELECT 1 limit` the word is an alias, and in `SELECT 1 limit 5` it is not.
 
 use catalyst_expressions::Name;
-use catalyst_types::Result;
+use catalyst_types::{Error, Result};
 
 use crate::lexer::TokenKind;
 use crate::parser::Parser;
@@ -88,16 +88,21 @@ impl Parser<'_> {
         self.name()
     }
 
-    fn needs_backticks(&self) -> catalyst_types::Error {
+    fn needs_backticks(&self) -> Error {
         let message = "A name with anything but ASCII letters, digits and underscores must be in backticks.";
-        catalyst_types::Error::new("INVALID_IDENTIFIER", message).at(self.peek().span())
+        Error::new("INVALID_IDENTIFIER", message).at(self.peek().span())
     }
 
     /// `name.name...`
     pub fn qualified_name(&mut self) -> Result<Vec<Name>> {
-        let mut parts = self.name_parts(Self::declared_name)?;
+        self.dotted(Self::declared_name)
+    }
+
+    /// One or more of `name`, with dots between them.
+    pub fn dotted(&mut self, name: fn(&mut Self) -> Result<Name>) -> Result<Vec<Name>> {
+        let mut parts = self.name_parts(name)?;
         while self.eat(".") {
-            parts.extend(self.name_parts(Self::declared_name)?);
+            parts.extend(self.name_parts(name)?);
         }
         Ok(parts)
     }
@@ -110,7 +115,7 @@ impl Parser<'_> {
     /// `[(name, ...)]`.
     pub fn column_names(&mut self) -> Result<Vec<Name>> {
         if self.sees("(") && !self.sees_subquery() {
-            self.parenthesized(|parser| parser.list(Self::declared_name))
+            self.parenthesized_list(Self::declared_name)
         } else {
             Ok(Vec::new())
         }

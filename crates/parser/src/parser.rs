@@ -4,10 +4,12 @@
 //! there, and `expect` insists on it.
 
 use std::fmt::Display;
+use std::str::FromStr;
 
 use catalyst_expressions::{Expr, ExprKind};
+use catalyst_logical::limits::check_extent;
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_tree::with_stack;
+use catalyst_tree::{Extent, with_stack};
 use catalyst_types::settings::DOUBLE_QUOTED_IDENTIFIERS;
 use catalyst_types::{Dialect, Error, Result, Span, SqlConf};
 
@@ -150,6 +152,13 @@ impl<'a> Parser<'a> {
         pattern.split(' ').try_for_each(|text| if self.eat(text) { Ok(()) } else { Err(self.expected(text)) })
     }
 
+    /// Takes the next token as a `T`, such as a number. `wanted` describes one, for the error.
+    pub fn token_as<T: FromStr>(&mut self, wanted: &str) -> Result<T> {
+        let value = self.peek().text.parse().map_err(|_| self.expected(wanted))?;
+        self.advance();
+        Ok(value)
+    }
+
     // Combining rules.
 
     /// `[pattern rule]`.
@@ -177,6 +186,16 @@ impl<'a> Parser<'a> {
         self.expect(")").map(|()| inside)
     }
 
+    /// `(rule, ...)`.
+    pub fn parenthesized_list<T>(&mut self, rule: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.parenthesized(|parser| parser.list(rule))
+    }
+
+    /// `rule, ...`, with or without parentheses round it.
+    pub fn loose_list<T>(&mut self, rule: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        if self.sees("(") { self.parenthesized_list(rule) } else { self.list(rule) }
+    }
+
     /// Runs `rule` one level down. Every cycle in the grammar passes through here.
     pub fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= MAX_NESTING {
@@ -187,6 +206,11 @@ impl<'a> Parser<'a> {
         let parsed = with_stack(|| rule(self));
         self.depth -= 1;
         parsed
+    }
+
+    /// Fails if what was built since `start` is too large. A chain asks at each link, so that the rest is never built.
+    pub fn check_built(&self, start: usize, built: Extent) -> Result<()> {
+        check_extent(built).map_err(|error| error.at(self.span_from(start)))
     }
 
     // Positions.
@@ -283,5 +307,22 @@ mod tests {
             assert_eq!(refusal(&sql(20_000)), "FAILED_TO_PARSE_TOO_COMPLEX");
         }
         plan(&format!("SELECT a{}{}", " + a".repeat(5_000), " UNION ALL SELECT 1".repeat(4_000)));
+    }
+
+    #[test]
+    fn a_chain_is_refused_before_its_end_is_read() {
+        for (first, link) in [
+            ("a", " + a"),
+            ("a", "::INT"),
+            ("1", " UNION ALL SELECT 1"),
+            ("a FROM t", " JOIN u"),
+            ("a", " |> WHERE a"),
+        ] {
+            assert_eq!(
+                refusal(&format!("SELECT {first}{} oops (", link.repeat(10_001))),
+                "PLAN_TOO_COMPLEX",
+                "{link}"
+            );
+        }
     }
 }

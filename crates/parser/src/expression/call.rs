@@ -61,7 +61,6 @@ impl Parser<'_> {
             [value] if has_own_syntax && is_plain && !self.sees("OVER") => {
                 return self.built_in(start, &lowered, vec![value.clone(), lit(ignores_nulls)]);
             }
-
             [star] if lowered == "count" && !distinct && *star.kind() == ExprKind::Star(Vec::new()) => {
                 args = vec![lit(1)]
             }

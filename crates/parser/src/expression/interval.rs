@@ -71,12 +71,7 @@ impl Parser<'_> {
 
     /// `field [TO field]`.
     fn interval_range(&mut self) -> Result<IntervalRange> {
-        let field = |parser: &mut Self| {
-            let field =
-                parser.peek().text.parse().map_err(|()| parser.expected("a unit from YEAR to SECOND"))?;
-            parser.advance();
-            Ok(field)
-        };
+        let field = |parser: &mut Self| parser.token_as("a unit from YEAR to SECOND");
         let start: IntervalField = field(self)?;
         let Some(end) = self.after("TO", field)? else { return Ok(IntervalRange { start, end: start }) };
         let message = format!("There is no interval of {start} TO {end}.");
@@ -99,13 +94,11 @@ fn sum_of_units(amounts: &[UnitAmount]) -> Result<Expr> {
 }
 
 fn constant(amount: i128, range: IntervalRange) -> Result<Expr> {
-    let value = if range.end <= Month {
-        amount.try_into().map(Value::YearMonthInterval)
+    let (value, condition) = if range.end <= Month {
+        (amount.try_into().map(Value::YearMonthInterval), "INVALID_INTERVAL_FORMAT")
     } else {
-        amount.try_into().map(Value::DayTimeInterval)
+        (amount.try_into().map(Value::DayTimeInterval), "INTERVAL_ARITHMETIC_OVERFLOW")
     };
-    let condition =
-        if range.end <= Month { "INVALID_INTERVAL_FORMAT" } else { "INTERVAL_ARITHMETIC_OVERFLOW" };
     let value = value
         .map_err(|_| Error::new(condition, format!("The value is too large for an interval of {range}.")))?;
     Ok(Expr::literal(value, range.data_type(), TimeZone::UTC))

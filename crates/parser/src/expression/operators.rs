@@ -11,7 +11,7 @@ use catalyst_functions::{
     BITWISE_AND, BITWISE_NOT, BITWISE_OR, BITWISE_XOR, CONCAT, NEGATIVE, POSITIVE, SHIFT_LEFT, SHIFT_RIGHT,
     SHIFT_RIGHT_UNSIGNED,
 };
-use catalyst_logical::limits::check_extent;
+
 use catalyst_types::{Result, Span};
 
 use crate::lexer::TokenKind;
@@ -55,11 +55,12 @@ static INFIX: &[(&str, u8, Infix)] = &[
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Result<Expr> {
+        let start = self.start();
         let expr = self.nested(|parser| {
             parser.chain("OR", ExprKind::Or, |parser| parser.chain("AND", ExprKind::And, Self::negation))
         })?;
         // `BETWEEN` and `CASE a WHEN` repeat their operand, so each level of them multiplies the size.
-        check_extent(expr.extent()).map_err(|error| error.at(expr.span())).map(|()| expr)
+        self.check_built(start, expr.extent()).map(|()| expr)
     }
 
     /// `term keyword term keyword ...`
@@ -105,6 +106,7 @@ impl Parser<'_> {
                 Infix::Call(function) => function.call(vec![left, right], self.dialect),
             };
             left = applied.at(self.span_from(start));
+            self.check_built(start, left.extent())?;
         }
         Ok(left)
     }

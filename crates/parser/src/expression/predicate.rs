@@ -4,6 +4,7 @@ use catalyst_expressions::{
     Body, ComparisonOp, Expr, ExprKind, Form, Function, Input, Shown, SubqueryKind, lit,
 };
 use catalyst_functions::{ILIKE, LIKE, LOWER, RLIKE, SeveralPatterns};
+use catalyst_types::settings::BANG_EQUALS_NOT;
 use catalyst_types::{DataType, Result};
 
 use crate::parser::Parser;
@@ -55,7 +56,7 @@ impl Parser<'_> {
                     "IN needs at least one value.",
                 ));
             }
-            ExprKind::In { value, list: self.parenthesized(|parser| parser.list(Self::expression))? }.into()
+            ExprKind::In { value, list: self.parenthesized_list(Self::expression)? }.into()
         } else if self.sees_several_patterns() {
             return self.like_several(start, value, is_negated);
         } else if self.eat_operator("LIKE") {
@@ -76,7 +77,7 @@ impl Parser<'_> {
     fn eat_not(&mut self) -> Result<bool> {
         let start = self.start();
         if self.eat("!") {
-            if self.conf.get(&catalyst_types::settings::BANG_EQUALS_NOT) {
+            if self.conf.get(&BANG_EQUALS_NOT) {
                 return Ok(true);
             }
             return Err(self.error_from(
@@ -114,7 +115,7 @@ impl Parser<'_> {
             let condition = "INVALID_SQL_SYNTAX.EMPTY_QUANTIFIED_PATTERN";
             return Err(self.error_from(start, condition, "At least one pattern is needed."));
         }
-        let patterns = self.parenthesized(|parser| parser.list(Self::expression))?;
+        let patterns = self.parenthesized_list(Self::expression)?;
         let compared = |side: Expr| if ignores_case { LOWER.call(vec![side], dialect) } else { side };
         if patterns.iter().all(|pattern| pattern.is_foldable() && *pattern.data_type() == DataType::String) {
             let values =

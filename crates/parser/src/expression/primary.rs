@@ -12,11 +12,11 @@ impl Parser<'_> {
         let (start, mut child) = (self.start(), self.atom()?);
         loop {
             let kind = if self.eat(".") {
-                match (child.kind(), self.name()?) {
-                    (ExprKind::UnresolvedAttribute(parts), field) => {
-                        ExprKind::UnresolvedAttribute([&parts[..], &[field]].concat())
+                match child.kind() {
+                    ExprKind::UnresolvedAttribute(parts) => {
+                        ExprKind::UnresolvedAttribute([parts.clone(), self.dotted(Self::name)?].concat())
                     }
-                    (_, field) => ExprKind::UnresolvedExtractValue { child, key: lit(&*field) },
+                    _ => ExprKind::UnresolvedExtractValue { child, key: lit(&*self.name()?) },
                 }
             } else if self.eat("[") {
                 let key = self.nested(Self::value)?;
@@ -31,6 +31,7 @@ impl Parser<'_> {
                 return Ok(child);
             };
             child = self.expr_from(start, kind);
+            self.check_built(start, child.extent())?;
         }
     }
 
@@ -86,7 +87,7 @@ impl Parser<'_> {
         self.expect("*")?;
         if self.sees("EXCEPT (") && !crate::query::starts_query(&self.rest()[2..]) && !self.ahead(2).is("(") {
             self.advance();
-            let except = self.parenthesized(|parser| parser.list(Self::qualified_name))?;
+            let except = self.parenthesized_list(Self::qualified_name)?;
             return Ok(ExprKind::StarExcept { target: qualifier, except, replacement: None }.into());
         }
         Ok(ExprKind::Star(qualifier).into())
@@ -95,26 +96,27 @@ impl Parser<'_> {
     /// `(a)` is just `a`, and `(a, b AS c)` is a struct.
     fn parenthesized_or_row(&mut self) -> Result<Expr> {
         let start = self.start();
-        let mut items = self.parenthesized(|parser| {
-            parser.list(|parser| {
-                let item = parser.expression()?;
-                // With no AS, a word here is far likelier to follow a missing parenthesis than to be an alias.
-                let has_alias = parser.sees("AS") || parser.ahead(1).is_any(&[",", ")"]);
-                let alias = if has_alias { parser.column_alias()? } else { None };
-                Ok(alias.map_or_else(|| item.clone(), |name| item.alias(name)))
-            })
+        let mut items = self.parenthesized_list(|parser| {
+            let item = parser.expression()?;
+            // With no AS, a word here is far likelier to follow a missing parenthesis than to be an alias.
+            let has_alias = parser.sees("AS") || parser.ahead(1).is_any(&[",", ")"]);
+            let alias = if has_alias { parser.column_alias()? } else { None };
+            Ok(alias.map_or_else(|| item.clone(), |name| item.alias(name)))
         })?;
         match &items[..] {
             [only] if matches!(only.kind(), ExprKind::Alias { .. }) => {
                 Err(self.error_from(start, "PARSE_SYNTAX_ERROR", "An alias belongs outside the parentheses."))
             }
             [_] => Ok(items.remove(0)),
-            _ => {
-                let row = struct_of(items, self.dialect);
-                let fields = row.as_call(&STRUCT).expect("struct_of calls STRUCT").to_vec();
-                Ok(NAMED_STRUCT.call(fields, self.dialect).at(self.span_from(start)))
-            }
+            _ => Ok(self.row(items).at(self.span_from(start))),
         }
+    }
+
+    /// The struct that `(a, b)` stands for.
+    pub fn row(&self, items: Vec<Expr>) -> Expr {
+        let named = struct_of(items, self.dialect);
+        let names_and_values = named.as_call(&STRUCT).expect("struct_of calls STRUCT");
+        NAMED_STRUCT.call(names_and_values.to_vec(), self.dialect)
     }
 
     /// `CASE [subject] WHEN a THEN b ... [ELSE c] END`.

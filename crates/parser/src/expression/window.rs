@@ -1,5 +1,7 @@
 //! `OVER (...)`, and the `WINDOW` clause that names such specs.
 
+use std::collections::{HashMap, HashSet};
+
 use catalyst_expressions::{Expr, ExprKind, FrameBound, Name, SortOrder, WindowFrame, WindowSpec};
 use catalyst_functions::NEGATIVE;
 use catalyst_logical::{Plan, PlanKind};
@@ -27,26 +29,21 @@ impl Parser<'_> {
         let start = self.advance().start;
         let defined =
             self.list(|parser| Ok((parser.name()?, parser.expect("AS").and_then(|()| parser.window())?)))?;
-        let mut windows: Vec<(Name, WindowSpec)> = Vec::new();
-        for (name, (copied, spec)) in &defined {
-            // A window may be another's name, so long as that one is spelled out.
-            let spelled_out =
-                |wanted: &Name| defined.iter().find(|(name, (copied, _))| name == wanted && copied.is_none());
-            let spec =
-                copied.as_ref().map_or(Some(spec), |copied| spelled_out(copied).map(|(_, (_, spec))| spec));
-            match spec.filter(|_| windows.iter().all(|(earlier, _)| earlier != name)) {
-                Some(spec) => windows.push((name.clone(), spec.clone())),
-                None => {
-                    let message = format!(
-                        "The window `{name}` is defined twice, or names a window that is not defined."
-                    );
-                    return Err(self.error_from(
-                        start,
-                        "INVALID_SQL_SYNTAX.INVALID_WINDOW_REFERENCE",
-                        message,
-                    ));
-                }
-            }
+        // A window may be another's name, so long as that one is spelled out.
+        let spelled_out: HashMap<&Name, &WindowSpec> = defined
+            .iter()
+            .filter(|(_, (copied, _))| copied.is_none())
+            .map(|(name, (_, spec))| (name, spec))
+            .collect();
+        let (mut windows, mut seen) = (Vec::new(), HashSet::new());
+        for (name, (copied, _)) in &defined {
+            let Some(&spec) = spelled_out.get(copied.as_ref().unwrap_or(name)).filter(|_| seen.insert(name))
+            else {
+                let message =
+                    format!("The window `{name}` is defined twice, or names a window that is not defined.");
+                return Err(self.error_from(start, "INVALID_SQL_SYNTAX.INVALID_WINDOW_REFERENCE", message));
+            };
+            windows.push((name.clone(), spec.clone()));
         }
         Ok(self.plan_from(start, PlanKind::WithWindowDefinition { windows, in_pipe, child }))
     }

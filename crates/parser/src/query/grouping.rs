@@ -46,7 +46,7 @@ impl Parser<'_> {
         }
         let (start, kind) =
             (self.start(), if self.advance().is("CUBE") { GroupingKind::Cube } else { GroupingKind::Rollup });
-        let sets = self.parenthesized(|parser| parser.list(Self::grouping_set))?;
+        let sets = self.parenthesized_list(Self::grouping_set)?;
         if sets.iter().any(Vec::is_empty) {
             return Err(self.error_from(
                 start,
@@ -63,7 +63,7 @@ impl Parser<'_> {
             Some((kind, sets)) => kind.expand(&sets),
             None => Ok(vec![parser.grouping_set()?]),
         };
-        Ok(self.parenthesized(|parser| parser.list(element))?.concat())
+        Ok(self.parenthesized_list(element)?.concat())
     }
 
     /// `key`, `()` or `(key, ...)`.

@@ -26,11 +26,7 @@ impl Parser<'_> {
         let mut hints = Vec::new();
         while !self.is_at_end() {
             let name = self.name()?;
-            let args = if self.sees("(") {
-                self.parenthesized(|parser| parser.list(Self::expression))?
-            } else {
-                Vec::new()
-            };
+            let args = if self.sees("(") { self.parenthesized_list(Self::expression)? } else { Vec::new() };
             hints.push((name, args));
             self.eat(",");
         }

@@ -11,15 +11,13 @@ mod relation;
 mod reshape;
 mod sample;
 mod select;
+mod with;
 
-use std::collections::HashSet;
-
-use catalyst_expressions::{Expr, Name, SortOrder};
+use catalyst_expressions::{Expr, SortOrder};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_types::Result;
 use catalyst_types::settings::{LEGACY_SETOPS_PRECEDENCE, ORDER_BY_ORDINAL};
 pub(crate) use lookahead::{parentheses_that_open_queries, starts_query};
-
 pub(crate) use relation::cells;
 
 use crate::parser::Parser;
@@ -27,51 +25,6 @@ use crate::parser::Parser;
 impl Parser<'_> {
     pub fn query(&mut self) -> Result<Plan> {
         self.nested(|parser| parser.with(Self::query_body))
-    }
-
-    /// `[WITH name AS (query), ...] body`.
-    pub fn with(&mut self, body: fn(&mut Self) -> Result<Plan>) -> Result<Plan> {
-        let start = self.start();
-        if !self.eat("WITH") {
-            return body(self);
-        }
-        let recursive = !self.ahead(1).is_any(&["AS", "("]) && self.eat("RECURSIVE");
-        let mut max_levels = Vec::new();
-        let mut seen = HashSet::new();
-        let definitions = self.list(|parser| {
-            let (start, (name, plan, max_level)) = (parser.start(), parser.cte_definition()?);
-            if max_level.is_some() && !recursive {
-                return Err(parser.error_from(
-                    start,
-                    "PARSE_SYNTAX_ERROR",
-                    "MAX RECURSION LEVEL needs WITH RECURSIVE.",
-                ));
-            }
-            max_levels.push(max_level);
-            if !seen.insert(name.to_lowercase()) {
-                return Err(parser.error_from(
-                    start,
-                    "DUPLICATED_CTE_NAMES",
-                    format!("WITH defines `{name}` twice."),
-                ));
-            }
-            Ok((name, plan))
-        })?;
-        let child = body(self)?;
-        Ok(self.plan_from(start, PlanKind::UnresolvedWith { definitions, recursive, max_levels, child }))
-    }
-
-    fn cte_definition(&mut self) -> Result<(Name, Plan, Option<i32>)> {
-        let (start, name, columns) = (self.start(), self.declared_name()?, self.column_names()?);
-        let max_level = self.after("MAX RECURSION LEVEL", |parser| {
-            parser.peek().text.parse().map_err(|_| parser.expected("a number"))
-        })?;
-        if max_level.is_some() {
-            self.advance();
-        }
-        self.eat("AS");
-        let query = self.parenthesized(Self::query)?;
-        Ok((name.clone(), self.aliased(start, query, (name, columns), None), max_level))
     }
 
     pub fn query_body(&mut self) -> Result<Plan> {
@@ -96,6 +49,7 @@ impl Parser<'_> {
                 if is_loose { parser.set_operations(start, first, true) } else { Ok(first) }
             })?;
             left = self.plan_from(start, kind);
+            self.check_built(start, left.extent())?;
         }
         Ok(left)
     }
@@ -219,14 +173,5 @@ mod tests {
             operators("TABLE a UNION (TABLE b) ORDER BY x DESC NULLS FIRST LIMIT 2 OFFSET 1"),
             "GlobalLimit 2 / LocalLimit 2 / Offset 1 / Sort ['x DESC NULLS FIRST], true / Distinct / Union false, false / [a] / [b]"
         );
-    }
-
-    #[test]
-    fn with_names_each_query_once() {
-        assert_eq!(
-            operators("WITH c(x) AS (TABLE a) TABLE c"),
-            "CTE [c] / SubqueryAlias c / UnresolvedSubqueryColumnAliases [x] / [a] / [c]"
-        );
-        assert_eq!(refusal("WITH c AS (TABLE a), C AS (TABLE b) TABLE c"), "DUPLICATED_CTE_NAMES");
     }
 }

@@ -6,8 +6,10 @@ use catalyst_expressions::{Expr, ExprKind};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::Result;
+use catalyst_types::settings::GROUP_BY_ORDINAL;
 
 use super::hints::hinted;
+use super::sample::sampled;
 use super::select::as_select_item;
 use crate::parser::Parser;
 
@@ -29,8 +31,9 @@ impl Parser<'_> {
     /// `plan`, followed by any number of steps.
     pub(super) fn pipes(&mut self, mut plan: Plan) -> Result<Plan> {
         while self.sees_pipe() {
-            self.advance();
+            let start = self.advance().start;
             plan = self.step(plan)?;
+            self.check_built(start, plan.extent())?;
         }
         Ok(plan)
     }
@@ -38,17 +41,7 @@ impl Parser<'_> {
     fn step(&mut self, input: Plan) -> Result<Plan> {
         let start = self.start();
         let kind = if self.eat("SELECT") {
-            let (hints, distinct) = (self.hints()?, self.eat_quantifier() == Some(true));
-            let list = self.list(|parser| parser.pipe_item("SELECT"))?;
-            let kind = match self.after("GROUP BY", Self::grouping)? {
-                Some(grouping) => {
-                    PlanKind::Aggregate { grouping, list: list.iter().map(unmarked).collect(), child: input }
-                }
-                None => PlanKind::Project { list, child: input },
-            };
-            let plan = self.plan_from(start, kind);
-            let plan = if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan };
-            return Ok(hinted(self.window_clause(plan, true)?, hints));
+            return self.select_step(start, input);
         } else if self.eat("EXTEND") {
             let added = self.list(|parser| parser.pipe_item("EXTEND"))?;
             PlanKind::Project {
@@ -89,9 +82,23 @@ impl Parser<'_> {
         Ok(self.plan_from(start, kind))
     }
 
+    fn select_step(&mut self, start: usize, child: Plan) -> Result<Plan> {
+        let (hints, distinct) = (self.hints()?, self.eat_quantifier() == Some(true));
+        let list = self.list(|parser| parser.pipe_item("SELECT"))?;
+        let kind = match self.after("GROUP BY", Self::grouping)? {
+            Some(grouping) => {
+                PlanKind::Aggregate { grouping, list: list.iter().map(unmarked).collect(), child }
+            }
+            None => PlanKind::Project { list, child },
+        };
+        let plan = self.plan_from(start, kind);
+        let plan = if distinct { self.plan_from(start, PlanKind::Distinct(plan)) } else { plan };
+        Ok(hinted(self.window_clause(plan, true)?, hints))
+    }
+
     fn last_clause_step(&mut self, input: Plan) -> Result<Plan> {
-        if let Some(sample) = self.sample()? {
-            return Ok(sample.of(input));
+        if let sample @ Some(_) = self.sample()? {
+            return Ok(sampled(input, sample));
         }
         let other_reshaping = if self.sees("PIVOT") { "UNPIVOT (" } else { "PIVOT (" };
         if !self.sees("LATERAL")
@@ -158,11 +165,9 @@ impl Parser<'_> {
         let mut keys = Vec::new();
         if self.eat("GROUP BY") {
             let is_plain = !self.sees_any(&["ALL", "ROLLUP (", "CUBE (", "GROUPING SETS"]);
-            keys = if is_plain {
-                self.list(|parser| parser.named_expression_before(&["WITH", "GROUPING SETS"]))?
-            } else {
-                keys
-            };
+            if is_plain {
+                keys = self.list(|parser| parser.named_expression_before(&["WITH", "GROUPING SETS"]))?;
+            }
             if !is_plain || self.sees_any(&["WITH", "GROUPING"]) || keys.iter().any(is_special) {
                 let message = "AGGREGATE can group only by a plain list of expressions.";
                 return Err(self.error_from(
@@ -173,10 +178,7 @@ impl Parser<'_> {
             }
         }
         // Here a number is a position in the input, so it stands in the select list too.
-        let keys: Vec<Expr> = keys
-            .into_iter()
-            .map(|key| self.as_position(key, &catalyst_types::settings::GROUP_BY_ORDINAL))
-            .collect();
+        let keys: Vec<Expr> = keys.into_iter().map(|key| self.as_position(key, &GROUP_BY_ORDINAL)).collect();
         let list = keys.iter().cloned().map(as_select_item).chain(aggregates).collect();
         Ok(PlanKind::Aggregate { grouping: keys, list, child })
     }

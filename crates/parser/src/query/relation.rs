@@ -6,6 +6,7 @@ use catalyst_logical::JoinType::{self, *};
 use catalyst_logical::{JoinUsing, Plan, PlanKind};
 use catalyst_types::Result;
 
+use super::sample::sampled;
 use crate::parser::Parser;
 
 const JOINS: &[(&str, JoinType)] = &[
@@ -31,19 +32,18 @@ impl Parser<'_> {
         self.lateral()?;
         let (start, mut left) = (self.start(), self.relation()?);
         loop {
-            let kind = if let Some(join) = self.join_with(&left)? {
-                join
+            left = if let Some(join) = self.join_with(&left)? {
+                self.plan_from(start, join)
             } else if self.eat(",") {
                 let (is_lateral, right) = (self.lateral()?, self.relation()?);
-                joined(left, right, Inner, None, is_lateral)
+                self.plan_from(start, joined(left, right, Inner, None, is_lateral))
             } else if let Some(reshaped) = self.reshaped(&left)? {
-                left = reshaped;
-                continue;
+                reshaped
             } else {
                 self.refuse_keywords(&["LEFT ASOF JOIN"])?;
                 return Ok(left);
             };
-            left = self.plan_from(start, kind);
+            self.check_built(start, left.extent())?;
         }
     }
 
@@ -60,26 +60,8 @@ impl Parser<'_> {
     /// What follows `JOIN`.
     fn join(&mut self, left: Plan, join_type: JoinType, is_natural: bool) -> Result<PlanKind> {
         let (start, is_lateral, right) = (self.start(), self.lateral()?, self.relation()?);
-        if is_lateral && is_natural {
-            return Err(self.error_from(
-                start,
-                "INCOMPATIBLE_JOIN_TYPES",
-                "A lateral join cannot be NATURAL.",
-            ));
-        }
-        if is_lateral && self.sees("USING") {
-            return Err(self.error_from(
-                start,
-                "UNSUPPORTED_FEATURE.LATERAL_JOIN_USING",
-                "A lateral join takes ON, not USING.",
-            ));
-        }
-        if is_lateral && !matches!(join_type, Inner | Cross | LeftOuter) {
-            return Err(self.error_from(
-                start,
-                "INVALID_LATERAL_JOIN_TYPE",
-                "A lateral join is an inner, a cross or a left join.",
-            ));
+        if is_lateral {
+            self.check_lateral_join(start, join_type, is_natural)?;
         }
         self.refuse(&["NEAREST", "APPROX NEAREST", "EXACT NEAREST"], "NEAREST BY joins")?;
         let using = if is_natural {
@@ -92,11 +74,24 @@ impl Parser<'_> {
             }
             JoinUsing::Natural
         } else if self.eat("USING") {
-            JoinUsing::Columns(self.parenthesized(|parser| parser.list(Self::declared_name))?)
+            JoinUsing::Columns(self.parenthesized_list(Self::declared_name)?)
         } else {
             return Ok(joined(left, right, join_type, self.after("ON", Self::expression)?, is_lateral));
         };
         Ok(PlanKind::UnresolvedUsingJoin { left, right, join_type, using })
+    }
+
+    fn check_lateral_join(&self, start: usize, join_type: JoinType, is_natural: bool) -> Result<()> {
+        let (condition, message) = if is_natural {
+            ("INCOMPATIBLE_JOIN_TYPES", "A lateral join cannot be NATURAL.")
+        } else if self.sees("USING") {
+            ("UNSUPPORTED_FEATURE.LATERAL_JOIN_USING", "A lateral join takes ON, not USING.")
+        } else if !matches!(join_type, Inner | Cross | LeftOuter) {
+            ("INVALID_LATERAL_JOIN_TYPE", "A lateral join is an inner, a cross or a left join.")
+        } else {
+            return Ok(());
+        };
+        Err(self.error_from(start, condition, message))
     }
 
     /// Whether the next relation is marked `LATERAL`. Only a subquery or a table function can read the left side.
@@ -114,39 +109,54 @@ impl Parser<'_> {
         Ok(is_lateral)
     }
 
+    /// One input of a join, with its sample and its alias.
     fn relation(&mut self) -> Result<Plan> {
         let start = self.start();
-
         self.refuse(&["STREAM ("], "streaming")?;
         if self.sees("VALUES") && super::starts_query(self.rest()) && !self.ahead(1).is("WHERE") {
             return self.inline_table();
         }
-        let (mut function, mut default_alias, is_table) = (None, None, !self.sees("("));
-        let child = if self.sees_subquery() {
-            default_alias = Some(("__auto_generated_subquery_name".into(), Vec::new()));
-            self.parenthesized(Self::query)?
-        } else if self.sees("(") {
-            self.parenthesized(|parser| parser.nested(Self::relations))?
-        } else {
-            let name = self.qualified_name()?;
-            if self.sees("(") {
-                function = Some(name.clone());
-                let args = self.parenthesized(Self::table_arguments)?;
-                self.plan_from(start, PlanKind::UnresolvedTableValuedFunction { name, args })
-            } else {
-                self.refuse_table_modifiers()?;
-                self.plan_from(start, PlanKind::UnresolvedRelation(name))
-            }
-        };
-        let sample = if function.is_none() { self.sample()? } else { None };
+        if self.sees("(") {
+            return self.parenthesized_relation();
+        }
+        let name = self.qualified_name()?;
+        if self.sees("(") {
+            let args = self.parenthesized(Self::table_arguments)?;
+            let call =
+                self.plan_from(start, PlanKind::UnresolvedTableValuedFunction { name: name.clone(), args });
+            return self.alias_of(start, call, Some(name));
+        }
+        self.refuse_table_modifiers()?;
+        let table = self.plan_from(start, PlanKind::UnresolvedRelation(name));
         // Spark samples a table above its alias, and anything else below it.
-        let (below, above) = if is_table { (None, sample) } else { (sample, None) };
-        let child = below.into_iter().fold(child, |child, sample| sample.of(child));
-        let named = match self.table_alias()?.or(default_alias) {
+        let sample = self.sample()?;
+        Ok(sampled(self.alias_of(start, table, None)?, sample))
+    }
+
+    /// `(query)` or `(relations)`. A query with no alias is given one.
+    fn parenthesized_relation(&mut self) -> Result<Plan> {
+        let (start, is_query) = (self.start(), self.sees_subquery());
+        let inside = self
+            .parenthesized(|parser| if is_query { parser.query() } else { parser.nested(Self::relations) })?;
+        let child = sampled(inside, self.sample()?);
+        let default = is_query.then(|| ("__auto_generated_subquery_name".into(), Vec::new()));
+        Ok(match self.table_alias()?.or(default) {
+            Some(alias) => self.aliased(start, child, alias, None),
+            None => child,
+        })
+    }
+
+    /// `child`, under the alias that follows it if one does.
+    pub(super) fn alias_of(
+        &mut self,
+        start: usize,
+        child: Plan,
+        function: Option<Vec<Name>>,
+    ) -> Result<Plan> {
+        Ok(match self.table_alias()? {
             Some(alias) => self.aliased(start, child, alias, function),
             None => child,
-        };
-        Ok(above.into_iter().fold(named, |child, sample| sample.of(child)))
+        })
     }
 
     fn table_arguments(&mut self) -> Result<Vec<Expr>> {
@@ -199,10 +209,10 @@ impl Parser<'_> {
         } else {
             self.plan_from(start, PlanKind::UnresolvedInlineTable { names, rows })
         };
-        Ok(name.map_or_else(
-            || table.clone(),
-            |name| self.aliased(start, table.clone(), (name, Vec::new()), None),
-        ))
+        Ok(match name {
+            Some(name) => self.aliased(start, table, (name, Vec::new()), None),
+            None => table,
+        })
     }
 
     /// In `FROM VALUES (1), VALUES (2)`, the comma is a join.

@@ -1,7 +1,7 @@
 //! The clauses that change a relation's shape: `PIVOT`, `UNPIVOT` and `LATERAL VIEW`.
 
 use catalyst_expressions::{Expr, ExprKind, Name};
-use catalyst_functions::{NAMED_STRUCT, STRUCT, struct_of};
+
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_types::Result;
 
@@ -24,7 +24,7 @@ impl Parser<'_> {
         } else {
             return Ok(None);
         };
-        Ok(Some(self.table_alias()?.map_or(plan.clone(), |alias| self.aliased(start, plan, alias, None))))
+        self.alias_of(start, plan, None).map(Some)
     }
 
     /// `[OUTER] generator(args) name [[AS] column, ...]`.
@@ -42,14 +42,10 @@ impl Parser<'_> {
         self.expect("FOR")?;
         let column = match &self.one_or_several(Self::column)?[..] {
             [only] => only.clone(),
-            several => {
-                let fields = struct_of(several.to_vec(), self.dialect);
-                NAMED_STRUCT
-                    .call(fields.as_call(&STRUCT).expect("struct_of calls STRUCT").to_vec(), self.dialect)
-            }
+            several => self.row(several.to_vec()),
         };
         self.expect("IN")?;
-        let values = self.parenthesized(|parser| parser.list(Self::named_expression))?;
+        let values = self.parenthesized_list(Self::named_expression)?;
         Ok(self.plan_from(start, PlanKind::Pivot { column, values, aggregates, child }))
     }
 
@@ -65,32 +61,36 @@ impl Parser<'_> {
         self.expect("FOR")?;
         let name_column = self.name()?;
         self.expect("IN")?;
-        let sources = self.parenthesized(|parser| {
-            parser.list(|parser| Ok((parser.one_or_several(Self::column)?, parser.column_alias()?)))
+        let sources = self.parenthesized_list(|parser| {
+            Ok((parser.one_or_several(Self::column)?, parser.column_alias()?))
         })?;
         let (values, aliases) = sources.into_iter().unzip();
-        let columns: Vec<Expr> = value_columns
-            .iter()
-            .map(|name| ExprKind::UnresolvedAttribute(vec![Name::clone(name)]).into())
-            .collect();
-        let has_value = match &columns[..] {
-            [first, rest @ ..] if !rest.is_empty() => rest
-                .iter()
-                .fold(first.test_not_null(), |any, column| ExprKind::Or(any, column.test_not_null()).into()),
-            _ => Expr::from(ExprKind::Coalesce(columns)).test_not_null(),
-        };
+        let has_value = any_is_not_null(&value_columns);
         let plan =
             self.plan_from(start, PlanKind::Unpivot { values, aliases, name_column, value_columns, child });
         Ok(if keeps_nulls { plan } else { plan.filter(has_value) })
     }
 
     fn one_or_several<T>(&mut self, rule: fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        if self.sees("(") { self.parenthesized(|parser| parser.list(rule)) } else { Ok(vec![rule(self)?]) }
+        if self.sees("(") { self.parenthesized_list(rule) } else { Ok(vec![rule(self)?]) }
     }
 
     fn column(&mut self) -> Result<Expr> {
         let (start, name) = (self.start(), self.qualified_name()?);
         Ok(self.expr_from(start, ExprKind::UnresolvedAttribute(name)))
+    }
+}
+
+/// Spark spells the test of a single column with a `coalesce`.
+fn any_is_not_null(names: &[Name]) -> Expr {
+    let column = |name: &Name| Expr::from(ExprKind::UnresolvedAttribute(vec![name.clone()]));
+    match names {
+        [only] => Expr::from(ExprKind::Coalesce(vec![column(only)])).test_not_null(),
+        _ => names
+            .iter()
+            .map(|name| column(name).test_not_null())
+            .reduce(|any, next| any.or(&next))
+            .expect("a list is never empty"),
     }
 }
 

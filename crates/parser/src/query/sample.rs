@@ -17,13 +17,12 @@ pub(super) enum Sample {
     },
 }
 
-impl Sample {
-    /// This sample of `child`.
-    pub fn of(self, child: Plan) -> Plan {
-        match self {
-            Sample::Rows(count) => child.limit(count),
-            Sample::Fraction { fraction, seed } => PlanKind::Sample { fraction, seed, child }.into(),
-        }
+/// The rows of `child` that `sample` keeps, which with no sample is all of them.
+pub(super) fn sampled(child: Plan, sample: Option<Sample>) -> Plan {
+    match sample {
+        None => child,
+        Some(Sample::Rows(count)) => child.limit(count),
+        Some(Sample::Fraction { fraction, seed }) => PlanKind::Sample { fraction, seed, child }.into(),
     }
 }
 

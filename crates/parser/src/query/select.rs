@@ -20,7 +20,6 @@ impl Parser<'_> {
         let mut list = vec![self.select_item()?];
         while self.sees(",") {
             let comma = self.advance();
-
             if from.is_none() && self.sees_from_clause() {
                 return Err(self.error_from(
                     comma.start,

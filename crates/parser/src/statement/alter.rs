@@ -91,11 +91,6 @@ impl Parser<'_> {
         })
     }
 
-    /// `rule, ...`, with or without parentheses round it.
-    pub(super) fn loose_list<T>(&mut self, rule: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        if self.sees("(") { self.parenthesized(|parser| parser.list(rule)) } else { self.list(rule) }
-    }
-
     fn add_columns(&mut self) -> Result<TableChange> {
         let start = self.start();
         let columns = self.loose_list(|parser| {

@@ -20,7 +20,7 @@ impl Parser<'_> {
         if !self.sees("(") || self.sees_any(&["( SELECT", "( ("]) {
             return Ok(Vec::new());
         }
-        self.parenthesized(|parser| parser.list(Self::column_definition))
+        self.parenthesized_list(Self::column_definition)
     }
 
     pub(super) fn column_definition(&mut self) -> Result<Column> {

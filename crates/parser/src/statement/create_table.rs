@@ -104,7 +104,7 @@ impl Parser<'_> {
 
     /// `(name, ...)`.
     pub(super) fn plain_names(&mut self) -> Result<Vec<String>> {
-        self.parenthesized(|parser| parser.list(|parser| Ok(parser.declared_name()?.to_string())))
+        self.parenthesized_list(|parser| Ok(parser.declared_name()?.to_string()))
     }
 
     /// `(columns) [SORTED BY (columns)] INTO n BUCKETS`.
@@ -117,11 +117,9 @@ impl Parser<'_> {
             }
             Ok(name)
         };
-        let sorted =
-            self.after("SORTED BY", |parser| parser.parenthesized(|parser| parser.list(sort_column)))?;
+        let sorted = self.after("SORTED BY", |parser| parser.parenthesized_list(sort_column))?;
         self.expect("INTO")?;
-        let count = self.peek().text.parse().map_err(|_| self.expected("a whole number"))?;
-        self.advance();
+        let count = self.token_as("a whole number")?;
         self.expect("BUCKETS")?;
         if !(1..=MOST_BUCKETS).contains(&count) {
             let message = format!("A table has from 1 to {MOST_BUCKETS} buckets.");

@@ -33,8 +33,7 @@ impl Parser<'_> {
         }
         let column =
             |parser: &mut Self| Ok((parser.declared_name()?, parser.after("COMMENT", Self::string)?));
-        let columns =
-            if self.sees("(") { self.parenthesized(|parser| parser.list(column))? } else { Vec::new() };
+        let columns = if self.sees("(") { self.parenthesized_list(column)? } else { Vec::new() };
         let (comment, properties, schema_mode) = self.view_clauses()?;
         if temporary && !properties.is_empty() {
             let message = "A temporary view has no TBLPROPERTIES.";

@@ -139,9 +139,7 @@ impl Parser<'_> {
     }
 
     fn explain(&mut self) -> Result<Command> {
-        if self.sees_any(&["LOGICAL"]) {
-            return Err(self.not_implemented(format!("EXPLAIN {}", self.peek().text.to_ascii_uppercase())));
-        }
+        self.refuse(&["LOGICAL"], "EXPLAIN LOGICAL")?;
         let modes = [
             ("EXTENDED", ExplainMode::Extended),
             ("CODEGEN", ExplainMode::Codegen),

@@ -30,7 +30,7 @@ impl Parser<'_> {
                 None => Ok(()),
             }
         };
-        self.parenthesized(|parser| parser.list(property))?;
+        self.parenthesized_list(property)?;
         Ok(properties)
     }
 
@@ -53,7 +53,7 @@ impl Parser<'_> {
             return Ok(Some(PropertyChange::Set(self.properties_of(owner)?)));
         }
         self.eat("IF EXISTS");
-        let keys = self.parenthesized(|parser| parser.list(Self::property_key))?;
+        let keys = self.parenthesized_list(Self::property_key)?;
         self.check_keys(verb.start, &keys, owner).map(|()| Some(PropertyChange::Unset(keys)))
     }
 

@@ -53,7 +53,7 @@ impl Parser<'_> {
             Show::CreateTable { table: self.qualified_name()?, as_serde: self.eat("AS SERDE") }
         } else if self.eat("CATALOGS") {
             Show::Catalogs { pattern: self.name_pattern()? }
-        } else if self.eat("CURRENT") && self.eat_database_keyword() {
+        } else if self.eat_any(&["CURRENT DATABASE", "CURRENT SCHEMA", "CURRENT NAMESPACE"]) {
             Show::CurrentDatabase
         } else if self.sees("FUNCTIONS") || self.ahead(1).is("FUNCTIONS") {
             Show::Functions(self.show_functions()?)
@@ -127,5 +127,6 @@ mod tests {
         assert_eq!(operators("DESC schema.query a"), "DescribeColumnCommand `schema`.`query`, `a`");
         assert_eq!(operators("DESC QUERY TABLE t"), "DescribeQueryCommand / [t]");
         assert_eq!(operators("SHOW TABLES IN d LIKE 'a*'"), "ShowTablesCommand `d`, a*");
+        assert_eq!(refusal("SHOW CURRENT FUNCTIONS"), "INVALID_SQL_SYNTAX");
     }
 }

@@ -2,7 +2,7 @@
 
 use catalyst_logical::command::VariableCommand;
 use catalyst_logical::{Command, Plan, PlanKind};
-use catalyst_types::{DataType, Result};
+use catalyst_types::{DataType, Result, bail};
 
 use crate::data_type::TypeUse;
 use crate::parameters::bind_parameters;
@@ -27,7 +27,7 @@ impl Parser<'_> {
     /// What follows `SET VAR`.
     pub(super) fn set_variables(&mut self) -> Result<VariableCommand> {
         if self.sees("(") {
-            let names = self.parenthesized(|parser| parser.list(Self::qualified_name))?;
+            let names = self.parenthesized_list(Self::qualified_name)?;
             self.expect("=")?;
             return Ok(VariableCommand::SetToRow {
                 names,
@@ -68,12 +68,11 @@ impl Parser<'_> {
         };
         let arguments = self.after("USING", |parser| parser.loose_list(argument))?.unwrap_or_default();
         let sql = bind_parameters(text, &arguments)?;
-        let inner = self.of_other_text(&sql, |parser| match parser.sees("EXECUTE IMMEDIATE") {
-            true => Err(catalyst_types::Error::new(
-                "NESTED_EXECUTE_IMMEDIATE",
-                "EXECUTE IMMEDIATE cannot run itself.",
-            )),
-            false => parser.statement(),
+        let inner = self.of_other_text(&sql, |parser| {
+            if parser.sees("EXECUTE IMMEDIATE") {
+                bail!("NESTED_EXECUTE_IMMEDIATE", "EXECUTE IMMEDIATE cannot run itself.");
+            }
+            parser.statement()
         })?;
         let Some(names) = into else { return Ok(inner) };
         if inner.as_command().is_some() {
