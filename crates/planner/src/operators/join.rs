@@ -69,12 +69,12 @@ impl BuildSide {
 
     /// The side that is streamed when this one is built.
     pub fn other(self) -> BuildSide {
-        self.first(BuildSide::Left, BuildSide::Right).1
+        self.pick(BuildSide::Right, BuildSide::Left)
     }
 
-    /// Puts what belongs to the left and right inputs in the order (build, streamed).
-    pub(crate) fn first<T>(self, left: T, right: T) -> (T, T) {
-        if self == BuildSide::Left { (left, right) } else { (right, left) }
+    /// Of what belongs to the left input and what belongs to the right, that of this side.
+    pub(crate) fn pick<T>(self, left: T, right: T) -> T {
+        if self == BuildSide::Left { left } else { right }
     }
 }
 
@@ -90,7 +90,7 @@ impl Join {
             JoinStrategy::BroadcastHash(build)
             | JoinStrategy::ShuffledHash(build)
             | JoinStrategy::BroadcastNestedLoop(build) => {
-                build.suits(self.join_type).then(|| build.first(&self.left, &self.right).1)
+                build.suits(self.join_type).then(|| build.other().pick(&self.left, &self.right))
             }
             JoinStrategy::SortMerge | JoinStrategy::CartesianProduct => None,
         }

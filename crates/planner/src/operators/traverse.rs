@@ -11,20 +11,36 @@ use crate::{AggregateStep, Shuffle, SparkPlan, SparkPlanKind};
 macro_rules! children {
     ($kind:expr) => {
         match $kind {
-            OneRowRelation | LocalTableScan { .. } | Range { .. } | FileScan(_) | HiveTableScan(_) => {
-                smallvec![]
-            }
-            ReusedExchange { .. } | ReusedSubquery(_) | UnionLoop { .. } | ExecutedCommand(_) => smallvec![],
-            Expand { child, .. } | Coalesce { child, .. } | Subquery { child, .. } => smallvec![child],
-            Window(crate::Window { child, .. }) | Sample { child, .. } => smallvec![child],
-            WindowGroupLimit(crate::WindowGroupLimit { child, .. }) => smallvec![child],
-            Project { child, .. } | Filter { child, .. } | Generate { child, .. } => smallvec![child],
-            Aggregate(crate::Aggregate { child, .. }) | Sort { child, .. } => smallvec![child],
-            LocalLimit { child, .. } | GlobalLimit { child, .. } => smallvec![child],
-            CollectLimit { child, .. } | TakeOrderedAndProject { child, .. } => smallvec![child],
-            Exchange { child, .. } | BroadcastExchange { child, .. } => smallvec![child],
-            ColumnarToRow(child) | WholeStageCodegen { child, .. } | InputAdapter(child) => smallvec![child],
-            DataWritingCommand { child, .. } => smallvec![child],
+            OneRowRelation
+            | LocalTableScan { .. }
+            | Range { .. }
+            | FileScan(_)
+            | HiveTableScan(_)
+            | UnionLoop { .. }
+            | ReusedExchange { .. }
+            | ReusedSubquery(_)
+            | ExecutedCommand(_) => smallvec![],
+            Project { child, .. }
+            | Filter { child, .. }
+            | Sample { child, .. }
+            | Generate { child, .. }
+            | Expand { child, .. }
+            | Window(crate::Window { child, .. })
+            | WindowGroupLimit(crate::WindowGroupLimit { child, .. })
+            | Aggregate(crate::Aggregate { child, .. })
+            | Sort { child, .. }
+            | LocalLimit { child, .. }
+            | GlobalLimit { child, .. }
+            | CollectLimit { child, .. }
+            | TakeOrderedAndProject { child, .. }
+            | Exchange { child, .. }
+            | Coalesce { child, .. }
+            | BroadcastExchange { child, .. }
+            | Subquery { child, .. }
+            | ColumnarToRow(child)
+            | WholeStageCodegen { child, .. }
+            | InputAdapter(child)
+            | DataWritingCommand { child, .. } => smallvec![child],
             Join(crate::Join { left, right, .. }) => smallvec![left, right],
             Union(children) => IntoIterator::into_iter(children).collect(),
         }

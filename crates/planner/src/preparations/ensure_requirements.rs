@@ -34,6 +34,7 @@ impl Rule<Planner> for EnsureRequirements {
             | Pattern::Repartition;
         Ok(plan.transform_up(demanding, |plan| {
             let distributed = match plan.kind() {
+                // The query asked for this exchange, but the rows lie that way already.
                 Exchange { shuffle: Shuffle::Hash { keys, partitions }, child, .. }
                     if hashed_partitions(child, keys) == Some(*partitions) =>
                 {
@@ -49,6 +50,7 @@ impl Rule<Planner> for EnsureRequirements {
     }
 }
 
+/// `plan`, with each input made to `meet` the requirement at its position.
 fn meet_each<R>(
     plan: &SparkPlan,
     requirements: Vec<R>,

@@ -8,7 +8,7 @@ mod scan;
 use std::fmt::{self, Display};
 
 use catalyst_expressions::ExprId;
-use catalyst_logical::{Plan, bracketed, ranking_call, shown_condition, truncated};
+use catalyst_logical::{Plan, bracketed, operator_line as line, ranking_call, shown_condition, truncated};
 use catalyst_tree::{Outline, TreeNode, join, with_stack};
 use catalyst_types::SqlConf;
 use hashbrown::HashMap;
@@ -161,13 +161,6 @@ impl Printer<'_> {
         let next = self.plan_ids.len() + 1;
         format!("[plan_id={}]", self.plan_ids.entry(std::ptr::from_ref(exchange.kind())).or_insert(next))
     }
-}
-
-/// An operator's name and its arguments, of which an empty list is not shown at all.
-fn line(name: &str, arguments: impl IntoIterator<Item = String>) -> String {
-    format!("{name} {}", join(arguments.into_iter().filter(|argument| argument != "[]"), ", "))
-        .trim_end()
-        .into()
 }
 
 /// The subqueries that are drawn below `plan`. Those in the keys of a broadcast are drawn below its join.

@@ -65,15 +65,14 @@ impl SparkPlan {
             }
             Join(join) if join.strategy == JoinStrategy::SortMerge => of_merge_join(join),
             Join(join) => join.streamed().map_or(Vec::new(), |streamed| streamed.output_ordering().to_vec()),
-            Filter { child, .. } | LocalLimit { child, .. } | GlobalLimit { child, .. } => {
-                child.output_ordering().to_vec()
-            }
-            Window(crate::Window { child, .. }) | WindowGroupLimit(crate::WindowGroupLimit { child, .. }) => {
-                child.output_ordering().to_vec()
-            }
-            ColumnarToRow(child) | WholeStageCodegen { child, .. } | InputAdapter(child) => {
-                child.output_ordering().to_vec()
-            }
+            Filter { child, .. }
+            | LocalLimit { child, .. }
+            | GlobalLimit { child, .. }
+            | Window(crate::Window { child, .. })
+            | WindowGroupLimit(crate::WindowGroupLimit { child, .. })
+            | ColumnarToRow(child)
+            | WholeStageCodegen { child, .. }
+            | InputAdapter(child) => child.output_ordering().to_vec(),
             _ => Vec::new(),
         }
     }

@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 use super::aliases::Aliases;
 use super::ordering::range_order;
 use crate::SparkPlanKind::*;
-use crate::{JoinStrategy, Shuffle, SparkPlan};
+use crate::{BuildSide, JoinStrategy, Shuffle, SparkPlan};
 
 /// What is known of how rows are spread over partitions.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -143,9 +143,9 @@ fn of_join(join: &crate::Join) -> Partitioning {
             Partitioning { partitions: left.partitions, layouts }
         }
         JoinStrategy::BroadcastHash(build) if join.join_type.is_inner() => {
-            let (built_keys, streamed_keys) = build.first(&join.left_keys, &join.right_keys);
-            let aliases = Aliases::of_join_keys(streamed_keys, built_keys);
-            build.first(left, right).1.respelled(|layout| aliases.combinations(layout.keys()))
+            let keys_of = |side: BuildSide| side.pick(&join.left_keys, &join.right_keys);
+            let aliases = Aliases::of_join_keys(keys_of(build.other()), keys_of(build));
+            build.other().pick(left, right).respelled(|layout| aliases.combinations(layout.keys()))
         }
         _ => join.streamed().map(|streamed| streamed.output_partitioning().clone()).unwrap_or_default(),
     }

@@ -5,7 +5,7 @@ use catalyst_tree::TreeNode;
 
 use super::ascending;
 use crate::SparkPlanKind::*;
-use crate::{AggregateStrategy, JoinStrategy, Partitioning, Shuffle, SparkPlan};
+use crate::{AggregateStrategy, BuildSide, JoinStrategy, Partitioning, Shuffle, SparkPlan};
 
 /// Which rows of an input must share a partition.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,17 +44,10 @@ impl SparkPlan {
                 JoinStrategy::SortMerge | JoinStrategy::ShuffledHash(_) => {
                     vec![Clustered(join.left_keys.clone()), Clustered(join.right_keys.clone())]
                 }
-                JoinStrategy::BroadcastHash(build) | JoinStrategy::BroadcastNestedLoop(build) => {
-                    let is_hashed = join.strategy == JoinStrategy::BroadcastHash(build);
-                    let keys = if is_hashed {
-                        build.first(&join.left_keys, &join.right_keys).0.clone()
-                    } else {
-                        Vec::new()
-                    };
-                    let broadcast = Broadcast { keys, null_aware: join.null_aware };
-                    // Swapping again puts the pair back in the order (left, right).
-                    <[_; 2]>::from(build.first(broadcast, Unspecified)).into()
+                JoinStrategy::BroadcastHash(build) => {
+                    broadcast(build, build.pick(&join.left_keys, &join.right_keys), join.null_aware)
                 }
+                JoinStrategy::BroadcastNestedLoop(build) => broadcast(build, &[], join.null_aware),
                 JoinStrategy::CartesianProduct => vec![Unspecified; 2],
             },
             _ => vec![Unspecified; self.children().len()],
@@ -77,6 +70,13 @@ impl SparkPlan {
             _ => vec![Vec::new(); self.children().len()],
         }
     }
+}
+
+/// What a join requires of its left and its right input, if it broadcasts the side `build`.
+fn broadcast(build: BuildSide, keys: &[Expr], null_aware: bool) -> Vec<Distribution> {
+    let mut required = vec![Distribution::Unspecified; 2];
+    required[build.pick(0, 1)] = Distribution::Broadcast { keys: keys.to_vec(), null_aware };
+    required
 }
 
 impl Partitioning {

@@ -42,43 +42,54 @@ pub(super) fn plan(
     let key_columns = columns_of(&keys);
 
     let partial = if distinct.is_empty() {
-        pass(keys, plain.clone(), None, None, child)
+        partial_pass(keys, plain.clone(), None, child)
     } else {
-        // The plain functions must see the original values, so a normalized argument is a new column.
-        let mut args = distinct_arguments(&distinct)?;
-        if args.is_empty() && grouping.is_empty() {
-            // With no key at all, an empty input would give one row to count.
-            args.push(lit(true));
-        }
-        let normalize = |arg: &Expr| normalized(&named(arg), |arg, column| arg.alias(column.name));
-        let arg_keys: Vec<Expr> = args.iter().map(normalize).collect();
-        let arg_columns = columns_of(&arg_keys);
-        let column_of = by_meaning(&args, &arg_columns);
-        for arg in distinct.iter_mut().flat_map(|step| &mut step.call.args) {
-            *arg = column_of.get(arg.canonical()).unwrap_or(arg).clone();
-        }
-
-        let all_columns = [key_columns.clone(), arg_columns].concat();
-        let (clustered, merged) = (Some(all_columns.len()), in_mode(&plain, PartialMerge));
-        let first = pass([keys, arg_keys].concat(), plain.clone(), None, None, child);
-        let unique = pass(all_columns, merged.clone(), None, clustered, first);
-        pass(key_columns.clone(), [merged, distinct.clone()].concat(), None, None, unique)
+        passes_for_distinct(keys, &plain, &mut distinct, child)?
     };
-    let clustered = Some(key_columns.len());
-    Ok(pass(key_columns, in_mode(&[plain, distinct].concat(), Final), Some(list), clustered, partial))
+    let steps = in_mode(&[plain, distinct].concat(), Final);
+    let (strategy, clustered_keys) = (AggregateStrategy::for_steps(&steps), Some(key_columns.len()));
+    let last = Aggregate { strategy, grouping: key_columns, steps, list, clustered_keys, child: partial };
+    Ok(SparkPlanKind::Aggregate(last).into())
 }
 
-/// One aggregate operator. With no `list`, it gives its keys and its buffers.
-fn pass(
+/// The three passes below the final one. The `distinct` steps are made to read the columns that hold their arguments.
+fn passes_for_distinct(
+    keys: Vec<Expr>,
+    plain: &[AggregateStep],
+    distinct: &mut [AggregateStep],
+    child: SparkPlan,
+) -> Result<SparkPlan> {
+    let mut args = distinct_arguments(distinct)?;
+    if args.is_empty() && keys.is_empty() {
+        // With no key at all, an empty input would give one row to count.
+        args.push(lit(true));
+    }
+    // The plain functions must see the original values, so a normalized argument is a new column.
+    let normalize = |arg: &Expr| normalized(&named(arg), |arg, column| arg.alias(column.name));
+    let arg_keys: Vec<Expr> = args.iter().map(normalize).collect();
+    let (key_columns, arg_columns) = (columns_of(&keys), columns_of(&arg_keys));
+    let column_of = by_meaning(&args, &arg_columns);
+    for arg in distinct.iter_mut().flat_map(|step| &mut step.call.args) {
+        *arg = column_of.get(arg.canonical()).unwrap_or(arg).clone();
+    }
+
+    let all_columns = [key_columns.clone(), arg_columns].concat();
+    let (clustered, merged) = (Some(all_columns.len()), in_mode(plain, PartialMerge));
+    let first = partial_pass([keys, arg_keys].concat(), plain.to_vec(), None, child);
+    let unique = partial_pass(all_columns, merged.clone(), clustered, first);
+    Ok(partial_pass(key_columns, [&merged[..], distinct].concat(), None, unique))
+}
+
+/// An aggregate that gives its keys and its buffers, for a later one to complete.
+fn partial_pass(
     grouping: Vec<Expr>,
     steps: Vec<AggregateStep>,
-    list: Option<Vec<Expr>>,
     clustered_keys: Option<usize>,
     child: SparkPlan,
 ) -> SparkPlan {
     let strategy = AggregateStrategy::for_steps(&steps);
     let mut aggregate = Aggregate { strategy, grouping, steps, list: Vec::new(), clustered_keys, child };
-    aggregate.list = list.unwrap_or_else(|| Expr::columns(&aggregate.group_columns()));
+    aggregate.list = Expr::columns(&aggregate.group_columns());
     SparkPlanKind::Aggregate(aggregate).into()
 }
 

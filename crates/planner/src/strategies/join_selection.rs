@@ -45,6 +45,7 @@ pub(super) fn plan(
             .unwrap_or_else(|| choose(join_type, has_keys, sizes, threshold))
     };
     if matches!(strategy, BroadcastNestedLoop(_) | CartesianProduct) {
+        // These check the whole condition. Any keys only narrow down the pairs, so they must be safe to compute twice.
         keys.rest = condition.cloned();
         if condition
             .is_some_and(|condition| condition.contains(Pattern::Subquery | Pattern::Nondeterministic))
@@ -92,7 +93,7 @@ fn nested_loops(join_type: JoinType, sides: &[BuildSide]) -> Option<JoinStrategy
 fn follow(hint: JoinHint, join_type: JoinType, has_keys: bool, sizes: [f64; 2]) -> Option<JoinStrategy> {
     let asking = |strategy| {
         let mut sides = smaller_first(join_type, sizes);
-        sides.retain(|side| side.first(hint.left, hint.right).0 == Some(strategy));
+        sides.retain(|side| side.pick(hint.left, hint.right) == Some(strategy));
         sides
     };
     let is_asked = |strategy| !asking(strategy).is_empty();
@@ -112,10 +113,11 @@ fn follow(hint: JoinHint, join_type: JoinType, has_keys: bool, sizes: [f64; 2]) 
     preferred.or(can_replicate.then_some(CartesianProduct))
 }
 
+/// The table at the top of this file.
 fn choose(join_type: JoinType, has_keys: bool, sizes: [f64; 2], threshold: f64) -> JoinStrategy {
     let sides = smaller_first(join_type, sizes);
     let mut small = sides.clone();
-    small.retain(|side| side.first(sizes[0], sizes[1]).0 <= threshold);
+    small.retain(|side| side.pick(sizes[0], sizes[1]) <= threshold);
     if has_keys {
         // A merge join cannot check that there is a single match.
         let shuffled = if join_type == JoinType::LeftSingle { BroadcastNestedLoop(Right) } else { SortMerge };

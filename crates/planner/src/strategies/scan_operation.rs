@@ -34,7 +34,7 @@ impl ScanOperation {
 
     /// Removes the terms that can be checked in any order. A nondeterministic condition must see just the
     /// rows that it would have seen, so those after it are left.
-    pub fn take_terms(&mut self) -> Vec<Expr> {
+    fn take_terms(&mut self) -> Vec<Expr> {
         let deterministic =
             self.conditions.iter().take_while(|condition| condition.is_deterministic()).count();
         let count = deterministic.max(1).min(self.conditions.len());
