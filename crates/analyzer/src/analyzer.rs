@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use catalyst_catalog::Catalog;
-use catalyst_expressions::Expr;
+use catalyst_logical::Plan;
 use catalyst_logical::limits::check_extent;
-use catalyst_logical::{CatalogTable, FileSource, PartitionedBy, Plan, Properties};
-use catalyst_tree::{Batch, Patterns, Phase, Trace, TreeNode};
-use catalyst_types::{DataType, Dialect, Error, Result, Schema, SqlConf};
+use catalyst_tree::{Batch, Phase, Trace, TreeNode};
+use catalyst_types::{Dialect, Error, Result, SqlConf};
 
+use crate::Environment;
 use crate::check::check_analysis;
 use crate::coercion::*;
 use crate::long_chains::resolve_links;
@@ -82,36 +82,7 @@ static FINISHING: &[Batch<Analyzer>] = &[
     Batch::once("Cleanup", &[&CleanupAliases]),
 ];
 
-/// What the analyzer needs from the layers that it does not stand on.
-pub trait Environment: Send + Sync {
-    /// Parses the stored text of a view.
-    fn parse_view(&self, text: &str, conf: &SqlConf) -> Result<Plan>;
-
-    /// Parses a schema that is written as DDL, such as `item STRING, price DOUBLE`.
-    fn parse_schema(&self, text: &str, conf: &SqlConf) -> Result<DataType>;
-
-    /// Fails unless `provider` names a file format that is built.
-    fn check_provider(&self, provider: &str) -> Result<()>;
-
-    /// Looks at the files at `path`, which must exist, and infers their columns unless `schema` gives them.
-    fn open_files(
-        &self,
-        provider: &str,
-        path: &str,
-        options: &Properties,
-        schema: Option<Schema>,
-        conf: &SqlConf,
-    ) -> Result<FileSource>;
-
-    /// The size of the data files at `location`, which is zero if nothing is there, and which columns of `schema` are
-    /// in the names of its subdirectories.
-    fn survey(&self, location: &str, schema: &Schema) -> Result<(u64, Option<PartitionedBy>)>;
-
-    /// What will find the partitions that the catalog has for `table`. It looks at nothing yet.
-    fn partitions_of(&self, table: &CatalogTable) -> PartitionedBy;
-}
-
-/// Resolves plans against one catalog, under one set of settings.
+/// Resolves one statement against a catalog, under one set of settings.
 #[derive(Clone)]
 pub struct Analyzer {
     pub(crate) catalog: Arc<Catalog>,
@@ -124,6 +95,8 @@ pub struct Analyzer {
     pub(crate) view_depth: usize,
     /// A stored view outlives the session, so temporary views and variables must not change its meaning.
     pub(crate) sees_session: bool,
+    /// Shared with the analyzers of the views inside this statement.
+    pub(crate) large_views: LargeViews,
 }
 
 impl Phase for Analyzer {
@@ -148,7 +121,16 @@ impl Analyzer {
     /// An analyzer that looks for unqualified names in the database that is current now.
     pub fn new(catalog: Arc<Catalog>, environment: Arc<dyn Environment>, conf: SqlConf) -> Analyzer {
         let (dialect, database) = (conf.dialect(), catalog.current_database());
-        Analyzer { catalog, environment, conf, dialect, database, view_depth: 0, sees_session: true }
+        Analyzer {
+            catalog,
+            environment,
+            conf,
+            dialect,
+            database,
+            view_depth: 0,
+            sees_session: true,
+            large_views: LargeViews::default(),
+        }
     }
 
     /// The resolved plan, or the first mistake in `plan`. Each change is recorded in `trace`.
@@ -156,17 +138,24 @@ impl Analyzer {
         self.admit(plan)?;
         let plan = Batch::run_all(SUBSTITUTION, plan, self, trace)?;
         let mut plan = self.resolve_traced(&plan, trace)?;
+        // A name is read as a variable only when nothing else can be done, and that may let the rules go on.
         while let with_variables = Batch::run_all(LAST_RESORT, &plan, self, trace)?
             && with_variables != plan
         {
             plan = self.resolve_traced(&with_variables, trace)?;
         }
+        // Each insert of `FROM t INSERT ... INSERT ...` is finished as if it stood alone.
         let mut finish = |statement: &Plan| Batch::run_all(FINISHING, statement, self, trace);
         let plan =
             if plan.as_several_inserts().is_some() { plan.try_map_children(finish)? } else { finish(&plan)? };
         check_analysis(&plan, self)?;
         plan.set_finished();
         Ok(plan)
+    }
+
+    /// This analyzer under other settings, as for SQL that was stored with them.
+    pub(crate) fn with_conf(&self, conf: SqlConf) -> Analyzer {
+        Analyzer { dialect: conf.dialect(), conf, ..self.clone() }
     }
 
     /// Resolves as much of `plan` as can be, and complains about nothing that is left.
@@ -178,48 +167,4 @@ impl Analyzer {
         let mut resolve = |part: &Plan| Batch::run_all(RESOLUTION, part, self, trace);
         resolve_links(plan, &mut resolve).and_then(|plan| resolve(&plan))
     }
-}
-
-/// Rewrites the unresolved operators from the leaves up. Resolved subtrees are finished, and are skipped.
-pub(crate) fn resolve_operators(
-    plan: &Plan,
-    patterns: impl Into<Patterns>,
-    mut rewrite: impl FnMut(&Plan) -> Result<Option<Plan>>,
-) -> Result<Plan> {
-    fn visit(
-        plan: &Plan,
-        patterns: Patterns,
-        rewrite: &mut dyn FnMut(&Plan) -> Result<Option<Plan>>,
-    ) -> Result<Plan> {
-        if !plan.contains(patterns) || plan.is_resolved() {
-            return Ok(plan.clone());
-        }
-        let plan = plan.try_map_children(|child| visit(child, patterns, rewrite))?;
-        Ok(rewrite(&plan).map_err(|error| error.at(plan.span()))?.unwrap_or(plan))
-    }
-    visit(plan, patterns.into(), &mut rewrite)
-}
-
-/// Rewrites the unresolved parts of expressions in the same way.
-pub(crate) fn resolve_expressions(
-    plan: &Plan,
-    patterns: impl Into<Patterns>,
-    mut rewrite: impl FnMut(&Expr) -> Result<Option<Expr>>,
-) -> Result<Plan> {
-    fn visit(
-        expr: &Expr,
-        patterns: Patterns,
-        rewrite: &mut dyn FnMut(&Expr) -> Result<Option<Expr>>,
-    ) -> Result<Expr> {
-        if !expr.contains(patterns) || expr.is_resolved() {
-            return Ok(expr.clone());
-        }
-        let expr = expr.try_map_children(|child| visit(child, patterns, rewrite))?;
-        Ok(rewrite(&expr)?.unwrap_or(expr))
-    }
-    let patterns = patterns.into();
-    resolve_operators(plan, patterns, |operator| {
-        let mut located = |expr: &Expr| rewrite(expr).map_err(|error| error.at(expr.span()));
-        operator.try_map_expressions(|expr| visit(expr, patterns, &mut located)).map(Some)
-    })
 }

@@ -13,15 +13,18 @@
 mod analyzer;
 mod check;
 mod coercion;
+mod environment;
 mod long_chains;
 mod references;
 mod relations;
 mod reshaping;
 mod subqueries;
+mod traverse;
 mod windows;
 mod writes;
 
-pub use analyzer::{Analyzer, Environment};
+pub use analyzer::Analyzer;
+pub use environment::Environment;
 pub use references::{resolve_in, same_name};
 
 #[cfg(test)]

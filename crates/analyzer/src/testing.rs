@@ -55,21 +55,30 @@ fn orders() -> Schema {
 
 /// Analyzes `sql` beside the Hive table `orders(id, item)` and the temporary view `teas`.
 fn analyze(sql: &str) -> Result<Plan> {
+    analyze_with_views(&[], sql)
+}
+
+/// Like [`analyze`], with more temporary views: `v0`, `v1` and so on, whose `queries` give the columns of `orders`.
+pub(crate) fn analyze_with_views(queries: &[String], sql: &str) -> Result<Plan> {
     let name = TableName { database: "default".into(), table: "orders".into() };
     let table =
         CatalogTable::new(name, TableType::Managed, Storage::default().or_format(HiveFormat::TEXT), orders());
     let column_defaults = [("item".into(), "'tea'".into())].into();
     let table = CatalogTable { provider: Some("hive".into()), column_defaults, ..table };
     let catalog = Catalog::new(Warehouse::in_memory([table]));
-    let teas = ViewDefinition {
-        text: "SELECT 'tea' AS item, 1 AS id".into(),
-        query_columns: vec!["id".into(), "item".into()],
-        database: "default".into(),
-        settings: Properties::new(),
-        schema_mode: SchemaMode::Binding,
-    };
-    let teas = CatalogTable { schema: orders(), view: Some(teas), ..CatalogTable::default() };
-    catalog.create_temp_view(vec!["teas".into()], TempView::Query(teas.into()), false)?;
+    let teas = ("teas".to_string(), "SELECT 'tea' AS item, 1 AS id");
+    let numbered = queries.iter().enumerate().map(|(number, text)| (format!("v{number}"), text.as_str()));
+    for (name, text) in numbered.chain([teas]) {
+        let view = ViewDefinition {
+            text: text.into(),
+            query_columns: vec!["id".into(), "item".into()],
+            database: "default".into(),
+            settings: Properties::new(),
+            schema_mode: SchemaMode::Binding,
+        };
+        let view = CatalogTable { schema: orders(), view: Some(view), ..CatalogTable::default() };
+        catalog.create_temp_view(vec![name.into()], TempView::Query(view.into()), false)?;
+    }
 
     let conf = SqlConf::default();
     let plan = catalyst_parser::parse_statement(sql, &conf)?;

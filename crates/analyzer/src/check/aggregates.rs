@@ -1,6 +1,6 @@
 //! Aggregate functions in the wrong place, and columns that are neither grouped nor aggregated.
 
-use catalyst_expressions::{AggregateCall, Expr, ExprKind, ExprSet, SubqueryKind};
+use catalyst_expressions::{Expr, ExprKind, ExprSet, SubqueryKind};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, TreeNode, with_stack};
 use catalyst_types::{Error, Result, bail};
@@ -8,37 +8,38 @@ use catalyst_types::{Error, Result, bail};
 use crate::references::aggregate_below;
 
 pub(super) fn check(operator: &Plan) -> Result<()> {
-    let PlanKind::Aggregate { grouping, list, .. } = operator.kind() else {
-        let correlated =
-            operator.expressions().into_iter().filter(|expr| expr.contains(Pattern::OuterReference));
-        refuse_aggregates(
-            correlated.flat_map(Expr::nodes).filter(|part| {
-                matches!(part.kind(), ExprKind::Aggregate(_)) && part.contains(Pattern::OuterReference)
-            }),
-            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
-            "reads both the outer query and its own rows",
-        )?;
-        if let PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } = operator.kind()
-            && aggregate_below(child).is_some()
-        {
-            let condition = "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT";
-            return refuse_aggregates(
-                operator.expressions(),
-                condition,
-                "cannot aggregate an item of the select list",
-            );
-        }
-        let condition = if matches!(operator.kind(), PlanKind::Filter { .. }) {
-            "INVALID_WHERE_CONDITION"
-        } else {
-            "UNSUPPORTED_EXPR_FOR_OPERATOR"
-        };
-        return refuse_aggregates(
-            operator.expressions(),
-            condition,
-            "can be used only in a select list, HAVING, or ORDER BY after GROUP BY",
-        );
+    match operator.kind() {
+        PlanKind::Aggregate { grouping, list, .. } => check_aggregate(grouping, list),
+        _ => check_has_none(operator),
+    }
+}
+
+/// Any aggregate function that is still in another operator is a mistake. Which one depends on where it is.
+fn check_has_none(operator: &Plan) -> Result<()> {
+    let correlated = operator.expressions().into_iter().filter(|expr| expr.contains(Pattern::OuterReference));
+    let is_mixed = |part: &&Expr| {
+        matches!(part.kind(), ExprKind::Aggregate(_)) && part.contains(Pattern::OuterReference)
     };
+    refuse_aggregates(
+        correlated.flat_map(Expr::nodes).filter(is_mixed),
+        "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+        "reads both the outer query and its own rows",
+    )?;
+    let misplaced = "can be used only in a select list, HAVING, or ORDER BY after GROUP BY";
+    let (condition, why) = match operator.kind() {
+        PlanKind::Filter { child, .. } | PlanKind::Sort { child, .. } if aggregate_below(child).is_some() => {
+            (
+                "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
+                "cannot aggregate an item of the select list",
+            )
+        }
+        PlanKind::Filter { .. } => ("INVALID_WHERE_CONDITION", misplaced),
+        _ => ("UNSUPPORTED_EXPR_FOR_OPERATOR", misplaced),
+    };
+    refuse_aggregates(operator.expressions(), condition, why)
+}
+
+fn check_aggregate(grouping: &[Expr], list: &[Expr]) -> Result<()> {
     refuse_aggregates(grouping, "GROUP_BY_AGGREGATE", "is an aggregate, so rows cannot be grouped by it")?;
 
     let is_selected = |key: &Expr| list.iter().flat_map(Expr::nodes).any(|part| part.semantic_eq(key));
@@ -69,7 +70,11 @@ fn refuse_aggregates<'a>(
 /// An item must have one value for each group.
 fn check_item(expr: &Expr, keys: &ExprSet) -> Result<()> {
     match expr.kind() {
-        ExprKind::Aggregate(call) => check_call(call).map_err(|error| error.at(expr.span())),
+        ExprKind::Aggregate(call) => {
+            let why = "is inside another aggregate. Compute it in a subquery";
+            refuse_aggregates(&call.args, "NESTED_AGGREGATE_FUNCTION", why)
+                .map_err(|error| error.at(expr.span()))
+        }
         _ if keys.contains(expr) => Ok(()),
         _ if is_correlated_scalar(expr) => {
             bail!(
@@ -93,15 +98,6 @@ fn is_correlated_scalar(expr: &Expr) -> bool {
     expr.as_subquery().is_some_and(|subquery| {
         matches!(subquery.kind, SubqueryKind::Scalar { .. }) && subquery.is_correlated()
     })
-}
-
-fn check_call(call: &AggregateCall) -> Result<()> {
-    refuse_aggregates(
-        &call.args,
-        "NESTED_AGGREGATE_FUNCTION",
-        "is inside another aggregate. Compute it in a subquery",
-    )?;
-    Ok(())
 }
 
 #[cfg(test)]

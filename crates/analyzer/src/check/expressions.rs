@@ -7,7 +7,7 @@ use catalyst_types::text::quote_parts;
 use catalyst_types::{Error, Result};
 
 use crate::Analyzer;
-use crate::references::same_name;
+use crate::references::{no_such_target, same_name};
 use crate::reshaping::is_generator;
 
 /// Words that Spark reads as a call or a special column, if no column has that name.
@@ -16,22 +16,19 @@ const BARE_FUNCTIONS: [&str; 2] = ["current_time", "_metadata"];
 pub(super) fn check(operator: &Plan, analyzer: &Analyzer) -> Result<()> {
     // The select list goes first, since `GROUP BY` may be waiting for one of its aliases.
     let list = if let PlanKind::Aggregate { list, .. } = operator.kind() { &list[..] } else { &[] };
-    let Some(unresolved) =
-        list.iter().chain(operator.expressions()).filter(|expr| !expr.is_resolved()).min_by_key(|expr| {
-            expr.children().iter().any(|child| is_generator(child) && child.is_resolved())
-        })
-    else {
-        return Ok(());
-    };
-    Err(explain(unresolved, operator, analyzer))
+    let unresolved = list.iter().chain(operator.expressions()).filter(|expr| !expr.is_resolved());
+    // A generator that has no name yet goes last, since it is only waiting for the other items.
+    let is_waiting =
+        |expr: &&Expr| expr.children().iter().any(|child| is_generator(child) && child.is_resolved());
+    unresolved.min_by_key(is_waiting).map_or(Ok(()), |expr| Err(explain(expr, operator, analyzer)))
 }
 
+/// Goes down to the innermost part of `expr` that is unresolved, and says what is wrong with it.
 fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
     while let Some(child) = expr.children().into_iter().find(|child| !child.is_resolved()) {
         // The mistake may be in an aggregate function, whose arguments come from below the aggregate.
-        if let Some(error) = matches!(expr.kind(), ExprKind::UnresolvedFunction { .. })
-            .then(|| below_aggregate(expr, operator, analyzer))
-            .flatten()
+        if matches!(expr.kind(), ExprKind::UnresolvedFunction { .. })
+            && let Some(error) = below_aggregate(expr, operator, analyzer)
         {
             return error;
         }
@@ -58,7 +55,7 @@ fn explain(mut expr: &Expr, operator: &Plan, analyzer: &Analyzer) -> Error {
         (ExprKind::Star(target) | ExprKind::StarExcept { target, .. }, _)
             if !target.is_empty() && operator.is_select_list() =>
         {
-            crate::references::no_such_target(target)
+            no_such_target(target)
         }
         (ExprKind::Star(_) | ExprKind::StarExcept { .. } | ExprKind::StarLike { .. }, _) => Error::new(
             "INVALID_USAGE_OF_STAR_OR_REGEX",

@@ -10,12 +10,10 @@ pub(super) fn check(operator: &Plan) -> Result<()> {
         if let Some(call) =
             expr.nodes().find(|part| part.as_higher_order().is_some() && part.contains(Pattern::Subquery))
         {
-            let message = "A function that takes a lambda cannot hold a subquery. Select the subquery as a column first.";
-            return Err(Error::new(
-                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION",
-                message,
-            )
-            .at(call.span()));
+            let condition = "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION";
+            let message = "A function that takes a lambda cannot hold a subquery. \
+                           Select the subquery as a column first.";
+            return Err(Error::new(condition, message).at(call.span()));
         }
         // The input of a window function has been moved out of the lambda already. That of an aggregate will be.
         let aggregates = expr.nodes().filter(|part| matches!(part.kind(), ExprKind::Aggregate(_)));

@@ -10,9 +10,11 @@ mod nondeterminism;
 mod operators;
 mod subqueries;
 
+use catalyst_expressions::Name;
 use catalyst_logical::Plan;
 use catalyst_tree::{TreeNode, with_stack};
 use catalyst_types::{Error, Result, bail};
+use hashbrown::HashSet;
 
 use crate::Analyzer;
 
@@ -50,10 +52,8 @@ pub(crate) fn check_analysis(plan: &Plan, analyzer: &Analyzer) -> Result<()> {
 }
 
 /// Fails if two of the names differ only in letter case, or not at all.
-pub(crate) fn check_distinct_names<'a>(
-    names: impl IntoIterator<Item = &'a catalyst_expressions::Name>,
-) -> Result<()> {
-    let mut seen = hashbrown::HashSet::new();
+pub(crate) fn check_distinct_names<'a>(names: impl IntoIterator<Item = &'a Name>) -> Result<()> {
+    let mut seen = HashSet::new();
     if let Some(repeated) = names.into_iter().find(|name| !seen.insert(name.to_lowercase())) {
         bail!(
             "COLUMN_ALREADY_EXISTS",

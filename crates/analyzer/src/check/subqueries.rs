@@ -48,8 +48,8 @@ fn check_place(subquery: &Subquery, operator: &Plan) -> Result<()> {
 /// As a join, a lateral subquery runs once for all outer rows, which would show if it gave new answers each time.
 fn check_lateral(subquery: &Subquery, operator: &Plan) -> Result<()> {
     let PlanKind::LateralJoin { left, condition, .. } = operator.kind() else { return Ok(()) };
-    let is_random = |node: &Plan| !node.expressions().into_iter().all(Expr::is_deterministic);
-    if left.max_rows().is_none_or(|rows| rows > 1) && Plan::of(subquery).nodes().any(is_random) {
+    let is_random = |node: &Plan| !node.expressions_are_deterministic();
+    if !left.gives_at_most(1) && Plan::of(subquery).nodes().any(is_random) {
         bail!(
             "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES",
             "A lateral subquery must be deterministic, unless it is joined to at most one row."
@@ -70,52 +70,7 @@ fn check_outer_references(node: &Plan, allowed: bool) -> Result<()> {
     if !node.contains(Pattern::OuterReference) {
         return Ok(());
     }
-    let own: Vec<&Expr> =
-        node.expressions().into_iter().filter(|expr| expr.contains(Pattern::OuterReference)).collect();
-    let can_host = matches!(
-        node.kind(),
-        Project { .. }
-            | Aggregate { .. }
-            | Filter { .. }
-            | Join { .. }
-            | LateralJoin { .. }
-            | Generate(_)
-            | Window { .. }
-    );
-    let is_mixed =
-        |call: &Expr| matches!(call.kind(), ExprKind::Aggregate(_)) && call.contains(Pattern::OuterReference);
-    if let Some(expr) = own.first() {
-        let refuse = |condition, why| {
-            Err(Error::new(condition, format!("\"{}\" reads the outer query {why}.", expr.column_name()))
-                .at(expr.span()))
-        };
-        if !allowed || !can_host {
-            return refuse(
-                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
-                "in a place that cannot",
-            );
-        }
-        if own
-            .iter()
-            .flat_map(|expr| expr.nodes())
-            .any(|call| is_mixed(call) && call.contains(Pattern::Attribute))
-        {
-            return refuse(
-                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
-                "and its own rows in one aggregate",
-            );
-        }
-        let has_own_rows = matches!(node.kind(), Generate(generate) if !generate.child.output().is_empty());
-        if has_own_rows
-            || matches!(node.kind(), Aggregate { .. })
-            || own.iter().flat_map(|expr| expr.nodes()).any(is_mixed)
-        {
-            return refuse(
-                "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
-                "while it aggregates or generates from rows of its own",
-            );
-        }
-    }
+    check_own_references(node, allowed)?;
     with_stack(|| match node.kind() {
         Join { left, right, join_type, .. } => {
             check_outer_references(left, allowed && !join_type.pads_left())?;
@@ -126,6 +81,49 @@ fn check_outer_references(node: &Plan, allowed: bool) -> Result<()> {
         }
         _ => node.children().into_iter().try_for_each(|child| check_outer_references(child, allowed)),
     })
+}
+
+/// The outer references in the expressions of `node` alone.
+fn check_own_references(node: &Plan, allowed: bool) -> Result<()> {
+    use PlanKind::*;
+    let own: Vec<&Expr> =
+        node.expressions().into_iter().filter(|expr| expr.contains(Pattern::OuterReference)).collect();
+    let Some(first) = own.first() else { return Ok(()) };
+    let can_host = matches!(
+        node.kind(),
+        Project { .. }
+            | Aggregate { .. }
+            | Filter { .. }
+            | Join { .. }
+            | LateralJoin { .. }
+            | Generate(_)
+            | Window { .. }
+    );
+    let is_outer_call = |part: &&Expr| {
+        matches!(part.kind(), ExprKind::Aggregate(_)) && part.contains(Pattern::OuterReference)
+    };
+    let calls: Vec<&Expr> = own.iter().flat_map(|expr| expr.nodes()).filter(is_outer_call).collect();
+    let has_own_rows = matches!(node.kind(), Generate(generate) if !generate.child.output().is_empty());
+    let (condition, why) = if !allowed || !can_host {
+        (
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.ACCESSING_OUTER_QUERY_COLUMN_IS_NOT_ALLOWED",
+            "in a place that cannot",
+        )
+    } else if calls.iter().any(|call| call.contains(Pattern::Attribute)) {
+        (
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+            "and its own rows in one aggregate",
+        )
+    } else if has_own_rows || matches!(node.kind(), Aggregate { .. }) || !calls.is_empty() {
+        (
+            "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+            "while it aggregates or generates from rows of its own",
+        )
+    } else {
+        return Ok(());
+    };
+    let message = format!("\"{}\" reads the outer query {why}.", first.column_name());
+    Err(Error::new(condition, message).at(first.span()))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The casts that are added without being asked for.
 
-use catalyst_expressions::{Expr, Input};
+use catalyst_expressions::{Attribute, Expr, Input};
 use catalyst_types::DataType::{self, *};
 use catalyst_types::{DecimalType, Dialect, IntervalRange};
 
@@ -10,6 +10,15 @@ pub(crate) fn implicit_cast(arg: &Expr, wanted: &Input, dialect: Dialect) -> Exp
     let target =
         if wanted.accepts(arg.data_type()) { None } else { target(arg.data_type(), wanted, dialect.ansi) };
     target.map_or_else(|| arg.clone(), |to| arg.cast(to, dialect))
+}
+
+/// An item of a select list that gives `column` in the type `to`, under the same name.
+pub(super) fn column_as(column: &Attribute, to: &DataType, dialect: Dialect) -> Expr {
+    if column.data_type == *to {
+        column.into()
+    } else {
+        Expr::from(column).cast(to.clone(), dialect).alias(column.name.clone())
+    }
 }
 
 fn target(from: &DataType, wanted: &Input, ansi: bool) -> Option<DataType> {

@@ -11,7 +11,7 @@ use catalyst_tree::{Pattern, Rule};
 use catalyst_types::Result;
 
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct ResolveBinaryArithmetic;
 

@@ -8,14 +8,14 @@
 //! ```
 
 use catalyst_expressions::widening::widest;
-use catalyst_expressions::{Attribute, Expr, ExprKind, Function, Input};
+use catalyst_expressions::{Attribute, Expr, ExprKind, Function, Input, Subquery};
 use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Dialect, Result};
 
-use super::implicit_cast::implicit_cast;
+use super::implicit_cast::{column_as, implicit_cast};
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct TypeCoercion;
 
@@ -65,25 +65,7 @@ fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
             let common = widest_of(&mut expr.children().into_iter())?;
             return Some(expr.map_children(|child| child.cast(common.clone(), dialect)));
         }
-        ExprKind::InSubquery { values, query } => {
-            let (subquery, columns) = (query.as_subquery()?, query.as_subquery()?.plan.columns());
-            let pairs = values.iter().zip(columns).filter(|_| values.len() == columns.len());
-            let types: Vec<DataType> = pairs
-                .map(|(value, column)| widest([value.data_type(), &column.data_type], dialect.ansi))
-                .collect::<Option<_>>()?;
-            let item = |(column, to): (&Attribute, &DataType)| {
-                if column.data_type == *to {
-                    column.into()
-                } else {
-                    Expr::from(column).cast(to.clone(), dialect).alias(column.name.clone())
-                }
-            };
-            let plan = Plan::of(subquery).project(columns.iter().zip(&types).map(item).collect());
-            let values =
-                values.iter().zip(&types).map(|(value, to)| value.cast_if_needed(to, dialect)).collect();
-            (!types.is_empty())
-                .then(|| ExprKind::InSubquery { values, query: subquery.with_plan(plan).into() })?
-        }
+        ExprKind::InSubquery { values, query } => coerce_in_subquery(values, query.as_subquery()?, dialect)?,
         ExprKind::Coalesce(args) => {
             let common = widest_of(&mut args.iter())?;
             ExprKind::Coalesce(args.iter().map(|arg| arg.cast_if_needed(&common, dialect)).collect())
@@ -115,6 +97,21 @@ fn coerce(expr: &Expr, dialect: Dialect) -> Option<Expr> {
         _ => return None,
     };
     Some(Expr::new(kind, expr.span()))
+}
+
+/// Each value and its column of the subquery are cast to one type.
+fn coerce_in_subquery(values: &[Expr], subquery: &Subquery, dialect: Dialect) -> Option<ExprKind> {
+    let columns = subquery.plan.columns();
+    if values.is_empty() || values.len() != columns.len() {
+        return None;
+    }
+    let common =
+        |(value, column): (&Expr, &Attribute)| widest([value.data_type(), &column.data_type], dialect.ansi);
+    let types: Vec<DataType> = values.iter().zip(columns).map(common).collect::<Option<_>>()?;
+    let plan = Plan::of(subquery)
+        .project(columns.iter().zip(&types).map(|(column, to)| column_as(column, to, dialect)).collect());
+    let values = values.iter().zip(&types).map(|(value, to)| value.cast_if_needed(to, dialect)).collect();
+    Some(ExprKind::InSubquery { values, query: subquery.with_plan(plan).into() })
 }
 
 /// `expr`, with `arguments` as its first children.

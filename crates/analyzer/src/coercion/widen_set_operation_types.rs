@@ -4,14 +4,15 @@
 //! SELECT 1 EXCEPT ALL SELECT 2.5
 //! ```
 
-use catalyst_expressions::Expr;
 use catalyst_expressions::widening::widest;
+use catalyst_expressions::{Attribute, Expr};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Dialect, Result};
 
+use super::implicit_cast::column_as;
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct WidenSetOperationTypes;
 
@@ -41,13 +42,10 @@ impl Rule<Analyzer> for WidenSetOperationTypes {
 
 /// A column with no common type is left alone, for the final check to report.
 fn widen(input: &Plan, types: &[Option<DataType>], dialect: Dialect) -> Plan {
-    let list = input.output().iter().zip(types).map(|(column, wanted)| match wanted {
-        Some(wanted) if *wanted != column.data_type => {
-            Expr::from(column).cast(wanted.clone(), dialect).alias(column.name.clone())
-        }
-        _ => column.into(),
-    });
-    let list: Vec<Expr> = list.collect();
+    let item = |(column, wanted): (&Attribute, &Option<DataType>)| {
+        column_as(column, wanted.as_ref().unwrap_or(&column.data_type), dialect)
+    };
+    let list: Vec<Expr> = input.output().iter().zip(types).map(item).collect();
     if list.iter().all(|item| item.as_attribute().is_some()) { input.clone() } else { input.project(list) }
 }
 

@@ -6,12 +6,13 @@
 //! SELECT count(*) FROM range(5)
 //! ```
 
+use catalyst_expressions::Expr;
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_tree::{Pattern, Rule, TreeNode};
+use catalyst_tree::{Pattern, Rule};
 use catalyst_types::Result;
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct GlobalAggregates;
 
@@ -19,16 +20,12 @@ impl Rule<Analyzer> for GlobalAggregates {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::AggregateCall, |operator| {
             let PlanKind::Project { list, child } = operator.kind() else { return Ok(None) };
-            let aggregate = || {
-                operator.replaced_by(PlanKind::Aggregate {
-                    grouping: Vec::new(),
-                    list: list.clone(),
-                    child: child.clone(),
-                })
-            };
-            // Until then, an aggregate function may still turn out to be over a window.
-            let is_ready = list.iter().all(|item| item.is_resolved());
-            Ok((is_ready && list.iter().any(|item| item.contains(Pattern::AggregateCall))).then(aggregate))
+            // Until all is resolved, an aggregate function may still turn out to be over a window.
+            if !list.iter().all(Expr::is_resolved) || !operator.holds(Pattern::AggregateCall) {
+                return Ok(None);
+            }
+            let (list, child) = (list.clone(), child.clone());
+            Ok(Some(operator.replaced_by(PlanKind::Aggregate { grouping: Vec::new(), list, child })))
         })
     }
 }

@@ -26,11 +26,7 @@ pub(crate) fn supply_missing_columns(operator: &Plan) -> Plan {
     if missing.is_empty() {
         return operator.clone();
     }
-    let supplied = operator.map_children(|child| carry_up(child, &missing));
-    if supplied.output().len() == operator.output().len() {
-        return supplied;
-    }
-    supplied.project(Expr::columns(operator.output()))
+    operator.map_children(|child| carry_up(child, &missing)).with_output_of(operator)
 }
 
 /// `plan`, also giving those of `wanted` that are found below it.
@@ -51,8 +47,7 @@ fn carry_up(plan: &Plan, wanted: &[&Attribute]) -> Plan {
     let position = |column: &Attribute| child.output().iter().position(|other| other.id == column.id);
     let mut found: Vec<&Attribute> = wanted.into_iter().filter(|column| position(column).is_some()).collect();
     found.sort_by_key(|column| position(column));
-    let found = Expr::columns(found);
-    plan.replaced_by(PlanKind::Project { list: [list.clone(), found].concat(), child: child.clone() })
+    plan.with_select_list([list.clone(), Expr::columns(found)].concat())
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! The rules that find out what the names in expressions mean.
 
 mod cleanup_aliases;
+mod extract_value;
 mod global_aggregates;
+mod group_by;
 mod missing_columns;
 mod names;
 mod pull_out_nondeterministic;
@@ -17,14 +19,17 @@ mod resolve_qualify;
 mod resolve_references;
 mod resolve_schema_arguments;
 mod resolve_variables;
+mod select_list;
 mod star_except;
 mod stars;
 mod validate_and_strip_pipe_expressions;
+mod visible_columns;
 
 pub(crate) use cleanup_aliases::CleanupAliases;
 pub(crate) use global_aggregates::GlobalAggregates;
 pub(crate) use missing_columns::supply_missing_columns;
 pub use names::same_name;
+pub(crate) use names::{is_word, starts_with_word};
 pub(crate) use pull_out_nondeterministic::PullOutNondeterministic;
 pub(crate) use resolve_aggregate_functions::{ResolveAggregateFunctions, aggregate_below};
 pub(crate) use resolve_aliases::ResolveAliases;
@@ -35,9 +40,10 @@ pub(crate) use resolve_lateral_column_alias_reference::ResolveLateralColumnAlias
 pub(crate) use resolve_literal_functions::ResolveLiteralFunctions;
 pub(crate) use resolve_ordinals::ResolveOrdinalInOrderByAndGroupBy;
 pub(crate) use resolve_qualify::ResolveQualify;
-pub use resolve_references::resolve_in;
-pub(crate) use resolve_references::{ResolveReferences, name_select_item};
+pub(crate) use resolve_references::ResolveReferences;
 pub(crate) use resolve_schema_arguments::ResolveSchemaArguments;
 pub(crate) use resolve_variables::ResolveVariables;
+pub(crate) use select_list::name_select_item;
 pub(crate) use stars::{expand_outer_stars, no_such_target};
 pub(crate) use validate_and_strip_pipe_expressions::ValidateAndStripPipeExpressions;
+pub use visible_columns::resolve_in;

@@ -1,14 +1,37 @@
 //! Looking up a name such as `orders.address.city` among some columns.
 
 use catalyst_expressions::{Attribute, Expr, ExprId, ExprKind, Name, lit};
-use catalyst_functions::{GET_ARRAY_ITEM, GET_MAP_VALUE, array_struct_field};
+use catalyst_logical::Plan;
+
 use catalyst_tree::{Pattern, TreeNode, join};
 use catalyst_types::text::quote_parts;
-use catalyst_types::{DataType, Dialect, Field, Result, bail};
+use catalyst_types::{Dialect, Result, bail};
+
+use super::extract_value::extract;
 
 /// Whether two names are the same in any letter case.
 pub fn same_name(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || (!a.is_ascii() && a.to_lowercase() == b.to_lowercase())
+}
+
+/// The parts of `expr`, if it is a name that is not resolved yet.
+pub(crate) fn as_name(expr: &Expr) -> Option<&[Name]> {
+    if let ExprKind::UnresolvedAttribute(parts) = expr.kind() { Some(parts) } else { None }
+}
+
+/// Whether `expr` is such a name, and is the one `word`.
+pub(crate) fn is_word(expr: &Expr, word: &str) -> bool {
+    matches!(as_name(expr), Some([only]) if same_name(only, word))
+}
+
+/// Whether `expr` is such a name, and starts with `word`, as `address.city` does with `address`.
+pub(crate) fn starts_with_word(expr: &Expr, word: &str) -> bool {
+    as_name(expr).is_some_and(|parts| same_name(&parts[0], word))
+}
+
+/// Whether `plan` gives a column with this name.
+pub(super) fn has_column(plan: &Plan, name: &str) -> bool {
+    plan.output().iter().any(|column| same_name(&column.name, name))
 }
 
 /// Whether `written` is the end of the column's qualifier, as `orders` and `default.orders` both are.
@@ -29,12 +52,9 @@ impl Scope<'_> {
         expr.try_transform_up(Pattern::UnresolvedAttribute, |node| {
             let resolved = match node.kind() {
                 // This is Hive's name for `grouping_id()`.
-                ExprKind::UnresolvedAttribute(parts)
-                    if parts.len() == 1 && same_name(&parts[0], "grouping__id") =>
-                {
-                    Ok(self
-                        .lookup(parts)?
-                        .or_else(|| Some(ExprKind::Grouping { columns: Vec::new(), is_id: true }.into())))
+                ExprKind::UnresolvedAttribute(parts) if is_word(node, "grouping__id") => {
+                    let call = || ExprKind::Grouping { columns: Vec::new(), is_id: true }.into();
+                    Ok(Some(self.lookup(parts)?.unwrap_or_else(call)))
                 }
                 ExprKind::UnresolvedAttribute(parts) => self.lookup(parts),
                 ExprKind::DataFrameColumn { name, ids } => self.lookup_by_id(name, ids),
@@ -97,57 +117,6 @@ impl Scope<'_> {
             );
         }
         Ok(Some(first.with_name(name.clone()).into()))
-    }
-}
-
-/// `child.key` or `child[key]`: a field of a struct, an element of an array or a value of a map.
-fn extract(child: &Expr, key: &Expr, dialect: Dialect) -> Result<Expr> {
-    let field_name = key.as_literal().and_then(|key| key.as_str());
-    match (child.data_type(), field_name) {
-        (DataType::Struct(fields), Some(name)) => {
-            let ordinal = field_position(fields, name)?;
-            Ok(ExprKind::GetStructField { child: child.clone(), ordinal, name: name.into() }.into())
-        }
-        (DataType::Struct(_), None) => {
-            bail!(
-                "INVALID_EXTRACT_FIELD_TYPE",
-                "A struct's field is named by a string literal, not by \"{}\".",
-                key.column_name()
-            )
-        }
-        (DataType::Array(array), Some(name)) if let DataType::Struct(fields) = &array.element => {
-            Ok(array_struct_field(child.clone(), field_position(fields, name)?, name, dialect))
-        }
-        (DataType::Array(_), _) => Ok(GET_ARRAY_ITEM.call(vec![child.clone(), key.clone()], dialect)),
-        (DataType::Map(map), _) => {
-            let key = crate::coercion::implicit_cast(
-                key,
-                &catalyst_expressions::Input::Exact(map.key.clone()),
-                dialect,
-            );
-            Ok(GET_MAP_VALUE.call(vec![child.clone(), key], dialect))
-        }
-        (DataType::Null, _) => Ok(Expr::null(DataType::Null)),
-        (other, _) => bail!(
-            "INVALID_EXTRACT_BASE_FIELD_TYPE",
-            "\"{}\" is {}, which has no parts. Only a struct, an array or a map has.",
-            child.column_name(),
-            other.sql()
-        ),
-    }
-}
-
-fn field_position(fields: &[Field], name: &str) -> Result<usize> {
-    let mut found = (0..fields.len()).filter(|index| same_name(&fields[*index].name, name));
-    match (found.next(), found.next()) {
-        (Some(position), None) => Ok(position),
-        (Some(_), Some(_)) => {
-            bail!("AMBIGUOUS_REFERENCE_TO_FIELDS", "The struct has more than one field called `{name}`.")
-        }
-        _ => {
-            let names = join(fields.iter().map(|field| format!("`{}`", field.name)), ", ");
-            bail!("FIELD_NOT_FOUND", "There is no field `{name}` among {names}.")
-        }
     }
 }
 

@@ -42,8 +42,7 @@ fn pull_out<'a>(keys: impl IntoIterator<Item = &'a Expr>, operator: &Plan, child
         return None;
     }
     let column = |call: &Expr| aliases.get(call)?.to_attribute().map(Expr::from);
-    let below =
-        child.project(Expr::columns(child.output()).into_iter().chain(aliases.values().cloned()).collect());
+    let below = child.extended(aliases.values().cloned());
     Some(
         operator
             .with_child(below)

@@ -16,30 +16,21 @@ use hashbrown::HashMap;
 
 use super::missing_columns::{reachable_input, supply_missing_columns};
 use super::names::Scope;
-use super::resolve_references::{resolve_if_clear, resolve_in, waits_for_positions};
+use super::resolve_references::waits_for_positions;
+use super::visible_columns::{resolve_if_clear, resolve_in};
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
 use crate::reshaping::GroupingColumns;
 use crate::subqueries::outer_expressions;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveAggregateFunctions;
 
 impl Rule<Analyzer> for ResolveAggregateFunctions {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::Aggregate | Pattern::UnresolvedHaving, |operator| {
-            // A clause must reach the aggregate before the aliases in its select list split it.
-            let will_split = |aggregate: &Plan| {
-                aggregate.expressions_are_resolved()
-                    && aggregate.expressions().iter().any(|item| item.contains(Pattern::LateralAlias))
-            };
-            let is_before_split = match operator.kind() {
-                PlanKind::UnresolvedHaving { child, .. } => will_split(child),
-                PlanKind::Sort { child, .. } => {
-                    child.expressions_are_resolved() && aggregate_below(child).is_some_and(will_split)
-                }
-                _ => false,
-            };
-            if operator.is_resolved() || !(operator.children_are_resolved() || is_before_split) {
+            if operator.is_resolved()
+                || !(operator.children_are_resolved() || is_about_to_be_split_off(operator))
+            {
                 return Ok(None);
             }
             let operator = match operator.kind() {
@@ -61,6 +52,20 @@ impl Rule<Analyzer> for ResolveAggregateFunctions {
             };
             Ok(Some(push_into_aggregate(&operator, analyzer)?.unwrap_or(operator)))
         })
+    }
+}
+
+/// Whether the aggregate below `clause` is unresolved only because of the lateral aliases in its select list. The clause
+/// must reach it now, before `ResolveLateralColumnAliasReference` puts a projection between them.
+fn is_about_to_be_split_off(clause: &Plan) -> bool {
+    let will_split =
+        |aggregate: &Plan| aggregate.expressions_are_resolved() && aggregate.holds(Pattern::LateralAlias);
+    match clause.kind() {
+        PlanKind::UnresolvedHaving { child, .. } => will_split(child),
+        PlanKind::Sort { child, .. } => {
+            child.expressions_are_resolved() && aggregate_below(child).is_some_and(will_split)
+        }
+        _ => false,
     }
 }
 

@@ -10,8 +10,8 @@ use catalyst_tree::{Pattern, Rule};
 use catalyst_types::Result;
 
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
 use crate::reshaping::is_generator;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct ResolveAliases;
 

@@ -7,34 +7,30 @@
 //! SELECT current_database()
 //! ```
 
-use catalyst_expressions::{ExprKind, lit};
+use catalyst_expressions::{Expr, ExprKind, lit};
+use catalyst_functions::lookup;
 use catalyst_logical::Plan;
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
 
 use super::same_name;
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct ResolveCurrentLike;
 
 impl Rule<Analyzer> for ResolveCurrentLike {
     fn apply(&self, plan: &Plan, analyzer: &Analyzer) -> Result<Plan> {
         resolve_expressions(plan, Pattern::UnresolvedFunction, |call| {
-            Ok(match call.kind() {
-                ExprKind::UnresolvedFunction { name, args, .. }
-                    if args.is_empty()
-                        && ["current_schema", "current_database"]
-                            .iter()
-                            .any(|known| same_name(known, &name[0]))
-                        && name.len() == 1 =>
-                {
-                    let call = catalyst_functions::lookup(&name[0])
-                        .map(|function| function.call(Vec::new(), analyzer.dialect));
-                    call.map(|call| call.map_children(|_| lit(analyzer.catalog.current_database())))
-                }
-                _ => None,
-            })
+            let ExprKind::UnresolvedFunction { name, .. } = call.kind() else { return Ok(None) };
+            let [written] = &name[..] else { return Ok(None) };
+            let is_known = same_name(written, "current_schema") || same_name(written, "current_database");
+            // With an argument or a clause, it is left for `ResolveFunctions` to refuse.
+            if !is_known || *call != Expr::call_by_name(&[written], Vec::new()) {
+                return Ok(None);
+            }
+            let call = lookup(written).map(|function| function.call(Vec::new(), analyzer.dialect));
+            Ok(call.map(|call| call.map_children(|_| lit(analyzer.catalog.current_database()))))
         })
     }
 }

@@ -12,8 +12,8 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Error, Result, bail};
 
 use crate::Analyzer;
-use crate::analyzer::{resolve_expressions, resolve_operators};
 use crate::relations::resolve_table_function;
+use crate::traverse::{resolve_expressions, resolve_operators};
 
 pub(crate) struct ResolveFunctions;
 
@@ -152,6 +152,7 @@ mod tests {
                 "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX"
             );
         }
+        assert!(refusal("SELECT current_schema() FILTER (WHERE false)").ends_with("UNSUPPORTED_SYNTAX"));
         assert_eq!(refusal("SELECT sum(1) FILTER (WHERE 1) OVER ()"), "INVALID_AGGREGATE_FILTER.NOT_BOOLEAN");
     }
 }

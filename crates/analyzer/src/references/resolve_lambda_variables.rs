@@ -15,7 +15,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::names::Scope;
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct ResolveLambdaVariables;
 

@@ -14,14 +14,14 @@ use catalyst_types::{Result, bail};
 use indexmap::IndexMap;
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveLateralColumnAliasReference;
 
 impl Rule<Analyzer> for ResolveLateralColumnAliasReference {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
         resolve_operators(plan, Pattern::LateralAlias, |operator| {
-            let has = |patterns| operator.expressions().iter().any(|expr| expr.contains(patterns));
+            let has = |pattern| operator.holds(pattern);
             if !operator.expressions_are_resolved() || !has(Pattern::LateralAlias) || has(Pattern::Grouping) {
                 return Ok(None);
             }
@@ -59,21 +59,13 @@ fn push_down_aliases(list: &[Expr], child: &Plan) -> Plan {
     let moves = |item: &Expr| {
         item.to_attribute().filter(|column| used.contains(column) && !item.contains(Pattern::LateralAlias))
     };
-    let below = child.project(
-        Expr::columns(child.output())
-            .into_iter()
-            .chain(list.iter().filter(|item| moves(item).is_some()).cloned())
-            .collect(),
-    );
+    let below = child.extended(list.iter().filter(|item| moves(item).is_some()).cloned());
     let unwrap =
         |expr: &Expr| as_lateral(expr).filter(|column| below.output_set().contains(column)).map(Expr::from);
-    below.project(
-        list.iter()
-            .map(|item| {
-                moves(item).map_or_else(|| item.transform_up(Pattern::LateralAlias, unwrap), Expr::from)
-            })
-            .collect(),
-    )
+    let above = |item: &Expr| {
+        moves(item).map_or_else(|| item.transform_up(Pattern::LateralAlias, unwrap), Expr::from)
+    };
+    below.project(list.iter().map(above).collect())
 }
 
 fn split_aggregate(aggregate: &Plan, grouping: &[Expr], list: &[Expr]) -> Result<Plan> {

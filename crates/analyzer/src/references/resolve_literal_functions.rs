@@ -10,9 +10,10 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
 
 use super::missing_columns::reachable_input;
+use super::names::{as_name, has_column, starts_with_word};
 use super::{aggregate_below, same_name};
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 /// Each word, and the function that it calls.
 const WORDS: [(&str, &str); 5] = [
@@ -47,8 +48,7 @@ impl Rule<Analyzer> for ResolveLiteralFunctions {
 }
 
 fn as_call(word: &Expr, operator: &Plan) -> Option<Expr> {
-    let ExprKind::UnresolvedAttribute(parts) = word.kind() else { return None };
-    let [written] = &parts[..] else { return None };
+    let [written] = as_name(word)? else { return None };
     let (_, function) = WORDS.iter().find(|(known, _)| same_name(known, written))?;
     (!may_be_a_column(written, operator)).then(|| Expr::call_by_name(&[function], Vec::new()).at(word.span()))
 }
@@ -56,7 +56,7 @@ fn as_call(word: &Expr, operator: &Plan) -> Option<Expr> {
 /// Whether another rule may yet find a column of this name: `ORDER BY`, `HAVING` and `GROUP BY` see further than
 /// their input.
 fn may_be_a_column(name: &str, operator: &Plan) -> bool {
-    let gives = |plan: &Plan| plan.output().iter().any(|column| same_name(&column.name, name));
+    let gives = |plan: &Plan| has_column(plan, name);
     match operator.kind() {
         PlanKind::Sort { child, .. }
         | PlanKind::Filter { child, .. }
@@ -71,9 +71,8 @@ fn may_be_a_column(name: &str, operator: &Plan) -> bool {
 }
 
 fn is_alias_of_other(item: &Expr, wanted: &str) -> bool {
-    let is_the_word = |part: &Expr| matches!(part.kind(), ExprKind::UnresolvedAttribute(parts) if same_name(&parts[0], wanted));
     matches!(item.kind(), ExprKind::Alias { name, .. } if same_name(name, wanted))
-        && !item.nodes().any(is_the_word)
+        && !item.nodes().any(|part| starts_with_word(part, wanted))
 }
 
 #[cfg(test)]

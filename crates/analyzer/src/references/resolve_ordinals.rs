@@ -9,9 +9,9 @@ use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Error, Result};
 
-use super::resolve_references::aggregates;
+use super::group_by::calls_aggregate;
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveOrdinalInOrderByAndGroupBy;
 
@@ -20,42 +20,44 @@ impl Rule<Analyzer> for ResolveOrdinalInOrderByAndGroupBy {
         resolve_operators(plan, Pattern::UnresolvedOrdinal, |operator| match operator.kind() {
             PlanKind::Sort { child, .. } if child.is_resolved() => {
                 let columns = Expr::columns(child.output());
-                operator
-                    .try_map_expressions(|key| {
-                        Ok(item_at(key, &columns, "ORDER_BY_POS_OUT_OF_RANGE")?.unwrap_or(key).clone())
-                    })
-                    .map(Some)
+                replace_positions(operator, |key| {
+                    Ok(item_at(key, &columns, "ORDER_BY_POS_OUT_OF_RANGE")?.cloned())
+                })
             }
             // `|> AGGREGATE` lists its keys itself, and counts the columns of its input.
             PlanKind::Aggregate { list, child, .. }
                 if list.iter().any(|item| item.contains(Pattern::UnresolvedOrdinal)) =>
             {
+                if !child.is_resolved() {
+                    return Ok(None);
+                }
                 let columns = Expr::columns(child.output());
-                let resolve = |key: &Expr| Ok(item_at(key, &columns, "GROUP_BY_POS_OUT_OF_RANGE")?.cloned());
-                let resolved = || {
-                    operator
-                        .try_map_expressions(|key| key.try_transform_up(Pattern::UnresolvedOrdinal, resolve))
-                };
-                child.is_resolved().then(resolved).transpose()
+                replace_positions(operator, |key| {
+                    Ok(item_at(key, &columns, "GROUP_BY_POS_OUT_OF_RANGE")?.cloned())
+                })
             }
             PlanKind::Aggregate { list, .. } if list.iter().all(Expr::is_resolved) => {
-                let resolve = |key: &Expr| match item_at(key, list, "GROUP_BY_POS_OUT_OF_RANGE")? {
-                    Some(item) if aggregates(item) => {
-                        let message = format!(
-                            "\"{}\" is an aggregate, so rows cannot be grouped by it.",
-                            item.without_alias().column_name()
-                        );
-                        Err(Error::new("GROUP_BY_POS_AGGREGATE", message).at(key.span()))
-                    }
-                    item => Ok(item.map(|item| item.without_alias().clone())),
-                };
-                operator
-                    .try_map_expressions(|key| key.try_transform_up(Pattern::UnresolvedOrdinal, resolve))
-                    .map(Some)
+                replace_positions(operator, |key| grouping_key_at(key, list))
             }
             _ => Ok(None),
         })
     }
+}
+
+fn replace_positions(
+    operator: &Plan,
+    replace: impl Fn(&Expr) -> Result<Option<Expr>>,
+) -> Result<Option<Plan>> {
+    operator.try_map_expressions(|key| key.try_transform_up(Pattern::UnresolvedOrdinal, &replace)).map(Some)
+}
+
+fn grouping_key_at(key: &Expr, list: &[Expr]) -> Result<Option<Expr>> {
+    let item = item_at(key, list, "GROUP_BY_POS_OUT_OF_RANGE")?.map(Expr::without_alias);
+    if let Some(item) = item.filter(|item| calls_aggregate(item)) {
+        let message = format!("\"{}\" is an aggregate, so rows cannot be grouped by it.", item.column_name());
+        return Err(Error::new("GROUP_BY_POS_AGGREGATE", message).at(key.span()));
+    }
+    Ok(item.cloned())
 }
 
 /// The item that `key` points at, if it is a position.

@@ -13,10 +13,10 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Result, bail};
 
 use super::missing_columns::supply_missing_columns;
-use super::resolve_references::{resolve_downwards, resolve_in};
+use super::visible_columns::{resolve_downwards, resolve_in};
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
 use crate::reshaping::qualified_text;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveQualify;
 
@@ -62,10 +62,9 @@ fn as_filter(condition: &Expr, select: &Plan) -> Result<Plan> {
         named.to_attribute().map(Expr::from)
     });
     if !calls.is_empty() {
-        rows = rows.project([Expr::columns(rows.output()), calls].concat());
+        rows = rows.extended(calls);
     }
-    let (kept, wanted) = (rows.filter(condition), select.output());
-    Ok(if kept.output().len() == wanted.len() { kept } else { kept.project(Expr::columns(wanted)) })
+    Ok(rows.filter(condition).with_output_of(select))
 }
 
 fn has_window(select: &Plan) -> bool {

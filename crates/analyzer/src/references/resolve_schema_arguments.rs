@@ -14,7 +14,7 @@ use catalyst_tree::{Pattern, Rule};
 use catalyst_types::{Error, Result, Value};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct ResolveSchemaArguments;
 

@@ -13,9 +13,10 @@ use catalyst_logical::{Plan, literal_sql};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::Result;
 
-use super::{aggregate_below, name_select_item, same_name};
+use super::names::{as_name, has_column};
+use super::{aggregate_below, name_select_item};
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveVariables;
 
@@ -45,7 +46,7 @@ impl Rule<Analyzer> for ResolveVariables {
 
 /// The variable that the first parts of `name` stand for, and then the fields that the others do.
 fn variable(name: &Expr, operator: &Plan, analyzer: &Analyzer) -> Option<Expr> {
-    let ExprKind::UnresolvedAttribute(parts) = name.kind() else { return None };
+    let parts = as_name(name)?;
     let (variable, length) = (1..=parts.len())
         .rev()
         .find_map(|length| Some((analyzer.catalog.variables().get(&parts[..length]).ok()?, length)))?;
@@ -70,7 +71,7 @@ fn variable(name: &Expr, operator: &Plan, analyzer: &Analyzer) -> Option<Expr> {
 fn is_column(name: &str, operator: &Plan) -> bool {
     let inputs = operator.children();
     let grouped = inputs.iter().filter_map(|input| aggregate_below(input)).flat_map(TreeNode::children);
-    let has_it = |input: &Plan| input.output().iter().any(|column| same_name(&column.name, name));
+    let has_it = |input: &Plan| has_column(input, name);
     inputs.iter().any(|input| has_it(input))
         || (!operator.is_select_list() && grouped.into_iter().any(has_it))
 }

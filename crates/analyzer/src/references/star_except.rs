@@ -1,6 +1,6 @@
 //! `* EXCEPT (names)`, which leaves out columns, or fields of structs.
 
-use catalyst_expressions::{Expr, ExprKind, Name, lit};
+use catalyst_expressions::{Attribute, Expr, ExprKind, Name, lit};
 use catalyst_functions::NAMED_STRUCT;
 use catalyst_types::text::quote_parts;
 use catalyst_types::{DataType, Dialect, Result, bail};
@@ -50,17 +50,14 @@ pub(super) fn leave_out(
         paths.push(path);
     }
     let paths: Vec<&[usize]> = paths.iter().map(Vec::as_slice).collect();
-    let remainder =
-        |(position, (item, column)): (usize, (&Expr, &catalyst_expressions::Attribute))| match without(
-            item.without_alias(),
-            position,
-            &paths,
-            dialect,
-        ) {
+    let remainder = |(position, (item, column)): (usize, (&Expr, &Attribute))| {
+        let value = item.without_alias();
+        match without(value, position, &paths, dialect) {
             None => replacement.cloned(),
-            Some(same) if same == *item.without_alias() => Some(item.clone()),
+            Some(same) if same == *value => Some(item.clone()),
             Some(smaller) => Some(smaller.alias(column.name.clone())),
-        };
+        }
+    };
     Ok(items.iter().zip(&columns).enumerate().filter_map(remainder).collect())
 }
 

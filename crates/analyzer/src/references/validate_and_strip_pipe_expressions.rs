@@ -10,7 +10,7 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct ValidateAndStripPipeExpressions;
 

@@ -18,14 +18,8 @@ pub(crate) struct DeduplicateRelations;
 
 impl Rule<Analyzer> for DeduplicateRelations {
     fn apply(&self, plan: &Plan, _: &Analyzer) -> Result<Plan> {
-        if !plan.contains(
-            Pattern::Join
-                | Pattern::Union
-                | Pattern::Except
-                | Pattern::Intersect
-                | Pattern::Cte
-                | Pattern::Subquery,
-        ) {
+        let set_operations = Pattern::Union | Pattern::Except | Pattern::Intersect;
+        if !plan.contains(set_operations | Pattern::Join | Pattern::Cte | Pattern::Subquery) {
             return Ok(plan.clone());
         }
         let mut seen = HashSet::new();

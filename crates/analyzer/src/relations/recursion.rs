@@ -4,8 +4,8 @@
 //! time reading only the rows of the round before, until it gives none.
 
 use catalyst_expressions::Name;
-use catalyst_logical::{JoinType, Plan, PlanKind};
-use catalyst_tree::TreeNode;
+use catalyst_logical::{Plan, PlanKind};
+use catalyst_tree::{Pattern, TreeNode};
 use catalyst_types::{Result, bail};
 
 /// `definition`, with its union made a loop if it refers to the CTE `id`, which is itself.
@@ -47,7 +47,7 @@ fn find_union(plan: &Plan, id: u64, max_level: Option<i32>, columns: Option<&Vec
         {
             check_places(step, id)?;
             // The step reads the rows under the names that the CTE declares.
-            let step = step.transform_up_with_subqueries(catalyst_tree::Pattern::Cte, |node| {
+            let step = step.transform_up_with_subqueries(Pattern::Cte, |node| {
                 let names = columns.filter(|_| is_reference(node, id))?.clone();
                 Some(PlanKind::UnresolvedColumnAliases { names, function: None, child: node.clone() }.into())
             });
@@ -77,12 +77,10 @@ fn check_places(step: &Plan, id: u64) -> Result<()> {
     let needs_all_rows = |node: &Plan| match node.kind() {
         PlanKind::Join { left, right, join_type, .. }
         | PlanKind::UnresolvedUsingJoin { left, right, join_type, .. } => {
-            let keeps_unmatched_left =
-                join_type.pads_right() || matches!(join_type, JoinType::LeftSemi | JoinType::LeftAnti);
+            let keeps_unmatched_left = join_type.pads_right() || join_type.is_semi_or_anti();
             (keeps_unmatched_left && reads(right, id)) || (join_type.pads_left() && reads(left, id))
         }
         PlanKind::Sort { child, .. } => reads(child, id),
-
         _ => false,
     };
     if step.nodes_with_subqueries().any(needs_all_rows) {

@@ -11,7 +11,7 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Dialect, Result};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveInlineTables;
 

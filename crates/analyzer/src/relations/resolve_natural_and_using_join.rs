@@ -11,8 +11,8 @@ use catalyst_tree::{Pattern, Rule, join};
 use catalyst_types::{Error, Result};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
 use crate::references::same_name;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveNaturalAndUsingJoin;
 

@@ -19,7 +19,7 @@ use catalyst_types::{Field, Lengths, Result, SqlConf, Value};
 
 use super::views::expand_view;
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveRelations;
 
@@ -125,7 +125,7 @@ fn existence_defaults(table: &CatalogTable, analyzer: &Analyzer) -> Result<Vec<(
     // They were written under the default settings, in UTC.
     let mut conf = SqlConf::default();
     conf.set(SESSION_TIME_ZONE.key, "UTC")?;
-    let analyzer = Analyzer { dialect: conf.dialect(), conf, ..analyzer.clone() };
+    let analyzer = analyzer.with_conf(conf);
     let declared =
         table.schema.iter().filter_map(|field| Some((field, table.existence_defaults.get(&*field.name)?)));
     declared

@@ -13,7 +13,7 @@ use catalyst_types::Result;
 
 use super::resolve_relations::file_relation;
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 #[allow(clippy::upper_case_acronyms)] // Spark's name
 pub(crate) struct ResolveSQLOnFile;
@@ -29,13 +29,9 @@ impl Rule<Analyzer> for ResolveSQLOnFile {
                 Err(error) if error.condition() == "DATA_SOURCE_NOT_FOUND" => return Ok(None),
                 known => known?,
             }
-            Ok(Some(file_relation(analyzer.environment.open_files(
-                &provider,
-                path,
-                &Properties::new(),
-                None,
-                &analyzer.conf,
-            )?)))
+            let files =
+                analyzer.environment.open_files(&provider, path, &Properties::new(), None, &analyzer.conf)?;
+            Ok(Some(file_relation(files)))
         })
     }
 }

@@ -4,13 +4,13 @@
 //! SELECT y FROM (SELECT 1, 2) AS t(x, y)
 //! ```
 
-use catalyst_expressions::Expr;
+use catalyst_expressions::{Attribute, Expr, Name};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule};
 use catalyst_types::{Error, Result};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveSubqueryColumnAliases;
 
@@ -34,16 +34,8 @@ impl Rule<Analyzer> for ResolveSubqueryColumnAliases {
                     format!("{} names were given for {} columns.", names.len(), child.output().len()),
                 ));
             }
-            Ok(Some(
-                child.project(
-                    child
-                        .output()
-                        .iter()
-                        .zip(names)
-                        .map(|(column, name)| Expr::from(column).alias(name.clone()))
-                        .collect(),
-                ),
-            ))
+            let renamed = |(column, name): (&Attribute, &Name)| Expr::from(column).alias(name.clone());
+            Ok(Some(child.project(child.output().iter().zip(names).map(renamed).collect())))
         })
     }
 }

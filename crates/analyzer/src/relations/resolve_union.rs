@@ -21,11 +21,7 @@ impl Rule<Analyzer> for ResolveUnion {
             let PlanKind::Union(_) = union.kind() else { return None };
             // Widening comes first, since its casts may tell the two columns apart already.
             let is_ready = union.children_are_resolved() && union.inputs_match();
-            is_ready.then(|| {
-                union.map_children(|input| {
-                    if input.repeats_a_column() { input.with_repeats_renamed() } else { input.clone() }
-                })
-            })
+            is_ready.then(|| union.map_children(Plan::with_repeats_renamed))
         }))
     }
 }

@@ -12,7 +12,7 @@ use catalyst_types::{Dialect, Result, bail};
 use hashbrown::HashMap;
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 #[allow(clippy::upper_case_acronyms)] // Spark's name
 pub(crate) struct ResolveWithCTE;
@@ -69,47 +69,55 @@ fn resolve_loop(node: &Plan, dialect: Dialect) -> Result<Plan> {
         })
     });
     if step.is_resolved() {
-        let reads_all_rows = |node: &Plan| {
-            matches!(node.kind(), PlanKind::Aggregate { .. } | PlanKind::Window { .. })
-                && node
-                    .nodes()
-                    .any(|below| matches!(below.kind(), PlanKind::UnionLoopRef { id: own, .. } if own == id))
-        };
-        if step.nodes_with_subqueries().any(reads_all_rows) {
-            bail!(
-                "INVALID_RECURSIVE_REFERENCE.PLACE",
-                "A recursive CTE cannot be aggregated or ranked in its own step."
-            );
-        }
-        if step.output().len() != anchor.output().len() {
-            bail!("NUM_COLUMNS_MISMATCH", "Both parts of a recursive CTE need the same number of columns.");
-        }
-        let fit = |(first, later): (&Attribute, &Attribute)| match wider(
-            &first.data_type,
-            &later.data_type,
-            dialect.ansi,
-        ) {
-            _ if first.data_type.same_structure(&later.data_type) => Ok(later.into()),
-            Some(both) if both.same_type(&first.data_type) => {
+        check_not_aggregated(step, *id)?;
+        *step = fitted(step, anchor, dialect)?;
+        *output_ids = anchor.output().iter().map(|_| ExprId::fresh()).collect();
+    }
+    Ok(node.replaced_by(kind))
+}
+
+/// A step sees one round's rows at a time, so it cannot aggregate or rank those of the CTE `cte`.
+fn check_not_aggregated(step: &Plan, cte: u64) -> Result<()> {
+    let is_last_round = |node: &Plan| matches!(node.kind(), PlanKind::UnionLoopRef { id, .. } if *id == cte);
+    let reads_all_rows = |node: &Plan| {
+        matches!(node.kind(), PlanKind::Aggregate { .. } | PlanKind::Window { .. })
+            && node.nodes().any(is_last_round)
+    };
+    if step.nodes_with_subqueries().any(reads_all_rows) {
+        bail!(
+            "INVALID_RECURSIVE_REFERENCE.PLACE",
+            "A recursive CTE cannot be aggregated or ranked in its own step."
+        );
+    }
+    Ok(())
+}
+
+/// `step`, with its columns cast to the types of those of `anchor`.
+fn fitted(step: &Plan, anchor: &Plan, dialect: Dialect) -> Result<Plan> {
+    if step.output().len() != anchor.output().len() {
+        bail!("NUM_COLUMNS_MISMATCH", "Both parts of a recursive CTE need the same number of columns.");
+    }
+    let fit = |(first, later): (&Attribute, &Attribute)| {
+        let (wanted, given) = (&first.data_type, &later.data_type);
+        match wider(wanted, given, dialect.ansi) {
+            _ if wanted.same_structure(given) => Ok(later.into()),
+            Some(both) if both.same_type(wanted) => {
                 Ok(Expr::from(later).cast(both, dialect).alias(later.name.clone()))
             }
             _ => bail!(
                 "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE",
                 "`{}` starts as {}, which cannot hold the step's {}.",
                 first.name,
-                first.data_type.sql(),
-                later.data_type.sql()
+                wanted.sql(),
+                given.sql()
             ),
-        };
-        let list: Vec<Expr> = anchor.output().iter().zip(step.output()).map(fit).collect::<Result<_>>()?;
-        if list.iter().any(|item| item.as_attribute().is_none()) {
-            *step = step.project(list);
         }
-        *output_ids = anchor.output().iter().map(|_| ExprId::fresh()).collect();
-    }
-    Ok(node.replaced_by(kind))
+    };
+    let list: Vec<Expr> = anchor.output().iter().zip(step.output()).map(fit).collect::<Result<_>>()?;
+    Ok(if list.iter().all(|item| item.as_attribute().is_some()) { step.clone() } else { step.project(list) })
 }
 
+/// The id and the query of a definition, once that is resolved.
 pub(crate) fn resolved_definition(definition: &Plan) -> Option<(u64, Plan)> {
     match definition.kind() {
         PlanKind::CteRelationDef { id, child, .. } if child.is_resolved() => Some((*id, child.clone())),

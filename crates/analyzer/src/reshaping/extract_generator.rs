@@ -12,8 +12,8 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
-use crate::references::{same_name, supply_missing_columns};
+use crate::references::{starts_with_word, supply_missing_columns};
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ExtractGenerator;
 
@@ -23,31 +23,13 @@ impl Rule<Analyzer> for ExtractGenerator {
             PlanKind::UnresolvedGenerate { generator, outer, qualifier, names, child }
                 if generator.is_resolved() =>
             {
-                Ok(Some(supply_missing_columns(&generate(
-                    generator,
-                    names,
-                    *outer,
-                    qualifier.clone(),
-                    child,
-                )?)))
+                let generated = generate(generator, names, *outer, qualifier.clone(), child)?;
+                Ok(Some(supply_missing_columns(&generated)))
             }
-            PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => {
-                if !is_ready(list)? {
-                    return Ok(None);
-                }
-                let aggregates = list.iter().any(|item| item.contains(Pattern::AggregateCall));
-                let is_projection = matches!(operator.kind(), PlanKind::Project { .. });
-                if aggregates || !is_projection {
-                    if list.iter().filter_map(as_generator).count() > 1 {
-                        bail!(
-                            "UNSUPPORTED_GENERATOR.MULTI_GENERATOR",
-                            "A select list that aggregates can have one generator."
-                        );
-                    }
-                    Ok(Some(above_aggregate(operator, list)))
-                } else {
-                    extract(operator, list).map(Some)
-                }
+            PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } if is_ready(list)? => {
+                let aggregates = matches!(operator.kind(), PlanKind::Aggregate { .. })
+                    || operator.holds(Pattern::AggregateCall);
+                if aggregates { above_aggregate(operator, list) } else { extract(operator, list) }.map(Some)
             }
             _ => Ok(None),
         })
@@ -78,12 +60,7 @@ fn is_ready(list: &[Expr]) -> Result<bool> {
             generate(call, names, false, None, &PlanKind::OneRowRelation.into())?.output(),
         );
     }
-    let is_generated = |part: &Expr| match part.kind() {
-        ExprKind::UnresolvedAttribute(parts) => {
-            generated.iter().any(|column| same_name(&column.name, &parts[0]))
-        }
-        _ => false,
-    };
+    let is_generated = |part: &Expr| generated.iter().any(|column| starts_with_word(part, &column.name));
     let can_wait =
         |item: &Expr| item.is_resolved() || as_generator(item).is_some() || item.nodes().any(is_generated);
     Ok(!generated.is_empty() && list.iter().all(can_wait))
@@ -104,7 +81,13 @@ fn extract(project: &Plan, list: &[Expr]) -> Result<Plan> {
 }
 
 /// A generator's arguments are computed for each group, and its rows are made afterwards.
-fn above_aggregate(select: &Plan, list: &[Expr]) -> Plan {
+fn above_aggregate(select: &Plan, list: &[Expr]) -> Result<Plan> {
+    if list.iter().filter_map(as_generator).count() > 1 {
+        bail!(
+            "UNSUPPORTED_GENERATOR.MULTI_GENERATOR",
+            "A select list that aggregates can have one generator."
+        );
+    }
     let mut below = Vec::new();
     let mut compute = |item: Expr| {
         below.push(item.clone());
@@ -121,7 +104,7 @@ fn above_aggregate(select: &Plan, list: &[Expr]) -> Plan {
         None => compute(item.clone()),
     };
     let above = list.iter().map(&mut split).collect();
-    select.with_select_list(below).project(above)
+    Ok(select.with_select_list(below).project(above))
 }
 
 /// The `Generate` for `call` over `child`. Its columns have the generator's own names unless `names` are given.

@@ -15,7 +15,7 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 const GROUPING_ID: &str = "spark_grouping_id";
 
@@ -47,10 +47,11 @@ impl Rule<Analyzer> for ResolveGroupingAnalytics {
                 .ok_or_else(|| Error::internal("An Expand has no grouping id."))?;
             let item = |item: &Expr| {
                 let rewritten = columns.rewrite(item, analyzer.dialect)?;
-                Ok(item
-                    .as_attribute()
-                    .zip(rewritten.as_attribute())
-                    .map_or(rewritten.clone(), |(old, new)| new.with_name(old.name.clone()).into()))
+                // A key that is selected by its name keeps the letter case that it was written in.
+                Ok(match (item.as_attribute(), rewritten.as_attribute()) {
+                    (Some(old), Some(new)) => new.with_name(old.name.clone()).into(),
+                    _ => rewritten,
+                })
             };
             let (grouping, list) =
                 (Expr::columns(columns.added), list.iter().map(item).collect::<Result<_>>()?);
@@ -88,12 +89,7 @@ fn expand(input: &Plan, keys: &ExprSet, sets: &[Vec<Expr>]) -> Result<Plan> {
             .at(key.span()));
     }
     // The keys are copied, since aggregate functions must still see the values that a grouping blanks out.
-    let copies = input.project(
-        Expr::columns(input.output())
-            .into_iter()
-            .chain(keys.iter().map(|key| key.alias(key.column_name())))
-            .collect(),
-    );
+    let copies = input.extended(keys.iter().map(|key| key.alias(key.column_name())));
     let copied = &copies.output()[input.output().len()..];
     let left_out = |set: &Vec<Expr>| {
         keys.iter().map(|key| !set.iter().any(|kept| kept.semantic_eq(key))).collect::<Vec<bool>>()

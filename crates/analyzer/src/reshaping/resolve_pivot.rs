@@ -15,7 +15,7 @@ use catalyst_types::text::{Style, quote, value_text};
 use catalyst_types::{DataType, Dialect, Error, Result, bail};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolvePivot;
 

@@ -12,7 +12,7 @@ use catalyst_tree::{Pattern, Rule, join};
 use catalyst_types::{DataType, Result, bail};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveUnpivot;
 

@@ -5,8 +5,8 @@ use catalyst_logical::Plan;
 use catalyst_tree::{Children, Pattern, TreeNode};
 use catalyst_types::{Dialect, Result};
 
-use crate::analyzer::resolve_operators;
 use crate::references::{aggregate_below, expand_outer_stars, name_select_item, resolve_in};
+use crate::traverse::resolve_operators;
 
 /// Looks up the unresolved names of a subquery's `plan` in each of `scopes` in turn.
 pub(super) fn bind_outer_names(plan: &Plan, scopes: &[Children<Plan>], dialect: Dialect) -> Result<Plan> {
@@ -66,7 +66,9 @@ pub(super) fn extract_outer_aggregates(plan: &Plan, aggregates: &mut Vec<Expr>) 
     plan.transform_up(Pattern::AggregateCall, |operator| {
         let mut extract = |call: &Expr| {
             let is_outer = call.contains(Pattern::OuterReference) && !call.contains(Pattern::Attribute);
-            (matches!(call.kind(), ExprKind::Aggregate(_)) && call.is_resolved() && is_outer).then_some(())?;
+            if !(matches!(call.kind(), ExprKind::Aggregate(_)) && call.is_resolved() && is_outer) {
+                return None;
+            }
             let call = call.without_outer_references();
             aggregates.push(call.alias(call.column_name()));
             Some(ExprKind::OuterReference(aggregates.last()?.to_attribute()?).into())

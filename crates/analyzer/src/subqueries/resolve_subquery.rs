@@ -7,16 +7,16 @@
 //! SELECT id FROM range(5) AS o WHERE EXISTS (SELECT * FROM range(3) AS i WHERE i.id = o.id)
 //! ```
 
-use catalyst_expressions::{Attribute, Expr, ExprKind, Subquery};
+use catalyst_expressions::{Expr, ExprKind, Subquery};
 use catalyst_logical::{Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode, with_stack};
 use catalyst_types::Result;
 
 use super::outer_references::{bind_outer_names, extract_outer_aggregates, outer_expressions};
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
 use crate::references::{aggregate_below, supply_missing_columns};
 use crate::reshaping::GroupingColumns;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveSubquery;
 
@@ -37,34 +37,26 @@ impl Rule<Analyzer> for ResolveSubquery {
             };
             let resolved =
                 operator.try_map_expressions(|expr| expr.try_transform_up(Pattern::Subquery, resolve))?;
-            let is_hidden = |column: &&Attribute| {
-                operator
-                    .children()
-                    .iter()
-                    .flat_map(|input| input.hidden_output())
-                    .any(|hidden| hidden.id == column.id)
-            };
-            Ok(Some(if resolved.missing_input().iter().any(is_hidden) {
-                supply_missing_columns(&resolved)
-            } else {
-                resolved
-            }))
+            // It may read a key of a `USING` join, which then has to be carried up to here.
+            let hidden = || operator.children().into_iter().flat_map(Plan::hidden_output);
+            let reads_hidden =
+                resolved.missing_input().iter().any(|read| hidden().any(|key| key.id == read.id));
+            Ok(Some(if reads_hidden { supply_missing_columns(&resolved) } else { resolved }))
         })
     }
 }
 
 fn resolve_within(subquery: &Subquery, operator: &Plan, analyzer: &Analyzer) -> Result<Subquery> {
     // In `HAVING`, a subquery can also aggregate the rows below the aggregate.
-    let is_clause = matches!(
-        operator.kind(),
-        PlanKind::Filter { .. } | PlanKind::UnresolvedHaving { .. } | PlanKind::Sort { .. }
-    );
-    let grouped = is_clause
-        .then(|| aggregate_below(operator.children()[0]))
-        .flatten()
-        .map(|aggregate| aggregate.children()[0])
-        .map(|rows| [GroupingColumns::of(rows).map_or(rows, |sets| sets.input)].into_iter().collect());
-    let scopes: Vec<_> = [operator.children()].into_iter().chain(grouped).collect();
+    let mut scopes = vec![operator.children()];
+    if let PlanKind::Filter { child, .. }
+    | PlanKind::UnresolvedHaving { child, .. }
+    | PlanKind::Sort { child, .. } = operator.kind()
+        && let Some(aggregate) = aggregate_below(child)
+    {
+        let rows = aggregate.children()[0];
+        scopes.push([GroupingColumns::of(rows).map_or(rows, |sets| sets.input)].into_iter().collect());
+    }
 
     let mut aggregates: Vec<Expr> =
         subquery.outer.iter().filter(|expr| expr.as_attribute().is_none()).cloned().collect();

@@ -44,7 +44,7 @@ impl Rule<Analyzer> for ExtractWindowExpressions {
 
 /// The other rules that reshape a select list go first.
 fn is_ready(select: &Plan) -> bool {
-    let has = |pattern| select.expressions().iter().any(|expr| expr.contains(pattern));
+    let has = |pattern| select.holds(pattern);
     let awaits_aggregate = matches!(select.kind(), PlanKind::Project { .. }) && has(Pattern::AggregateCall);
     let is_listed =
         select.select_list().is_some_and(|list| list.iter().any(|item| item.contains(Pattern::WindowCall)));
@@ -115,7 +115,7 @@ fn add_windows(items: &[Expr], below: Plan) -> Plan {
     let top = windows.into_iter().fold(below, |child, ((partition, order), list)| {
         PlanKind::Window { list, partition, order, child }.into()
     });
-    top.project([Expr::columns(top.output()), items].concat())
+    top.extended(items)
 }
 
 #[cfg(test)]

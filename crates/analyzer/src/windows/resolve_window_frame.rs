@@ -16,8 +16,8 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Dialect, Result, Value, bail};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_expressions;
 use crate::coercion::implicit_cast;
+use crate::traverse::resolve_expressions;
 
 pub(crate) struct ResolveWindowFrame;
 

@@ -14,7 +14,7 @@ use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
+use crate::traverse::resolve_operators;
 
 pub(crate) struct TimeWindowing;
 

@@ -6,7 +6,7 @@
 
 use catalyst_expressions::{Expr, ExprKind};
 use catalyst_logical::{Plan, PlanKind};
-use catalyst_tree::{Pattern, Rule};
+use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{Result, bail};
 
 use crate::Analyzer;
@@ -35,9 +35,9 @@ impl Rule<Analyzer> for WindowsSubstitution {
             };
             // In a pipe, the names are for that one step.
             Some(match child.kind() {
-                PlanKind::Project { .. } if *in_pipe => child.map_expressions(|item| {
-                    catalyst_tree::TreeNode::transform_up(item, Pattern::WindowCall, &mut spell_out)
-                }),
+                PlanKind::Project { .. } if *in_pipe => {
+                    child.map_expressions(|item| item.transform_up(Pattern::WindowCall, &mut spell_out))
+                }
                 _ => child.transform_expressions_up(Pattern::WindowCall, spell_out),
             })
         });

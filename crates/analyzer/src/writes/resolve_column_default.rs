@@ -7,15 +7,15 @@
 //! INSERT INTO stock VALUES ('tea', DEFAULT)
 //! ```
 
-use catalyst_expressions::{Expr, ExprKind, Name};
+use catalyst_expressions::{Expr, Name};
 use catalyst_logical::{Command, Plan, PlanKind};
 use catalyst_tree::{Pattern, Rule, TreeNode};
 use catalyst_types::{DataType, Error, Result};
 
 use super::insert_target::Target;
 use crate::Analyzer;
-use crate::analyzer::resolve_operators;
-use crate::references::same_name;
+use crate::references::{is_word, same_name};
+use crate::traverse::resolve_operators;
 
 pub(crate) struct ResolveColumnDefaultInCommandInputQuery;
 
@@ -53,7 +53,7 @@ fn source_of_rows(query: &Plan) -> &Plan {
 }
 
 fn is_default(expr: &Expr) -> bool {
-    matches!(expr.kind(), ExprKind::UnresolvedAttribute(parts) if parts.len() == 1 && same_name(&parts[0], "default"))
+    is_word(expr, "default")
 }
 
 fn with_defaults(rows: &Plan, filled: &[Name], target: &Target, analyzer: &Analyzer) -> Result<Plan> {
