@@ -5,7 +5,7 @@
 //! ```
 
 use catalyst_functions::CONCAT;
-use catalyst_types::{DataType, Dialect};
+use catalyst_types::Dialect;
 
 use crate::prelude::*;
 
@@ -34,15 +34,25 @@ fn inner_parts(expr: &Expr, dialect: Dialect) -> Option<Vec<Expr>> {
         ExprKind::Cast(cast)
             if cast.to == DataType::String && *cast.child.data_type() == DataType::Binary =>
         {
-            Some(
-                cast.child
-                    .as_call(&CONCAT)?
-                    .iter()
-                    .map(|part| part.cast(DataType::String, dialect))
-                    .collect(),
-            )
+            let parts = cast.child.as_call(&CONCAT).filter(|parts| parts.iter().all(is_whole_text))?;
+            Some(parts.iter().map(|part| part.cast(DataType::String, dialect)).collect())
         }
         _ => expr.as_call(&CONCAT).map(<[Expr]>::to_vec),
+    }
+}
+
+/// Whether some `bytes` are sure to be UTF-8 on their own. Others may end inside a character that the next part completes.
+fn is_whole_text(bytes: &Expr) -> bool {
+    match bytes.kind() {
+        ExprKind::Cast(cast) => *cast.child.data_type() == DataType::String,
+        ExprKind::Call { function, args, .. } if function.is(&CONCAT) => {
+            with_stack(|| args.iter().all(is_whole_text))
+        }
+        ExprKind::Call { function, args, .. } if function.name == "Encode.encode" => args[1]
+            .as_literal()
+            .and_then(Value::as_str)
+            .is_some_and(|name| name.eq_ignore_ascii_case("utf-8")),
+        _ => matches!(bytes.as_literal(), Some(Value::Binary(bytes)) if str::from_utf8(bytes).is_ok()),
     }
 }
 
@@ -54,6 +64,13 @@ mod tests {
     #[test]
     fn nested_calls_merge() {
         after(CombineConcats, "SELECT s || '-' || s FROM t").has("concat(s, -, s)");
+    }
+
+    #[test]
+    fn bytes_are_cast_apart_only_if_each_part_is_text() {
+        let joined = |part| format!("SELECT CAST({part} || encode(s, 'UTF-8') AS STRING) || s FROM t");
+        after(CombineConcats, &joined("X'C3A9'")).has("concat(cast(0xC3A9 as string), cast(");
+        after(CombineConcats, &joined("unhex(s)")).is_unchanged();
     }
 
     #[test]
