@@ -18,26 +18,20 @@ pub(crate) fn standing_in(value: &Expr, column: &Attribute) -> Expr {
     value.alias_with_id(column.name.clone(), column.id)
 }
 
-/// The same rows, with a new id for each column that repeats an earlier one, as in `SELECT a, a`.
-pub(crate) fn with_distinct_ids(plan: &Plan) -> Plan {
-    if !plan.repeats_a_column() {
-        return plan.clone();
-    }
-    let mut seen = AttributeSet::default();
-    let item = |column| {
-        if seen.insert(column) { column.into() } else { Expr::from(column).alias(column.name.clone()) }
-    };
-    plan.project(plan.output().iter().map(item).collect())
-}
-
 /// A table with the columns of `plan` and no rows.
 pub(crate) fn empty_like(plan: &Plan) -> Plan {
     Plan::local(plan.output(), Vec::new())
 }
 
-/// Whether both have the very same columns, in the same order.
-pub(crate) fn same_output(a: &Plan, b: &Plan) -> bool {
-    a.output().iter().map(|column| column.id).eq(b.output().iter().map(|column| column.id))
+/// `plan`, giving its columns the ids that those of `original` have, since the operators above refer to those.
+pub(crate) fn with_ids_of(plan: &Plan, original: &Plan) -> Plan {
+    if plan.has_output_of(original) {
+        return plan.clone();
+    }
+    let item = |(new, old): (&Attribute, &Attribute)| {
+        if new.id == old.id { new.into() } else { standing_in(&new.into(), old) }
+    };
+    plan.project(plan.output().iter().zip(original.output()).map(item).collect())
 }
 
 /// Whether a select list gives each column of `input` in order, changing at most its name and id.

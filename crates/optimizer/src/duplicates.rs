@@ -3,29 +3,8 @@
 use catalyst_expressions::AggregateCall;
 use catalyst_functions::{FIRST, LAST, MAX, MIN};
 
+use crate::aggregates::{aggregate_calls, with_call};
 use crate::prelude::*;
-
-/// One of the two inputs of a join.
-#[derive(Clone, Copy)]
-pub(crate) enum Side {
-    Left,
-    Right,
-}
-
-/// Whether each row of a join is a different row of one input, because the other's keys are unique.
-pub(crate) fn keeps_rows_once(join: &Plan, side: Side) -> bool {
-    let PlanKind::Join { left, right, join_type, .. } = join.kind() else { return false };
-    let Some(keys) = join.join_keys() else { return false };
-    match (side, join_type) {
-        (Side::Left, JoinType::Inner | JoinType::LeftOuter) => right.is_unique_on(&keys.right),
-        (Side::Right, JoinType::Inner | JoinType::RightOuter) => left.is_unique_on(&keys.left),
-        _ => false,
-    }
-}
-
-pub(crate) fn has_at_most_one_row(plan: &Plan) -> bool {
-    plan.max_rows().is_some_and(|rows| rows <= 1)
-}
 
 /// Whether an aggregate function gives the same answer however often a value is repeated.
 pub(crate) fn ignores_repeats(call: &AggregateCall) -> bool {
@@ -33,10 +12,9 @@ pub(crate) fn ignores_repeats(call: &AggregateCall) -> bool {
         || matches!(call.function.name, "bit_and" | "bit_or" | "collect_set")
 }
 
-/// The calls of aggregate functions in a select list.
-pub(crate) fn aggregate_calls(list: &[Expr]) -> impl Iterator<Item = &AggregateCall> {
-    let parts = list.iter().filter(|item| item.contains(Pattern::AggregateCall)).flat_map(Expr::nodes);
-    parts.filter_map(|part| if let ExprKind::Aggregate(call) = part.kind() { Some(call) } else { None })
+/// Whether a select list gives the same answers however often a row of its input is repeated.
+pub(crate) fn ignores_repeated_rows(list: &[Expr]) -> bool {
+    aggregate_calls(list).all(|call| call.distinct || ignores_repeats(call))
 }
 
 /// The select list and the input of an aggregate that only removes duplicates: it gives keys and constants.
@@ -52,7 +30,7 @@ pub(crate) fn drop_distinct(plan: &Plan, needless: impl Fn(&AggregateCall) -> bo
     plan.map_expressions(|item| {
         item.transform_down(Pattern::AggregateCall, |expr| match expr.kind() {
             ExprKind::Aggregate(call) if call.distinct && needless(call) => {
-                Some(ExprKind::Aggregate(AggregateCall { distinct: false, ..call.clone() }).into())
+                Some(with_call(expr, AggregateCall { distinct: false, ..call.clone() }))
             }
             _ => None,
         })

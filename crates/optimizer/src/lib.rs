@@ -7,7 +7,7 @@
 //! The optimizer promises a resolved plan with the same column names and types. The rules have Spark's names
 //! and run in Spark's order, so the plan has Spark's shape.
 //!
-//! Read `batches.rs` first, then `set_operations/rewrite_except_all.rs`.
+//! Read `batches.rs` first, then `set_operations/rewrite_except_all.rs`. Each folder holds the rules of one kind.
 
 mod aggregates;
 mod batches;

@@ -6,11 +6,9 @@ use catalyst_expressions::ExprSet;
 use catalyst_logical::Plan;
 use catalyst_logical::limits::check_size;
 use catalyst_tree::{Batch, Phase, Trace, TreeNode};
-use catalyst_types::settings::{
-    AUTO_BROADCAST_JOIN_THRESHOLD, JSON_EXPRESSION_OPTIMIZATION, LEGACY_EXISTS_COUNT_BUG,
-    LEGACY_NULL_IN_EMPTY_LIST, LEGACY_SCALAR_COUNT_BUG, OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS,
-};
-use catalyst_types::{Dialect, Error, Result, SqlConf};
+use catalyst_types::settings::{OPTIMIZER_EXCLUDED_RULES, OPTIMIZER_MAX_ITERATIONS};
+use catalyst_types::{DataType, Dialect, Error, Result, SqlConf};
+use hashbrown::HashMap;
 
 use crate::batches::{BATCHES, REQUIRED_RULES};
 
@@ -29,20 +27,9 @@ pub fn optimize(plan: &Plan, conf: &SqlConf, trace: &mut Trace<Plan>) -> Result<
 /// The settings that rules consult, and the little that they remember from one pass to the next.
 pub(crate) struct Optimizer {
     pub dialect: Dialect,
-    /// The estimated size in bytes up to which the planner broadcasts a side of a join.
-    pub broadcast_threshold: f64,
-    /// Whether `EXISTS` and `IN` miss the row that an aggregate gives for no input, as they did in older Sparks.
-    pub legacy_exists_count_bug: bool,
-    /// Whether a scalar subquery with `GROUP BY` counts 0, not NULL, for no input, as it did in older Sparks.
-    pub legacy_scalar_count_bug: bool,
-    /// Whether `from_json` may leave out the fields that nothing reads.
-    pub prunes_json: bool,
-    /// Whether `NULL IN (subquery)` is NULL even if the subquery has no rows, as it was in older Sparks.
-    pub legacy_null_in_empty_list: bool,
-    /// For the settings that are too seldom read to have a field.
     pub conf: SqlConf,
     /// The definitions that `InlineCTE` has set aside, by their ids.
-    pub shared_ctes: RefCell<hashbrown::HashMap<u64, Plan>>,
+    pub shared_ctes: RefCell<HashMap<u64, Plan>>,
     /// The constants that `ConstantFolding` found to fail inside a conditional branch.
     pub failing_constants: RefCell<ExprSet>,
     /// The join conditions that `PushExtraPredicateThroughJoin` has already taken filters from.
@@ -59,13 +46,6 @@ impl Optimizer {
         let without_package = |rule: &str| rule.rsplit('.').next().unwrap_or(rule).trim().to_string();
         Optimizer {
             dialect: conf.dialect(),
-            broadcast_threshold: conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD).0 as f64,
-            legacy_exists_count_bug: conf.get(&LEGACY_EXISTS_COUNT_BUG),
-            legacy_scalar_count_bug: conf.get(&LEGACY_SCALAR_COUNT_BUG),
-            prunes_json: conf.get(&JSON_EXPRESSION_OPTIMIZATION),
-            legacy_null_in_empty_list: conf
-                .get(&LEGACY_NULL_IN_EMPTY_LIST)
-                .unwrap_or_else(|| !conf.dialect().ansi),
             conf: conf.clone(),
             shared_ctes: RefCell::default(),
             failing_constants: RefCell::default(),
@@ -98,7 +78,7 @@ impl Phase for Optimizer {
         let same_names = || after.output().iter().zip(before.output()).all(|(a, b)| a.name == b.name);
         let fault = if !after.is_resolved() {
             "is not resolved"
-        } else if !after.has_columns_like(before, catalyst_types::DataType::same_structure) || !same_names() {
+        } else if !after.has_columns_like(before, DataType::same_structure) || !same_names() {
             "has other columns"
         } else if after.nodes().any(|node| !node.missing_input().is_empty()) {
             "reads a column that its input lacks"
@@ -111,8 +91,6 @@ impl Phase for Optimizer {
 
 #[cfg(test)]
 mod tests {
-    use catalyst_types::DataType;
-
     use super::*;
     use crate::testing::{analyzed, optimized};
 

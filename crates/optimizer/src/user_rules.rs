@@ -56,6 +56,10 @@ impl Phase for UserOptimizer {
         self.0.is_excluded(rule)
     }
 
+    fn admit(&self, plan: &Plan) -> Result<()> {
+        self.0.admit(plan)
+    }
+
     fn validate(&self, rule: &str, before: &Plan, after: &Plan) -> Result<()> {
         self.0.validate(rule, before, after)
     }

@@ -5,6 +5,12 @@ use catalyst_types::columnar::value_at;
 
 use crate::prelude::*;
 
+/// The calls of aggregate functions in a select list.
+pub(crate) fn aggregate_calls(list: &[Expr]) -> impl Iterator<Item = &AggregateCall> {
+    let parts = list.iter().filter(|item| item.contains(Pattern::AggregateCall)).flat_map(Expr::nodes);
+    parts.filter_map(|part| if let ExprKind::Aggregate(call) = part.kind() { Some(call) } else { None })
+}
+
 /// `call`, over the same window as `like` if that has one.
 pub(crate) fn with_call(like: &Expr, call: AggregateCall) -> Expr {
     match like.kind() {

@@ -7,33 +7,46 @@
 use catalyst_expressions::{AggregateCall, Function};
 use catalyst_functions::{COUNT, SUM};
 
+use super::aggregate_calls;
 use crate::columns::{Substitution, only_those_in};
-use crate::duplicates::aggregate_calls;
 use crate::prelude::*;
 
 pub(crate) struct CollapseGroupedSumOfCount;
 
 impl Rule<Optimizer> for CollapseGroupedSumOfCount {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
-        Ok(plan.transform_up(Pattern::Aggregate, |node| {
- let PlanKind::Aggregate { list: upper, child: lower, .. } = node.kind() else { return None };
- let PlanKind::Aggregate { grouping, list, child } = lower.kind() else { return None };
- let aliases = Substitution::of_aliases(list);
- let sums_counts = |call: &AggregateCall| {
-   let counted = call.args.first().and_then(|arg| aliases.get(arg.as_attribute()?));
-   is_plain(call, &SUM) && counted.is_some_and(|value| matches!(value.kind(), ExprKind::Aggregate(count) if is_plain(count, &COUNT) && count.args == [lit(1)]))
- };
- // Without keys, `lower` gives a row even if its input has none.
- if grouping.is_empty() || aggregate_calls(upper).next().is_none() || !aggregate_calls(upper).all(sums_counts) { return None; }
- let summing_ones = node.map_expressions(|item| item.transform_down(Pattern::AggregateCall, |part| {
-   matches!(part.kind(), ExprKind::Aggregate(_)).then(|| part.map_children(|_| lit(1i64)))
- }));
- let keys = only_those_in(list, &summing_ones.references());
- let is_per_row = |expr: &Expr| expr.is_deterministic() && !expr.can_tell_zeros_apart();
- let needs_no_groups = keys.iter().all(|key| !key.contains(Pattern::AggregateCall)) && keys.iter().chain(node.expressions()).all(is_per_row);
- needs_no_groups.then(|| summing_ones.with_child(child.project(keys)))
-}))
+        Ok(plan.transform_up(Pattern::Aggregate, collapse))
     }
+}
+
+fn collapse(node: &Plan) -> Option<Plan> {
+    let PlanKind::Aggregate { list: upper, child: lower, .. } = node.kind() else { return None };
+    let PlanKind::Aggregate { grouping, list, child } = lower.kind() else { return None };
+    let aliases = Substitution::of_aliases(list);
+    let sums_counts = |call: &AggregateCall| {
+        let summed = call.args.first().and_then(|arg| aliases.get(arg.as_attribute()?));
+        is_plain(call, &SUM) && summed.is_some_and(counts_rows)
+    };
+    // Without keys, `lower` gives a row even if its input has none.
+    if grouping.is_empty()
+        || aggregate_calls(upper).next().is_none()
+        || !aggregate_calls(upper).all(sums_counts)
+    {
+        return None;
+    }
+    let of_ones =
+        |part: &Expr| matches!(part.kind(), ExprKind::Aggregate(_)).then(|| part.map_children(|_| lit(1i64)));
+    let summing_ones = node.map_expressions(|item| item.transform_down(Pattern::AggregateCall, of_ones));
+    let keys = only_those_in(list, &summing_ones.references());
+    let is_per_row = |expr: &Expr| expr.is_deterministic() && !expr.can_tell_zeros_apart();
+    let needs_no_groups = keys.iter().all(|key| !key.contains(Pattern::AggregateCall))
+        && keys.iter().chain(node.expressions()).all(is_per_row);
+    needs_no_groups.then(|| summing_ones.with_child(child.project(keys)))
+}
+
+/// Whether `value` is `count(*)`.
+fn counts_rows(value: &Expr) -> bool {
+    matches!(value.kind(), ExprKind::Aggregate(call) if is_plain(call, &COUNT) && call.args == [lit(1)])
 }
 
 fn is_plain(call: &AggregateCall, function: &Function) -> bool {

@@ -10,7 +10,7 @@ mod remove_redundant_aggregates;
 mod remove_repetition_from_group_expressions;
 mod rewrite_distinct_aggregates;
 
-pub(crate) use calls::{result_on_no_rows, with_call};
+pub(crate) use calls::{aggregate_calls, result_on_no_rows, with_call};
 pub(crate) use collapse_grouped_sum_of_count::CollapseGroupedSumOfCount;
 pub(crate) use decimal_aggregates::DecimalAggregates;
 pub(crate) use eliminate_aggregate_filter::EliminateAggregateFilter;

@@ -7,7 +7,8 @@
 //! SELECT a, max(b) FROM (SELECT DISTINCT a, b FROM t) GROUP BY a
 //! ```
 
-use crate::duplicates::{aggregate_calls, as_group_only, ignores_repeats};
+use crate::columns::only_those_in;
+use crate::duplicates::{as_group_only, ignores_repeated_rows};
 use crate::prelude::*;
 
 pub(crate) struct RemoveRedundantAggregates;
@@ -16,7 +17,7 @@ impl Rule<Optimizer> for RemoveRedundantAggregates {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_up(Pattern::Aggregate, |node| {
             let PlanKind::Aggregate { grouping, list, child } = node.kind() else { return None };
-            if aggregate_calls(list).all(|call| call.distinct || ignores_repeats(call))
+            if ignores_repeated_rows(list)
                 && let Some(ungrouped) = ungrouped(child, node)
             {
                 return Some(node.with_child(ungrouped));
@@ -30,7 +31,7 @@ impl Rule<Optimizer> for RemoveRedundantAggregates {
 /// The columns of `lower` that `upper` reads, without the grouping, if they can be had that way.
 fn ungrouped(lower: &Plan, upper: &Plan) -> Option<Plan> {
     let PlanKind::Aggregate { grouping, list, child } = lower.kind() else { return None };
-    let read = crate::columns::only_those_in(list, &upper.references());
+    let read = only_those_in(list, &upper.references());
     let is_key = |item: &Expr| item.is_deterministic() && !item.contains(Pattern::AggregateCall);
     let sees_normalizing = || read.iter().chain(upper.expressions()).any(Expr::can_tell_zeros_apart);
     // Without keys, `lower` gives a row even if its input has none.

@@ -18,14 +18,13 @@
 //! SELECT count(DISTINCT a), count(DISTINCT s), sum(b) FROM t
 //! ```
 
-use catalyst_expressions::{AggregateCall, Cast};
+use catalyst_expressions::{AggregateCall, Cast, Function};
 use catalyst_functions::{FIRST, MAX};
 use catalyst_tree::join;
 use catalyst_types::{Dialect, TimeZone};
 
-use super::result_on_no_rows;
+use super::{aggregate_calls, result_on_no_rows};
 use crate::columns::named;
-use crate::duplicates::aggregate_calls;
 use crate::prelude::*;
 
 pub(crate) struct RewriteDistinctAggregates;
@@ -248,12 +247,7 @@ impl<'a> Rewrite<'a> {
         Expr::from(&self.gid).equals(&lit(gid as i32))
     }
 
-    fn call(
-        &self,
-        function: &'static catalyst_expressions::Function,
-        args: Vec<Expr>,
-        filter: Option<Expr>,
-    ) -> Expr {
+    fn call(&self, function: &'static Function, args: Vec<Expr>, filter: Option<Expr>) -> Expr {
         as_expr(&AggregateCall { function, args, distinct: false, filter, dialect: self.dialect })
     }
 }

@@ -7,7 +7,7 @@
 //! SELECT * FROM t WHERE (a = 1 AND b = 2) OR (a = 1 AND b = 3)
 //! ```
 
-use super::logic::as_boolean;
+use super::logic::{as_boolean, in_pairs};
 use crate::prelude::*;
 
 pub(crate) struct BooleanSimplification;
@@ -151,14 +151,11 @@ impl Connective {
     /// `(x AND c) AND (y AND c)` needs `c` only once.
     fn deduplicated(self, a: &Expr, b: &Expr) -> Option<Expr> {
         let all = [self.terms(a), self.terms(b)].concat();
-        let mut terms: Vec<Expr> = all.iter().cloned().collect::<ExprSet>().into_iter().collect();
-        if terms.len() == all.len() {
+        let distinct: ExprSet = all.iter().cloned().collect();
+        if distinct.len() == all.len() {
             return None;
         }
-        while terms.len() > 1 {
-            terms = terms.chunks(2).filter_map(|pair| self.link_all(pair.to_vec())).collect();
-        }
-        terms.pop()
+        in_pairs(distinct.into_iter().collect(), |a, b| self.link(a, b))
     }
 }
 

@@ -4,9 +4,11 @@
 //! SELECT * FROM t WHERE s LIKE 'tea%'
 //! ```
 
+use catalyst_expressions::Function;
 use catalyst_functions::{CONTAINS, ENDS_WITH, LENGTH, LIKE, STARTS_WITH, SeveralPatterns};
-use catalyst_types::{Dialect, Value};
+use catalyst_types::Dialect;
 
+use super::logic::in_pairs;
 use crate::columns::is_cheap;
 use crate::prelude::*;
 
@@ -34,22 +36,17 @@ fn search_several(test: SeveralPatterns, text: &Expr, patterns: &[Value], dialec
             None => others.push(pattern.clone()),
         }
     }
-    let combine = |tests: Vec<Expr>| if test.all { Expr::all_of(tests) } else { Expr::any_of(tests) };
-    // Pairing neighbours keeps a long list shallow.
-    while searches.len() > 1 {
-        searches = searches.chunks(2).filter_map(|pair| combine(pair.to_vec())).collect();
-    }
-    let rest = (!others.is_empty()).then(|| test.call(text.clone(), others, dialect));
-    combine([combine(searches)?].into_iter().chain(rest).collect())
+    let link = if test.all { Expr::and } else { Expr::or };
+    let simple = in_pairs(searches, link)?;
+    Some(if others.is_empty() { simple } else { link(&simple, &test.call(text.clone(), others, dialect)) })
 }
 
 fn search(text: &Expr, pattern: &str, escape: &str, dialect: Dialect) -> Option<Expr> {
     if pattern.contains('_') || pattern.contains(escape) {
         return None;
     }
-    let test = |function: &'static catalyst_expressions::Function, part: &str| {
-        function.call(vec![text.clone(), lit(part)], dialect)
-    };
+    let test =
+        |function: &'static Function, part: &str| function.call(vec![text.clone(), lit(part)], dialect);
     let parts: Vec<&str> = pattern.split('%').filter(|part| !part.is_empty()).collect();
     match (pattern.starts_with('%'), &parts[..], pattern.ends_with('%')) {
         (false, [] | [_], false) => Some(text.equals(&lit(pattern))),

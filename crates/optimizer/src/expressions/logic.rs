@@ -17,6 +17,15 @@ pub(super) fn unless_null(operand: &Expr, answer: bool) -> Expr {
     if answer { operand.test_not_null().or(&null) } else { operand.test_null().and(&null) }
 }
 
+/// All of `terms`, joined by `link`. Pairing neighbours keeps a long list shallow.
+pub(super) fn in_pairs(mut terms: Vec<Expr>, link: impl Fn(&Expr, &Expr) -> Expr) -> Option<Expr> {
+    while terms.len() > 1 {
+        let linked = |pair: &[Expr]| pair.get(1).map_or_else(|| pair[0].clone(), |next| link(&pair[0], next));
+        terms = terms.chunks(2).map(linked).collect();
+    }
+    terms.pop()
+}
+
 /// The value of a constant as a literal, if computing it succeeds.
 pub(super) fn folded(constant: &Expr, optimizer: &Optimizer) -> Result<Expr> {
     Ok(Expr::literal(constant.eval(&[])?, constant.data_type().clone(), optimizer.dialect.zone))

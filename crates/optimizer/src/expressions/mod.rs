@@ -23,8 +23,7 @@ mod unwrap_cast_in_binary_comparison;
 
 pub(crate) use boolean_simplification::BooleanSimplification;
 pub(crate) use combine_concats::CombineConcats;
-pub(crate) use constant_folding::ConstantFolding;
-pub(crate) use constant_folding::is_conditional;
+pub(crate) use constant_folding::{ConstantFolding, is_conditional};
 pub(crate) use constant_propagation::ConstantPropagation;
 pub(crate) use like_simplification::LikeSimplification;
 pub(crate) use null_down_propagation::NullDownPropagation;
@@ -38,6 +37,7 @@ pub(crate) use simplify_binary_comparison::SimplifyBinaryComparison;
 pub(crate) use simplify_case_conversion_expressions::SimplifyCaseConversionExpressions;
 pub(crate) use simplify_casts::SimplifyCasts;
 pub(crate) use simplify_conditionals::SimplifyConditionals;
-pub(crate) use simplify_extract_value_ops::SimplifyExtractValueOps;
-pub(crate) use simplify_extract_value_ops::{extract_from_constructor, is_constructor};
+pub(crate) use simplify_extract_value_ops::{
+    SimplifyExtractValueOps, extract_from_constructor, is_constructor,
+};
 pub(crate) use unwrap_cast_in_binary_comparison::UnwrapCastInBinaryComparison;

@@ -6,6 +6,7 @@
 
 use catalyst_expressions::{AggregateCall, Subquery, SubqueryKind, WindowCall};
 use catalyst_functions::COUNT;
+use catalyst_types::settings::LEGACY_NULL_IN_EMPTY_LIST;
 
 use super::logic::is_null_literal;
 use crate::aggregates::with_call;
@@ -51,9 +52,9 @@ fn simplify(expr: &Expr, optimizer: &Optimizer) -> Option<Expr> {
                 _ => (reachable < args.len()).then(|| ExprKind::Coalesce(kept[..reachable].to_vec()).into()),
             }
         }
-        // Not even NULL is in an empty list.
+        // Not even NULL is in an empty list, except in older Sparks.
         ExprKind::InSubquery { values, query } if values.len() == 1 && is_null_literal(&values[0]) => {
-            if optimizer.legacy_null_in_empty_list {
+            if optimizer.conf.get(&LEGACY_NULL_IN_EMPTY_LIST).unwrap_or(!optimizer.dialect.ansi) {
                 return Some(null());
             }
             let has_rows =

@@ -10,6 +10,7 @@
 use catalyst_functions::{
     FROM_CSV, FROM_JSON, PRUNED_FROM_CSV, array_struct_field, declared_schema, schema_argument,
 };
+use catalyst_types::settings::JSON_EXPRESSION_OPTIMIZATION;
 
 use crate::prelude::*;
 
@@ -36,7 +37,7 @@ fn pruned(call: &Expr, ordinal: usize, optimizer: &Optimizer) -> Option<Expr> {
     let ExprKind::Call { function, args, dialect } = call.kind() else { return None };
     let [text, schema] = &args[..] else { return None };
     let wanted = || only_field(&declared_schema(schema).ok()?, ordinal).as_ref().map(schema_argument);
-    if function.is(&FROM_JSON) && optimizer.prunes_json {
+    if function.is(&FROM_JSON) && optimizer.conf.get(&JSON_EXPRESSION_OPTIMIZATION) {
         Some(FROM_JSON.call(vec![text.clone(), wanted()?], *dialect))
     } else if function.is(&FROM_CSV) {
         Some(PRUNED_FROM_CSV.call(vec![text.clone(), schema.clone(), wanted()?], *dialect))

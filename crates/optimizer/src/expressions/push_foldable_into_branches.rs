@@ -100,8 +100,9 @@ fn is_pushable(operation: &Expr) -> bool {
         ExprKind::Comparison { .. }
         | ExprKind::Arithmetic { .. }
         | ExprKind::Cast(_)
-        | ExprKind::GetStructField { .. } => true,
-        ExprKind::IsNull(_) | ExprKind::IsNotNull(_) => true,
+        | ExprKind::GetStructField { .. }
+        | ExprKind::IsNull(_)
+        | ExprKind::IsNotNull(_) => true,
         _ => false,
     }
 }

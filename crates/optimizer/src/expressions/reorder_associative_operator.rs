@@ -33,7 +33,11 @@ fn reorder(expr: &Expr, parent: Option<&ExprKind>, optimizer: &Optimizer) -> Exp
 }
 
 fn same_operator(a: &ExprKind, b: &ExprKind) -> bool {
-    matches!((a, b), (ExprKind::Arithmetic { op, mode, .. }, ExprKind::Arithmetic { op: other, mode: other_mode, .. }) if (op, mode) == (other, other_mode))
+    let operator = |kind: &ExprKind| match kind {
+        ExprKind::Arithmetic { op, mode, .. } => Some((*op, *mode)),
+        _ => None,
+    };
+    operator(a).is_some() && operator(a) == operator(b)
 }
 
 fn gather(chain: &Expr, optimizer: &Optimizer) -> Option<Expr> {

@@ -17,9 +17,7 @@ impl Rule<Optimizer> for ReplaceNullWithFalseInPredicate {
         Ok(plan.transform_down(patterns, |node| {
             Some(match node.kind() {
                 PlanKind::Filter { .. } | PlanKind::Join { .. } => {
-                    let spells_out =
-                        node.expressions().iter().any(|expr| expr.contains(Pattern::Conditional))
-                            && has_known_truth(node);
+                    let spells_out = node.holds(Pattern::Conditional) && has_known_truth(node);
                     node.map_expressions(|condition| {
                         null_as_false(&if spells_out { with_else(condition) } else { condition.clone() })
                     })

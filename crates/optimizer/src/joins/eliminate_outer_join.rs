@@ -7,7 +7,7 @@
 //! SELECT * FROM t LEFT JOIN u ON a = x WHERE y > 5
 //! ```
 
-use crate::duplicates::{Side, aggregate_calls, ignores_repeats, keeps_rows_once};
+use crate::duplicates::ignores_repeated_rows;
 use crate::prelude::*;
 
 pub(crate) struct EliminateOuterJoin;
@@ -17,21 +17,17 @@ impl Rule<Optimizer> for EliminateOuterJoin {
         Ok(plan.transform_down(Pattern::Join, |node| {
             let input = match node.kind() {
                 PlanKind::Filter { condition, child } => without_padding(node, condition, child),
-                PlanKind::Aggregate { list, child, .. }
-                    if aggregate_calls(list).all(|call| call.distinct || ignores_repeats(call)) =>
-                {
+                PlanKind::Aggregate { list, child, .. } if ignores_repeated_rows(list) => {
                     match child.kind() {
-                        PlanKind::Project { list, child: join }
-                            if list.iter().all(Expr::is_deterministic) =>
-                        {
-                            only_side_read(child, join).map(|(_, input)| child.with_child(input))
+                        PlanKind::Project { child: join, .. } if child.expressions_are_deterministic() => {
+                            Some(child.with_child(only_side_read(child, join)?))
                         }
-                        _ => only_side_read(node, child).map(|(_, input)| input),
+                        _ => only_side_read(node, child),
                     }
                 }
-                PlanKind::Project { child, .. } => only_side_read(node, child)
-                    .filter(|(side, _)| keeps_rows_once(child, *side))
-                    .map(|(_, input)| input),
+                PlanKind::Project { child, .. } => {
+                    only_side_read(node, child).filter(|_| matches_at_most_once(child))
+                }
                 _ => None,
             };
             Some(node.with_child(input?))
@@ -76,13 +72,21 @@ fn rejects_nulls(condition: &Expr) -> bool {
 }
 
 /// The side whose rows a one-sided outer join all keeps, if `reader` reads nothing else.
-fn only_side_read(reader: &Plan, join: &Plan) -> Option<(Side, Plan)> {
-    let (side, input) = match join.kind() {
-        PlanKind::Join { left, join_type: JoinType::LeftOuter, .. } => (Side::Left, left),
-        PlanKind::Join { right, join_type: JoinType::RightOuter, .. } => (Side::Right, right),
-        _ => return None,
+fn only_side_read(reader: &Plan, join: &Plan) -> Option<Plan> {
+    let (PlanKind::Join { left: kept, join_type: JoinType::LeftOuter, .. }
+    | PlanKind::Join { right: kept, join_type: JoinType::RightOuter, .. }) = join.kind()
+    else {
+        return None;
     };
-    reader.references().is_subset(input.output_set()).then(|| (side, input.clone()))
+    reader.references().is_subset(kept.output_set()).then(|| kept.clone())
+}
+
+/// Whether a one-sided outer join repeats no row, because the keys of its optional side are unique.
+fn matches_at_most_once(join: &Plan) -> bool {
+    let PlanKind::Join { left, right, join_type, .. } = join.kind() else { return false };
+    join.join_keys().is_some_and(|keys| {
+        if join_type.pads_right() { right.is_unique_on(&keys.right) } else { left.is_unique_on(&keys.left) }
+    })
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@
 //! ```
 
 use super::can_join_on;
-use crate::columns::same_output;
+
 use crate::prelude::*;
 
 pub(crate) struct ReorderJoin;
@@ -28,11 +28,13 @@ fn reorder(plan: &Plan) -> Plan {
         return plan.map_children(reorder);
     }
     let joined = chain.join();
-    match joined {
-        _ if joined == *plan => plan.clone(),
-        _ if same_output(&joined, plan) => joined,
-        _ => joined.project(Expr::columns(plan.output())),
-    }
+    if joined == *plan { plan.clone() } else { joined.with_output_of(plan) }
+}
+
+/// A hint is about one particular pair of inputs, so a join that has one stays whole.
+fn is_reorderable(plan: &Plan) -> bool {
+    let PlanKind::Join { join_type, hint, .. } = plan.kind() else { return false };
+    join_type.is_inner() && *hint == Default::default()
 }
 
 /// The inputs of some inner joins, each with the type of the join that brought it in, and all their conditions.
@@ -44,15 +46,13 @@ struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     fn add(&mut self, plan: &'a Plan, joined_by: JoinType) {
-        // A hint is about one particular pair of inputs, so such a join stays whole.
-        let is_inner_join = |plan: &Plan| matches!(plan.kind(), PlanKind::Join { join_type, hint, .. } if join_type.is_inner() && *hint == Default::default());
         with_stack(|| match plan.kind() {
-            PlanKind::Join { left, right, join_type, condition, .. } if is_inner_join(plan) => {
+            PlanKind::Join { left, right, join_type, condition, .. } if is_reorderable(plan) => {
                 self.add(left, *join_type);
                 self.inputs.push((right, *join_type));
                 self.conditions.extend(condition.iter().flat_map(Expr::conjuncts));
             }
-            PlanKind::Filter { condition, child } if is_inner_join(child) => {
+            PlanKind::Filter { condition, child } if is_reorderable(child) => {
                 self.add(child, JoinType::Inner);
                 self.conditions.extend(condition.conjuncts());
             }

@@ -19,7 +19,7 @@ impl Rule<Optimizer> for EliminateLimits {
                 return None;
             };
             let count = row_count(limit)?;
-            let fits = |input: &Plan| input.max_rows().is_some_and(|rows| rows <= count);
+            let fits = |input: &Plan| input.gives_at_most(count);
             let smaller = |other: &Expr| Some(lit(i32::try_from(count.min(row_count(other)?)).ok()?));
             let whole_input = as_limit(node).map(|(_, input)| input);
             match (node.kind(), child.kind()) {

@@ -16,9 +16,7 @@ impl Rule<Optimizer> for EliminateOffsets {
             let PlanKind::Offset { offset, child } = node.kind() else { return None };
             match (row_count(offset)?, child.kind()) {
                 (0, _) => Some(child.clone()),
-                (skipped, _) if child.max_rows().is_some_and(|rows| rows <= skipped) => {
-                    Some(empty_like(child))
-                }
+                (skipped, _) if child.gives_at_most(skipped) => Some(empty_like(child)),
                 (_, PlanKind::Offset { offset: inner, child }) => Some(
                     PlanKind::Offset { offset: total_count(offset, inner)?, child: child.clone() }.into(),
                 ),

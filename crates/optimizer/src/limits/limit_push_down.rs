@@ -8,7 +8,7 @@
 //! ```
 
 use super::row_count::{as_limit, row_count, total_count};
-use crate::duplicates::{as_group_only, has_at_most_one_row};
+use crate::duplicates::as_group_only;
 use crate::joins::rejoin;
 use crate::prelude::*;
 
@@ -39,7 +39,7 @@ impl Rule<Optimizer> for LimitPushDown {
             }
             // With no condition, all that matters is whether the right side has a row.
             PlanKind::Join { left, right, join_type, condition: None, .. }
-                if join_type.is_semi_or_anti() && !has_at_most_one_row(right) =>
+                if join_type.is_semi_or_anti() && !right.gives_at_most(1) =>
             {
                 Some(rejoin(node, left, &cut(right, &lit(1)), None))
             }

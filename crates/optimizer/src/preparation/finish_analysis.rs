@@ -7,7 +7,6 @@
 //! SELECT nvl(v.a, 0) FROM (SELECT a FROM t) AS v
 //! ```
 
-use catalyst_expressions::WindowCall;
 use catalyst_functions::POSITIVE;
 use catalyst_types::time;
 
@@ -15,6 +14,7 @@ use super::compute_current_time::ComputeCurrentTime;
 use super::rewrite_with_expression::repeated_operand;
 use super::special_datetime_values::SpecialDatetimeValues;
 use super::{InsertMapSortInGroupingExpressions, PullOutGroupingExpressions};
+use crate::aggregates::with_call;
 use crate::prelude::*;
 
 pub(crate) struct FinishAnalysis;
@@ -32,22 +32,21 @@ fn finish(plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
     let plan = without_scopes(plan).try_transform_up(Pattern::Subquery, |node| {
         node.try_map_subqueries(|inner| finish(inner, optimizer)).map(Some)
     })?;
-    let replaced =
-        plan.transform_expressions_up(Pattern::Replaceable | Pattern::Call | Pattern::WindowCall, |expr| {
-            match expr.kind() {
-                // The others are left for `RewriteWithExpression`.
-                ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
-                    Some(replacement.clone())
-                }
-                ExprKind::Window(window) => Some(
-                    ExprKind::Window(WindowCall { call: window.call.replacement()?, ..window.clone() })
-                        .into(),
-                ),
-                _ => expr.as_call(&POSITIVE)?.first().cloned(),
-            }
-        });
-    InsertMapSortInGroupingExpressions
-        .apply(&PullOutGroupingExpressions.apply(&replaced, optimizer)?, optimizer)
+    let spelled = Pattern::Replaceable | Pattern::Call | Pattern::WindowCall;
+    let replaced = plan.transform_expressions_up(spelled, what_it_stands_for);
+    let with_plain_keys = PullOutGroupingExpressions.apply(&replaced, optimizer)?;
+    InsertMapSortInGroupingExpressions.apply(&with_plain_keys, optimizer)
+}
+
+fn what_it_stands_for(expr: &Expr) -> Option<Expr> {
+    match expr.kind() {
+        // The others are left for `RewriteWithExpression`.
+        ExprKind::Replaceable { replacement, .. } if repeated_operand(expr).is_none() => {
+            Some(replacement.clone())
+        }
+        ExprKind::Window(window) => Some(with_call(expr, window.call.replacement()?)),
+        _ => expr.as_call(&POSITIVE)?.first().cloned(),
+    }
 }
 
 pub(crate) fn without_scopes(plan: &Plan) -> Plan {

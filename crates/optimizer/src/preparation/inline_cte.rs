@@ -11,7 +11,6 @@
 use catalyst_logical::limits::check_size;
 use hashbrown::HashMap;
 
-use crate::columns::same_output;
 use crate::prelude::*;
 
 pub(crate) struct InlineCTE;
@@ -45,7 +44,7 @@ impl Inliner<'_> {
             }
             PlanKind::CteRelationRef { id, unlimited, .. } => {
                 let Some((body, _)) = self.definitions.get(id).cloned() else { return Ok(plan.clone()) };
-                let body = self.inline(&body, in_copy || !same_output(plan, &body))?;
+                let body = self.inline(&body, in_copy || !body.has_output_of(plan))?;
                 let copy = if in_copy { renamed_for(plan, &body) } else { in_place_of(plan, &body) };
                 Ok(if *unlimited { without_row_limit(&copy, *id) } else { copy })
             }
@@ -96,7 +95,7 @@ impl Inliner<'_> {
 
 /// The `body` of a definition, giving the columns of `reference`.
 pub(crate) fn in_place_of(reference: &Plan, body: &Plan) -> Plan {
-    if same_output(reference, body) {
+    if body.has_output_of(reference) {
         return body.clone();
     }
     // The projection hides the columns of a loop, which keep their ids as they do in Spark.
@@ -108,7 +107,7 @@ pub(crate) fn in_place_of(reference: &Plan, body: &Plan) -> Plan {
 
 /// `copy`, under a projection that gives the columns of `reference`, unless it has those already.
 fn renamed_for(reference: &Plan, copy: &Plan) -> Plan {
-    if same_output(reference, copy) {
+    if copy.has_output_of(reference) {
         return copy.clone();
     }
     let pairs = copy.output().iter().zip(reference.output());

@@ -11,9 +11,8 @@ use catalyst_functions::MAP_SORT;
 use catalyst_types::{DataType, Dialect};
 
 use super::pull_out_grouping_expressions::use_columns;
-use crate::aggregates::with_call;
+use crate::aggregates::{aggregate_calls, with_call};
 use crate::columns::{named, standing_in};
-use crate::duplicates::aggregate_calls;
 use crate::prelude::*;
 
 pub(crate) struct InsertMapSortInGroupingExpressions;
@@ -65,8 +64,7 @@ fn with_sorted<'a>(
     let maps: ExprSet = values.into_iter().filter(holds_a_map).cloned().collect();
     let sorted = |map: &Expr| named(name, MAP_SORT.call(vec![map.clone()], Dialect::default()));
     let (definitions, columns): (Vec<Expr>, Vec<Expr>) = maps.iter().map(sorted).unzip();
-    (!maps.is_empty())
-        .then(|| (input.project([Expr::columns(input.output()), definitions].concat()), maps, columns))
+    (!maps.is_empty()).then(|| (input.extended(definitions), maps, columns))
 }
 
 #[cfg(test)]

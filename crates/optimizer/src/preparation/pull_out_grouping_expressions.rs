@@ -24,7 +24,7 @@ impl Rule<Optimizer> for PullOutGroupingExpressions {
             }
             let (definitions, columns): (Vec<Expr>, Vec<Expr>) =
                 complex.iter().map(|key| named("_groupingexpression", key.clone())).unzip();
-            let input = child.project([Expr::columns(child.output()), definitions].concat());
+            let input = child.extended(definitions);
             Some(node.map_expressions(|expr| use_columns(expr, &complex, &columns)).with_child(input))
         }))
     }

@@ -9,8 +9,8 @@
 
 use catalyst_expressions::Cast;
 
+use crate::aggregates::aggregate_calls;
 use crate::columns::{is_cheap, named};
-use crate::duplicates::aggregate_calls;
 use crate::expressions::is_conditional;
 use crate::prelude::*;
 
@@ -19,26 +19,24 @@ pub(crate) struct RewriteWithExpression;
 impl Rule<Optimizer> for RewriteWithExpression {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         let mut made = 0;
-        Ok(plan
-            .transform_up_with_subqueries(Pattern::Replaceable, split_aggregate)
-            .transform_up_with_subqueries(Pattern::Replaceable, |node| {
-                let mut inputs =
-                    Inputs { columns: vec![Vec::new(); node.children().len()], node, made: &mut made };
-                let rewritten = node.map_expressions(|expr| inputs.share_operands(expr, true));
-                if inputs.columns.iter().all(Vec::is_empty) {
-                    return Some(rewritten);
-                }
-                let mut columns = inputs.columns.into_iter();
-                let widened = rewritten.map_children(|child| match columns.next() {
-                    Some(shared) if !shared.is_empty() => {
-                        child.project([Expr::columns(child.output()), shared].concat())
-                    }
-                    _ => child.clone(),
-                });
-                let is_wider = widened.output().len() > node.output().len();
-                Some(if is_wider { widened.project(Expr::columns(node.output())) } else { widened })
-            }))
+        let split = plan.transform_up_with_subqueries(Pattern::Replaceable, split_aggregate);
+        Ok(split.transform_up_with_subqueries(Pattern::Replaceable, |node| Some(share_in(node, &mut made))))
     }
+}
+
+/// `node`, reading each shared operand from a new column of one of its inputs.
+fn share_in(node: &Plan, made: &mut usize) -> Plan {
+    let mut inputs = Inputs { columns: vec![Vec::new(); node.children().len()], node, made };
+    let rewritten = node.map_expressions(|expr| inputs.share_operands(expr, true));
+    if inputs.columns.iter().all(Vec::is_empty) {
+        return rewritten;
+    }
+    let mut columns = inputs.columns.into_iter();
+    let widened = rewritten.map_children(|child| match columns.next() {
+        Some(shared) if !shared.is_empty() => child.extended(shared),
+        _ => child.clone(),
+    });
+    widened.with_output_of(node)
 }
 
 /// An operand that has an aggregate call in it cannot be computed below the aggregate. So the aggregate is left
@@ -79,11 +77,14 @@ pub(super) fn repeated_operand(expr: &Expr) -> Option<&Expr> {
     (!is_cheap(operand)).then_some(operand)
 }
 
-/// What two copies of an expression have in common. The analyzer gives the plan of each copy of a subquery its own ids.
-fn without_subquery_plans(expr: &Expr) -> Expr {
-    expr.transform_up(Pattern::Subquery, |part| {
-        Some(part.as_subquery()?.with_plan(Plan::from(PlanKind::OneRowRelation)).into())
-    })
+/// Whether `part` is a copy of `operand`. The analyzer gives the plan of each copy of a subquery its own ids.
+fn is_copy(part: &Expr, operand: &Expr) -> bool {
+    let without_plans = |expr: &Expr| {
+        expr.transform_up(Pattern::Subquery, |inner| {
+            Some(inner.as_subquery()?.with_plan(Plan::from(PlanKind::OneRowRelation)).into())
+        })
+    };
+    part.extent() == operand.extent() && without_plans(part) == without_plans(operand)
 }
 
 /// The columns to add to each input of one operator.
@@ -103,10 +104,10 @@ impl Inputs<'_> {
         if let ExprKind::Replaceable { replacement, .. } = expr.kind() {
             let shared = repeated_operand(expr).filter(|_| every_row).and_then(|operand| {
                 let column = self.add(operand)?;
-                let original = without_subquery_plans(operand);
-                Some(replacement.transform_down(Pattern::Any, |part| {
-                    (without_subquery_plans(part) == original).then(|| column.clone())
-                }))
+                Some(
+                    replacement
+                        .transform_down(Pattern::Any, |part| is_copy(part, operand).then(|| column.clone())),
+                )
             });
             return with_stack(|| self.share_operands(shared.as_ref().unwrap_or(replacement), every_row));
         }

@@ -29,24 +29,23 @@ fn propagate(plan: &Plan) -> (Plan, Substitution) {
     let use_constants = |plan: &Plan, constants: &Substitution| {
         if constants.is_empty() { plan.clone() } else { plan.map_expressions(|expr| constants.apply(expr)) }
     };
-    let mut last = inputs.pop().unwrap_or_default();
+    let last = inputs.pop().unwrap_or_default();
     match plan.kind() {
         PlanKind::Project { list, .. } | PlanKind::Aggregate { list, .. } => {
             // An alias that becomes constant only now is left for the next pass, which is when Spark sees it.
-            let was_constant = |item: &Expr| {
-                item.as_attribute()
-                    .map_or(item.without_alias().is_foldable(), |column| last.get(column).is_some())
+            let was_constant = |item: &Expr| match item.as_attribute() {
+                Some(column) => last.get(column).is_some(),
+                None => item.without_alias().is_foldable(),
             };
-            let (written, list) = (list, last.apply_to_list(list));
-            let constants = Substitution::of_aliases(
-                list.iter().zip(written).filter(|(_, item)| was_constant(item)).map(|(item, _)| item),
-            );
+            let items = last.apply_to_list(list);
+            let constant = items.iter().zip(list).filter(|(_, written)| was_constant(written));
+            let constants = Substitution::of_aliases(constant.map(|(item, _)| item));
             let plan = match plan.kind() {
                 _ if last.is_empty() => plan.clone(),
                 PlanKind::Aggregate { grouping, child, .. } => {
-                    child.aggregate(grouping.iter().map(|key| last.apply(key)).collect(), list)
+                    child.aggregate(grouping.iter().map(|key| last.apply(key)).collect(), items)
                 }
-                _ => plan.children()[0].project(list),
+                _ => plan.children()[0].project(items),
             };
             (plan, constants)
         }
@@ -72,7 +71,7 @@ fn propagate(plan: &Plan) -> (Plan, Substitution) {
         | PlanKind::RepartitionByExpression { .. }
         | PlanKind::GlobalLimit { .. }
         | PlanKind::LocalLimit { .. }
-        | PlanKind::Offset { .. } => (use_constants(&plan, &last), std::mem::take(&mut last)),
+        | PlanKind::Offset { .. } => (use_constants(&plan, &last), last),
         _ => (plan, Substitution::default()),
     }
 }

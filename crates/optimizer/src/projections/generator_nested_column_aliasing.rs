@@ -36,7 +36,7 @@ pub(super) fn explode_one_field(reader: &Plan, dialect: Dialect) -> Option<Plan>
     }
     let (definition, fields) =
         named(&format!("_extract_{name}"), array_struct_field(array.clone(), ordinal, name, dialect));
-    let input = generate.child.project([Expr::columns(generate.child.output()), vec![definition]].concat());
+    let input = generate.child.extended([definition]);
     let generator = generate.generator.map_children(|_| fields.clone());
     let narrower = Generate { generator, generated: vec![value], child: input, ..generate.clone() };
     Some(Plan::from(PlanKind::Generate(narrower)).project(list))

@@ -9,8 +9,7 @@ mod remove_noop_operators;
 mod remove_redundant_aliases;
 mod schema_pruning;
 
-pub(crate) use collapse_project::CollapseProject;
-pub(crate) use collapse_project::collapse_projections;
+pub(crate) use collapse_project::{CollapseProject, collapse_projections};
 pub(crate) use column_pruning::ColumnPruning;
 pub(crate) use foldable_propagation::FoldablePropagation;
 pub(crate) use remove_noop_operators::RemoveNoopOperators;

@@ -4,7 +4,7 @@
 //! SELECT * FROM t
 //! ```
 
-use crate::columns::same_output;
+use crate::columns::standing_in;
 use crate::prelude::*;
 
 pub(crate) struct RemoveNoopOperators;
@@ -13,7 +13,7 @@ impl Rule<Optimizer> for RemoveNoopOperators {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_up(Pattern::Project, |node| {
             let PlanKind::Project { child, .. } = node.kind() else { return None };
-            if !same_output(node, child) {
+            if !node.has_output_of(child) {
                 return None;
             }
             // `SELECT A` may spell a column differently, and the user expects that spelling in the result.
@@ -37,7 +37,7 @@ impl Rule<Optimizer> for RemoveNoopOperators {
 fn respell(item: &Expr, like: &Attribute) -> Expr {
     match item.as_attribute() {
         Some(column) => column.with_name(like.name.clone()).into(),
-        None => crate::columns::standing_in(item.without_alias(), like),
+        None => standing_in(item.without_alias(), like),
     }
 }
 

@@ -56,38 +56,28 @@ fn remove_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
         first.get_or_insert_with(|| child.clone());
         child
     });
+    without_own_aliases(&follow_inputs(&rewritten, plan), outer)
+}
+
+/// `plan` without the redundant aliases of its own select list.
+fn without_own_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
+    let Some(list) = plan.select_list() else { return plan.clone() };
+    let has_grouping_sets =
+        matches!(plan.kind(), PlanKind::Aggregate { .. }) && plan.contains(Pattern::Expand);
     let mut given = AttributeSet::default();
-    // The keys of an aggregate come before its select list, and give no column.
-    let mut keys_left =
-        if let PlanKind::Aggregate { grouping, .. } = plan.kind() { grouping.len() } else { 0 };
-    let followed = follow_inputs(&rewritten, plan);
-    if !followed.is_select_list() {
-        return followed;
-    }
-    followed.map_expressions(|item| {
-        if keys_left > 0 {
-            keys_left -= 1;
-            return item.clone();
-        }
-        let (Some(column), Some(own)) = (item.without_alias().as_attribute(), item.to_attribute()) else {
-            return item.clone();
-        };
-        let tells_copies_apart = outer.is_some() && given.contains(column);
+    let mut shorten = |item: &Expr| {
+        let (column, own) = (item.without_alias().as_attribute()?, item.to_attribute()?);
         // Spark counts the name that it makes up for a computed key of a grouping set as a new one.
-        let names_a_key = own.name.ends_with(')')
-            && matches!(plan.kind(), PlanKind::Aggregate { .. })
-            && plan.contains(Pattern::Expand);
-        if column.name != own.name
-            || names_a_key
-            || tells_copies_apart
-            || is_pinned(outer, column)
-            || is_pinned(outer, &own)
-        {
-            return item.clone();
+        let is_new_name = column.name != own.name || (has_grouping_sets && own.name.ends_with(')'));
+        let tells_copies_apart = outer.is_some() && given.contains(column);
+        if is_new_name || tells_copies_apart || is_pinned(outer, column) || is_pinned(outer, &own) {
+            return None;
         }
         given.insert(column);
-        item.without_alias().clone()
-    })
+        Some(item.without_alias().clone())
+    };
+    let shorter: Vec<Expr> = list.iter().map(|item| shorten(item).unwrap_or_else(|| item.clone())).collect();
+    if shorter == list { plan.clone() } else { plan.with_select_list(shorter) }
 }
 
 /// Points the references of `plan` at the columns that its inputs give now, in place of those of `before`.

@@ -16,14 +16,14 @@ impl Rule<Optimizer> for InferFiltersFromConstraints {
         Ok(plan.transform_down(Pattern::Filter | Pattern::Join, |node| match node.kind() {
             PlanKind::Filter { condition, child } => {
                 let stated: ExprSet = condition.conjuncts().into_iter().collect();
-                let inferred = news(node.constraints(), child).filter(|fact| !stated.contains(fact));
+                let inferred = not_yet_known(node.constraints(), child).filter(|fact| !stated.contains(fact));
                 Some(child.filter(Expr::all_of(inferred)?.and(condition)))
             }
             PlanKind::Join { join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => None,
             PlanKind::Join { left, right, join_type, condition, .. } => {
                 let mut open = join_type.drops_unmatched().into_iter();
                 Some(node.map_children(|side| match open.next() {
-                    Some(true) => side.filter_all(news(
+                    Some(true) => side.filter_all(not_yet_known(
                         &side.constraints_if_matched(left, right, condition.as_ref()),
                         side,
                     )),
@@ -36,7 +36,7 @@ impl Rule<Optimizer> for InferFiltersFromConstraints {
 }
 
 /// The `facts` that are not already known of `plan`.
-fn news(facts: &ExprSet, plan: &Plan) -> impl Iterator<Item = Expr> {
+fn not_yet_known(facts: &ExprSet, plan: &Plan) -> impl Iterator<Item = Expr> {
     facts.iter().filter(|fact| !plan.constraints().contains(fact)).cloned()
 }
 

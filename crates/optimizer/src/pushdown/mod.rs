@@ -27,5 +27,4 @@ pub(crate) use push_left_semi_left_anti_through_join::PushLeftSemiLeftAntiThroug
 pub(crate) use push_predicate_through_join::PushPredicateThroughJoin;
 pub(crate) use push_predicate_through_non_join::PushPredicateThroughNonJoin;
 pub(crate) use push_projection_through_limit_and_offset::PushProjectionThroughLimitAndOffset;
-pub(crate) use push_projection_through_union::PushProjectionThroughUnion;
-pub(crate) use push_projection_through_union::project_each_input;
+pub(crate) use push_projection_through_union::{PushProjectionThroughUnion, project_each_input};

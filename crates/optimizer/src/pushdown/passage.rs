@@ -34,12 +34,7 @@ impl Passage<'_> {
             PlanKind::Generate(generate) => (&generate.child, Substitution::default(), false),
             _ => return None,
         };
-        operator.expressions().into_iter().all(Expr::is_deterministic).then_some(Passage {
-            input,
-            keys,
-            groups,
-            partition,
-        })
+        operator.expressions_are_deterministic().then_some(Passage { input, keys, groups, partition })
     }
 
     /// Whether `condition`, which may also read the `other` columns, means the same below the operator.

@@ -59,9 +59,7 @@ pub(super) fn pruned(
     let columns = partitioned_by.among(output);
     let mut conditions = PartitionedBy::conditions(terms, &columns);
     // The value of a subquery is not known until the scan runs.
-    conditions.retain(|condition| {
-        !condition.contains(Pattern::Subquery) && !condition.contains(Pattern::OuterReference)
-    });
+    conditions.retain(|condition| !condition.contains(Pattern::Subquery | Pattern::OuterReference));
     if conditions.is_empty() {
         return Ok(None);
     }

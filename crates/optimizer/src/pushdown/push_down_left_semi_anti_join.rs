@@ -8,6 +8,7 @@
 //! ```
 
 use catalyst_logical::EquiJoinKeys;
+use catalyst_types::settings::AUTO_BROADCAST_JOIN_THRESHOLD;
 
 use super::passage::Passage;
 use crate::columns::Substitution;
@@ -34,7 +35,8 @@ impl Rule<Optimizer> for PushDownLeftSemiAntiJoin {
             };
             let is_broadcast = || {
                 let keys = EquiJoinKeys::extract(left, right, condition.as_ref(), optimizer.dialect.zone);
-                !keys.left.is_empty() && right.size_in_bytes() <= optimizer.broadcast_threshold
+                let threshold = optimizer.conf.get(&AUTO_BROADCAST_JOIN_THRESHOLD).0 as f64;
+                !keys.left.is_empty() && right.size_in_bytes() <= threshold
             };
             match left.kind() {
                 PlanKind::Project { list, child } => {

@@ -14,21 +14,17 @@ impl Rule<Optimizer> for PushProjectionThroughLimitAndOffset {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         Ok(plan.transform_down(Pattern::Limit, |node| {
             let PlanKind::Project { list, child: cut } = node.kind() else { return None };
-            if !list.iter().all(Expr::is_deterministic) {
-                return None;
-            }
-            match cut.kind() {
-                PlanKind::LocalLimit { child, .. } | PlanKind::Offset { child, .. } => {
-                    Some(cut.with_child(node.with_child(child.clone())))
-                }
+            let input = match cut.kind() {
+                PlanKind::LocalLimit { child, .. } | PlanKind::Offset { child, .. } => child,
                 // The traversal goes on to the projection's new place, and moves it down another step.
                 PlanKind::GlobalLimit { child, .. }
                     if matches!(child.kind(), PlanKind::LocalLimit { .. }) =>
                 {
-                    Some(cut.with_child(node.with_child(child.clone())))
+                    child
                 }
-                _ => None,
-            }
+                _ => return None,
+            };
+            list.iter().all(Expr::is_deterministic).then(|| cut.with_child(node.with_child(input.clone())))
         }))
     }
 }

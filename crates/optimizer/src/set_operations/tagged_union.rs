@@ -3,7 +3,6 @@
 use catalyst_expressions::ReplicateRows;
 use catalyst_logical::Generate;
 
-use crate::columns::with_distinct_ids;
 use crate::prelude::*;
 
 /// The rows of both sides together, with `N` extra columns that tell which side each came from.
@@ -28,7 +27,7 @@ impl<const N: usize> TaggedUnion<N> {
             side.project(tags.chain(Expr::columns(side.output())).collect())
         };
         // The union takes its ids from the left. Were one there twice, it would hide a column of the right.
-        let left = with_distinct_ids(left);
+        let left = left.with_distinct_ids();
         let plan: Plan = PlanKind::Union(vec![tagged(&left, left_tags), tagged(right, right_tags)]).into();
 
         // A column's type must allow for the NULLs inside the structs and arrays of either side. Whether the

@@ -17,11 +17,7 @@ pub(crate) struct ConvertToLocalRelation;
 impl Rule<Optimizer> for ConvertToLocalRelation {
     fn apply(&self, plan: &Plan, _: &Optimizer) -> Result<Plan> {
         plan.try_transform_down(Pattern::LocalRelation, |node| {
-            if node
-                .expressions()
-                .iter()
-                .any(|expr| expr.contains(Pattern::Subquery | Pattern::OuterReference))
-            {
+            if node.holds(Pattern::Subquery | Pattern::OuterReference) {
                 return Ok(None);
             }
             let rows = if let Some((limit, child)) = as_limit(node).or_else(|| as_local_limit(node))

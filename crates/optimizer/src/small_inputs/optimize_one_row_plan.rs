@@ -4,7 +4,7 @@
 //! SELECT count(*) AS n FROM t ORDER BY n
 //! ```
 
-use crate::duplicates::{as_group_only, drop_distinct, has_at_most_one_row};
+use crate::duplicates::{as_group_only, drop_distinct};
 use crate::prelude::*;
 
 pub(crate) struct OptimizeOneRowPlan;
@@ -14,14 +14,12 @@ impl Rule<Optimizer> for OptimizeOneRowPlan {
         Ok(plan.transform_up(Pattern::Sort | Pattern::Aggregate, |node| match node.kind() {
             PlanKind::Sort { global, child, .. } => {
                 let one_per_partition = child.max_rows_per_partition().is_some_and(|rows| rows <= 1);
-                (has_at_most_one_row(child) || (!global && one_per_partition)).then(|| child.clone())
+                (child.gives_at_most(1) || (!global && one_per_partition)).then(|| child.clone())
             }
-            PlanKind::Aggregate { child, .. } if has_at_most_one_row(child) => {
-                Some(match as_group_only(node) {
-                    Some((list, _)) => child.project(list.to_vec()),
-                    None => drop_distinct(node, |_| true),
-                })
-            }
+            PlanKind::Aggregate { child, .. } if child.gives_at_most(1) => Some(match as_group_only(node) {
+                Some((list, _)) => child.project(list.to_vec()),
+                None => drop_distinct(node, |_| true),
+            }),
             _ => None,
         }))
     }

@@ -7,9 +7,7 @@
 //! SELECT * FROM t JOIN (SELECT * FROM u WHERE false) ON a = x
 //! ```
 
-use catalyst_logical::Generate;
-
-use crate::columns::{empty_like, same_output, standing_in, with_distinct_ids};
+use crate::columns::{empty_like, standing_in, with_ids_of};
 use crate::prelude::*;
 
 pub(crate) struct PropagateEmptyRelation;
@@ -25,25 +23,36 @@ impl Rule<Optimizer> for PropagateEmptyRelation {
                 Some(without_empty_inputs(node, inputs))
             }
             PlanKind::Join { join_type: JoinType::LeftSingle | JoinType::Existence(_), .. } => None,
-PlanKind::Join { .. } => simplify_join(node),
-            PlanKind::Aggregate { grouping, .. } if grouping.is_empty() => None,
-            PlanKind::Project { child, .. }
-            | PlanKind::Filter { child, .. }
-            | PlanKind::Aggregate { child, .. }
-            | PlanKind::Sort { child, .. } | PlanKind::Window { child, .. } | PlanKind::Expand { child, .. }
-            | PlanKind::GlobalLimit { child, .. }
-            | PlanKind::LocalLimit { child, .. }
-            | PlanKind::Offset { child, .. } => is_empty(child).then(|| empty_like(node)),
-PlanKind::Generate(Generate { generator, child, .. }) => {
- let explodes = matches!(generator.kind(), ExprKind::Generator { generator, .. } if generator.name() == "explode");
- (explodes && is_empty(child)).then(|| empty_like(node))
-}
-// The last repartition says how many files to write, even of no rows.
-PlanKind::Repartition { child, .. } | PlanKind::RepartitionByExpression { child, .. } => {
- (is_empty(child) && !node.is_same(top)).then(|| empty_like(node))
-}
-            _ => None,
+            PlanKind::Join { .. } => simplify_join(node),
+            // The last repartition says how many files to write, even of no rows.
+            PlanKind::Repartition { .. } | PlanKind::RepartitionByExpression { .. } if node.is_same(top) => {
+                None
+            }
+            _ => (makes_no_rows_of_none(node) && is_empty(node.children()[0])).then(|| empty_like(node)),
         }))
+    }
+}
+
+/// Whether an operator with one input is dropped when that is empty. Of the generators, Spark drops only `explode`.
+fn makes_no_rows_of_none(operator: &Plan) -> bool {
+    use PlanKind::*;
+    match operator.kind() {
+        Aggregate { grouping, .. } => !grouping.is_empty(),
+        Generate(generate) => match generate.generator.kind() {
+            ExprKind::Generator { generator, .. } => generator.name() == "explode",
+            _ => false,
+        },
+        Project { .. }
+        | Filter { .. }
+        | Sort { .. }
+        | Window { .. }
+        | Expand { .. }
+        | GlobalLimit { .. }
+        | LocalLimit { .. }
+        | Offset { .. }
+        | Repartition { .. }
+        | RepartitionByExpression { .. } => true,
+        _ => false,
     }
 }
 
@@ -61,18 +70,12 @@ fn without_empty_inputs(union: &Plan, inputs: &[Plan]) -> Plan {
         [] => return empty_like(union),
         [only] => only.clone(),
         [first, ..] => {
-            *first = with_distinct_ids(first);
+            *first = first.with_distinct_ids();
             PlanKind::Union(inputs).into()
         }
     };
-    if same_output(&rest, union) {
-        return rest;
-    }
-    // The operators above refer to the columns of the first input, which is gone.
-    let item = |(new, old): (&Attribute, &Attribute)| {
-        if new.id == old.id { new.into() } else { standing_in(&new.into(), old) }
-    };
-    rest.project(rest.output().iter().zip(union.output()).map(item).collect())
+    // The first input, whose ids the union had, may be gone.
+    with_ids_of(&rest, union)
 }
 
 fn simplify_join(join: &Plan) -> Option<Plan> {
@@ -98,7 +101,7 @@ fn simplify_join(join: &Plan) -> Option<Plan> {
     match (keeps_left, keeps_right) {
         (false, false) => Some(empty_like(join)),
         (true, false) if *join_type == LeftAnti => Some(left.clone()),
-        (true, false) => Some(left.project([Expr::columns(left.output()), nulls(right)].concat())),
+        (true, false) => Some(left.extended(nulls(right))),
         (false, true) => Some(right.project([nulls(left), Expr::columns(right.output())].concat())),
         (true, true) => None,
     }

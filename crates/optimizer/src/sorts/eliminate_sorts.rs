@@ -10,7 +10,7 @@
 use catalyst_expressions::AggregateCall;
 use catalyst_functions::{AVG, COUNT, MAX, MIN, SUM};
 
-use crate::duplicates::aggregate_calls;
+use crate::aggregates::aggregate_calls;
 use crate::prelude::*;
 
 pub(crate) struct EliminateSorts;
@@ -47,12 +47,12 @@ fn unsorted(plan: &Plan, even_global: bool) -> Plan {
             with_stack(|| unsorted(child, even_global))
         }
         PlanKind::Project { .. } | PlanKind::Filter { .. }
-            if plan.contains(Pattern::Sort) && plan.expressions().into_iter().all(Expr::is_deterministic) =>
+            if plan.contains(Pattern::Sort) && plan.expressions_are_deterministic() =>
         {
             plan.map_children(|child| unsorted(child, even_global))
         }
         PlanKind::Repartition { .. } | PlanKind::RepartitionByExpression { .. }
-            if plan.expressions().into_iter().all(Expr::is_deterministic) =>
+            if plan.expressions_are_deterministic() =>
         {
             plan.map_children(|child| unsorted(child, true))
         }

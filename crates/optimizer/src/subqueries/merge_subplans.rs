@@ -9,10 +9,11 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use catalyst_expressions::{ExprId, Subquery, SubqueryKind};
+use catalyst_expressions::{Subquery, SubqueryKind};
 use catalyst_functions::NAMED_STRUCT;
 use hashbrown::HashMap;
 
+use super::merging::merge;
 use super::{is_ungrouped, replace_subqueries};
 use crate::columns::standing_in;
 use crate::prelude::*;
@@ -33,10 +34,10 @@ impl Rule<Optimizer> for MergeSubplans {
         }
         let aggregates: Vec<_> =
             plan.nodes().filter(|node| can_be_subquery(node)).map(|node| (node, shared.add(node))).collect();
-        let packed: Vec<_> = shared.plans.iter().map(|(plan, _)| packed(plan, optimizer)).collect();
+        let packed: Vec<_> = shared.plans.iter().map(|shared| packed(&shared.plan, optimizer)).collect();
         let read = |subquery: &Subquery, place: &Place, position: usize| {
             let value = Expr::from(subquery.with_plan(packed[place.plan].clone()));
-            let (columns, ordinal) = (shared.plans[place.plan].0.output(), place.columns[position]);
+            let (columns, ordinal) = (shared.plans[place.plan].plan.output(), place.columns[position]);
             let name = columns[ordinal].name.clone();
             if columns.len() == 1 {
                 value
@@ -45,8 +46,9 @@ impl Rule<Optimizer> for MergeSubplans {
             }
         };
         plan.try_transform_up(Pattern::Subquery | Pattern::Aggregate, |node| {
-            let is_merged =
-                |(aggregate, place): &&(&Plan, Place)| aggregate.is_same(node) && shared.plans[place.plan].1;
+            let is_merged = |(aggregate, place): &&(&Plan, Place)| {
+                aggregate.is_same(node) && shared.plans[place.plan].is_merged
+            };
             if let Some((_, place)) = aggregates.iter().find(is_merged) {
                 let item = |(position, column)| {
                     standing_in(
@@ -73,12 +75,18 @@ fn can_be_subquery(plan: &Plan) -> bool {
         && !plan.nodes().skip(1).any(is_ungrouped)
 }
 
-/// The plans that will run, each with whether it has been merged with a different one.
+/// The plans that will run.
 #[derive(Default)]
 struct Shared {
-    plans: Vec<(Plan, bool)>,
+    plans: Vec<SharedPlan>,
     /// The positions of those that have each [`Source`], so that a plan is not compared with all the others.
     by_source: HashMap<Source, Vec<usize>>,
+}
+
+struct SharedPlan {
+    plan: Plan,
+    /// Whether it does the work of different plans, rather than only of copies of one.
+    is_merged: bool,
 }
 
 /// What any two plans that can be merged share: their first table, and the constants in their filters.
@@ -107,7 +115,7 @@ impl Shared {
     fn add(&mut self, plan: &Plan) -> Place {
         let alike = self.by_source.entry(Source::of(plan)).or_default();
         for &index in alike.iter() {
-            let (old, is_merged) = &mut self.plans[index];
+            let SharedPlan { plan: old, is_merged } = &mut self.plans[index];
             let Some(merged) = merge(plan, old).filter(|_| !plan.contains(Pattern::Nondeterministic)) else {
                 continue;
             };
@@ -122,7 +130,7 @@ impl Shared {
             }
         }
         alike.push(self.plans.len());
-        self.plans.push((plan.clone(), false));
+        self.plans.push(SharedPlan { plan: plan.clone(), is_merged: false });
         Place { plan: self.plans.len() - 1, columns: (0..plan.output().len()).collect() }
     }
 }
@@ -134,78 +142,6 @@ fn packed(plan: &Plan, optimizer: &Optimizer) -> Plan {
     }
     let fields = plan.output().iter().flat_map(|column| [lit(&*column.name), column.into()]);
     plan.project(vec![NAMED_STRUCT.call(fields.collect(), optimizer.dialect).alias("mergedValue")])
-}
-
-/// An old plan that has been given the columns of a new one too.
-struct Merged {
-    plan: Plan,
-    /// What each column of the new plan has become.
-    columns: HashMap<ExprId, Attribute>,
-}
-
-/// `None` unless the two have the same rows, and differ only in their select lists.
-fn merge(new: &Plan, old: &Plan) -> Option<Merged> {
-    if same_result(new, old) {
-        let columns = new.output().iter().map(|column| column.id).zip(old.output().iter().cloned()).collect();
-        return Some(Merged { plan: old.clone(), columns });
-    }
-    let as_projection = |plan: &Plan| match plan.kind() {
-        PlanKind::Project { list, child } => (list.clone(), child.clone()),
-        _ => (Expr::columns(plan.output()), plan.clone()),
-    };
-    with_stack(|| match (new.kind(), old.kind()) {
-        (PlanKind::Project { .. }, _) | (_, PlanKind::Project { .. }) => {
-            let ((new_list, new), (old_list, old)) = (as_projection(new), as_projection(old));
-            Some(merge(&new, &old)?.with_lists(&new_list, old_list, Plan::project))
-        }
-        (
-            PlanKind::Aggregate { grouping: new_keys, list: new_list, child: new },
-            PlanKind::Aggregate { grouping, list, child: old },
-        ) => {
-            let input = merge(new, old).filter(|input| input.same(new_keys, grouping))?;
-            Some(
-                input.with_lists(new_list, list.clone(), |child, list| {
-                    child.aggregate(grouping.clone(), list)
-                }),
-            )
-        }
-        (PlanKind::Filter { condition: wanted, child: new }, PlanKind::Filter { condition, child: old }) => {
-            let input = merge(new, old).filter(|input| input.renamed(wanted).semantic_eq(condition))?;
-            Some(Merged { plan: input.plan.filter(condition.clone()), ..input })
-        }
-        _ => None,
-    })
-}
-
-impl Merged {
-    fn renamed(&self, expr: &Expr) -> Expr {
-        expr.replace_attributes(|column| self.columns.get(&column.id).map(Expr::from))
-    }
-
-    fn same(&self, new: &[Expr], old: &[Expr]) -> bool {
-        new.len() == old.len() && new.iter().zip(old).all(|(new, old)| self.renamed(new).semantic_eq(old))
-    }
-
-    /// Puts an operator on top whose select list is `list`, and then whatever else `new` has.
-    fn with_lists(
-        &self,
-        new: &[Expr],
-        mut list: Vec<Expr>,
-        operator: impl Fn(&Plan, Vec<Expr>) -> Plan,
-    ) -> Merged {
-        let mut place = |item: &Expr| {
-            let wanted = self.renamed(item);
-            let found =
-                list.iter().find(|old| old.without_alias().semantic_eq(wanted.without_alias())).cloned();
-            let found = found.unwrap_or_else(|| {
-                list.push(wanted.clone());
-                wanted
-            });
-            Some((item.to_attribute()?.id, found.to_attribute()?))
-        };
-        let columns = new.iter().filter_map(&mut place).collect();
-        Merged { plan: operator(&self.plan, list), columns }
-    }
 }
 
 #[cfg(test)]

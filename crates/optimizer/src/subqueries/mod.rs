@@ -16,6 +16,7 @@ mod decorrelate;
 mod empty_input;
 mod joining;
 mod merge_subplans;
+mod merging;
 mod optimize_one_row_relation_subquery;
 mod optimize_subqueries;
 mod placement;
@@ -46,15 +47,6 @@ fn replace_subqueries(
     node.try_map_expressions(|expr| {
         expr.try_transform_up(Pattern::Subquery, |part| part.as_subquery().map_or(Ok(None), &mut replace))
     })
-}
-
-/// `plan`, cut back to the columns of `original` if it has gained any.
-fn with_columns_of(original: &Plan, plan: Plan) -> Plan {
-    if crate::columns::same_output(original, &plan) {
-        plan
-    } else {
-        plan.project(Expr::columns(original.output()))
-    }
 }
 
 /// Whether `plan` is an aggregate with no `GROUP BY`, which always gives exactly one row.

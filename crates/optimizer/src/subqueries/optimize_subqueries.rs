@@ -11,20 +11,19 @@ use catalyst_tree::{Batch, Trace};
 
 use super::replace_subqueries;
 use crate::batches::BATCHES;
-use crate::columns::{same_output, standing_in};
+use crate::columns::with_ids_of;
 use crate::prelude::*;
 
 pub(crate) struct OptimizeSubqueries;
 
 impl Rule<Optimizer> for OptimizeSubqueries {
     fn apply(&self, plan: &Plan, optimizer: &Optimizer) -> Result<Plan> {
-        plan.try_transform_up(Pattern::Subquery, |node| {
-            replace_subqueries(node, |subquery| {
-                Ok(Some(subquery.with_plan(optimize(subquery, optimizer)?).into()))
-            })
-            .map(Some)
-        })
+        plan.try_transform_up(Pattern::Subquery, |node| optimize_those_in(node, optimizer).map(Some))
     }
+}
+
+fn optimize_those_in(node: &Plan, optimizer: &Optimizer) -> Result<Plan> {
+    replace_subqueries(node, |subquery| Ok(Some(subquery.with_plan(optimize(subquery, optimizer)?).into())))
 }
 
 fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
@@ -45,9 +44,7 @@ fn optimize(subquery: &Subquery, optimizer: &Optimizer) -> Result<Plan> {
             };
             // Its own subqueries have missed the rules that ran before this one.
             let aggregate = super::PullupCorrelatedPredicates.apply(&plan.with_child(input), optimizer)?;
-            replace_subqueries(&aggregate, |inner| {
-                Ok(Some(inner.with_plan(optimize(inner, optimizer)?).into()))
-            })
+            optimize_those_in(&aggregate, optimizer)
         }
         // `EXISTS` asks for no values, so only the columns to join on are needed.
         (SubqueryKind::Exists, _) => {
@@ -69,13 +66,7 @@ pub(crate) fn optimize_apart(plan: &Plan, optimizer: &Optimizer) -> Result<Plan>
     let was_in_subquery = optimizer.is_in_subquery.replace(true);
     let optimized = with_stack(|| Batch::run_all(BATCHES, plan, optimizer, &mut Trace::default()))?;
     optimizer.is_in_subquery.set(was_in_subquery);
-    if same_output(plan, &optimized) {
-        return Ok(optimized);
-    }
-    let restore = |(new, old): (&Attribute, &Attribute)| {
-        if new.id == old.id { new.into() } else { standing_in(&new.into(), old) }
-    };
-    Ok(optimized.project(optimized.output().iter().zip(plan.output()).map(restore).collect()))
+    Ok(with_ids_of(&optimized, plan))
 }
 
 /// The order of a subquery's rows means nothing to its reader.

@@ -6,7 +6,6 @@
 use catalyst_functions::FIRST;
 use catalyst_types::bail;
 
-use super::with_columns_of;
 use crate::columns::named;
 use crate::prelude::*;
 
@@ -40,7 +39,7 @@ pub(super) fn join_subqueries(node: &Plan, joiner: &impl Joiner, optimizer: &Opt
     let rewritten = node.try_map_expressions(|expr| inputs.replace(expr, joiner))?;
     let mut plans = inputs.plans.into_iter();
     let rewritten = rewritten.map_children(|old| plans.next().unwrap_or_else(|| old.clone()));
-    Ok(with_columns_of(node, with_one_value_per_group(&rewritten, optimizer)))
+    Ok(with_one_value_per_group(&rewritten, optimizer).with_output_of(node))
 }
 
 /// The inputs of an operator, as subqueries are joined to them.

@@ -9,12 +9,15 @@
 
 use catalyst_expressions::{Subquery, SubqueryKind};
 use catalyst_types::Error;
-use catalyst_types::settings::{LEGACY_SCALAR_SUBQUERY_GROUPS, SCALAR_SUBQUERY_USE_SINGLE_JOIN};
+use catalyst_types::settings::{
+    LEGACY_EXISTS_COUNT_BUG, LEGACY_SCALAR_COUNT_BUG, LEGACY_SCALAR_SUBQUERY_GROUPS,
+    SCALAR_SUBQUERY_USE_SINGLE_JOIN,
+};
 
 use super::decorrelate::{decorrelate, has_outer_references, inner_equal_to_outer};
 use super::empty_input::value_on_no_rows;
-use super::{is_ungrouped, replace_subqueries, with_columns_of};
-use crate::duplicates::{aggregate_calls, has_at_most_one_row};
+use super::{is_ungrouped, replace_subqueries};
+use crate::aggregates::aggregate_calls;
 use crate::expressions::BooleanSimplification;
 use crate::prelude::*;
 
@@ -28,7 +31,7 @@ impl Rule<Optimizer> for PullupCorrelatedPredicates {
                 is_pending.then(|| pull_up(subquery, node, optimizer).map(Expr::from)).transpose()
             })?;
             // A lateral join would otherwise show the columns that only its condition needs.
-            Ok(Some(with_columns_of(node, rewritten)))
+            Ok(Some(rewritten.with_output_of(node)))
         })
     }
 }
@@ -38,18 +41,15 @@ fn pull_up(subquery: &Subquery, holder: &Plan, optimizer: &Optimizer) -> Result<
     let (kind, keeps_empty_groups) = match subquery.kind {
         SubqueryKind::Scalar { .. } => {
             let join_mends_it = only_top_can_lose_a_row(original)?;
+            // In older Sparks, a subquery with `GROUP BY` counted 0, not NULL, for no input too.
             let may_have_count_bug =
-                join_mends_it && (is_ungrouped(original) || optimizer.legacy_scalar_count_bug);
-            (
-                SubqueryKind::Scalar {
-                    may_have_count_bug,
-                    needs_single_join: needs_single_join(original, optimizer)?,
-                },
-                !join_mends_it,
-            )
+                join_mends_it && (is_ungrouped(original) || optimizer.conf.get(&LEGACY_SCALAR_COUNT_BUG));
+            let needs_single_join = needs_single_join(original, optimizer)?;
+            (SubqueryKind::Scalar { may_have_count_bug, needs_single_join }, !join_mends_it)
         }
         SubqueryKind::Lateral => (subquery.kind, true),
-        kind => (kind, !optimizer.legacy_exists_count_bug),
+        // In older Sparks, `EXISTS` and `IN` missed the row that an aggregate gives for no input.
+        kind => (kind, !optimizer.conf.get(&LEGACY_EXISTS_COUNT_BUG)),
     };
     // This finds the `x = a` in `(x = a AND p) OR (x = a AND q)`.
     let simplified = BooleanSimplification.apply(original, optimizer)?;
@@ -143,7 +143,7 @@ fn gives_one_row(plan: &Plan) -> bool {
         }
         _ => false,
     };
-    has_one_group || has_at_most_one_row(plan)
+    has_one_group || plan.gives_at_most(1)
 }
 
 /// The expressions that have one value in all the rows that `plan` gives for an outer row.

@@ -53,9 +53,7 @@ impl Joiner for RewriteCorrelatedScalarSubquery {
             Some(default) => {
                 let marker = MatchMarker::new();
                 let chosen = named(&value.name, marker.choose(&value, &default));
-                right.plan = right
-                    .plan
-                    .project([Expr::columns(right.plan.output()), vec![marker.definition]].concat());
+                right.plan = right.plan.extended([marker.definition]);
                 chosen
             }
         };

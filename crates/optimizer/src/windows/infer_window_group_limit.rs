@@ -34,7 +34,7 @@ impl Rule<Optimizer> for InferWindowGroupLimit {
             if limit <= 0 {
                 return Some(empty_like(node));
             }
-            if limit > HIGHEST_LIMIT || window.input.max_rows().is_some_and(|rows| rows <= limit as u64) {
+            if limit > HIGHEST_LIMIT || window.input.gives_at_most(limit as u64) {
                 return None;
             }
             if function == WindowFunction::RowNumber && window.partition.is_empty() {

@@ -28,10 +28,7 @@ impl Rule<Optimizer> for LimitPushDownThroughWindow {
 fn rank_first(plan: &Plan, limit: &Expr) -> Option<Plan> {
     let (window, count) = (Window::of(plan)?, row_count(limit)?);
     let only_ranks = window.all_calls(|call| function_of(call).is_some_and(is_ranking));
-    if !only_ranks
-        || !window.partition.is_empty()
-        || window.input.max_rows().is_some_and(|rows| rows <= count)
-    {
+    if !only_ranks || !window.partition.is_empty() || window.input.gives_at_most(count) {
         return None;
     }
     let sorted = PlanKind::Sort { order: window.order.to_vec(), global: true, child: window.input.clone() };

@@ -23,7 +23,7 @@ impl Context<'_> {
         let terms = condition.iter().flat_map(Expr::conjuncts).collect::<Vec<_>>();
         let correlated: Vec<_> =
             terms.iter().filter(|term| term.contains(Pattern::OuterReference)).cloned().collect();
-        let Terms { lifted, uncorrelated, .. } = Terms::of(terms, self.lifting(lifting).lifting);
+        let Terms { lifted, uncorrelated, .. } = Terms::of(terms, self.lifting.max(lifting));
         let equal = StandIns::implied_by(&lifted);
         let mut context = self.needing(&correlated);
         context.needed.remove(&equal);

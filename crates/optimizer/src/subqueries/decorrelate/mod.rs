@@ -79,7 +79,7 @@ fn is_slice(plan: &Plan) -> bool {
 }
 
 /// Which predicates the operators above allow to be lifted past them.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Lifting {
     Anything,
     /// An operator above works on groups of rows, so a predicate has to pick whole groups.
@@ -165,7 +165,7 @@ impl Context<'_> {
 
     /// This context, lifting no more than `limit`.
     fn lifting(&self, limit: Lifting) -> Self {
-        Context { lifting: if limit > self.lifting { limit } else { self.lifting }, ..self.clone() }
+        Context { lifting: self.lifting.max(limit), ..self.clone() }
     }
 }
 
