@@ -18,8 +18,6 @@ use crate::parquet::Footer;
 const MAX_SPLIT_BYTES: i64 = 8 << 20;
 /// The first split must reach past a byte order mark.
 const MIN_SPLIT_BYTES: i64 = 4;
-/// A batch of lines or of Avro's rows ends early once so many bytes have gone into it.
-pub(crate) const BATCH_BYTES: usize = 32 << 20;
 /// The attribute in which Spark names a type that ORC or Avro lacks.
 pub(crate) const SPARK_TYPE: &str = "spark.sql.catalyst.type";
 

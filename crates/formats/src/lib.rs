@@ -20,6 +20,7 @@ mod format;
 mod hive;
 mod input;
 mod json;
+mod limits;
 mod lines;
 mod marker;
 mod merge;

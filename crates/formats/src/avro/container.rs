@@ -8,8 +8,9 @@ use catalyst_types::{Error, Result};
 
 use crate::Split;
 use crate::compression::{Algorithm, unknown_codec};
-use crate::damage::{decoding, invalid, most_bytes};
+use crate::damage::{decoding, invalid};
 use crate::input::{Input, read_array};
+use crate::limits::most_bytes;
 use crate::marker::Marker;
 use crate::varint::{read_signed, write_signed};
 

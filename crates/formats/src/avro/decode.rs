@@ -3,33 +3,34 @@
 use std::io;
 
 use catalyst_records::Builder;
-use catalyst_types::DataType;
+use catalyst_types::{BATCH_ROWS, DataType};
 
 use super::container::{Blocks, read_count, read_length};
 use super::shape::{Row, Shape};
 use crate::damage::invalid;
-use crate::format::BATCH_BYTES;
 use crate::input::{read_array, take};
+use crate::limits::{Allowance, BATCH_BYTES};
 use crate::varint::read_signed;
 
 /// A NULL can take no bytes at all. A block may have this many more rows and items than bytes.
 const MOST_EMPTY_VALUES: u64 = 1 << 24;
 
 /// A position in a block.
-#[derive(Default)]
 pub(super) struct Decoder {
+    blocks: Blocks,
     block: Vec<u8>,
     at: usize,
     rows_left: u64,
-    allowance: Allowance,
+    room: Room,
+    /// The most memory that a batch may take.
+    most_bytes: u64,
 }
 
 /// How many more rows and items a block may claim to have.
-#[derive(Default)]
-struct Allowance(u64);
+struct Room(u64);
 
-impl Allowance {
-    fn spend(&mut self, count: u64) -> io::Result<u64> {
+impl Room {
+    fn claim(&mut self, count: u64) -> io::Result<u64> {
         self.0 = self
             .0
             .checked_sub(count)
@@ -39,44 +40,50 @@ impl Allowance {
 }
 
 impl Decoder {
-    /// Adds at most `most` rows to `columns`, which have their positions in the row, in order. Gives how many.
-    pub fn read_rows(
-        &mut self,
-        blocks: &mut Blocks,
-        row: &Row,
-        columns: &mut [(usize, Builder)],
-        most: usize,
-    ) -> io::Result<usize> {
-        let mut bytes = 0;
-        for count in 0..most {
-            if bytes > BATCH_BYTES {
-                return Ok(count);
-            }
-            while self.rows_left == 0 {
-                if self.at < self.block.len() {
-                    return Err(invalid("a block has more bytes than its rows"));
-                }
-                let Some((rows, block)) = blocks.next()? else { return Ok(count) };
-                self.allowance = Allowance(block.len() as u64 + MOST_EMPTY_VALUES);
-                (self.rows_left, self.block, self.at) = (self.allowance.spend(rows)?, block, 0);
-            }
-            let (start, allowed) = (self.at, self.allowance.0);
-            let mut values = Values { bytes: &self.block[self.at..], allowance: &mut self.allowance };
+    pub fn new(blocks: Blocks, most_bytes: u64) -> Decoder {
+        Decoder { blocks, block: Vec::new(), at: 0, rows_left: 0, room: Room(0), most_bytes }
+    }
+
+    /// Adds a batch of rows to `columns`, which have their positions in the row, in order. Gives how many.
+    pub fn read_rows(&mut self, row: &Row, columns: &mut [(usize, Builder)]) -> io::Result<usize> {
+        let footprint: u64 = columns.iter().map(|(root, _)| row.shapes[*root].footprint()).sum();
+        let (mut memory, mut count) = (Allowance::of(self.most_bytes), 0);
+        while count < BATCH_ROWS && memory.spent() <= BATCH_BYTES && self.find_row()? {
+            let bytes = &self.block[self.at..];
+            let mut values = Values { bytes, room: &mut self.room, memory: &mut memory };
             let mut wanted = columns.iter_mut().peekable();
             for (position, shape) in row.shapes.iter().enumerate() {
-                values
-                    .read(shape, wanted.next_if(|(root, _)| *root == position).map(|(_, column)| column))?;
+                let column = wanted.next_if(|(root, _)| *root == position).map(|(_, column)| column);
+                values.read(shape, column)?;
             }
-            (self.at, self.rows_left) = (self.block.len() - values.bytes.len(), self.rows_left - 1);
-            bytes += self.at - start + (allowed - self.allowance.0) as usize;
+            let length = bytes.len() - values.bytes.len();
+            memory.spend(footprint + length as u64)?;
+            self.at += length;
+            self.rows_left -= 1;
+            count += 1;
         }
-        Ok(most)
+        Ok(count)
+    }
+
+    /// Moves on to a block that has a row left, if there is one.
+    #[inline]
+    fn find_row(&mut self) -> io::Result<bool> {
+        while self.rows_left == 0 {
+            if self.at < self.block.len() {
+                return Err(invalid("a block has more bytes than its rows"));
+            }
+            let Some((rows, block)) = self.blocks.next()? else { return Ok(false) };
+            self.room = Room(block.len() as u64 + MOST_EMPTY_VALUES);
+            (self.rows_left, self.block, self.at) = (self.room.claim(rows)?, block, 0);
+        }
+        Ok(true)
     }
 }
 
 struct Values<'a> {
     bytes: &'a [u8],
-    allowance: &'a mut Allowance,
+    room: &'a mut Room,
+    memory: &'a mut Allowance,
 }
 
 impl Values<'_> {
@@ -100,10 +107,9 @@ impl Values<'_> {
                 push(column, take(bytes, length)?, push_bytes)?
             }
             Shape::Enum(symbols) => push(column, choose(bytes, symbols)?.as_bytes(), push_bytes)?,
-            Shape::Array(element) => self.read_items(&[element], column)?,
-            Shape::Map(value) => self.read_items(&[&Shape::Bytes(None), value], column)?,
+            Shape::Items(parts, footprint) => self.read_items(parts, *footprint, column)?,
             Shape::Record(fields) => {
-                self.read_parts(fields.iter(), &mut column)?;
+                self.read_parts(fields, &mut column)?;
                 column.into_iter().for_each(Builder::close);
             }
             Shape::Union(branches) => match (choose(bytes, branches)?, column) {
@@ -119,20 +125,24 @@ impl Values<'_> {
         Ok(())
     }
 
-    fn read_items(&mut self, parts: &[&Shape], mut column: Option<&mut Builder>) -> io::Result<()> {
-        while let count @ 1.. = self.allowance.spend(read_count(&mut self.bytes)?)? {
-            (0..count).try_for_each(|_| self.read_parts(parts.iter().copied(), &mut column))?;
+    fn read_items(
+        &mut self,
+        parts: &[Shape],
+        footprint: u64,
+        mut column: Option<&mut Builder>,
+    ) -> io::Result<()> {
+        while let count @ 1.. = self.room.claim(read_count(&mut self.bytes)?)? {
+            if column.is_some() {
+                self.memory.spend(count.saturating_mul(footprint))?;
+            }
+            (0..count).try_for_each(|_| self.read_parts(parts, &mut column))?;
         }
         column.into_iter().for_each(Builder::close);
         Ok(())
     }
 
-    fn read_parts<'s>(
-        &mut self,
-        parts: impl Iterator<Item = &'s Shape>,
-        column: &mut Option<&mut Builder>,
-    ) -> io::Result<()> {
-        parts.enumerate().try_for_each(|(position, shape)| {
+    fn read_parts(&mut self, parts: &[Shape], column: &mut Option<&mut Builder>) -> io::Result<()> {
+        parts.iter().enumerate().try_for_each(|(position, shape)| {
             self.read(shape, column.as_mut().map(|column| &mut column.children[position]))
         })
     }

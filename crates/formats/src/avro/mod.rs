@@ -12,7 +12,7 @@ mod shape;
 use catalyst_records::{Builder, Options};
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::settings::{AVRO_COMPRESSION, AVRO_REBASE_MODE, HIVE_COMPRESS_OUTPUT, RebaseMode};
-use catalyst_types::{BATCH_ROWS, DataType, Result, Schema, SqlConf};
+use catalyst_types::{DataType, Result, Schema, SqlConf};
 
 use self::container::{Blocks, Codec, Header};
 use self::decode::Decoder;
@@ -21,6 +21,7 @@ use crate::calendar::Calendar;
 use crate::damage::decoding;
 use crate::format::{batches, check_columns, cut, split_bytes};
 use crate::input::Input;
+use crate::limits::most_bytes_at_once;
 use crate::merge::schema_of_files;
 use crate::selection::Selection;
 use crate::{Batches, FileFormat, FileWriter, Split};
@@ -100,12 +101,11 @@ impl FileFormat for Avro {
             Some("true") => Calendar::GREGORIAN,
             _ => Calendar::of_file(|key| header.property(key), self.assumed_mode),
         };
-        let (mut blocks, mut decoder) = (Blocks::open(input, &header, split)?, Decoder::default());
+        let mut decoder = Decoder::new(Blocks::open(input, &header, split)?, most_bytes_at_once(&file));
         Ok(batches(move || {
             let builder = |root: &usize| (*root, Builder::new(&row.fields[*root].data_type, 0));
             let mut columns: Vec<_> = selection.roots.iter().map(builder).collect();
-            let rows =
-                decoding("Avro", &file, || decoder.read_rows(&mut blocks, &row, &mut columns, BATCH_ROWS))?;
+            let rows = decoding("Avro", &file, || decoder.read_rows(&row, &mut columns))?;
             let arrays: Vec<_> = columns.into_iter().map(|(_, column)| column.finish()).collect();
             (rows > 0).then(|| selection.batch(&arrays, rows, calendar)).transpose()
         }))

@@ -7,9 +7,11 @@ use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema};
 use serde_json::Value as Json;
 
 use crate::format::{SPARK_TYPE, annotated_type};
+use crate::limits::VALUE_BYTES;
 
 /// A type can be used again by its name, so a short schema can stand for a huge one.
 const MOST_PARTS: usize = 100_000;
+const MOST_NAME_BYTES: usize = 64 << 20;
 
 pub(super) enum Shape {
     Null,
@@ -21,12 +23,30 @@ pub(super) enum Shape {
     /// A string, binary, or the digits of a decimal. The length comes first, unless it is fixed.
     Bytes(Option<u64>),
     Enum(Vec<String>),
-    Array(Box<Shape>),
-    Map(Box<Shape>),
+    /// An array or a map. An item's parts are an element, or a key and a value, and have this footprint together.
+    Items(Vec<Shape>, u64),
     Record(Vec<Shape>),
     /// The number of a branch, and then its value. Where the branches have no common type, the union is a struct,
     /// and each has its position there.
     Union(Vec<(Shape, Option<usize>)>),
+}
+
+impl Shape {
+    fn items(parts: Vec<Shape>) -> Shape {
+        let footprint = parts.iter().map(Shape::footprint).sum();
+        Shape::Items(parts, footprint)
+    }
+
+    /// About how much memory a value takes, however few bytes it has in the file. Items are counted apart.
+    pub fn footprint(&self) -> u64 {
+        match self {
+            Shape::Null => 1,
+            Shape::Enum(symbols) => VALUE_BYTES + symbols.iter().map(String::len).max().unwrap_or(0) as u64,
+            Shape::Record(fields) => VALUE_BYTES + fields.iter().map(Shape::footprint).sum::<u64>(),
+            Shape::Union(branches) => branches.iter().map(|(shape, _)| shape.footprint()).sum(),
+            _ => VALUE_BYTES,
+        }
+    }
 }
 
 /// The type of a file's rows.
@@ -54,6 +74,7 @@ struct Parser<'a> {
     /// The definition of each named type, by its full name, with the namespace that it was in.
     named: HashMap<String, (&'a Json, String)>,
     parts: usize,
+    name_bytes: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -95,21 +116,21 @@ impl<'a> Parser<'a> {
                 (Shape::Bytes(Some(size)), bytes_type(json, logical)?)
             }
             ("enum", _) => {
-                let symbols = list("symbols")?.iter().map(|symbol| symbol.as_str().unwrap_or("").into());
-                (Shape::Enum(symbols.collect()), DataType::String)
+                let symbols = list("symbols")?.iter().map(|symbol| self.copy_name(symbol));
+                (Shape::Enum(symbols.collect::<Result<_>>()?), DataType::String)
             }
             ("array", _) => {
                 let (shape, element) = self.parse(&json["items"], namespace, level + 1)?;
-                (Shape::Array(shape.into()), DataType::array(element, true))
+                (Shape::items(vec![shape]), DataType::array(element, true))
             }
             ("map", _) => {
                 let (shape, value) = self.parse(&json["values"], namespace, level + 1)?;
-                (Shape::Map(shape.into()), DataType::map(DataType::String, value, true))
+                (Shape::items(vec![Shape::Bytes(None), shape]), DataType::map(DataType::String, value, true))
             }
             ("record" | "error", _) => {
                 let field = |field: &'a Json| {
                     let (shape, data_type) = self.parse(&field["type"], namespace, level + 1)?;
-                    Ok((shape, Field::new(field["name"].as_str().unwrap_or(""), data_type, true)))
+                    Ok((shape, Field::new(self.copy_name(&field["name"])?, data_type, true)))
                 };
                 let (shapes, fields): (_, Vec<_>) =
                     list("fields")?.iter().map(field).collect::<Result<_>>()?;
@@ -122,6 +143,17 @@ impl<'a> Parser<'a> {
                 self.parse(json, &namespace, level + 1)?
             }
         })
+    }
+
+    fn copy_name(&mut self, json: &Json) -> Result<String> {
+        let name = json.as_str().unwrap_or("");
+        self.name_bytes += size_of::<String>() + name.len();
+        if self.name_bytes > MOST_NAME_BYTES {
+            return Err(bad_schema(&format!(
+                "its names take more than the limit of {MOST_NAME_BYTES} bytes"
+            )));
+        }
+        Ok(name.into())
     }
 
     /// Remembers a named type, and gives the namespace of what is inside it.

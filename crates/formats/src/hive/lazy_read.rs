@@ -1,5 +1,5 @@
-//! Reads rows as LazySimpleSerDe does. It never fails: a field that is missing or does not fit its type is
-//! NULL, and extra fields are ignored.
+//! Reads rows as LazySimpleSerDe does. A field that is missing or does not fit its type is NULL, and extra
+//! fields are ignored.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -12,6 +12,7 @@ use super::delimiters::Delimiters;
 use super::scalars::HiveScalars;
 use super::text::{NulledFields, Records};
 use crate::Batches;
+use crate::limits::check_values;
 use crate::lines::Rows;
 
 pub(super) struct LazyReader {
@@ -45,6 +46,7 @@ impl LazyReader {
 
     pub fn into_batches(self, records: Records) -> Batches {
         let (schema, projection, mut fields) = (self.schema.clone(), self.projection.clone(), Vec::new());
+        let has_items = projection.iter().any(|index| schema[*index].data_type.is_nested());
         Rows::batches_by_block(
             &schema,
             &projection,
@@ -54,7 +56,15 @@ impl LazyReader {
                 Records::Sequence(_) => Ok(None),
             },
             move |(reader, records), rows| {
-                Ok(records.advance()?.then(|| reader.read(records.bytes(), &mut fields, rows)).is_some())
+                if !records.advance()? {
+                    return Ok(false);
+                }
+                if has_items {
+                    check_values(records.file(), records.bytes(), &reader.delimiters.separators)
+                        .map_err(|problem| records.error(problem))?;
+                }
+                reader.read(records.bytes(), &mut fields, rows);
+                Ok(true)
             },
         )
     }

@@ -117,6 +117,14 @@ impl Records {
         }
     }
 
+    #[inline]
+    pub fn file(&self) -> &DataFile {
+        match self {
+            Records::Lines(lines) => lines.file(),
+            Records::Sequence(values) => values.file(),
+        }
+    }
+
     pub fn error(&self, problem: impl Display) -> Error {
         match self {
             Records::Lines(lines) => lines.error(problem),

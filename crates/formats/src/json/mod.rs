@@ -10,6 +10,7 @@ use catalyst_storage::{DataFile, Staging};
 use catalyst_types::{DataType, Error, Result, Schema, SqlConf};
 
 use crate::format::check_columns;
+use crate::limits::check_values;
 use crate::lines::{Layout, Lines};
 use crate::{Batches, FileFormat, FileWriter, Split};
 
@@ -46,11 +47,7 @@ impl Json {
         if text.trim_ascii().is_empty() {
             return Ok(Record::Rows(Vec::new()));
         }
-        // Each value takes far more memory than its shortest text, which compresses to almost nothing.
-        let most = lines.most_bytes() / 8;
-        if text.len() > most && memchr::memchr3_iter(b',', b':', b'[', text.as_bytes()).count() > most {
-            return Err(lines.error(format!("the record has more than the limit of {most} values.")));
-        }
+        check_values(lines.file(), text.as_bytes(), b",:[").map_err(|problem| lines.error(problem))?;
         let (offset, problem) = match document.parse(text, self.codec.grammar) {
             Err(offset) if self.multi_line => (offset, "this is not valid JSON"),
             Err(offset) => {

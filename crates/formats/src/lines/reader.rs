@@ -12,8 +12,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::Layout;
 use super::blocks::BLOCK_BYTES;
 use crate::compression::Codec;
-use crate::damage::most_bytes;
 use crate::error::{read_error, storage_error};
+use crate::limits::most_bytes;
 
 const CHUNK_BYTES: u64 = 128 << 10;
 const SMALLEST_CHUNK_BYTES: u64 = 4 << 10;
@@ -134,7 +134,7 @@ impl Lines {
         (self.base, self.next, self.record) =
             (self.base + done as u64, self.next - done, 0..self.record.len());
         self.filled -= done;
-        let most = self.most_bytes();
+        let most = most_bytes(&self.file);
         if self.filled > most {
             return Err(read_error(
                 &self.file,
@@ -154,9 +154,8 @@ impl Lines {
         Ok(())
     }
 
-    /// How long a record may be.
-    pub fn most_bytes(&self) -> usize {
-        most_bytes(&self.file)
+    pub fn file(&self) -> &DataFile {
+        &self.file
     }
 
     /// The whole lines that come next, about `bytes` of them, with their endings. The cursor stays.

@@ -6,7 +6,8 @@ use catalyst_types::{BATCH_ROWS, Batch, DataType, Field, Result, Schema, text};
 
 use super::Lines;
 use crate::Batches;
-use crate::format::{BATCH_BYTES, batches};
+use crate::format::batches;
+use crate::limits::BATCH_BYTES;
 
 /// How many values a column has room for at first. Many files are far smaller than a batch.
 const FIRST_CAPACITY: usize = 1024;
@@ -78,7 +79,7 @@ impl Rows {
                     .iter()
                     .map(|&index| (index, Builder::new(&schema[index].data_type, FIRST_CAPACITY)));
                 let mut rows = Rows { columns: columns.collect(), kept: Vec::new(), bytes: 0 };
-                while more && rows.kept.len() < BATCH_ROWS && rows.bytes < BATCH_BYTES {
+                while more && rows.kept.len() < BATCH_ROWS && rows.bytes < BATCH_BYTES as usize {
                     more = parse(&mut input, &mut rows)?;
                 }
                 if rows.kept.contains(&true) {

@@ -4,11 +4,12 @@
 //! and in each stripe every node of that tree has a few *streams* of its own: which values are present, their data,
 //! their lengths.
 //!
-//! The `orc-rust` crate decodes streams. It trusts what a file says, so `tail.rs` and `stripe.rs` check that first.
+//! The `orc-rust` crate decodes streams. It trusts what a file says, so `tail.rs` and `claims.rs` check that first.
 //! It cannot write decimals or nested types, so `write.rs` and `streams.rs` do the writing.
 
 mod chunks;
-mod lengths;
+mod claims;
+mod integers;
 mod restore;
 mod runs;
 mod streams;

@@ -1,7 +1,4 @@
 //! Reads the wanted streams of one stripe, checks them, and hands them to the decoder as a stripe of their own.
-//!
-//! The decoder sets memory aside for whatever length it reads, and a failure to allocate ends the process. So every
-//! chunk is first decompressed under a limit, and every count is compared with the bytes that would have to hold it.
 
 use std::io;
 use std::sync::Arc;
@@ -12,25 +9,17 @@ use bytes::Bytes;
 use catalyst_types::{BATCH_ROWS, Schema, TimeZone};
 use orc_rust::array_decoder::NaiveStripeDecoder;
 use orc_rust::projection::ProjectionMask;
-use orc_rust::proto::column_encoding::Kind as Encoding;
 use orc_rust::proto::stream::Kind as StreamKind;
-use orc_rust::proto::r#type::Kind;
-use orc_rust::proto::{Stream, StripeFooter, StripeInformation};
+use orc_rust::proto::{StripeFooter, StripeInformation};
 use orc_rust::stripe::{Stripe, StripeMetadata};
 use prost::Message;
 
-use super::lengths::sum_lengths;
 use super::restore::Restorer;
 use super::tail::{MOST_FOOTER_BYTES, Tail};
 use super::timestamps::Clock;
 use super::types::decoded_type;
-use crate::damage::{Allowance, invalid};
-use crate::input::{Input, take};
-
-/// The best that runs can do is 130 bytes of NULL flags in two.
-const MOST_VALUES_PER_BYTE: u64 = 130 * 8 / 2;
-/// The most items that the arrays of one column may have in a stripe, or entries its dictionary.
-const MOST_ITEMS: u64 = 1 << 30;
+use crate::damage::invalid;
+use crate::input::Input;
 
 pub(super) struct StripeReader {
     decoder: Option<NaiveStripeDecoder>,
@@ -67,7 +56,7 @@ impl Tail {
         }
 
         let mut bytes = self.wanted_streams(input, stripe, &mut footer, &ids)?;
-        let batch_rows = self.check_streams(&bytes, &footer, &ids)?;
+        let batch_rows = self.batch_rows(&bytes, &footer, &ids)?;
         let data_length = bytes.len() as u64;
         self.chunks.compress(&footer.encode_to_vec(), &mut bytes)?;
         let checked = StripeInformation {
@@ -107,45 +96,6 @@ impl Tail {
             offset = offset.saturating_add(stream.length());
         }
         Ok(bytes)
-    }
-
-    /// Gives how many rows a batch may have. Each gets its own copy of an entry of a dictionary, however long.
-    fn check_streams(&self, mut bytes: &[u8], footer: &StripeFooter, ids: &[usize]) -> io::Result<usize> {
-        let encoding = |id: usize| footer.columns.get(id).ok_or_else(|| invalid("a column has no encoding"));
-        let (mut plain_bytes, mut items) = (vec![0; self.types.0.len()], vec![0u64; self.types.0.len()]);
-        let (mut allowance, mut row_bytes) = (Allowance::of(self.most_stripe_bytes), 1);
-        for stream in &footer.streams {
-            let (id, packed) = (stream.column() as usize, take(&mut bytes, stream.length())?);
-            let lengths = || {
-                let is_version_2 =
-                    matches!(encoding(id)?.kind(), Encoding::DirectV2 | Encoding::DictionaryV2);
-                sum_lengths(&self.chunks.decompress(packed, self.most_bytes)?, is_version_2)
-            };
-            if self.counts_items(stream) {
-                items[id] = lengths()?.total;
-            } else if stream.kind() == StreamKind::Length && encoding(id)?.dictionary_size() > 0 {
-                row_bytes += lengths()?.longest as usize;
-            }
-            self.chunks.for_each(packed, |chunk| {
-                plain_bytes[id] += chunk.len() as u64;
-                allowance.spend(chunk.len() as u64)
-            })?;
-        }
-        for id in ids.iter().flat_map(|id| self.types.subtree(*id)) {
-            let room = plain_bytes[self.types.subtree(id)].iter().sum::<u64>() * MOST_VALUES_PER_BYTE;
-            let claimed = items[id].max(encoding(id)?.dictionary_size().into());
-            if claimed > room.min(MOST_ITEMS) {
-                return Err(invalid(format!("a column claims {claimed} values, which it cannot hold")));
-            }
-            allowance.spend(claimed)?;
-        }
-        Ok((self.most_bytes / row_bytes).clamp(1, BATCH_ROWS))
-    }
-
-    /// Whether a stream has the lengths of arrays or maps.
-    fn counts_items(&self, stream: &Stream) -> bool {
-        let kind = self.types.0[stream.column() as usize].kind();
-        stream.kind() == StreamKind::Length && matches!(kind, Kind::List | Kind::Map)
     }
 }
 

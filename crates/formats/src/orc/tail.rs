@@ -14,8 +14,9 @@ use prost::Message;
 use super::chunks::Chunks;
 use super::types::Types;
 use crate::calendar::Calendar;
-use crate::damage::{decoding, invalid, most_bytes, most_bytes_at_once};
+use crate::damage::{decoding, invalid};
 use crate::input::Input;
+use crate::limits::{most_bytes, most_bytes_at_once};
 
 pub(super) const MAGIC: &str = "ORC";
 /// A footer takes many times its length in memory.
@@ -30,9 +31,9 @@ pub(crate) struct Tail {
     pub(super) types: Types,
     pub(super) stripes: Vec<StripeInformation>,
     pub(super) is_julian: bool,
-    /// The most bytes that a stream of lengths may decompress to.
+    /// The most bytes that a stream of lengths may decompress to, and that a batch of several rows may take.
     pub(super) most_bytes: usize,
-    /// The most that the columns which are read of a stripe may.
+    /// The same for the streams that are read of a stripe, and for one row.
     pub(super) most_stripe_bytes: u64,
     /// The types and the compression, as the decoder wants them.
     pub(super) metadata: FileMetadata,

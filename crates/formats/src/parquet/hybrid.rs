@@ -109,7 +109,7 @@ impl Hybrid {
 }
 
 /// Fills `numbers` with whole groups.
-fn unpack(bytes: &[u8], bits: usize, numbers: &mut [u32]) {
+pub fn unpack(bytes: &[u8], bits: usize, numbers: &mut [u32]) {
     /// With the width a constant, each number is a load, a shift and a mask.
     #[inline(always)]
     fn groups<const BITS: usize>(bytes: &[u8], groups: &mut [[u32; 8]]) {

@@ -16,9 +16,10 @@ use parquet::file::metadata::RowGroupMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 
 use super::outline::PageHeader;
-use crate::damage::{Allowance, invalid, most_bytes, most_bytes_at_once};
+use crate::damage::invalid;
 use crate::error::storage_error;
 use crate::input::{bytes_at, take};
+use crate::limits::{Allowance, most_bytes, most_bytes_at_once};
 
 /// Neither gzip nor LZ4 makes more of a byte than this.
 const GREATEST_RATIO: usize = 1032;
@@ -67,6 +68,12 @@ impl Source {
             Allowance::of(if skips { u64::MAX } else { most_bytes_at_once(&self.0.file) });
     }
 
+    /// Counts memory that one page takes, against the limits of a page and of a batch.
+    pub fn spend(&self, bytes: u64) -> io::Result<()> {
+        Allowance::of(most_bytes(&self.0.file) as u64).spend(bytes)?;
+        self.progress().allowance.spend(bytes)
+    }
+
     fn progress(&self) -> MutexGuard<'_, Progress> {
         self.0.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -83,9 +90,7 @@ impl Source {
             return Err(invalid("a dictionary claims more values than it can hold"));
         }
         // A few bytes can stand for any number of an array's elements, which are then held together.
-        let bytes = header.plain_bytes.max(if column.is_repeated { 4 * header.values } else { 0 });
-        Allowance::of(most_bytes(file) as u64).spend(bytes)?;
-        self.progress().allowance.spend(bytes)?;
+        self.spend(header.plain_bytes.max(if column.is_repeated { 4 * header.values } else { 0 }))?;
 
         let mut packed = page;
         take(&mut packed, header.level_bytes)?;

@@ -2,6 +2,7 @@
 
 mod binary;
 mod bombs;
+mod crafted;
 mod csv;
 mod damage;
 mod garbage;

@@ -9,9 +9,10 @@ use catalyst_types::{Error, Result};
 use super::{BEFORE_MARKER, BYTES, MAGIC, TEXT, read_length};
 use crate::Split;
 use crate::compression::{Codec, read_at_most};
-use crate::damage::{decoding, invalid, most_bytes};
+use crate::damage::{decoding, invalid};
 use crate::error::read_error;
 use crate::input::{Input, read_array, take};
+use crate::limits::most_bytes;
 use crate::marker::Marker;
 
 const FORMAT: &str = "a SequenceFile";
@@ -83,6 +84,10 @@ impl SequenceReader {
 
     pub fn bytes(&self) -> &[u8] {
         &self.values[self.current.clone()]
+    }
+
+    pub fn file(&self) -> &DataFile {
+        &self.file
     }
 
     pub fn error(&self, problem: impl std::fmt::Display) -> Error {

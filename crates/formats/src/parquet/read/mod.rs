@@ -5,24 +5,25 @@
 //! runs once on the dictionary, and a row then costs a look-up.
 //!
 //! That needs a decoder that can pick rows out of a page, which `column.rs` is. Nested columns and rare encodings are
-//! read whole by the `parquet` crate.
+//! left to `library.rs`.
 
 mod column;
+mod delta;
+mod library;
 mod page;
 mod plain;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, RecordBatch, UInt32Array, new_null_array};
+use arrow_array::{ArrayRef, new_null_array};
 use arrow_buffer::BooleanBuffer;
 use catalyst_storage::DataFile;
 use catalyst_types::columnar::arrow_type;
 use catalyst_types::{BATCH_ROWS, Batch, Field, Result, text};
-use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
 
 use self::column::{FlatColumn, Verdicts};
+use self::library::LibraryColumns;
 use self::plain::Positions;
 use super::Footer;
 use super::footer::decode;
@@ -60,7 +61,7 @@ impl Rows {
 /// Where a column's values come from.
 enum Decoder {
     Flat(Box<FlatColumn>),
-    /// The library's batches have it, as this field of the file.
+    /// It is among the library's columns, at this position in the file.
     Library(usize),
     /// The file lacks it.
     Nulls,
@@ -71,10 +72,7 @@ struct Reader {
     footer: Arc<Footer>,
     source: Source,
     columns: Vec<(Field, Decoder)>,
-    /// The fields of the file that the library reads, in order, and its reader and latest batch if there are any.
-    library_fields: Vec<usize>,
-    library: Option<ParquetRecordBatchReader>,
-    library_batch: Option<RecordBatch>,
+    library: Option<LibraryColumns>,
 }
 
 /// Those of some `rows` of a row group that pass `tests`, as `fields`.
@@ -119,7 +117,7 @@ impl Reader {
         }
         let root_of_leaf =
             Vec::from_iter((0..leaves.num_columns()).map(|leaf| leaves.get_column_root_idx(leaf)));
-        let (mut columns, mut library_fields) = (Vec::new(), Vec::new());
+        let (mut columns, mut library_roots) = (Vec::new(), Vec::new());
         for field in fields {
             let root = find_field(stored, &field.name)
                 .map_err(|it| it.error(&text::quote(&field.name), &file.location))?;
@@ -131,33 +129,16 @@ impl Reader {
                 None => Decoder::Nulls,
                 Some(root) if let Some(flat) = decode(file, || flat(root))? => Decoder::Flat(Box::new(flat)),
                 Some(root) => {
-                    library_fields.push(root);
+                    library_roots.push(root);
                     Decoder::Library(root)
                 }
             };
             columns.push((field, decoder));
         }
-        library_fields.sort_unstable();
-        library_fields.dedup();
-        let mut library = None;
-        if !library_fields.is_empty() {
-            let builder =
-                ParquetRecordBatchReaderBuilder::new_with_metadata(source.clone(), metadata.clone())
-                    .with_projection(ProjectionMask::roots(leaves, library_fields.iter().copied()))
-                    .with_row_groups(vec![index])
-                    .with_batch_size(BATCH_ROWS);
-            let builder = if rows.start > 0 { builder.with_offset(rows.start) } else { builder };
-            library = Some(decode(file, || builder.build())?);
-        }
-        Ok(Reader {
-            file: file.clone(),
-            footer: footer.clone(),
-            source,
-            columns,
-            library_fields,
-            library,
-            library_batch: None,
-        })
+        let library = (!library_roots.is_empty())
+            .then(|| decode(file, || LibraryColumns::open(&source, metadata, index, rows, library_roots)))
+            .transpose()?;
+        Ok(Reader { file: file.clone(), footer: footer.clone(), source, columns, library })
     }
 
     /// Those of `rows` that pass, if any do. Beside each test are its verdicts on a dictionary, once they are known.
@@ -167,13 +148,7 @@ impl Reader {
         tests: &mut [(Arc<dyn RowTest>, Option<Verdicts>)],
     ) -> Result<Option<Batch>> {
         if let Some(library) = &mut self.library {
-            self.library_batch = decode(&self.file, || library.next().transpose())?;
-            if self.library_batch.as_ref().is_none_or(|batch| batch.num_rows() < rows.len()) {
-                return Err(read_error(
-                    &self.file,
-                    "it is damaged: a column has fewer rows than its row group.",
-                ));
-            }
+            decode(&self.file, || library.advance(&rows))?;
         }
         for (test, verdicts) in tests.iter_mut().filter(|(test, _)| test.is_worth_running()) {
             if let Some(passes) = self.test(&**test, verdicts, &rows)? {
@@ -226,22 +201,11 @@ impl Reader {
 
     fn column(&mut self, position: usize, rows: &Rows) -> Result<ArrayRef> {
         let (field, decoder) = &mut self.columns[position];
-        let array = match (decoder, &self.library_batch) {
+        let array = match (decoder, &self.library) {
             (Decoder::Flat(column), _) => {
                 decode(&self.file, || column.load(rows).and_then(|()| column.read(rows)))?
             }
-            (Decoder::Library(root), Some(batch)) => {
-                let all = batch.column(self.library_fields.partition_point(|other| other < root));
-                match &rows.picked {
-                    Some(picked) => {
-                        let within = UInt32Array::from_iter_values(
-                            picked.iter().map(|row| row - rows.span.start as u32),
-                        );
-                        arrow_select::take::take(all, &within, None)?
-                    }
-                    None => all.slice(0, rows.len()),
-                }
-            }
+            (Decoder::Library(root), Some(library)) => library.read(*root, rows)?,
             _ => return Ok(new_null_array(&arrow_type(&field.data_type), rows.len())),
         };
         as_declared(&array, field, &self.footer, &self.file)
