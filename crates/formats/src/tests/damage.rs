@@ -1,4 +1,6 @@
 //! A file that is cut short or corrupt gives rows, or an error that names it. It never causes a panic.
+//!
+//! With `CATALYST_DAMAGE=all`, every byte of the small files is tried, and many more changes to those of Spark.
 
 use std::path::Path;
 
@@ -9,6 +11,10 @@ use proptest::sample::Index;
 
 use super::binary::with_each_codec;
 use super::*;
+
+fn is_long_run() -> bool {
+    std::env::var("CATALYST_DAMAGE").is_ok_and(|extent| extent == "all")
+}
 
 /// What `read` makes of `table` once its file holds `bytes`.
 fn read_as<T>(table: &Table, bytes: &[u8], read: impl Fn() -> Result<T>) -> Result<T> {
@@ -24,7 +30,9 @@ fn any_one_byte_may_be_the_last_or_be_wrong() {
     with_each_codec("1m", |table| {
         let bytes = table.write(&schema, &rows).unwrap();
         let read = |bytes: &[u8]| read_as(&table, bytes, || table.read(&schema));
-        for position in 0..bytes.len() {
+        // Each codec gives the file another length, and so the quick run other bytes of the format to try.
+        let step = if is_long_run() { 1 } else { 11 };
+        for position in (bytes.len() % step..bytes.len()).step_by(step) {
             // A file that ends between two records is whole, as far as anyone can tell.
             let cut = read(&bytes[..position.max(1)]);
             assert!(cut.is_err() || cut.is_ok_and(|cut| cut.len() < rows.len() && rows.starts_with(&cut)));
@@ -52,13 +60,14 @@ fn the_files_that_spark_wrote_survive_random_damage() {
         let bytes = std::fs::read(file.location.as_path()).unwrap();
         let table = Table::of(data_source(format, [("", "")], &SqlConf::default()).unwrap()).holding(&bytes);
         let schema = table.format.infer_schema(&table.files()).unwrap();
-        let result = runner(40).run(&vec(any::<(Index, u8)>(), 1..4), |changes| {
-            let mut damaged = bytes.clone();
-            changes.iter().for_each(|(at, byte)| damaged[at.index(bytes.len())] = *byte);
-            _ = read_as(&table, &damaged, || table.format.infer_schema(&table.files()));
-            _ = read_as(&table, &damaged, || table.read(&schema));
-            Ok(())
-        });
+        let result =
+            runner(if is_long_run() { 400 } else { 20 }).run(&vec(any::<(Index, u8)>(), 1..4), |changes| {
+                let mut damaged = bytes.clone();
+                changes.iter().for_each(|(at, byte)| damaged[at.index(bytes.len())] = *byte);
+                _ = read_as(&table, &damaged, || table.format.infer_schema(&table.files()));
+                _ = read_as(&table, &damaged, || table.read(&schema));
+                Ok(())
+            });
         result.unwrap();
         tried += 1;
     }
