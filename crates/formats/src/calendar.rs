@@ -18,6 +18,13 @@ use catalyst_types::{Result, SqlConf, TimeZone};
 const FIRST_GREGORIAN_DAY: i32 = -141_427;
 const FIRST_MODERN_INSTANT: i64 = -25_567 * MICROS_PER_DAY;
 
+/// The properties in which Spark notes its version, that it counted the old way, and in which zone.
+pub(crate) const VERSION_KEY: &str = "org.apache.spark.version";
+pub(crate) const LEGACY_KEY: &str = "org.apache.spark.legacyDateTime";
+pub(crate) const ZONE_KEY: &str = "org.apache.spark.timeZone";
+/// The version that this engine's files name.
+pub(crate) const SPARK_VERSION: &str = "4.3.0";
+
 /// How one file counts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Calendar {
@@ -44,8 +51,8 @@ impl Calendar {
 
     /// What the properties of a Parquet or an Avro file say, if Spark wrote it.
     pub fn of_file<'a>(property: impl Fn(&str) -> Option<&'a str>, assumed: RebaseMode) -> Calendar {
-        let mode = spark_mode(&property, "3.0", "org.apache.spark.legacyDateTime").unwrap_or(assumed);
-        let zone = property("org.apache.spark.timeZone").and_then(TimeZone::parse);
+        let mode = spark_mode(&property, "3.0", LEGACY_KEY).unwrap_or(assumed);
+        let zone = property(ZONE_KEY).and_then(TimeZone::parse);
         Calendar { dates: mode, timestamps: mode, zone: zone.unwrap_or_else(TimeZone::system) }
     }
 
@@ -76,7 +83,7 @@ pub(crate) fn spark_mode<'a>(
     since: &str,
     flag: &str,
 ) -> Option<RebaseMode> {
-    let is_legacy = property("org.apache.spark.version")? < since || property(flag).is_some();
+    let is_legacy = property(VERSION_KEY)? < since || property(flag).is_some();
     Some(if is_legacy { RebaseMode::Legacy } else { RebaseMode::Corrected })
 }
 

@@ -5,11 +5,6 @@ use std::fmt::Display;
 use catalyst_storage::DataFile;
 use catalyst_types::Error;
 
-/// A file system's error as the engine's, with the same condition.
-pub fn storage_error(error: catalyst_storage::Error) -> Error {
-    Error::new(error.condition(), error.to_string())
-}
-
 pub(crate) fn read_error(file: &DataFile, cause: impl Display) -> Error {
     Error::new("FAILED_READ_FILE.NO_HINT", format!("Could not read {}: {cause}", file.location))
 }

@@ -10,7 +10,7 @@ use catalyst_types::{Batch, DataType, Error, Field, Result, Schema, SqlConf, Val
 
 use crate::RowTests;
 use crate::csv::Landmarks;
-use crate::error::{cannot_infer, storage_error};
+use crate::error::cannot_infer;
 use crate::orc::Tail;
 use crate::parquet::Footer;
 
@@ -138,7 +138,7 @@ pub(crate) fn batches(mut next: impl FnMut() -> Result<Option<Batch>> + Send + '
 
 /// Creates a file that is named as Spark's are.
 pub(crate) fn create_part(staging: &Staging, part: usize, extension: &str) -> Result<OutputFile> {
-    staging.create_file(&format!("part-{part:05}-{}-c000{extension}", staging.id())).map_err(storage_error)
+    Ok(staging.create_file(&format!("part-{part:05}-{}-c000{extension}", staging.id()))?)
 }
 
 /// The first file, since a schema cannot be inferred from none.

@@ -7,7 +7,6 @@ use catalyst_storage::{DataFile, InputFile};
 use catalyst_types::Result;
 
 use crate::damage::invalid;
-use crate::error::storage_error;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
@@ -20,7 +19,7 @@ pub(crate) struct Input {
 
 impl Input {
     pub fn open(file: &DataFile) -> Result<Input> {
-        let input = InputFile::open(&file.location).map_err(storage_error)?;
+        let input = InputFile::open(&file.location)?;
         Ok(Input { reader: BufReader::with_capacity(BUFFER_BYTES, input), position: 0, size: file.size })
     }
 

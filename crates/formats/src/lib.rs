@@ -34,7 +34,6 @@ mod tests;
 mod text;
 mod varint;
 
-pub use error::storage_error;
 pub use format::{Batches, FileFormat, FileWriter, Split};
 pub use hive::{TableDescription, hive_format};
 pub use row_test::{RowTest, RowTests, filter};

@@ -11,7 +11,7 @@ use super::Avro;
 use super::container::{Codec, Header, write_bytes};
 use super::shape::Row;
 use crate::FileWriter;
-use crate::calendar::{to_julian_day, to_legacy_instant};
+use crate::calendar::{LEGACY_KEY, SPARK_VERSION, VERSION_KEY, ZONE_KEY, to_julian_day, to_legacy_instant};
 use crate::error::write_error;
 use crate::format::create_part;
 use crate::varint::write_signed;
@@ -45,10 +45,10 @@ impl Avro {
             bail!("TYPE_TOO_COMPLEX", "Avro files cannot hold types that are nested as deeply as these.");
         }
         // Spark looks at the calendar only of files that name its version.
-        let mut properties = vec![("avro.schema", described), ("org.apache.spark.version", "4.3.0".into())];
+        let mut properties = vec![("avro.schema", described), (VERSION_KEY, SPARK_VERSION.into())];
         if let Some(zone) = hive_zone {
-            properties.push(("org.apache.spark.legacyDateTime", String::new()));
-            properties.push(("org.apache.spark.timeZone", zone.to_string()));
+            properties.push((LEGACY_KEY, String::new()));
+            properties.push((ZONE_KEY, zone.to_string()));
         }
         let (header, codec, schema) = (Header::new(self.codec, properties), self.codec, schema.clone());
         let mut file = create_part(staging, part, &codec.extension())?;

@@ -12,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::Layout;
 use super::blocks::BLOCK_BYTES;
 use crate::compression::Codec;
-use crate::error::{read_error, storage_error};
+use crate::error::read_error;
 use crate::limits::most_bytes;
 
 const CHUNK_BYTES: u64 = 128 << 10;
@@ -43,7 +43,7 @@ impl Lines {
     pub(super) fn open(file: &DataFile, layout: &Layout, range: Range<u64>) -> Result<Lines> {
         // Only the byte before the range can tell whether a line starts with it.
         let base = range.start.saturating_sub(1);
-        let input = InputFile::open(&file.location).map_err(storage_error)?.at(base);
+        let input = InputFile::open(&file.location)?.at(base);
         let mut source = Codec::of_file(file)?.decompress(input).map_err(|error| read_error(file, error))?;
         if layout.encoding != UTF_8 {
             let mut decoder = DecodeReaderBytesBuilder::new();

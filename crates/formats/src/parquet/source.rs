@@ -17,7 +17,6 @@ use parquet::file::reader::{ChunkReader, Length};
 
 use super::outline::PageHeader;
 use crate::damage::invalid;
-use crate::error::storage_error;
 use crate::input::{bytes_at, take};
 use crate::limits::{Allowance, most_bytes, most_bytes_at_once};
 
@@ -58,7 +57,7 @@ impl Source {
         columns.sort_by_key(|column| column.start);
         let progress =
             Progress { headers: BTreeSet::new(), allowance: Allowance::of(most_bytes_at_once(file)) };
-        let input = InputFile::open(&file.location).map_err(storage_error)?;
+        let input = InputFile::open(&file.location)?;
         Ok(Source(Arc::new(Shared { file: file.clone(), input, columns, progress: progress.into() })))
     }
 

@@ -11,7 +11,7 @@ use arrow_array::{ArrayRef, new_empty_array};
 use arrow_schema::{Field as ArrowField, Schema as ArrowSchema};
 use catalyst_storage::{OutputFile, Staging};
 use catalyst_types::columnar::{arrow_type, list_array, map_array, struct_array};
-use catalyst_types::{Batch, DataType, Error, Field, Result, Schema, bail};
+use catalyst_types::{Batch, DataType, Error, Field, Result, Schema};
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{
     ArrowColumnWriter, ArrowRowGroupWriterFactory, ArrowWriterOptions, compute_leaves,
@@ -24,6 +24,8 @@ use parquet::file::writer::SerializedFileWriter;
 use self::chunk::FlatChunk;
 use super::SPARK_SCHEMA;
 use crate::FileWriter;
+use crate::calendar::{SPARK_VERSION, VERSION_KEY};
+use crate::compression::unknown_codec;
 use crate::error::write_error;
 use crate::format::create_part;
 
@@ -46,11 +48,7 @@ impl Codec {
             "lz4" => Codec(Compression::LZ4, ".lz4hadoop"),
             "lz4_raw" => Codec(Compression::LZ4_RAW, ".lz4raw"),
             "lzo" => return Err(Error::not_implemented("Parquet compressed with LZO")),
-            _ => bail!(
-                "CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION",
-                "There is no Parquet codec called {name}. Use none, snappy, gzip, zstd, brotli, lz4 or \
-                 lz4_raw."
-            ),
+            _ => return Err(unknown_codec(name, "none, snappy, gzip, zstd, brotli, lz4 or lz4_raw")),
         })
     }
 }
@@ -82,7 +80,7 @@ pub(super) fn create(
 ) -> Result<Box<dyn FileWriter>> {
     let for_spark = DataType::Struct(schema.clone()).as_nullable().to_json().to_string();
     // This tells readers that old dates are in today's calendar.
-    let version = KeyValue::new("org.apache.spark.version".into(), "4.3.0".to_string());
+    let version = KeyValue::new(VERSION_KEY.into(), SPARK_VERSION.to_string());
     let properties = WriterProperties::builder()
         .set_compression(codec.0)
         .set_statistics_enabled(EnabledStatistics::Chunk)
