@@ -1,25 +1,11 @@
 //! What every file format can do.
 
 use std::fmt::Debug;
-use std::ops::Range;
-use std::sync::Arc;
 
 use catalyst_storage::{DataFile, OutputFile, Staging};
-use catalyst_types::settings::FILES_MAX_PARTITION_BYTES;
-use catalyst_types::{Batch, DataType, Error, Field, Result, Schema, SqlConf, Value, bail, text};
+use catalyst_types::{Batch, Result, Schema};
 
-use crate::RowTests;
-use crate::csv::Landmarks;
-use crate::error::cannot_infer;
-use crate::orc::Tail;
-use crate::parquet::Footer;
-
-/// A split costs one `open` here, where Spark pays for a task. Small ones keep all cores busy to the end.
-const MAX_SPLIT_BYTES: i64 = 8 << 20;
-/// The first split must reach past a byte order mark.
-const MIN_SPLIT_BYTES: i64 = 4;
-/// The attribute in which Spark names a type that ORC or Avro lacks.
-pub(crate) const SPARK_TYPE: &str = "spark.sql.catalyst.type";
+use crate::{RowTests, Split};
 
 /// A file format, with its options and settings fixed.
 pub trait FileFormat: Debug + Send + Sync {
@@ -71,64 +57,6 @@ pub trait FileWriter: Send {
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
-/// A piece of a file that can be read apart from the others.
-#[derive(Clone, Debug)]
-pub struct Split {
-    pub(crate) file: DataFile,
-    pub(crate) range: Range<u64>,
-    pub(crate) kind: SplitKind,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum SplitKind {
-    /// The lines, or the blocks, that start in the range.
-    Bytes,
-    /// The CSV records that start in the range.
-    Records(Arc<Landmarks>),
-    /// The rows of a Parquet row group whose numbers are in the range.
-    RowGroup(Arc<Footer>, usize),
-    Stripe(Arc<Tail>, usize),
-}
-
-impl Split {
-    /// How many bytes of its file this piece covers, if it does not know its [rows](Self::rows).
-    pub fn bytes(&self) -> u64 {
-        self.range.end - self.range.start
-    }
-
-    /// The least and the greatest value that `field` can have in it, NULL aside, if the file says.
-    pub fn bounds(&self, field: &Field) -> Option<[Value; 2]> {
-        match &self.kind {
-            SplitKind::RowGroup(footer, index) => footer.bounds(&self.file, *index, field),
-            _ => None,
-        }
-    }
-
-    /// How many rows it has, if the file says.
-    pub fn rows(&self) -> Option<u64> {
-        match &self.kind {
-            SplitKind::RowGroup(..) => Some(self.range.end - self.range.start),
-            SplitKind::Stripe(tail, index) => Some(tail.rows_in(*index)),
-            _ => None,
-        }
-    }
-}
-
-/// How long a split of a file that can be cut anywhere should be.
-pub(crate) fn split_bytes(conf: &SqlConf) -> u64 {
-    conf.get(&FILES_MAX_PARTITION_BYTES).0.clamp(MIN_SPLIT_BYTES, MAX_SPLIT_BYTES) as u64
-}
-
-/// Cuts a file into ranges of `step` bytes.
-pub(crate) fn cut(file: &DataFile, step: u64) -> Vec<Split> {
-    let split = |start| Split {
-        file: file.clone(),
-        range: start..file.size.min(start + step),
-        kind: SplitKind::Bytes,
-    };
-    (0..file.size).step_by(step.max(1) as usize).map(split).collect()
-}
-
 /// Makes [`Batches`] from a function that gives the next one.
 pub(crate) fn batches(mut next: impl FnMut() -> Result<Option<Batch>> + Send + 'static) -> Batches {
     let mut failed = false;
@@ -139,49 +67,4 @@ pub(crate) fn batches(mut next: impl FnMut() -> Result<Option<Batch>> + Send + '
 /// Creates a file that is named as Spark's are.
 pub(crate) fn create_part(staging: &Staging, part: usize, extension: &str) -> Result<OutputFile> {
     Ok(staging.create_file(&format!("part-{part:05}-{}-c000{extension}", staging.id()))?)
-}
-
-/// The first file, since a schema cannot be inferred from none.
-pub(crate) fn first_file<'a>(format: &str, files: &'a [DataFile]) -> Result<&'a DataFile> {
-    files.first().ok_or_else(|| cannot_infer(format, "there are no data files, so declare them"))
-}
-
-/// The type of a column that is `stored` as integers, and may have a [`SPARK_TYPE`].
-pub(crate) fn annotated_type(stored: DataType, annotation: Option<&str>) -> Result<DataType> {
-    use DataType::*;
-    let Some(name) = annotation else { return Ok(stored) };
-    match (&stored, DataType::from_json(&name.into())) {
-        (Int, Some(named @ YearMonthInterval(_)))
-        | (Long, Some(named @ (DayTimeInterval(_) | TimestampNtz))) => Ok(named),
-        _ if name == stored.to_string() => Ok(stored),
-        _ => Err(Error::not_implemented(format!("the type {name}"))),
-    }
-}
-
-/// Checks that there are columns, that no struct is empty, and that each column's type is `supported`.
-pub(crate) fn check_columns(format: &str, schema: &Schema, supported: fn(&DataType) -> bool) -> Result<()> {
-    let is_empty = |part: &DataType| matches!(part, DataType::Struct(fields) if fields.is_empty());
-    if DataType::Struct(schema.clone()).any(&is_empty) {
-        bail!(
-            "EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE",
-            "{format} files cannot hold a row or struct with no fields."
-        );
-    }
-    check_types(format, schema, supported)
-}
-
-/// Checks that each column's type is `supported`.
-pub(crate) fn check_types(format: &str, schema: &Schema, supported: fn(&DataType) -> bool) -> Result<()> {
-    schema.iter().try_for_each(|field| field.data_type.check_extent())?;
-    let fits = |data_type: &DataType| {
-        supported(data_type) && !data_type.any(&|part| *part == DataType::CalendarInterval)
-    };
-    if let Some(Field { name, data_type, .. }) = schema.iter().find(|field| !fits(&field.data_type)) {
-        let (name, data_type) = (text::quote(name), data_type.sql());
-        bail!(
-            "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
-            "{format} files cannot hold {name}, of type {data_type}."
-        );
-    }
-    Ok(())
 }

@@ -8,14 +8,17 @@
 //! its message names the option that settles the matter.
 //!
 //! Read `format.rs` first. `text.rs` is the smallest format, and `lines/` is what all the textual ones share.
+//! `damage.rs` and `limits.rs` stand between a bad file and the process.
 
 mod avro;
 mod calendar;
+mod column_types;
 mod compression;
 mod conform;
 mod csv;
 mod damage;
 mod error;
+mod file_schemas;
 mod format;
 mod hive;
 mod input;
@@ -23,18 +26,19 @@ mod json;
 mod limits;
 mod lines;
 mod marker;
-mod merge;
 mod orc;
 mod parquet;
 mod row_test;
 mod selection;
 mod source;
+mod split;
 #[cfg(test)]
 mod tests;
 mod text;
 mod varint;
 
-pub use format::{Batches, FileFormat, FileWriter, Split};
+pub use format::{Batches, FileFormat, FileWriter};
 pub use hive::{TableDescription, hive_format};
 pub use row_test::{RowTest, RowTests, filter};
 pub use source::data_source;
+pub use split::Split;

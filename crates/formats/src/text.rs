@@ -4,7 +4,7 @@ use catalyst_records::{Column, Options};
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::{Batch, DataType, Field, Result, Schema, SqlConf, bail};
 
-use crate::format::{check_columns, check_types};
+use crate::column_types::{check_columns, check_types};
 use crate::lines::{Layout, Rows};
 use crate::{Batches, FileFormat, FileWriter, Split};
 

@@ -1,15 +1,15 @@
 //! How CSV and JSON spell scalars, and which type a spelling suggests.
 
 use std::borrow::Cow;
-use std::str::FromStr;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use catalyst_types::text::{BinaryStyle, write_decimal, write_integer};
+use catalyst_types::text::BinaryStyle;
 use catalyst_types::time::{DatetimePattern, ParsedTimestamp, parse_date, parse_timestamp, split_day};
 use catalyst_types::{
     DataType, Decimal, DecimalType, Dialect, Error, IntervalRange, Result, Switch, TimeZone,
 };
 
+use crate::java::{java_boolean, java_floating, write_java_decimal};
 use crate::locale::Locale;
 use crate::{Cells, Column, Options, Scalars};
 
@@ -229,60 +229,5 @@ impl Scalars for Spelling {
 
     fn interval(&self, text: &str, range: IntervalRange) -> Option<i64> {
         range.parse_literal(text)?.try_into().ok()
-    }
-}
-
-/// Reads `true` or `false`, in any letter case.
-pub fn java_boolean(text: &str) -> Option<bool> {
-    text.eq_ignore_ascii_case("true").then_some(true).or(text.eq_ignore_ascii_case("false").then_some(false))
-}
-
-/// Reads a number as `Double.parseDouble` does, for which `nan` and `inf` are only words.
-pub fn java_floating<T: FromStr>(text: &str) -> Option<T> {
-    let text = text.trim_ascii();
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-        return text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text).parse().ok();
-    }
-    text.parse().ok().filter(|_| unsigned == "NaN" || unsigned == "Infinity")
-}
-
-/// Appends a decimal as `BigDecimal.toString` does: with an exponent if it is below a millionth.
-fn write_java_decimal(out: &mut Vec<u8>, value: Decimal) {
-    let later_digits = value.unscaled.unsigned_abs().checked_ilog10().unwrap_or(0) as u8;
-    let exponent = i32::from(later_digits) - i32::from(value.scale);
-    if exponent >= -6 {
-        return write_decimal(out, value);
-    }
-    write_decimal(out, Decimal { scale: later_digits, ..value });
-    out.push(b'E');
-    write_integer(out, exponent);
-}
-
-/// `BIGINT` or a decimal, if `text` is a whole number that fits one.
-pub(crate) fn whole_number_type(text: &str) -> Option<DataType> {
-    match text.parse::<i128>().ok()? {
-        number if i64::try_from(number).is_ok() => Some(DataType::Long),
-        number => DecimalType::new(number.unsigned_abs().ilog10() + 1, 0).ok().map(DataType::Decimal),
-    }
-}
-
-/// The type for a column in which both types were seen. A string can hold anything.
-pub(crate) fn wider_scalar(a: DataType, b: DataType) -> DataType {
-    use DataType::*;
-    match (a, b) {
-        (a, b) if a == b => a,
-        (Null, other) | (other, Null) => other,
-        (Int, Long) | (Long, Int) => Long,
-        (Double, other) | (other, Double) if other.is_numeric() => Double,
-        (Date | TimestampNtz, Timestamp) | (Timestamp, Date | TimestampNtz) => Timestamp,
-        (Date, TimestampNtz) | (TimestampNtz, Date) => TimestampNtz,
-        (a, b) => match (DecimalType::holding(&a), DecimalType::holding(&b)) {
-            (Some(a), Some(b)) if a.whole_digits().max(b.whole_digits()) + a.scale.max(b.scale) > 38 => {
-                Double
-            }
-            (Some(a), Some(b)) => Decimal(a.wider(b)),
-            _ => String,
-        },
     }
 }

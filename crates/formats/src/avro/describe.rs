@@ -6,7 +6,7 @@ use catalyst_types::{DataType, Field, Result, Schema, bail, text};
 use serde_json::{Value as Json, json};
 
 use super::Avro;
-use crate::format::SPARK_TYPE;
+use crate::column_types::SPARK_TYPE;
 
 impl Avro {
     pub(super) fn describe(&self, schema: &Schema) -> Json {

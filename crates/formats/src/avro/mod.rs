@@ -18,12 +18,14 @@ use self::container::{Blocks, Codec, Header};
 use self::decode::Decoder;
 use self::shape::Row;
 use crate::calendar::Calendar;
+use crate::column_types::check_columns;
 use crate::damage::decoding;
-use crate::format::{batches, check_columns, cut, split_bytes};
+use crate::file_schemas::schema_of_files;
+use crate::format::batches;
 use crate::input::Input;
 use crate::limits::most_bytes_at_once;
-use crate::merge::schema_of_files;
 use crate::selection::Selection;
+use crate::split::{cut, split_bytes};
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 /// Options and properties that are not built, each with the value that asks for nothing.

@@ -6,7 +6,7 @@ use catalyst_types::limits::MOST_LEVELS;
 use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema};
 use serde_json::Value as Json;
 
-use crate::format::{SPARK_TYPE, annotated_type};
+use crate::column_types::{SPARK_TYPE, annotated_type};
 use crate::limits::VALUE_BYTES;
 
 /// A type can be used again by its name, so a short schema can stand for a huge one.

@@ -7,7 +7,7 @@ use catalyst_types::{DataType, Result, Schema};
 
 use super::Csv;
 use crate::Split;
-use crate::format::first_file;
+use crate::file_schemas::first_file;
 use crate::lines::{SLOW_RECORDS, survey};
 
 impl Csv {

@@ -18,8 +18,9 @@ use catalyst_storage::{DataFile, Staging};
 use catalyst_types::{Result, Schema, SqlConf};
 
 pub(crate) use self::records::Landmarks;
-use crate::format::{SplitKind, check_columns, check_types};
+use crate::column_types::{check_columns, check_types};
 use crate::lines::Layout;
+use crate::split::SplitKind;
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 #[derive(Clone, Debug)]

@@ -10,8 +10,8 @@ use catalyst_types::{Error, Result};
 use super::Csv;
 use super::head::Head;
 use crate::Split;
-use crate::format::SplitKind;
 use crate::lines::{Lines, SLOW_RECORDS};
+use crate::split::SplitKind;
 
 /// What the splits of one file find out once, and share.
 #[derive(Debug, Default)]

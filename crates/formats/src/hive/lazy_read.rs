@@ -8,9 +8,10 @@ use std::ops::Range;
 use catalyst_records::Builder;
 use catalyst_types::{DataType, Schema};
 
+use super::container::Records;
 use super::delimiters::Delimiters;
 use super::scalars::HiveScalars;
-use super::text::{NulledFields, Records};
+use super::text::NulledFields;
 use crate::Batches;
 use crate::limits::check_values;
 use crate::lines::Rows;

@@ -1,6 +1,7 @@
 //! Hive's file formats. A table names three classes: a *serde*, which turns a row into a record and back, and
 //! an input and an output format, which keep records in files.
 
+mod container;
 mod delimiters;
 mod lazy_block;
 mod lazy_read;
@@ -16,9 +17,10 @@ use catalyst_records::Options;
 use catalyst_types::settings::HIVE_LOSSY_TEXT;
 use catalyst_types::{Error, Result, SqlConf};
 
+use self::container::Container;
 use self::delimiters::Delimiters;
 use self::open_csv::OpenCsv;
-use self::text::{Container, HiveText, Serde};
+use self::text::{HiveText, Serde};
 use crate::FileFormat;
 use crate::avro::Avro;
 use crate::orc::Orc;

@@ -4,8 +4,9 @@
 use catalyst_records::{Column, Options};
 use catalyst_types::{Batch, DataType, Result, Schema, text};
 
+use super::container::Records;
 use super::scalars::HiveScalars;
-use super::text::{NulledFields, Records};
+use super::text::NulledFields;
 use super::unreadable;
 use crate::Batches;
 use crate::error::write_error;

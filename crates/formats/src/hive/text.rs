@@ -1,27 +1,22 @@
-//! The Hive tables whose rows are text, kept either as the lines of a file or as the values of a SequenceFile.
+//! The Hive tables whose rows are text: a serde that spells them, and a container that keeps them.
 
-use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use catalyst_records::Options;
 use catalyst_storage::{DataFile, Staging};
-use catalyst_types::settings::{
-    HADOOP_OUTPUT_CODEC, HIVE_COMPRESS_OUTPUT, HIVE_LOSSY_TEXT, SESSION_TIME_ZONE,
-};
-use catalyst_types::{Batch, DataType, Error, Result, Schema, SqlConf, bail, text};
+use catalyst_types::settings::{HIVE_LOSSY_TEXT, SESSION_TIME_ZONE};
+use catalyst_types::{Batch, DataType, Result, Schema, SqlConf, bail, text};
 
-use super::delimiters::{self, Delimiters};
+use super::container::Container;
+use super::delimiters::Delimiters;
 use super::lazy_read::LazyReader;
 use super::lazy_write::LazyWriter;
 use super::open_csv::OpenCsv;
 use super::scalars::HiveScalars;
-use super::sequence::{self, SequenceReader};
-use crate::compression::Codec;
+use super::sequence;
 use crate::error::cannot_infer;
-use crate::format::{cut, split_bytes};
-use crate::lines::{Layout, Lines};
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 /// Properties that are not built, each with the value that asks for nothing.
@@ -46,91 +41,6 @@ pub(super) struct HiveText {
 pub(super) enum Serde {
     LazySimple(Delimiters),
     OpenCsv(OpenCsv),
-}
-
-#[derive(Debug)]
-pub(super) enum Container {
-    Lines { layout: Layout, header_lines: usize },
-    Sequence { codec: Codec, split_bytes: u64 },
-}
-
-impl Container {
-    pub fn lines(properties: &Options, conf: &SqlConf) -> Result<Container> {
-        if delimiters::byte(properties, "line.delim")?.is_some_and(|byte| byte != b'\n') {
-            return Err(Error::not_implemented(
-                "a line.delim other than a line feed, which Hive cannot read back",
-            ));
-        }
-        let layout =
-            Layout::new(None, output_codec(conf)?, conf).encoded(properties, "serialization.encoding")?;
-        let count =
-            properties.parsed("skip.header.line.count", "a count", |text| text.parse::<u16>().ok())?;
-        Ok(Container::Lines { layout, header_lines: count.unwrap_or(0).into() })
-    }
-
-    pub fn sequence(properties: &Options, conf: &SqlConf) -> Result<Container> {
-        properties
-            .refuse(&[("serialization.encoding", Some("UTF-8")), ("skip.header.line.count", Some("0"))])?;
-        Ok(Container::Sequence { codec: output_codec(conf)?, split_bytes: split_bytes(conf) })
-    }
-
-    fn read(&self, split: &Split) -> Result<Records> {
-        let Container::Lines { layout, header_lines } = self else {
-            return SequenceReader::open(split).map(Records::Sequence);
-        };
-        let mut lines = layout.read(split)?;
-        for _ in 0..if split.range.start == 0 { *header_lines } else { 0 } {
-            lines.advance()?;
-        }
-        Ok(Records::Lines(lines))
-    }
-}
-
-fn output_codec(conf: &SqlConf) -> Result<Codec> {
-    if conf.get(&HIVE_COMPRESS_OUTPUT) {
-        Codec::named(&conf.get(&HADOOP_OUTPUT_CODEC))
-    } else {
-        Ok(Codec::None)
-    }
-}
-
-/// A cursor on the text of each row of a split.
-pub(super) enum Records {
-    Lines(Lines),
-    Sequence(SequenceReader),
-}
-
-impl Records {
-    #[inline]
-    pub fn advance(&mut self) -> Result<bool> {
-        match self {
-            Records::Lines(lines) => lines.advance(),
-            Records::Sequence(values) => values.advance(),
-        }
-    }
-
-    #[inline]
-    pub fn bytes(&self) -> &[u8] {
-        match self {
-            Records::Lines(lines) => lines.bytes(),
-            Records::Sequence(values) => values.bytes(),
-        }
-    }
-
-    #[inline]
-    pub fn file(&self) -> &DataFile {
-        match self {
-            Records::Lines(lines) => lines.file(),
-            Records::Sequence(values) => values.file(),
-        }
-    }
-
-    pub fn error(&self, problem: impl Display) -> Error {
-        match self {
-            Records::Lines(lines) => lines.error(problem),
-            Records::Sequence(values) => values.error(problem),
-        }
-    }
 }
 
 /// Counts the fields that were missing or did not fit their column, for all readers of a table.
@@ -174,11 +84,7 @@ impl FileFormat for HiveText {
     }
 
     fn splits(&self, file: &DataFile) -> Result<Vec<Split>> {
-        Ok(match &self.container {
-            // Only the first line is sure to be in the first split.
-            Container::Lines { layout, header_lines } => layout.splits(file, *header_lines <= 1),
-            Container::Sequence { split_bytes, .. } => cut(file, *split_bytes),
-        })
+        Ok(self.container.splits(file))
     }
 
     fn read(&self, split: &Split, schema: &Schema, projection: &[usize]) -> Result<Batches> {

@@ -9,7 +9,7 @@ use catalyst_records::{Column, Mode, Options, Policy};
 use catalyst_storage::{DataFile, Staging};
 use catalyst_types::{DataType, Error, Result, Schema, SqlConf};
 
-use crate::format::check_columns;
+use crate::column_types::check_columns;
 use crate::limits::check_values;
 use crate::lines::{Layout, Lines};
 use crate::{Batches, FileFormat, FileWriter, Split};

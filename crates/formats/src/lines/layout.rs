@@ -10,7 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::Lines;
 use crate::Split;
 use crate::compression::Codec;
-use crate::format::{cut, split_bytes};
+use crate::split::{cut, split_bytes};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {

@@ -28,11 +28,13 @@ use catalyst_types::{DataType, Error, Result, Schema, SqlConf};
 
 use self::chunks::Chunks;
 pub(crate) use self::tail::Tail;
+use crate::column_types::check_columns;
 use crate::damage::decoding;
-use crate::format::{SplitKind, batches, check_columns};
+use crate::file_schemas::schema_of_files;
+use crate::format::batches;
 use crate::input::Input;
-use crate::merge::schema_of_files;
 use crate::selection::Selection;
+use crate::split::SplitKind;
 use crate::{Batches, FileFormat, FileWriter, Split};
 
 /// Options that are not built, each with the value that asks for nothing.

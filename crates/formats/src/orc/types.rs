@@ -11,8 +11,8 @@ use catalyst_types::{DataType, DecimalType, Error, Field, Result, Schema};
 use orc_rust::proto::r#type::Kind;
 use orc_rust::proto::{StringPair, Type};
 
+use crate::column_types::{SPARK_TYPE, annotated_type};
 use crate::damage::invalid;
-use crate::format::{SPARK_TYPE, annotated_type};
 
 /// The types of one file. The first is a struct of its columns.
 #[derive(Debug)]

@@ -21,8 +21,9 @@ use catalyst_types::{Error, Result, Schema, SqlConf};
 
 pub(crate) use self::footer::Footer;
 use crate::calendar::Calendar;
-use crate::format::{SplitKind, check_columns};
-use crate::merge::schema_of_files;
+use crate::column_types::check_columns;
+use crate::file_schemas::schema_of_files;
+use crate::split::SplitKind;
 use crate::{Batches, FileFormat, FileWriter, RowTests, Split};
 
 /// A large row group is read in several splits of at least this many rows, so that threads can share it.

@@ -9,7 +9,8 @@ use catalyst_types::{DataType, Dialect, Field, Result, Schema};
 pub use syntax::{Fields, Syntax};
 pub use write::{CsvWriter, NeedsQuotes};
 
-use crate::spelling::{Spelling, whole_number_type, wider_scalar};
+use crate::spelling::Spelling;
+use crate::widening::{whole_number_type, wider_scalar};
 use crate::{Builder, Mode, Options, Scalars};
 
 /// How values are read from CSV and written to it.

@@ -9,7 +9,7 @@ use super::JsonCodec;
 use super::document::{Kind, Node};
 use super::members::Members;
 use crate::Extent;
-use crate::spelling::{whole_number_type, wider_scalar};
+use crate::widening::{whole_number_type, wider_scalar};
 
 /// What has been seen in one place so far.
 pub enum Shape {

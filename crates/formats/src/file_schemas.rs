@@ -3,7 +3,12 @@
 use catalyst_storage::DataFile;
 use catalyst_types::{DataType, Field, Result, Schema, bail};
 
-use crate::format::first_file;
+use crate::error::cannot_infer;
+
+/// The first file, since a schema cannot be inferred from none.
+pub(crate) fn first_file<'a>(format: &str, files: &'a [DataFile]) -> Result<&'a DataFile> {
+    files.first().ok_or_else(|| cannot_infer(format, "there are no data files, so declare them"))
+}
 
 /// As in Spark, the first file speaks for all, unless the user asks that their columns be `merged`. Hive leaves an
 /// empty file for a task that had no rows, and those have no say.
