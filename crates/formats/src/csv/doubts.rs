@@ -39,8 +39,7 @@ impl Csv {
         }
         let rows = |syntax: &Syntax| sample.iter().map(|(_, line)| cells(syntax, line)).collect::<Vec<_>>();
         // Spark, Hive and this engine name their files so, and put nothing in them but a header and rows.
-        let is_handmade = self.has_header
-            && !file.location.to_string().rsplit('/').take(1).all(|name| name.starts_with("part-"));
+        let is_handmade = self.has_header && !file.location.name().starts_with("part-");
         let doubts_separator = !self.separator_chosen && columns.is_none_or(|count| count > 1);
         let doubt = doubts_separator.then(|| other_separator(syntax, rows)).flatten().or_else(|| {
             let rows = is_handmade.then(|| rows(syntax))?;

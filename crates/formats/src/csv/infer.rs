@@ -33,7 +33,10 @@ impl Csv {
                 self.codec.widen_by_grid(&mut types, &grid);
                 Some(((), grid.extent))
             };
-            for _ in 0..if lines.parse_block(widen)?.is_some() { 0 } else { SLOW_RECORDS } {
+            if lines.parse_block(widen)?.is_some() {
+                continue;
+            }
+            for _ in 0..SLOW_RECORDS {
                 let Some(record) = self.next_record(&mut lines, &mut fields)? else { return Ok(types) };
                 self.codec.widen(&mut types, &fields, record);
             }

@@ -33,8 +33,11 @@ impl Csv {
     /// Which field of a record a column of the table is. That for malformed records is not in the file.
     #[inline]
     fn place_of(&self, index: usize) -> Option<usize> {
-        let corrupt = self.policy.corrupt_column.unwrap_or(usize::MAX);
-        (index != corrupt).then(|| index - usize::from(index > corrupt))
+        match self.policy.corrupt_column {
+            Some(corrupt) if index == corrupt => None,
+            Some(corrupt) if index > corrupt => Some(index - 1),
+            _ => Some(index),
+        }
     }
 
     fn read_block(

@@ -32,7 +32,7 @@ impl Delimiters {
         ];
         // The control characters, less tab, line feed, form feed, carriage return and escape.
         separators.extend((4..=31).filter(|byte| ![9, 10, 12, 13, 27].contains(byte)));
-        let is_on = |key| Ok::<_, catalyst_types::Error>(properties.flag(key)? == Some(true));
+        let is_on = |key| properties.flag(key).map(Option::unwrap_or_default);
         let is_extended = is_on("hive.serialization.extend.nesting.levels")?
             || is_on("hive.serialization.extend.additional.nesting.levels")?;
         separators.truncate(if is_extended { 24 } else { 8 });

@@ -82,11 +82,10 @@ impl LazyReader {
         let text = str::from_utf8(line).ok().filter(|_| self.delimiters.escape.is_none());
         for (index, column) in &mut rows.columns {
             let field = fields.get(*index).cloned();
-            match text.zip(field.clone()).and_then(|(text, field)| text.get(field)) {
-                Some(text)
-                    if !self.is_marker(text.as_bytes()) && column.try_push(text, &self.scalars).is_some() => {
-                }
-                _ => self.push(column, field.map(|field| &line[field]), 1),
+            let text = text.zip(field.clone()).and_then(|(text, field)| text.get(field));
+            let scalar = text.filter(|text| !self.is_marker(text.as_bytes()));
+            if scalar.and_then(|text| column.try_push(text, &self.scalars)).is_none() {
+                self.push(column, field.map(|field| &line[field]), 1);
             }
         }
         rows.keep(line);

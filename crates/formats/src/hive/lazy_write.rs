@@ -142,20 +142,20 @@ impl LazyWriter {
                 self.separate(out, position, level, outer)?;
                 self.value(out, field, row, level + 1, inner)
             }),
-            cells => {
-                match (cells, self.delimiters.escape) {
-                    (Cells::String(strings), Some(escape)) => self.escape(out, strings.value(row), escape),
-                    _ => column.write_scalar(out, row, self.zone),
+            Cells::String(strings) if let Some(escape) = self.delimiters.escape => {
+                self.escape(out, strings.value(row), escape);
+                self.check(&out[start..], 0, Loss::Unescaped)
+            }
+            Cells::String(strings) => {
+                out.extend_from_slice(strings.value(row).as_bytes());
+                self.check(&out[start..], outer, Loss::Unescaped)
+            }
+            _ => {
+                column.write_scalar(out, row, self.zone);
+                match self.delimiters.escape {
+                    Some(escape) if !self.lossy && out[start..].contains(&escape) => Err(Loss::Clash(escape)),
+                    _ => self.check(&out[start..], outer, Loss::Clash),
                 }
-                match (cells, self.delimiters.escape) {
-                    (Cells::String(_), Some(_)) => self.check(&out[start..], 0, Loss::Unescaped)?,
-                    (Cells::String(_), None) => self.check(&out[start..], outer, Loss::Unescaped)?,
-                    (_, Some(escape)) if !self.lossy && out[start..].contains(&escape) => {
-                        Err(Loss::Clash(escape))?
-                    }
-                    _ => self.check(&out[start..], outer, Loss::Clash)?,
-                }
-                Ok(())
             }
         }
     }

@@ -40,13 +40,8 @@ impl Footer {
         })?;
         let footer = Footer { metadata, calendar: Calendar::GREGORIAN };
         let mut calendar = Calendar::of_file(|key| footer.property(key), options.assumed_mode);
-        if footer
-            .metadata
-            .parquet_schema()
-            .columns()
-            .iter()
-            .any(|leaf| leaf.physical_type() == Physical::INT96)
-        {
+        let leaves = footer.metadata.parquet_schema().columns();
+        if leaves.iter().any(|leaf| leaf.physical_type() == Physical::INT96) {
             let mode = spark_mode(|key| footer.property(key), "3.1", "org.apache.spark.legacyINT96");
             calendar.timestamps = mode.unwrap_or(options.assumed_int96_mode);
         }

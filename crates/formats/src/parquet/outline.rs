@@ -40,7 +40,9 @@ fn check_schema(bytes: &mut &[u8]) -> io::Result<()> {
         while let Some(kind) = next_field(bytes, &mut number)? {
             if number == CHILDREN { children = read_signed(bytes)? as u64 } else { skip(bytes, kind, 0)? }
         }
-        open.last_mut().into_iter().for_each(|left| *left -= 1);
+        if let Some(left) = open.last_mut() {
+            *left -= 1;
+        }
         open.push(children);
         // An array or a map takes two levels.
         if children > later || open.len() > 2 * (MOST_LEVELS + 1) {

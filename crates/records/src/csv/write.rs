@@ -56,7 +56,11 @@ impl CsvWriter {
     ) -> Result<(), NeedsQuotes> {
         self.record(out, columns.len(), |csv, out, position| {
             let column = &columns[position];
-            (!column.is_null(row)).then(|| csv.write_value(out, column, row)).is_some()
+            let is_value = !column.is_null(row);
+            if is_value {
+                csv.write_value(out, column, row);
+            }
+            is_value
         })
     }
 

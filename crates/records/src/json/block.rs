@@ -39,9 +39,11 @@ impl JsonReader {
                 #[inline(always)]
                 |wanted, value| match wanted {
                     None => Some(()),
-                    Some((place, _)) if let Some(column) = &mut builders[place] => (column.length() == row
-                        && self.push_field(column, projection[place], Some(value)).is_none())
-                    .then_some(()),
+                    Some((place, _)) if let Some(column) = &mut builders[place] => {
+                        let is_first = column.length() == row;
+                        (is_first && self.push_field(column, projection[place], Some(value)).is_none())
+                            .then_some(())
+                    }
                     Some((place, data_type)) => set_scalar(&mut grid, place, data_type, value),
                 },
             );

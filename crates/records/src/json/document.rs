@@ -98,7 +98,10 @@ impl Document {
             let is_inside = match scanner.peek()? {
                 b'[' => self.enter(Kind::Array, scanner)? != b']',
                 b'{' => self.enter(Kind::Object, scanner)? != b'}',
-                first => scanner.scalar(first).map(|token| self.tokens.push(token)).and(Some(false))?,
+                first => {
+                    self.tokens.push(scanner.scalar(first)?);
+                    false
+                }
             };
             if !is_inside {
                 self.leave(scanner)?;

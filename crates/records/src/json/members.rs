@@ -70,7 +70,9 @@ impl<'a, T: Copy + Default, F: Fn(&str) -> T> Members<'a, T, F> {
                 first => visit(meaning, Node::leaf(self.text, &scanner.scalar(first)?))?,
             }
         }
-        bytes[scanner.at + 1..end].trim_ascii().is_empty().then_some(())?;
+        if !bytes[scanner.at + 1..end].trim_ascii().is_empty() {
+            return None;
+        }
         let ending = if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
         self.extent = Extent { rows: self.extent.rows + 1, bytes: end + ending };
         Some(())
@@ -79,7 +81,11 @@ impl<'a, T: Copy + Default, F: Fn(&str) -> T> Members<'a, T, F> {
     /// Reads a lead that was not expected, and expects it after `previous` from now on. Gives where it ends.
     fn learn_lead(&mut self, mut scanner: Scanner<'a>, previous: usize) -> Option<usize> {
         let start = scanner.at;
-        (scanner.peek()? == if previous == 0 { b'{' } else { b',' }).then(|| scanner.at += 1)?;
+        let opening = if previous == 0 { b'{' } else { b',' };
+        if scanner.peek()? != opening {
+            return None;
+        }
+        scanner.at += 1;
         let key = scanner.key()?;
         scanner.peek()?;
         let written = &scanner.text[start..scanner.at];

@@ -39,9 +39,13 @@ pub(crate) fn create(
     encode: impl FnMut(&[Column], usize, &mut Vec<u8>) -> Result<()> + Send + 'static,
 ) -> Result<Box<dyn FileWriter>> {
     let (mut header, marker, class) = (MAGIC.to_vec(), Marker::random(), codec.class());
-    [BYTES, TEXT].iter().for_each(|class| write_sized(&mut header, class.as_bytes()));
+    // The classes of keys and of values, and whether they are compressed, and by the block.
+    write_sized(&mut header, BYTES.as_bytes());
+    write_sized(&mut header, TEXT.as_bytes());
     header.extend([u8::from(class.is_some()); 2]);
-    class.iter().for_each(|class| write_sized(&mut header, class.as_bytes()));
+    if let Some(class) = class {
+        write_sized(&mut header, class.as_bytes());
+    }
     // There are no properties.
     header.extend(0u32.to_be_bytes());
     header.extend(marker.0);

@@ -85,13 +85,14 @@ pub(super) fn row_group(
     tests: RowTests,
 ) -> Result<Batches> {
     let mut reader = Reader::open(file, footer, index, &rows, fields)?;
-    let (mut tests, mut starts) =
-        (Vec::from_iter(tests.into_iter().map(|test| (test, None))), rows.clone().step_by(BATCH_ROWS));
+    let mut tests = Vec::from_iter(tests.into_iter().map(|test| (test, None)));
+    let mut starts = rows.clone().step_by(BATCH_ROWS);
     Ok(batches(move || {
         for start in &mut starts {
-            reader.source.start_batch(start > 0 && start == rows.start);
-            let batch = reader
-                .step(Rows { span: start..rows.end.min(start + BATCH_ROWS), picked: None }, &mut tests)?;
+            let skips_earlier_rows = start > 0 && start == rows.start;
+            reader.source.start_batch(skips_earlier_rows);
+            let span = start..rows.end.min(start + BATCH_ROWS);
+            let batch = reader.step(Rows { span, picked: None }, &mut tests)?;
             if batch.is_some() {
                 return Ok(batch);
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, NullBuffer};
 use arrow_schema::DataType as Arrow;
-use bytes::Bytes;
+use bytes::{Buf, Bytes};
 use catalyst_types::BATCH_ROWS;
 use parquet::basic::Encoding;
 use parquet::column::page::Page as Stored;
@@ -48,9 +48,8 @@ impl Page {
             }
             _ if column.max_def_level() == 0 => Bytes::new(),
             _ => {
-                let length =
-                    take(&mut bytes, 4)?.iter().rfold(0, |length, byte| length << 8 | usize::from(*byte));
-                take(&mut bytes, length)?
+                let length = take(&mut bytes, 4)?.get_u32_le();
+                take(&mut bytes, length as usize)?
             }
         };
         let levels = (column.max_def_level() > 0).then(|| Hybrid::new(levels, 1, rows)).transpose()?;
@@ -97,14 +96,13 @@ impl Page {
         let (counted_rows, before) = self.counted;
         self.counted =
             (span.start, before + present.slice(counted_rows, span.start - counted_rows).count_set_bits());
-        let (present, last, mut next) = (
-            present.slice(span.start, span.len()),
-            self.count.saturating_sub(1) as u32,
-            self.counted.1 as u32,
-        );
-        let positions = Vec::from_iter(
-            present.iter().map(|is_present| (next.min(last), next += u32::from(is_present)).0),
-        );
+        let present = present.slice(span.start, span.len());
+        let (last, mut next) = (self.count.saturating_sub(1) as u32, self.counted.1 as u32);
+        let positions = Vec::from_iter(present.iter().map(|is_present| {
+            let position = next.min(last);
+            next += u32::from(is_present);
+            position
+        }));
         let Some(picked) = picked else { return (Positions::List(positions), Some(present.into())) };
         let within = |at: usize| picked[at] as usize - span.start;
         let present = BooleanBuffer::collect_bool(picked.len(), |at| present.value(within(at)));

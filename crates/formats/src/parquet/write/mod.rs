@@ -100,23 +100,14 @@ pub(super) fn create(
 impl ParquetWriter {
     fn start_row_group(&mut self) -> parquet::errors::Result<()> {
         let leaves = self.file.schema_descr();
-        let mut writers = self
-            .library
-            .create_column_writers(self.file.flushed_row_groups().len())?
-            .into_iter()
-            .enumerate()
-            .peekable();
+        let writers = self.library.create_column_writers(self.file.flushed_row_groups().len())?;
+        let mut writers = writers.into_iter().enumerate().peekable();
         for (root, field) in self.arrow.fields().iter().enumerate() {
-            let own: Vec<_> =
-                std::iter::from_fn(|| writers.next_if(|(leaf, _)| leaves.get_column_root_idx(*leaf) == root))
-                    .collect();
-            self.chunks.push(
-                match FlatChunk::new(leaves.column(own[0].0), &new_empty_array(field.data_type()), self.codec)
-                {
-                    Some(flat) => Chunk::Flat(Box::new(flat)),
-                    None => Chunk::Library(own.into_iter().map(|(_, writer)| writer).collect()),
-                },
-            );
+            let next_own = || writers.next_if(|(leaf, _)| leaves.get_column_root_idx(*leaf) == root);
+            let (own_leaves, own_writers): (Vec<_>, Vec<_>) = std::iter::from_fn(next_own).unzip();
+            let flat =
+                FlatChunk::new(leaves.column(own_leaves[0]), &new_empty_array(field.data_type()), self.codec);
+            self.chunks.push(flat.map_or(Chunk::Library(own_writers), |flat| Chunk::Flat(Box::new(flat))));
         }
         Ok(())
     }

@@ -120,7 +120,10 @@ pub struct Dictionary {
 impl Dictionary {
     /// Appends the code of each of `values` to `codes`, and each new value to `entries`.
     pub fn encode(&mut self, values: &Values, codes: &mut Vec<u32>, entries: &mut Plain) {
-        let mut next_code = || (self.entries, self.entries += 1).0;
+        let mut next_code = || {
+            self.entries += 1;
+            self.entries - 1
+        };
         match values {
             Values::Numbers(numbers) => {
                 let mut new = Vec::new();
@@ -135,7 +138,10 @@ impl Dictionary {
             }
             Values::Strings(strings) => {
                 codes.extend(strings.views().iter().enumerate().map(|(row, view)| {
-                    let add = || (entries.add_string(strings.value(row)), next_code()).1;
+                    let add = || {
+                        entries.add_string(strings.value(row));
+                        next_code()
+                    };
                     match *view as u32 {
                         ..=12 => *self.short_strings.entry(*view).or_insert_with(add),
                         _ => *self.long_strings.entry_ref(strings.value(row)).or_insert_with(add),
