@@ -4,10 +4,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::error::cannot;
 use crate::listing::visible_entries;
 use crate::recovery::{at_one_moment, is_unborn};
 use crate::walk::each;
 use crate::{Error, Location, Result};
+
+/// Each pair of braces multiplies their number.
+const MOST_ALTERNATIVES: usize = 100_000;
 
 /// What a path that is to be read stands for: itself if it exists, and otherwise its matches, of which there
 /// must be some. Wildcards never match hidden names.
@@ -22,9 +26,16 @@ pub fn expand(pattern: &Location) -> Result<Vec<Location>> {
         };
     };
     let rest = pattern.below(&base).unwrap_or(Path::new("")).to_string_lossy();
+    let Some(alternatives) = alternatives(&rest) else {
+        return cannot(
+            "expand",
+            pattern,
+            format!("its braces give more than the limit of {MOST_ALTERNATIVES} paths"),
+        );
+    };
     let matches = at_one_moment(&base, || {
         let mut matches = BTreeSet::new();
-        for alternative in alternatives(&rest) {
+        for alternative in &alternatives {
             let mut found = vec![base.clone()];
             for part in alternative.split('/').filter(|part| !part.is_empty()) {
                 found = each(&base, &found, |directory| matching(directory, part))?.concat();
@@ -47,8 +58,23 @@ fn matching(directory: &Location, pattern: &str) -> Result<Vec<Location>> {
     Ok(entries.filter(|entry| matches(&pattern, &characters(&entry.name()))).collect())
 }
 
-/// The patterns without braces that `pattern` stands for.
-fn alternatives(pattern: &str) -> Vec<String> {
+/// The patterns without braces that `pattern` stands for, unless there are too many.
+fn alternatives(pattern: &str) -> Option<Vec<String>> {
+    let (mut pending, mut plain) = (vec![pattern.to_owned()], Vec::new());
+    while let Some(pattern) = pending.pop() {
+        match first_choices(&pattern) {
+            Some(choices) => pending.extend(choices),
+            None => plain.push(pattern),
+        }
+        if pending.len() + plain.len() > MOST_ALTERNATIVES {
+            return None;
+        }
+    }
+    Some(plain)
+}
+
+/// `pattern` with each of the choices in its first braces, if it has any.
+fn first_choices(pattern: &str) -> Option<Vec<String>> {
     let (mut depth, mut cuts, mut bytes) = (0, Vec::new(), pattern.bytes().enumerate());
     while let Some((at, byte)) = bytes.next() {
         match (byte, depth) {
@@ -60,13 +86,13 @@ fn alternatives(pattern: &str) -> Vec<String> {
                 cuts.push(at);
                 let (before, after) = (&pattern[..cuts[0]], &pattern[at + 1..]);
                 let choices = cuts.windows(2).map(|cut| &pattern[cut[0] + 1..cut[1]]);
-                return choices.flat_map(|choice| alternatives(&[before, choice, after].concat())).collect();
+                return Some(choices.map(|choice| [before, choice, after].concat()).collect());
             }
             (b'}', 2..) => depth -= 1,
             _ => {}
         }
     }
-    vec![pattern.into()]
+    None
 }
 
 /// On a mismatch only the latest `*` needs to take one more character, which keeps the time quadratic.

@@ -3,6 +3,7 @@
 use std::panic::resume_unwind;
 use std::thread;
 
+use crate::error::cannot;
 use crate::{Entry, Location, Result};
 
 /// How many requests a server is sent at once. Each spends nearly all of its time waiting.
@@ -39,10 +40,18 @@ pub(crate) fn walk(
     while !level.is_empty() {
         let entries = each(root, &level, list)?.concat();
         let entered = entries.iter().filter(|entry| entry.is_directory() && enters(entry));
-        level = entered.map(|entry| entry.location.clone()).collect();
+        level = entered.map(unless_circular).collect::<Result<_>>()?;
         found.extend(entries);
     }
     Ok(found)
+}
+
+/// A link to a directory that is on the way to it would be walked without end.
+fn unless_circular(Entry { location, status }: &Entry) -> Result<Location> {
+    if status.is_link && location.ancestors().skip(1).any(|outer| outer.resolved() == location.resolved()) {
+        return cannot("list", location, "it is a link to a directory that contains it");
+    }
+    Ok(location.clone())
 }
 
 /// Every file below `root`, but for this crate's own.

@@ -72,6 +72,17 @@ fn globs() {
         assert_eq!(expand(&scratch.at(pattern)).unwrap(), expected);
     }
     assert_eq!(expand(&scratch.at("e/*.txt")).unwrap_err().condition(), "PATH_NOT_FOUND");
+    assert!(expand(&scratch.at(&"{a,b}".repeat(40))).unwrap_err().to_string().contains("limit of 100000"));
+}
+
+#[test]
+fn a_link_is_followed_unless_it_leads_in_a_circle() {
+    let scratch = Scratch::with(&["t/k=1/a", "other/b"]);
+    scratch.link("t/k=2", "../other");
+    assert_eq!(list_tree(&scratch.at("t")).unwrap()[2].files[0].location, scratch.at("t/k=2/b"));
+    scratch.link("other/back", "../t");
+    scratch.link("other/again", "../t");
+    assert!(list_tree(&scratch.at("t")).unwrap_err().to_string().contains("a directory that contains it"));
 }
 
 #[test]
