@@ -2,6 +2,7 @@
 
 mod bench;
 mod bindings;
+mod dialogue;
 mod docs;
 mod fuzz;
 mod interop;

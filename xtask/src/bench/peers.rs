@@ -1,20 +1,18 @@
 //! DuckDB's and Polars's side of the benchmark: one Python process, which runs `peers.py` throughout.
 
-use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::Command;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
 use super::jobs::Job;
+use crate::dialogue::Dialogue;
 use crate::process::python_with;
 use crate::{Result, source};
 
-pub struct Peers {
-    process: Child,
-    answers: BufReader<ChildStdout>,
-}
+pub struct Peers(Dialogue);
 
 pub struct Answer {
     pub seconds: f64,
@@ -28,13 +26,7 @@ impl Peers {
             || python_with("requirements.txt", &target.join("bench-venv")),
             |python| Ok(python.into()),
         )?;
-        let process = Command::new(&python)
-            .arg(source("peers.py"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn();
-        let mut process = process.map_err(|error| format!("Cannot run {}: {error}", python.display()))?;
-        Ok(Peers { answers: BufReader::new(process.stdout.take().expect("it is piped")), process })
+        Dialogue::start(Command::new(python).arg(source("peers.py"))).map(Peers)
     }
 
     /// Makes the data set that `directory` is named after, unless it is there.
@@ -80,17 +72,8 @@ impl Peers {
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: Json) -> Result<T> {
-        writeln!(self.process.stdin.as_ref().expect("it is piped"), "{request}")?;
-        let mut answer = String::new();
-        self.answers.read_line(&mut answer)?;
+        let answer = self.0.ask(&request, Duration::MAX)?;
         Ok(serde_json::from_str(&answer).map_err(|_| "peers.py failed.")?)
-    }
-}
-
-impl Drop for Peers {
-    /// Waiting closes its input, which ends it.
-    fn drop(&mut self) {
-        let _ = self.process.wait();
     }
 }
 

@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use catalyst_session::split_statements;
-
 use super::Bench;
 use super::queries::{Query, print_heading, print_row, race};
 use crate::Result;
+use crate::record::statements;
 
 /// The tables and the queries of a file. Its `SET` statements are left out: both engines run on their defaults.
 pub struct Script {
@@ -24,7 +23,7 @@ impl Script {
             let cases = json["cases"].as_array().into_iter().flatten();
             cases.filter_map(|case| Some(case["sql"].as_str()?.into())).collect()
         } else {
-            split_statements(&text).iter().map(|statement| statement.text.into()).collect()
+            statements(&text)
         };
         let opens_with = |sql: &str, word| {
             sql.split_whitespace().next().is_some_and(|first| first.eq_ignore_ascii_case(word))

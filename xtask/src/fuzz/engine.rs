@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 use super::answer::Answer;
 use super::case::{Case, Settings, ZONE};
-use super::dialogue::Dialogue;
 use super::tables::Tables;
 use crate::Result;
+use crate::dialogue::Dialogue;
 
 pub struct Engine {
     binary: PathBuf,

@@ -6,7 +6,6 @@
 mod answer;
 mod case;
 mod columns;
-mod dialogue;
 mod engine;
 mod generate;
 mod marked;

@@ -10,8 +10,8 @@ use serde_json::{Value as Json, json};
 
 use super::answer::Answer;
 use super::case::Case;
-use super::dialogue::Dialogue;
 use super::{digest, tables, workspace};
+use crate::dialogue::Dialogue;
 use crate::{Result, record, source};
 
 pub struct Spark<'a> {

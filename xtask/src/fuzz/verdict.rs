@@ -6,11 +6,11 @@ use catalyst_inspect::RULES;
 
 use super::answer::Answer;
 use super::case::Case;
-use super::dialogue::TOO_SLOW;
 use super::engine::Engine;
 use super::marked;
 use super::spark::Spark;
 use crate::Result;
+use crate::dialogue::TOO_SLOW;
 
 pub enum Reference<'a> {
     Spark(Spark<'a>),
