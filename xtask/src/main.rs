@@ -63,14 +63,19 @@ fn main() -> ExitCode {
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-/// A path relative to this crate's directory.
-fn source(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+/// Where a file of this crate is, such as one of its Python programs.
+fn in_xtask(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// Where a path that starts at the repository's root leads.
+fn in_repository(path: impl AsRef<Path>) -> PathBuf {
+    in_xtask("..").join(path)
 }
 
 /// The files with this extension at any depth below `directory`, which starts at the repository's root. So do they.
 fn files_in(directory: &str, extension: &str) -> Result<Vec<PathBuf>> {
-    let (root, mut files) = (source(".."), Vec::new());
+    let (root, mut files) = (in_repository(""), Vec::new());
     for entry in WalkDir::new(root.join(directory)).sort_by_file_name() {
         let path = entry?.into_path();
         if path.extension().is_some_and(|found| found == extension) {
@@ -83,6 +88,6 @@ fn files_in(directory: &str, extension: &str) -> Result<Vec<PathBuf>> {
 /// The text of a file, by its path from the repository's root.
 fn read(path: impl AsRef<Path>) -> Result<String> {
     let path = path.as_ref();
-    Ok(fs::read_to_string(source("..").join(path))
+    Ok(fs::read_to_string(in_repository(path))
         .map_err(|error| format!("Cannot read {}: {error}", path.display()))?)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Result, source};
+use crate::{Result, in_xtask};
 
 /// Runs a command that must succeed. Its output goes to standard error, to keep the table clean.
 pub fn execute(command: &mut Command) -> Result<()> {
@@ -20,6 +20,8 @@ pub fn python_with(requirements: &str, environment: &Path) -> Result<PathBuf> {
     if !python.exists() {
         execute(Command::new("python3").args(["-m", "venv"]).arg(environment))?;
     }
-    execute(Command::new(&python).args(["-m", "pip", "install", "--quiet", "-r"]).arg(source(requirements)))?;
+    execute(
+        Command::new(&python).args(["-m", "pip", "install", "--quiet", "-r"]).arg(in_xtask(requirements)),
+    )?;
     Ok(python)
 }

@@ -12,7 +12,7 @@ use catalyst_session::split_statements;
 use serde_json::json;
 
 use crate::process::{execute, python_with};
-use crate::{Result, files_in, read, source};
+use crate::{Result, files_in, in_repository, in_xtask, read};
 
 /// Where Spark is.
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ impl Spark {
         match &self.python {
             Some(python) if python.components().count() == 1 => Ok(python.clone()),
             Some(python) => Ok(path::absolute(python)?),
-            None => python_with("requirements-record.txt", &source("../target/record-venv")),
+            None => python_with("requirements-record.txt", &in_repository("target/record-venv")),
         }
     }
 
@@ -41,7 +41,10 @@ impl Spark {
         let request = directory.join("request.json");
         fs::write(&request, json!({"setup": setup, "scripts": scripts}).to_string())?;
         execute(
-            Command::new(python).arg(source("record.py")).current_dir(directory).stdin(File::open(request)?),
+            Command::new(python)
+                .arg(in_xtask("record.py"))
+                .current_dir(directory)
+                .stdin(File::open(request)?),
         )
     }
 }
@@ -61,7 +64,7 @@ pub fn run(options: &Spark) -> Result<()> {
 
     for (name, statements) in scripts {
         let file = format!("{name}.jsonl");
-        fs::copy(scratch.path().join(&file), source("../tests/answers/spark").join(&file))?;
+        fs::copy(scratch.path().join(&file), in_repository("tests/answers/spark").join(&file))?;
         eprintln!("recorded {} answers in tests/answers/spark/{file}", statements.len());
     }
     Ok(())

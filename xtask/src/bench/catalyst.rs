@@ -7,9 +7,8 @@ use std::time::Instant;
 
 use wait4::Wait4;
 
-use super::source;
-use crate::Result;
 use crate::process::execute;
+use crate::{Result, in_repository};
 
 pub struct Catalyst(PathBuf);
 
@@ -35,7 +34,7 @@ impl Catalyst {
             execute(
                 Command::new(env!("CARGO"))
                     .args(build)
-                    .arg(source("../Cargo.toml"))
+                    .arg(in_repository("Cargo.toml"))
                     .arg("--target-dir")
                     .arg(target),
             )?;

@@ -19,7 +19,7 @@ use catalyst::Catalyst;
 use peers::Peers;
 use tempfile::TempDir;
 
-use crate::{Result, source};
+use crate::{Result, in_repository};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -65,7 +65,7 @@ struct Bench<'a> {
 pub fn run(options: &Options) -> Result<()> {
     let tpcds = options.tpcds.as_deref().map(tpc::Script::read).transpose()?;
     let tpch = options.tpch.as_deref().map(tpc::Script::read).transpose()?;
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| source("../target"), PathBuf::from);
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| in_repository("target"), PathBuf::from);
     let mut bench = Bench {
         options,
         catalyst: Catalyst::find_or_build(options.binary.as_deref(), &target)?,

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::jobs::Job;
 use crate::dialogue::Dialogue;
 use crate::process::python_with;
-use crate::{Result, source};
+use crate::{Result, in_xtask};
 
 pub struct Peers(Dialogue);
 
@@ -26,7 +26,7 @@ impl Peers {
             || python_with("requirements.txt", &target.join("bench-venv")),
             |python| Ok(python.into()),
         )?;
-        Dialogue::start(Command::new(python).arg(source("peers.py"))).map(Peers)
+        Dialogue::start(Command::new(python).arg(in_xtask("peers.py"))).map(Peers)
     }
 
     /// Makes the data set that `directory` is named after, unless it is there.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Result, read, source};
+use crate::{Result, in_repository, read};
 
 /// Code that starts with one of these is taken for a path from the repository's root.
 const SOURCE_DIRECTORIES: [&str; 5] = ["crates/", "docs/", "tests/", "xtask/", ".ci/"];
@@ -27,7 +27,7 @@ fn broken(page: &Path, text: &str) -> Vec<String> {
             links.filter(|link| !link.contains("://") && !leads_somewhere(page, link)).map(String::from),
         );
         let paths = code.filter(|code| is_source_path(code));
-        broken.extend(paths.filter(|path| !source("..").join(path).exists()).map(String::from));
+        broken.extend(paths.filter(|path| !in_repository(path).exists()).map(String::from));
     }
     broken
 }
@@ -48,7 +48,7 @@ fn leads_somewhere(page: &Path, link: &str) -> bool {
     let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
     let target = if file.is_empty() { page.into() } else { page.with_file_name(file) };
     if anchor.is_empty() {
-        return source("..").join(target).exists();
+        return in_repository(target).exists();
     }
     read(target).is_ok_and(|text| anchors(&text).iter().any(|found| found == anchor))
 }

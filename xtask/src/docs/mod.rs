@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use catalyst_inspect::describe_change;
 use examples::Example;
 
-use crate::{Result, files_in, read, source};
+use crate::{Result, files_in, in_repository, read};
 
 const GOLDEN_PLANS: &str = "tests/golden/rules";
 
@@ -45,7 +45,7 @@ pub fn run(options: &Options) -> Result<()> {
             ));
             continue;
         }
-        let file = source("..").join(path);
+        let file = in_repository(path);
         wanted.as_ref().map_or_else(|| fs::remove_file(&file), |text| fs::write(&file, text))?;
         eprintln!("refreshed {}", path.display());
     }

@@ -27,7 +27,7 @@ use self::case::Case;
 use self::engine::Engine;
 use self::spark::Spark;
 use self::verdict::{Reference, Verdict};
-use crate::{Result, record, source};
+use crate::{Result, in_repository, record};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -141,7 +141,7 @@ fn show(
 
 /// Where Spark's answers and the scripts of differences are left.
 fn workspace() -> Result<PathBuf> {
-    let directory = source("../target/fuzz");
+    let directory = in_repository("target/fuzz");
     fs::create_dir_all(&directory)?;
     Ok(directory)
 }

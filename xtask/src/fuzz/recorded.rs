@@ -7,7 +7,7 @@ use super::answer::Answer;
 use super::case::Case;
 use super::digest;
 use super::engine::Engine;
-use crate::{Result, read, source};
+use crate::{Result, in_repository, read};
 
 /// The line that stands for Spark's `answer`.
 pub fn line(seed: u64, case: &Case, answer: &Answer) -> String {
@@ -15,7 +15,7 @@ pub fn line(seed: u64, case: &Case, answer: &Answer) -> String {
 }
 
 pub fn write(rows: Option<u32>, lines: &str) -> Result<()> {
-    Ok(fs::write(source("..").join(path(rows)), lines)?)
+    Ok(fs::write(in_repository(path(rows)), lines)?)
 }
 
 /// Fails unless this engine gives each of the recorded answers.

@@ -12,7 +12,7 @@ use super::answer::Answer;
 use super::case::Case;
 use super::{digest, tables, workspace};
 use crate::dialogue::Dialogue;
-use crate::{Result, record, source};
+use crate::{Result, in_xtask, record};
 
 pub struct Spark<'a> {
     location: &'a record::Spark,
@@ -51,7 +51,7 @@ impl Spark<'_> {
             none => {
                 let mut python = Command::new(self.location.python()?);
                 none.insert(Dialogue::start(
-                    python.arg("-B").arg(source("fuzz.py")).current_dir(workspace()?),
+                    python.arg("-B").arg(in_xtask("fuzz.py")).current_dir(workspace()?),
                 )?)
             }
         };

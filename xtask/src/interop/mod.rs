@@ -21,7 +21,7 @@ use self::cases::Case;
 use self::statements::{FILES, Statements};
 use crate::process::execute;
 use crate::record::{Spark, statements};
-use crate::{Result, read, source};
+use crate::{Result, in_repository, in_xtask, read};
 
 /// ORC and Hive go by the machine's zone, and one with summer time shows more mistakes than UTC.
 const ZONE: &str = "America/Los_Angeles";
@@ -152,7 +152,9 @@ impl Trial {
     fn read_again(&self, python: &Path) -> Result<Vec<Option<String>>> {
         let wanted: Vec<_> = self.cases.iter().map(|(case, _)| (&case.name, case.second_reader())).collect();
         let command = &mut Command::new(python);
-        execute(command.arg(source("read_again.py")).arg(json!(wanted).to_string()).current_dir(&self.root))?;
+        execute(
+            command.arg(in_xtask("read_again.py")).arg(json!(wanted).to_string()).current_dir(&self.root),
+        )?;
         Ok(serde_json::from_slice(&fs::read(self.root.join("differences.json"))?)?)
     }
 
@@ -187,7 +189,7 @@ impl Trial {
 
     /// A file keeps only what its name says of its format, so that recording again adds no second one.
     fn keep_fixture(&self, case: &Case, statements: &Statements) -> Result<()> {
-        let kept = source("../tests/formats/spark");
+        let kept = in_repository("tests/formats/spark");
         fs::create_dir_all(kept.join(&case.name))?;
         for entry in fs::read_dir(self.root.join("spark").join(&case.name))? {
             let path = entry?.path();

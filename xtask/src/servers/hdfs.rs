@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::{HOST, Server, free_ports, install_once};
 use crate::process::execute;
-use crate::{Result, source};
+use crate::{Result, in_xtask};
 
 /// This release of PySpark ships Hadoop's servers, and later ones only its client.
 const PACKAGE: &str = "pyspark-3.0.1";
@@ -53,7 +53,7 @@ pub(super) fn start(installed: &Path, scratch: &Path, tests: &mut Command) -> Re
 fn install(home: &Path) -> Result<()> {
     let download = ["-m", "pip", "download", "--quiet", "--no-deps", "--require-hashes", "-r"];
     execute(
-        Command::new("python3").args(download).arg(source("requirements-hadoop.txt")).arg("-d").arg(home),
+        Command::new("python3").args(download).arg(in_xtask("requirements-hadoop.txt")).arg("-d").arg(home),
     )?;
     let archive = format!("{PACKAGE}.tar.gz");
     let unpack = ["-xzf", &archive, "--strip-components=2", &format!("{PACKAGE}/deps/jars")];

@@ -13,7 +13,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crate::process::execute;
-use crate::{Result, source};
+use crate::{Result, in_repository};
 
 const HOST: &str = "127.0.0.1";
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -29,7 +29,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let tests = [env!("CARGO"), "test", "--locked", "--", "--ignored", "servers::"].map(String::from);
     let words = if options.command.is_empty() { &tests[..] } else { &options.command };
-    let (installed, scratch) = (source("../target/servers"), tempfile::tempdir()?);
+    let (installed, scratch) = (in_repository("target/servers"), tempfile::tempdir()?);
     let mut command = Command::new(&words[0]);
     let _hdfs = hdfs::start(&installed, &scratch.path().join("hdfs"), &mut command)?;
     let _s3 = s3::start(&installed, &scratch.path().join("s3"), &mut command)?;
