@@ -4,6 +4,7 @@
 //! each loop knows its type, and no field waits to learn where the one before it ended. Most fields are short, and are
 //! written with a few stores of a fixed size, where a copy of their own length would be a call and a mispredicted branch.
 
+use arrow_data::MAX_INLINE_VIEW_LEN;
 use catalyst_types::TimeZone;
 use catalyst_types::columnar::with_wide_instructions;
 use catalyst_types::time::CivilDate;
@@ -113,11 +114,12 @@ impl Fields<'_> {
     }
 }
 
-/// A view has four bytes of length, and then all of a string of up to twelve.
+/// A view has four bytes of length, and then all of a short string.
 #[inline(always)]
 fn inline_string(view: u128, room: &mut Room) -> Option<usize> {
-    room[..12].copy_from_slice(&view.to_le_bytes()[4..]);
-    Some(view as u32 as usize).filter(|length| *length <= 12)
+    room[..MAX_INLINE_VIEW_LEN as usize].copy_from_slice(&view.to_le_bytes()[4..]);
+    let length = view as u32;
+    (length <= MAX_INLINE_VIEW_LEN).then_some(length as usize)
 }
 
 /// A number of up to sixteen digits, of which `scale`, under eight, come after its point.

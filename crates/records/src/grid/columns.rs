@@ -6,14 +6,12 @@ use arrow_array::builder::make_view;
 use arrow_array::types::*;
 use arrow_array::{ArrayRef, PrimitiveArray, StringViewArray};
 use arrow_buffer::{Buffer, NullBuffer};
+use arrow_data::MAX_INLINE_VIEW_LEN;
 use catalyst_types::DataType;
 use catalyst_types::columnar::arrow_type;
 
 use super::{Grid, Plain};
 use crate::{Builder, Scalars};
-
-/// A string of up to this many bytes lies inside its view, after four that hold its length.
-const INLINE_BYTES: u32 = 12;
 
 /// The rows at which a column is NULL.
 #[derive(Default)]
@@ -108,12 +106,13 @@ impl Grid<'_> {
         PrimitiveArray::new(values.into(), nulls.finish(self.extent.rows))
     }
 
-    /// Long strings are copied, since a view of the text would keep all other columns in memory too.
+    /// A short string lies inside its view, after four bytes of length.
+    /// Long ones are copied, since a view of the text would keep all other columns in memory too.
     #[allow(unsafe_code)]
     fn strings(&self, column: usize) -> StringViewArray {
         let long = self
             .spans_of(column)
-            .map(|span| if span.length > INLINE_BYTES { span.length as usize } else { 0 });
+            .map(|span| if span.length > MAX_INLINE_VIEW_LEN { span.length as usize } else { 0 });
         let mut buffer = Vec::with_capacity(long.sum());
         let (mut views, mut nulls) = (vec![0; self.extent.rows], Nulls::default());
         for (row, (view, span)) in views.iter_mut().zip(self.spans_of(column)).enumerate() {
@@ -122,15 +121,16 @@ impl Grid<'_> {
                 continue;
             }
             let bytes = self.text_of(span).as_bytes();
-            *view = match (bytes.first_chunk().filter(|_| span.length > INLINE_BYTES), self.plain(span)) {
-                (Some(prefix), _) => {
-                    let offset = buffer.len() as u128;
-                    buffer.extend_from_slice(bytes);
-                    offset << 96 | u128::from(u32::from_le_bytes(*prefix)) << 32 | u128::from(span.length)
-                }
-                (None, Some(field)) => field.bytes() << 32 | u128::from(span.length),
-                (None, None) => make_view(bytes, 0, 0),
-            };
+            *view =
+                match (bytes.first_chunk().filter(|_| span.length > MAX_INLINE_VIEW_LEN), self.plain(span)) {
+                    (Some(prefix), _) => {
+                        let offset = buffer.len() as u128;
+                        buffer.extend_from_slice(bytes);
+                        offset << 96 | u128::from(u32::from_le_bytes(*prefix)) << 32 | u128::from(span.length)
+                    }
+                    (None, Some(field)) => field.bytes() << 32 | u128::from(span.length),
+                    (None, None) => make_view(bytes, 0, 0),
+                };
         }
         let buffers = Vec::from_iter((!buffer.is_empty()).then(|| Buffer::from_vec(buffer)));
         // SAFETY: there is a view and a NULL flag for each row. Each view is empty, or has the bytes of a `str` that

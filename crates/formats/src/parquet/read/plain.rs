@@ -7,6 +7,7 @@ use std::sync::Arc;
 use arrow_array::builder::make_view;
 use arrow_array::{ArrayRef, BinaryViewArray, StringViewArray};
 use arrow_buffer::{ArrowNativeType, Buffer, NullBuffer, ScalarBuffer};
+use arrow_data::MAX_INLINE_VIEW_LEN;
 use arrow_schema::DataType as Arrow;
 use bytes::Bytes;
 use catalyst_types::columnar::primitive_array;
@@ -130,7 +131,7 @@ fn views_of(bytes: &[u8], count: usize, is_text: bool) -> io::Result<Vec<u128>> 
             check(std::mem::replace(&mut unchecked, start)..at)?;
         }
         views.push(match string.first_chunk() {
-            Some(prefix) if length > 12 => {
+            Some(prefix) if length > MAX_INLINE_VIEW_LEN => {
                 u128::from(length) | u128::from(u32::from_le_bytes(*prefix)) << 32 | (start as u128) << 96
             }
             _ => make_view(string, 0, start as u32),

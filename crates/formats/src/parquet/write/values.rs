@@ -4,6 +4,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, BinaryViewArray};
 use arrow_buffer::ScalarBuffer;
+use arrow_data::MAX_INLINE_VIEW_LEN;
 use catalyst_types::columnar::as_integers;
 use hashbrown::HashMap;
 use parquet::basic::Type as Physical;
@@ -111,7 +112,7 @@ impl Plain {
 #[derive(Default)]
 pub struct Dictionary {
     numbers: HashMap<i64, u32>,
-    /// A string of up to twelve bytes is all in its view.
+    /// A short string is all in its view.
     short_strings: HashMap<u128, u32>,
     long_strings: HashMap<Vec<u8>, u32>,
     pub entries: u32,
@@ -143,7 +144,7 @@ impl Dictionary {
                         next_code()
                     };
                     match *view as u32 {
-                        ..=12 => *self.short_strings.entry(*view).or_insert_with(add),
+                        ..=MAX_INLINE_VIEW_LEN => *self.short_strings.entry(*view).or_insert_with(add),
                         _ => *self.long_strings.entry_ref(strings.value(row)).or_insert_with(add),
                     }
                 }))
