@@ -19,6 +19,8 @@ fn is_long_run() -> bool {
 /// What `read` makes of `table` once its file holds `bytes`.
 fn read_as<T>(table: &Table, bytes: &[u8], read: impl Fn() -> Result<T>) -> Result<T> {
     let file = table.files().remove(0).location;
+    // Some file systems wait for the disk when a file is written over.
+    std::fs::remove_file(file.as_path()).unwrap();
     std::fs::write(file.as_path(), bytes).unwrap();
     read().inspect_err(|error| assert!(error.message().contains(&file.to_string()), "{error}"))
 }
