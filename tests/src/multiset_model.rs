@@ -45,7 +45,8 @@ proptest! {
     fn each_row_survives_as_often_as_the_model_says((types, left, right) in tables(), compiled: bool) {
         let sandbox = Sandbox::new();
         sandbox.run(&format!("SET spark.sql.codegen.wholeStage={compiled}"));
-        let (l, r) = (table(&sandbox.session, &types, &left), table(&sandbox.session, &types, &right));
+        let l = table(&sandbox.session, &types, &left);
+        let r = table(&sandbox.session, &types, &right);
         let operations: [(_, _, Copies); 5] = [
             ("EXCEPT ALL", l.except_all(&r), usize::saturating_sub),
             ("INTERSECT ALL", l.intersect_all(&r), usize::min),

@@ -103,7 +103,8 @@ fn a_repeatable_sample_has_sparks_rows() {
 
 #[test]
 fn a_setting_decides_between_nested_ctes() {
-    let (sandbox, policy) = (Sandbox::new(), "SET spark.sql.legacy.ctePrecedencePolicy");
+    let sandbox = Sandbox::new();
+    let policy = "SET spark.sql.legacy.ctePrecedencePolicy";
     let sql = "WITH t AS (SELECT 1) SELECT (WITH t AS (SELECT 2) TABLE t)";
     assert_eq!(sandbox.run(sql), ["2"]);
     assert_eq!(sandbox.run(&format!("{policy}=LEGACY; {sql}")), ["1"]);

@@ -21,7 +21,8 @@ fn a_filter_from_above_changes_no_joins_rows() {
     let grouped = "(SELECT k, count(*) AS id FROM a GROUP BY k) AS a";
     let limited = "(SELECT * FROM a ORDER BY id LIMIT 9) AS a";
     for threshold in ["10m", "-1"] {
-        let (numbers, strings) = (tables("INT", threshold), tables("STRING", threshold));
+        let numbers = tables("INT", threshold);
+        let strings = tables("STRING", threshold);
         for (lower, upper) in JOINS.iter().flat_map(|lower| JOINS.map(|upper| (lower, upper))) {
             let far_key = if lower.contains("SEMI") || lower.contains("ANTI") { "a.k" } else { "b.k" };
             for (first, key) in [("a", "a.k"), ("a", far_key), (grouped, "a.k"), (limited, "a.k")] {

@@ -70,8 +70,8 @@ fn prune(files: &mut [FileDescriptorProto]) {
         uses.insert(message.name().to_string(), used_by(message));
     }
     let calls = CALLS.split(' ').flat_map(|call| [format!("{call}Request"), format!("{call}Response")]);
-    let (mut pending, mut kept) =
-        (Vec::from_iter(calls.chain(OTHER_ROOTS.map(String::from))), BTreeSet::new());
+    let mut pending = Vec::from_iter(calls.chain(OTHER_ROOTS.map(String::from)));
+    let mut kept = BTreeSet::new();
     while let Some(name) = pending.pop() {
         pending.extend(uses.remove(&name).unwrap_or_default());
         kept.insert(name);

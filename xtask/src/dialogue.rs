@@ -23,7 +23,8 @@ impl Dialogue {
     pub fn start(command: &mut Command) -> Result<Dialogue> {
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = started.map_err(|error| format!("Cannot run {command:?}: {error}"))?;
-        let (output, (sender, answers)) = (child.stdout.take().expect("it is piped"), mpsc::channel());
+        let output = child.stdout.take().expect("it is piped");
+        let (sender, answers) = mpsc::channel();
         thread::spawn(move || {
             BufReader::new(output).lines().map_while(|line| line.ok()).try_for_each(|line| sender.send(line))
         });

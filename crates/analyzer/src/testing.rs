@@ -36,7 +36,9 @@ impl Environment for NoFiles {
         _: Option<Schema>,
         _: &SqlConf,
     ) -> Result<FileSource> {
-        let (provider, location, options) = (provider.into(), path.into(), options.clone());
+        let provider = provider.into();
+        let location = path.into();
+        let options = options.clone();
         Ok(FileSource { provider, location, options, schema: orders(), ..FileSource::default() })
     }
 

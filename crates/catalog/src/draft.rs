@@ -67,7 +67,8 @@ impl Metastore for Draft {
     }
 
     fn table_names(&self, database: &str) -> Result<Vec<String>> {
-        let (below, changes) = (self.ask_below(|below| below.table_names(database))?, self.changes());
+        let below = self.ask_below(|below| below.table_names(database))?;
+        let changes = self.changes();
         let own = changes.tables.iter().filter(|(name, _)| name.database == database);
         Ok(changed(below, own.map(|(name, entry)| (&name.table, entry.is_some()))))
     }

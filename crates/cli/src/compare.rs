@@ -32,7 +32,8 @@ pub struct Comparison {
 impl Comparison {
     /// Both sides plan under the settings of a snapshot.
     pub fn start(url: &str, session: &Session) -> Result<Comparison> {
-        let (spark, draft) = (Client::connect(url, remote::token()?)?, session.for_snapshots()?);
+        let spark = Client::connect(url, remote::token()?)?;
+        let draft = session.for_snapshots()?;
         let conf = draft.conf();
         let shapes_plans = |key: &&str| {
             SqlConf::takes_effect(key) && key.starts_with("spark.sql.") && *key != WAREHOUSE_DIR.key
@@ -79,8 +80,8 @@ impl Comparison {
             if self.take_declaration(sql)? {
                 return Ok(());
             }
-            let (ours, theirs) =
-                (self.draft.plan(sql)?.explain(ExplainMode::Extended)?, self.explained_by_spark(sql)?);
+            let ours = self.draft.plan(sql)?.explain(ExplainMode::Extended)?;
+            let theirs = self.explained_by_spark(sql)?;
             let mut text = format!("{}{sql};\n\n", if compared.get() > 0 { "\n" } else { "" });
             for phase in phases {
                 let [ours, theirs] = [&ours, &theirs].map(|plans| comparable(section(plans, *phase), sql));
@@ -105,8 +106,8 @@ impl Comparison {
     }
 
     fn explained_by_spark(&self, sql: &str) -> Result<String> {
-        let (explain, job) =
-            (format!("EXPLAIN EXTENDED {}", substitute_variables(sql, &self.draft.conf())?), Job::default());
+        let explain = format!("EXPLAIN EXTENDED {}", substitute_variables(sql, &self.draft.conf())?);
+        let job = Job::default();
         let rows = self
             .spark
             .sql(&explain, &job)
@@ -133,8 +134,8 @@ fn section(plans: &str, phase: PlanPhase) -> &str {
 
 /// A plan with no noise, and with its ids counted from 1. What looks like an id in `sql`, such as `'Brand#12'`, is none.
 fn comparable(plan: &str, sql: &str) -> String {
-    let ([noise, id], mut numbers) =
-        ([NOISE, ID].map(|pattern| Regex::new(pattern).expect("the pattern is valid")), HashMap::new());
+    let [noise, id] = [NOISE, ID].map(|pattern| Regex::new(pattern).expect("the pattern is valid"));
+    let mut numbers = HashMap::new();
     let plan = noise.replace_all(plan, "$1$2$3$4...");
     let plan = id.replace_all(&plan, |found: &Captures| {
         if !found[1].is_empty() && sql.contains(&found[0]) {

@@ -21,7 +21,8 @@ pub struct Interrupts {
 
 impl Interrupts {
     pub fn catch() -> io::Result<Interrupts> {
-        let (is_pressed, is_fatal) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
+        let is_pressed = Arc::new(AtomicBool::new(false));
+        let is_fatal = Arc::new(AtomicBool::new(true));
         // Handlers run in the order that they are registered.
         let ending = flag::register_conditional_default(SIGINT, is_fatal.clone())?;
         flag::register(SIGINT, is_fatal.clone())?;

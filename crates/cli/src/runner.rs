@@ -47,8 +47,8 @@ impl Runner {
     fn run_statement(&self, sql: &str, audience: Audience) -> Result<()> {
         let job = if self.profiles { self.interrupts.job().profiled() } else { self.interrupts.job() };
         job.check()?;
-        let (start, mut bar) =
-            (Instant::now(), (audience == Audience::Person).then(|| ProgressBar::of(&job)));
+        let start = Instant::now();
+        let mut bar = (audience == Audience::Person).then(|| ProgressBar::of(&job));
         let outcome = job.run(|| match &self.remote {
             Some(remote) => rows::print(&remote.sql(sql, &job)?, &remote.mirror.conf(), || bar = None),
             None if audience == Audience::Nobody => self.session.sql(sql).map(drop),

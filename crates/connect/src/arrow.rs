@@ -112,8 +112,8 @@ fn convert(column: &ArrayRef, data_type: &DataType, leaf: Convert) -> Result<Arr
         }
         DataType::Map(of) if let Some(map) = column.as_map_opt() => {
             let (offsets, used) = used_by(map.offsets());
-            let (keys, values) =
-                (convert(&used(map.keys()), &of.key, leaf)?, convert(&used(map.values()), &of.value, leaf)?);
+            let keys = convert(&used(map.keys()), &of.key, leaf)?;
+            let values = convert(&used(map.values()), &of.value, leaf)?;
             Ok(map_array(offsets, keys, values, nulls))
         }
         DataType::Struct(fields) if let Some(records) = column.as_struct_opt() => {

@@ -40,7 +40,8 @@ pub fn from_proto(message: &proto::DataType) -> Result<DataType> {
         Kind::DayTimeInterval(of) => interval(DAY_UNITS, of.start_field, of.end_field)?,
         Kind::Array(of) => DataType::array(from_proto(required(&of.element_type)?)?, of.contains_null),
         Kind::Map(of) => {
-            let (key, value) = (from_proto(required(&of.key_type)?)?, from_proto(required(&of.value_type)?)?);
+            let key = from_proto(required(&of.key_type)?)?;
+            let value = from_proto(required(&of.value_type)?)?;
             DataType::map(key, value, of.value_contains_null)
         }
         Kind::Struct(of) => {
@@ -61,10 +62,8 @@ pub fn from_proto(message: &proto::DataType) -> Result<DataType> {
 }
 
 fn interval(units: &[IntervalField], start: Option<i32>, end: Option<i32>) -> Result<DataType> {
-    let (start, end) = (
-        start.map_or(units.first(), |at| units.get(at as usize)),
-        end.map_or(units.last(), |at| units.get(at as usize)),
-    );
+    let start = start.map_or(units.first(), |at| units.get(at as usize));
+    let end = end.map_or(units.last(), |at| units.get(at as usize));
     let range = start.zip(end).and_then(|(start, end)| IntervalRange::new(*start, *end));
     range.map(IntervalRange::data_type).ok_or_else(|| invalid("No interval has these units."))
 }

@@ -76,7 +76,8 @@ fn sessions_share_tables_and_nothing_else() {
 fn a_result_that_is_read_slowly_holds_up_no_other_and_can_be_cancelled() {
     let directory = TempDir::new().unwrap();
     let url = serve(options(&directory));
-    let ([slow, other], job) = ([(); 2].map(|()| Client::connect(&url, None).unwrap()), Job::default());
+    let [slow, other] = [(); 2].map(|()| Client::connect(&url, None).unwrap());
+    let job = Job::default();
     let outcome =
         slow.sql("SELECT * FROM range(1000000000000000)", &job).unwrap().for_each_batch(&job, |_| {
             assert_eq!(collect(&other, "SELECT count(*) FROM range(1000000)")?, [[1_000_000i64.into()]]);

@@ -52,7 +52,8 @@ fn copy_if_scattered<T: ByteViewType>(
     if column.data_buffers().len() <= FEW_BUFFERS {
         return None;
     }
-    let (mut builder, mut bytes) = (GenericByteViewBuilder::<T>::with_capacity(indices.len()), 0);
+    let mut builder = GenericByteViewBuilder::<T>::with_capacity(indices.len());
+    let mut bytes = 0;
     for index in indices {
         let row = index.map(|index| index as usize).filter(|row| column.is_valid(*row));
         bytes += row.map_or(0, |row| column.views()[row] as u32 as usize);

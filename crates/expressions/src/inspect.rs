@@ -147,7 +147,8 @@ impl Expr {
 
     /// The operands of a chain of operators that `is_link` recognises, from left to right.
     pub fn flatten(&self, is_link: impl Fn(&ExprKind) -> bool) -> Vec<Expr> {
-        let (mut operands, mut pending) = (Vec::new(), SmallVec::<[&Expr; 8]>::from_slice(&[self]));
+        let mut operands = Vec::new();
+        let mut pending = SmallVec::<[&Expr; 8]>::from_slice(&[self]);
         while let Some(expr) = pending.pop() {
             if is_link(expr.kind()) {
                 pending.extend(expr.children().into_iter().rev())

@@ -85,7 +85,8 @@ mod tests {
 
     #[test]
     fn only_the_neighbours_of_a_change_are_shown() {
-        let (old, new) = (["a", "b", "c", "d", "e", "f", "g"], ["a", "b", "c", "x", "e", "f", "g"]);
+        let old = ["a", "b", "c", "d", "e", "f", "g"];
+        let new = ["a", "b", "c", "x", "e", "f", "g"];
         assert_eq!(unified(&edits(&old, &new), &old, &new, false), "  ...\n  c\n- d\n+ x\n  e\n  ...\n");
     }
 }

@@ -85,7 +85,10 @@ impl Dump {
         for (number, step) in (1..).zip(steps).filter(|(_, step)| step.phase == phase) {
             let firing = step.firing.map(|plan| operators(&plan.outline(execution.conf())));
             self.glossary.add(&step.firing.after, execution.conf());
-            let (batch, rule, before, after) = (firing.batch, firing.rule, firing.before, firing.after);
+            let batch = firing.batch;
+            let rule = firing.rule;
+            let before = firing.before;
+            let after = firing.after;
             self.steps.push(RuleStep { number, phase, batch, rule, before, after });
         }
         self.plans.push((phase, operators(&execution.outline(phase)?)));

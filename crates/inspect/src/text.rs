@@ -32,8 +32,8 @@ fn lines(plan: &[Operator]) -> Vec<String> {
 
 impl RuleStep {
     fn to_text(&self, colour: bool) -> String {
-        let (rule, batch) =
-            (styled(self.rule, BOLD, colour), styled(&format!("(batch: {})", self.batch), FAINT, colour));
+        let rule = styled(self.rule, BOLD, colour);
+        let batch = styled(&format!("(batch: {})", self.batch), FAINT, colour);
         let purpose = self.doc().map(|doc| doc.purpose() + "\n").unwrap_or_default();
         format!("Step {}: {rule} {batch}\n{purpose}{}\n", self.number, self.diff(colour))
     }

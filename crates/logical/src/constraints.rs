@@ -268,7 +268,8 @@ mod tests {
 
     #[test]
     fn equal_doubles_need_not_print_alike() {
-        let ((left, a), (right, b)) = (table(DataType::Double), table(DataType::Double));
+        let (left, a) = table(DataType::Double);
+        let (right, b) = table(DataType::Double);
         let negative = |x: &Expr| x.cast(DataType::String, Dialect::default()).equals(&lit("-0.0"));
         let join = left.filter(negative(&a)).join(&right, JoinType::Inner, Some(a.equals(&b)));
         assert!(!join.constraints().contains(&negative(&b)));

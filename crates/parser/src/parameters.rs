@@ -12,7 +12,10 @@ use crate::lexer::{Token, TokenKind, tokens};
 pub fn bind_parameters(sql: &str, arguments: &[(Option<Name>, Literal)]) -> Result<String> {
     let tokens: Vec<Token> = tokens(sql).collect();
     let touches = |left: &Token, right: &Token| left.span().end == right.start;
-    let (mut bound, mut copied, mut in_order, mut has_names) = (String::new(), 0, 0, false);
+    let mut bound = String::new();
+    let mut copied = 0;
+    let mut in_order = 0;
+    let mut has_names = false;
     for (at, token) in tokens.iter().enumerate() {
         // In `STRUCT<a:INT>`, the colon belongs to what comes before it.
         let is_suffix = at > 0 && touches(&tokens[at - 1], token) && tokens[at - 1].is_name();

@@ -44,7 +44,8 @@ impl<'a> Parser<'a> {
         while tokens.pop_if(|last| last.is(";")).is_some() {}
         let end = tokens.last().map_or(0, |last| last.span().end);
         tokens.push(Token { kind: TokenKind::End, text: "", start: end });
-        let (opens_query, dialect) = (parentheses_that_open_queries(&tokens), conf.dialect());
+        let opens_query = parentheses_that_open_queries(&tokens);
+        let dialect = conf.dialect();
         if dialect.ansi && conf.get(&DOUBLE_QUOTED_IDENTIFIERS) {
             let is_name = |token: &&mut Token| token.kind == TokenKind::String && token.text.starts_with('"');
             tokens.iter_mut().filter(is_name).for_each(|token| token.kind = TokenKind::QuotedName);

@@ -38,7 +38,8 @@ fn as_syntax_error(error: Error) -> Error {
 impl Parser<'_> {
     fn columns(&mut self) -> Result<DataType> {
         let column = |parser: &mut Self| {
-            let (name, data_type) = (parser.declared_name()?, parser.data_type(TypeUse::Column)?);
+            let name = parser.declared_name()?;
+            let data_type = parser.data_type(TypeUse::Column)?;
             let field = Field::new(name, data_type, !parser.eat("NOT NULL"));
             parser.after("COMMENT", Self::string).and(Ok(field))
         };

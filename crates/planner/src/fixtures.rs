@@ -39,7 +39,8 @@ pub fn files(provider: &str) -> Plan {
 
 /// A Hive table with the columns of [`table`].
 pub fn hive_table() -> Plan {
-    let (like, name) = (table(), TableName { database: "default".into(), table: "t".into() });
+    let like = table();
+    let name = TableName { database: "default".into(), table: "t".into() };
     let table = Arc::new(CatalogTable::new(name, TableType::Managed, Storage::default(), like.schema()));
     PlanKind::HiveTableRelation {
         table,
@@ -90,7 +91,8 @@ pub fn scalar(plan: &Plan) -> Expr {
 
 /// The rows that rank first by `v` among those with the same `k`.
 pub fn top_ranked(plan: &Plan) -> Plan {
-    let (partition, order) = (vec![col(plan, "k")], vec![SortOrder::ascending(col(plan, "v"))]);
+    let partition = vec![col(plan, "k")];
+    let order = vec![SortOrder::ascending(col(plan, "v"))];
     PlanKind::WindowGroupLimit {
         partition,
         order,

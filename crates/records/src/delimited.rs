@@ -192,7 +192,8 @@ mod tests {
             let batch = Batch::from_rows(&[row], &types);
             let columns = Vec::from_iter(batch.columns.iter().zip(&types).map(|(array, of)| Column::new(array, of)));
             let usual = |column: &Column| catalyst_types::text::render(|out| column.write_scalar(out, 0, TimeZone::UTC));
-            let (fields, mut line) = (Vec::from_iter(columns[..4].iter().map(usual)), Vec::new());
+            let fields = Vec::from_iter(columns[..4].iter().map(usual));
+            let mut line = Vec::new();
             let looks_null = Delimited { separator: b'|', null: null.as_bytes(), zone: TimeZone::UTC }.write(&columns, 1, &mut line);
             assert_eq!(String::from_utf8(line).unwrap(), format!("{}|{null}\n", fields.join("|")));
             assert_eq!(looks_null, fields.contains(&null));

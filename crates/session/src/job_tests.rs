@@ -47,8 +47,9 @@ fn endless_work_of_each_kind_can_be_cancelled() {
 #[test]
 fn cancelling_stops_only_its_own_job() {
     let (session, _directory) = session();
-    let (numbers, job, mut batches) =
-        (session.sql("SELECT * FROM range(100000)").unwrap(), Job::default(), 0);
+    let numbers = session.sql("SELECT * FROM range(100000)").unwrap();
+    let job = Job::default();
+    let mut batches = 0;
     let cancel = |_| {
         batches += 1;
         job.cancel();

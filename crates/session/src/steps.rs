@@ -118,8 +118,8 @@ impl QueryExecution {
     fn strategies(&self) -> Result<Firing<AnyPlan>> {
         let Traced { plan, trace } = self.planning()?;
         let chosen = trace.firings().first().map_or(plan, |first| &first.before);
-        let (before, after) =
-            (AnyPlan::Logical(self.optimized()?.clone()), AnyPlan::Physical(chosen.clone()));
+        let before = AnyPlan::Logical(self.optimized()?.clone());
+        let after = AnyPlan::Physical(chosen.clone());
         Ok(Firing { batch: "Planning", rule: "Strategies", before, after })
     }
 }

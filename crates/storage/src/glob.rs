@@ -75,7 +75,9 @@ fn alternatives(pattern: &str) -> Option<Vec<String>> {
 
 /// `pattern` with each of the choices in its first braces, if it has any.
 fn first_choices(pattern: &str) -> Option<Vec<String>> {
-    let (mut depth, mut cuts, mut bytes) = (0, Vec::new(), pattern.bytes().enumerate());
+    let mut depth = 0;
+    let mut cuts = Vec::new();
+    let mut bytes = pattern.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match (byte, depth) {
             (b'\\', _) => _ = bytes.next(),

@@ -81,7 +81,9 @@ impl Lease {
     }
 
     fn keep_renewing(&mut self) {
-        let (file, renewed, (stop, stopped)) = (self.file.clone(), self.renewed.clone(), mpsc::channel());
+        let file = self.file.clone();
+        let renewed = self.renewed.clone();
+        let (stop, stopped) = mpsc::channel();
         let renew = move || {
             while stopped.recv_timeout(RENEWAL) == Err(RecvTimeoutError::Timeout) {
                 let began = SystemTime::now();

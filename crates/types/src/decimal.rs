@@ -128,7 +128,8 @@ impl DecimalType {
 
     /// The unscaled value nearest to `dividend / divisor`, with halves away from zero. `None` if it is too large.
     pub fn fit_quotient(self, dividend: i256, divisor: i256) -> Option<i128> {
-        let (quotient, remainder) = (dividend.checked_div(divisor)?, dividend.checked_rem(divisor)?);
+        let quotient = dividend.checked_div(divisor)?;
+        let remainder = dividend.checked_rem(divisor)?;
         let rounds_up = remainder.wrapping_abs() >= divisor.wrapping_abs() - remainder.wrapping_abs();
         let step = if rounds_up { dividend.signum() * divisor.signum() } else { i256::ZERO };
         self.check((quotient + step).to_i128()?)

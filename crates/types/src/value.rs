@@ -183,7 +183,9 @@ mod tests {
 
     #[test]
     fn sql_order_differs_from_identity() {
-        let (zero, minus_zero, nan) = (Value::Double(0.0), Value::Double(-0.0), Value::Double(f64::NAN));
+        let zero = Value::Double(0.0);
+        let minus_zero = Value::Double(-0.0);
+        let nan = Value::Double(f64::NAN);
         assert!(zero != minus_zero && zero.compare(&minus_zero).is_eq());
         assert!(nan == Value::Double(-f64::NAN) && nan.compare(&Value::Double(f64::INFINITY)).is_gt());
         assert!(

@@ -87,8 +87,8 @@ fn hive_file(bytes: &[u8], container: &str) -> Result<()> {
         output_format: format!("org.apache.hadoop.mapred.{container}OutputFormat"),
         properties: Vec::from_iter(is_chosen(2).then(|| ("escape.delim".into(), "\\".into()))),
     };
-    let (format, file) =
-        (hive_format(&table, &conf)?, tempfile::NamedTempFile::with_prefix("fuzzed").unwrap());
+    let format = hive_format(&table, &conf)?;
+    let file = tempfile::NamedTempFile::with_prefix("fuzzed").unwrap();
     fs::write(&file, bytes).unwrap();
     let read = || {
         let file = DataFile { location: file.path().to_path_buf().into(), size: bytes.len() as u64 };
@@ -107,7 +107,8 @@ fn date_pattern(bytes: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(bytes);
     let (pattern, text) = text.split_once('|').unwrap_or((&text, ""));
     let zone = TimeZone::parse("America/Los_Angeles").unwrap();
-    let (writer, by_cast) = (DatetimePattern::new(pattern)?, (parse_date(text), parse_timestamp(text)));
+    let writer = DatetimePattern::new(pattern)?;
+    let by_cast = (parse_date(text), parse_timestamp(text));
     for instant in [i64::MIN, -1, i64::MAX] {
         writer.write_instant(&mut Vec::new(), instant, zone)?;
     }

@@ -36,10 +36,9 @@ pub fn race(bench: &mut Bench, data_set: &str, mut queries: Vec<Query>) -> Resul
     let mut times = Vec::new();
     for Query { name, ours, duckdb } in &queries {
         let seconds = bench.medians(|bench, _| {
-            let (ours, theirs) = (
-                bench.catalyst.run(ours, directory.path(), &data)?,
-                bench.peers.query(&duckdb.replace("${data}", &data.to_string_lossy()), directory.path())?,
-            );
+            let ours = bench.catalyst.run(ours, directory.path(), &data)?;
+            let theirs =
+                bench.peers.query(&duckdb.replace("${data}", &data.to_string_lossy()), directory.path())?;
             match first_difference(&ours.printed, &theirs.printed) {
                 Some(difference) => Err(format!("In {name}, {difference}.").into()),
                 None => Ok([ours.seconds, theirs.seconds, ours.peak_megabytes]),

@@ -28,7 +28,9 @@ pub fn of(page: &str) -> String {
         );
     }
     for (index, (name, ratio)) in rows.iter().enumerate() {
-        let (top, left, right) = (30 + ROW_HEIGHT * index, x(*ratio).min(EVEN), x(*ratio).max(EVEN));
+        let top = 30 + ROW_HEIGHT * index;
+        let left = x(*ratio).min(EVEN);
+        let right = x(*ratio).max(EVEN);
         let colour = if *ratio < 1.0 { "#d9730d" } else { "#2b7bba" };
         _ = writeln!(
             svg,

@@ -20,7 +20,8 @@ fn broken(page: &Path, text: &str) -> Vec<String> {
     let mut broken = Vec::new();
     for line in prose(text) {
         // The pieces of a line are in turn plain text and code.
-        let (plain, code) = (line.split('`').step_by(2), line.split('`').skip(1).step_by(2));
+        let plain = line.split('`').step_by(2);
+        let code = line.split('`').skip(1).step_by(2);
         let links =
             plain.flat_map(|piece| piece.split("](").skip(1)).filter_map(|rest| rest.split(')').next());
         broken.extend(

@@ -37,7 +37,8 @@ impl Engine {
         let session = match self.session.take() {
             Some(session) if session.0 == *tables && !session.1.has_ended() => session,
             _ => {
-                let (directory, mut command) = (tempfile::tempdir()?, Command::new(&self.binary));
+                let directory = tempfile::tempdir()?;
+                let mut command = Command::new(&self.binary);
                 let mut dialogue = Dialogue::start(
                     command.args(["sql", "--stdio", "--conf", ZONE]).current_dir(&directory),
                 )?;

@@ -123,7 +123,8 @@ fn show(
     reference: &mut Reference,
     engine: &mut Engine,
 ) -> Result<()> {
-    let (ours, theirs) = (engine.answer(case, &[])?, reference.answer(case, engine)?);
+    let ours = engine.answer(case, &[])?;
+    let theirs = reference.answer(case, engine)?;
     fs::write(workspace()?.join(format!("{seed}.sql")), case.script())?;
     println!(
         "seed {seed}: {verdict:?}, with ANSI mode {}. See target/fuzz/{seed}.sql",

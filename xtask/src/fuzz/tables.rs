@@ -77,7 +77,9 @@ impl Mix {
         let Mix { column, nulls, extremes, spread, salt } = self;
         let draw = |which: u32, below: usize| format!("pmod(hash(id, {salt}, {which}), {below})");
         let any_of = |pool: &[&str]| format!("array({})[{}]", pool.join(", "), draw(0, pool.len()));
-        let (kind, extreme, usual) = (draw(1, 100), any_of(column.extreme), any_of(column.usual));
+        let kind = draw(1, 100);
+        let extreme = any_of(column.extreme);
+        let usual = any_of(column.usual);
         format!(
             "CASE WHEN {} < {spread} THEN CAST({} AS {}) WHEN {kind} < {nulls} THEN NULL \
              WHEN {kind} < {nulls} + {extremes} THEN {extreme} ELSE {usual} END",

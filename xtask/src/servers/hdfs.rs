@@ -67,7 +67,8 @@ fn configure(scratch: &Path, uri: &str) -> Result<()> {
     for pages in ["hdfs", "datanode", "static"] {
         fs::create_dir_all(scratch.join("webapps").join(pages))?;
     }
-    let (any_port, data) = (format!("{HOST}:0"), scratch.join("data").display().to_string());
+    let any_port = format!("{HOST}:0");
+    let data = scratch.join("data").display().to_string();
     let settings = [
         ("fs.defaultFS", uri),
         ("hadoop.tmp.dir", &data),

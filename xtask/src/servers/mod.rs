@@ -29,7 +29,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let tests = [env!("CARGO"), "test", "--locked", "--", "--ignored", "servers::"].map(String::from);
     let words = if options.command.is_empty() { &tests[..] } else { &options.command };
-    let (installed, scratch) = (in_repository("target/servers"), tempfile::tempdir()?);
+    let installed = in_repository("target/servers");
+    let scratch = tempfile::tempdir()?;
     let mut command = Command::new(&words[0]);
     let _hdfs = hdfs::start(&installed, &scratch.path().join("hdfs"), &mut command)?;
     let _s3 = s3::start(&installed, &scratch.path().join("s3"), &mut command)?;

@@ -53,7 +53,8 @@ pub(super) fn start(installed: &Path, scratch: &Path, tests: &mut Command) -> Re
 
 /// A bucket is a directory of the file server, which asks for no signature.
 fn make_bucket(port: u16) -> io::Result<bool> {
-    let (mut connection, mut answer) = (TcpStream::connect((HOST, port))?, String::new());
+    let mut connection = TcpStream::connect((HOST, port))?;
+    let mut answer = String::new();
     write!(connection, "POST /buckets/{BUCKET}/ HTTP/1.0\r\nContent-Length: 0\r\n\r\n")?;
     connection.read_to_string(&mut answer)?;
     Ok(answer.starts_with("HTTP/1.0 201"))

@@ -27,8 +27,8 @@ fn cleaned(plan: &Plan) -> Plan {
     let operator = plan.map_children(cleaned).map_subqueries(cleaned);
     let trim = |expr: &Expr| expr.transform_down(Pattern::Alias, |inner| Some(inner.without_alias().clone()));
     if let PlanKind::Aggregate { grouping, list, child } = operator.kind() {
-        let (grouping, list) =
-            (grouping.iter().map(trim).collect(), list.iter().map(|item| item.map_children(trim)).collect());
+        let grouping = grouping.iter().map(trim).collect();
+        let list = list.iter().map(|item| item.map_children(trim)).collect();
         return operator.replaced_by(PlanKind::Aggregate { grouping, list, child: child.clone() });
     }
     let defines_columns = operator.is_select_list() || matches!(operator.kind(), PlanKind::Window { .. });

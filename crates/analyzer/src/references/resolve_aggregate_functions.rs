@@ -172,7 +172,8 @@ impl Computed<'_> {
     fn refer_from(&mut self, subquery: &Subquery) -> Result<Expr> {
         let mut columns = HashMap::new();
         for outer in &subquery.outer {
-            let (old, new) = (outer.to_attribute(), self.refer_to(outer.without_alias())?.to_attribute());
+            let old = outer.to_attribute();
+            let new = self.refer_to(outer.without_alias())?.to_attribute();
             columns.extend(old.map(|old| old.id).zip(new));
         }
         let plan =

@@ -35,7 +35,8 @@ fn resolve_call(call: &Expr, analyzer: &Analyzer) -> Result<Option<Expr>> {
     else {
         return Ok(None);
     };
-    let (function, dialect) = (analyzer.catalog.functions().require(name)?, analyzer.dialect);
+    let function = analyzer.catalog.functions().require(name)?;
+    let dialect = analyzer.dialect;
     // A lambda cannot be resolved until its function is.
     if !call.children().into_iter().all(|child| child.is_resolved() || child.as_lambda().is_some()) {
         return Ok(None);

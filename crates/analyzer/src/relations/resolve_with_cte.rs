@@ -35,7 +35,8 @@ impl Rule<Analyzer> for ResolveWithCTE {
 pub(crate) fn with_columns_of(definitions: &HashMap<u64, Plan>, plan: &Plan) -> Plan {
     fill_in(plan, &|id, unlimited| {
         let definition = definitions.get(&id)?;
-        let (output, max_rows) = (Some(definition.output().to_vec()), definition.max_rows());
+        let output = Some(definition.output().to_vec());
+        let max_rows = definition.max_rows();
         Some(PlanKind::CteRelationRef { id, output, max_rows, unlimited })
     })
 }

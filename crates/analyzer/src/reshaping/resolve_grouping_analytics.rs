@@ -53,8 +53,8 @@ impl Rule<Analyzer> for ResolveGroupingAnalytics {
                     _ => rewritten,
                 })
             };
-            let (grouping, list) =
-                (Expr::columns(columns.added), list.iter().map(item).collect::<Result<_>>()?);
+            let grouping = Expr::columns(columns.added);
+            let list = list.iter().map(item).collect::<Result<_>>()?;
             Ok(Some(operator.replaced_by(PlanKind::Aggregate { grouping, list, child: expand.clone() })))
         })
     }

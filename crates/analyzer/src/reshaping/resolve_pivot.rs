@@ -85,8 +85,8 @@ fn through_arrays(parts: &Parts, dialect: Dialect) -> (Plan, Vec<Expr>) {
         parts.aggregates.iter().map(|item| item.without_alias().alias(qualified_text(item))).collect();
     let per_value = parts.child.aggregate(grouping, [parts.keys, &[column], &named].concat());
 
-    let (column, results) =
-        (Expr::from(&per_value.output()[parts.keys.len()]), &per_value.output()[parts.keys.len() + 1..]);
+    let column = Expr::from(&per_value.output()[parts.keys.len()]);
+    let results = &per_value.output()[parts.keys.len() + 1..];
     let arrays = results.iter().map(|result| {
         pivot_first(column.clone(), result.into(), parts.constants.to_vec(), dialect).alias(format!(
             "__pivot_{} AS {}",

@@ -125,7 +125,8 @@ fn filled_columns(insert: &InsertIntoStatement, target: &Target) -> Result<Vec<N
         target.filled_in_order(insert)
     };
     check_distinct_names(&names)?;
-    let (table_name, given) = (quote_parts(&insert.table), insert.query.output().len());
+    let table_name = quote_parts(&insert.table);
+    let given = insert.query.output().len();
     if let Some(unknown) =
         names.iter().find(|name| !target.schema().iter().any(|field| same_name(name, &field.name)))
     {
@@ -151,7 +152,8 @@ fn filled_columns(insert: &InsertIntoStatement, target: &Target) -> Result<Vec<N
 }
 
 fn stored_value(column: &Attribute, field: &Field, analyzer: &Analyzer) -> Result<Expr> {
-    let (policy, dialect) = (analyzer.conf.get(&STORE_ASSIGNMENT_POLICY), analyzer.dialect);
+    let policy = analyzer.conf.get(&STORE_ASSIGNMENT_POLICY);
+    let dialect = analyzer.dialect;
     let is_allowed = |from: &DataType| match policy {
         StorePolicy::Ansi => can_store(from, &field.data_type),
         StorePolicy::Strict => *from != DataType::Null && Cast::is_lossless(from, &field.data_type),

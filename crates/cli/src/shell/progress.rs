@@ -19,11 +19,14 @@ pub struct ProgressBar {
 
 impl ProgressBar {
     pub fn of(job: &Job) -> ProgressBar {
-        let ((stop, stopped), job, start) = (mpsc::channel(), job.clone(), Instant::now());
+        let (stop, stopped) = mpsc::channel();
+        let job = job.clone();
+        let start = Instant::now();
         let draw = move || {
             let style = ProgressStyle::with_template("{prefix} [{wide_bar}] {percent:>3}% {msg}");
             let style = style.expect("the template is valid").progress_chars("=> ");
-            let (bar, mut pause) = (indicatif::ProgressBar::new(1).with_style(style), DELAY);
+            let bar = indicatif::ProgressBar::new(1).with_style(style);
+            let mut pause = DELAY;
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 let Progress { pipeline, done, total } = job.progress();
                 bar.set_prefix(match pipeline {

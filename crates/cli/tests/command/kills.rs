@@ -105,7 +105,9 @@ fn paths(sandbox: &Sandbox) -> Vec<String> {
 fn a_kill_leaves_the_old_version_or_the_new_and_the_next_run_clears_up() {
     let clean = Sandbox::of("sql");
     let mut process = Process::start(&clean);
-    let (mut states, mut trees, mut durations) = (vec![process.state()], Vec::new(), Vec::<Duration>::new());
+    let mut states = vec![process.state()];
+    let mut trees = Vec::new();
+    let mut durations = Vec::<Duration>::new();
     for step in 0..WRITES.len() {
         let start = Instant::now();
         process.write(step);
@@ -122,7 +124,8 @@ fn a_kill_leaves_the_old_version_or_the_new_and_the_next_run_clears_up() {
         if step == 0 {
             sandbox = Sandbox::of("sql");
         }
-        let (mut process, mut chance) = (Process::start(&sandbox), DefaultHasher::new());
+        let mut process = Process::start(&sandbox);
+        let mut chance = DefaultHasher::new();
         assert_eq!(process.state(), states[step]);
         kill.hash(&mut chance);
         process.send(&statement(step));

@@ -75,7 +75,8 @@ fn a_rule_is_shown_with_its_purpose_and_its_diff() {
 fn each_step_starts_from_the_plan_that_the_last_one_left() {
     let dumps: Json =
         Sandbox::of("plan").rows(&["--steps", "--format", "json", "-e", QUERY], "").parse().unwrap();
-    let (plans, steps) = (&dumps[0]["plans"], dumps[0]["steps"].as_array().unwrap());
+    let plans = &dumps[0]["plans"];
+    let steps = dumps[0]["steps"].as_array().unwrap();
     assert_eq!(steps[0]["before"], plans["parsed"]);
     assert!(steps.windows(2).all(|pair| pair[0]["after"] == pair[1]["before"]));
     assert!(steps.iter().all(|step| step["purpose"].is_string()));

@@ -84,7 +84,8 @@ fn tables_behave_as_on_this_machine() {
 #[test]
 #[ignore = "needs servers"]
 fn a_refusal_names_its_cause_and_no_key() {
-    let (read, key) = (format!("SELECT * FROM csv.`{}/a`", given("S3")), given("S3_KEY"));
+    let read = format!("SELECT * FROM csv.`{}/a`", given("S3"));
+    let key = given("S3_KEY");
     let keys = format!("SET fs.s3a.access.key={key}; SET fs.s3a.secret.key=hush");
     let report = on_cluster().failure(&["-e", &format!("{keys}; {read}")]);
     assert!(

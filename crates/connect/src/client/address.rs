@@ -29,7 +29,10 @@ impl Address {
         let server = server.filter(|server| server.port().is_some() || server.as_str() == server.host());
         let server = server.ok_or_else(|| wrong("The host or the port cannot be read."))?;
 
-        let (mut use_ssl, mut user_id, mut session_id, mut others) = (false, String::new(), None, Vec::new());
+        let mut use_ssl = false;
+        let mut user_id = String::new();
+        let mut session_id = None;
+        let mut others = Vec::new();
         for parameter in parts.filter(|parameter| !parameter.is_empty()) {
             let (name, value) =
                 parameter.split_once('=').ok_or_else(|| wrong("A parameter has no value."))?;

@@ -156,10 +156,8 @@ impl Client {
         };
         let outcome = read();
         if outcome == Ok(false) || job.check().is_err() {
-            let (kind, which) = (
-                interrupt_request::InterruptType::OperationId.into(),
-                interrupt_request::Interrupt::OperationId(id),
-            );
+            let kind = interrupt_request::InterruptType::OperationId.into();
+            let which = interrupt_request::Interrupt::OperationId(id);
             _ = self.call::<InterruptResponse>(
                 "Interrupt",
                 request!(self, InterruptRequest { interrupt_type: kind, interrupt: Some(which) }),

@@ -54,7 +54,8 @@ fn analyze(session: &OpenSession, question: &Analyze) -> Result<Answer> {
             .data_frame(&of.plan)
             .map(|_| Answer::IsStreaming(answer::IsStreaming { is_streaming: false }))?,
         Analyze::SameSemantics(of) => {
-            let (target, other) = (fingerprint(&of.target_plan)?, fingerprint(&of.other_plan)?);
+            let target = fingerprint(&of.target_plan)?;
+            let other = fingerprint(&of.other_plan)?;
             Answer::SameSemantics(answer::SameSemantics { result: target.is_some() && target == other })
         }
         Analyze::SemanticHash(of) => {

@@ -100,7 +100,8 @@ impl Translator<'_> {
     }
 
     fn create_table(&self, new: &proto::CreateTable) -> Result<DataFrame> {
-        let (name, (properties, path)) = (self.name(&new.table_name)?, options_and_path(&new.options));
+        let name = self.name(&new.table_name)?;
+        let (properties, path) = options_and_path(&new.options);
         let schema =
             new.schema.as_ref().map(|schema| fields(from_proto(schema)?)).transpose()?.unwrap_or_default();
         let command = Command::CreateTable(CreateTable {

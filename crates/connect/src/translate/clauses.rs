@@ -55,12 +55,14 @@ impl Translator<'_> {
                 .into()
             }
             RelType::Repartition(repartition) => {
-                let (partitions, shuffle) = (partitions(repartition.num_partitions)?, repartition.shuffle());
+                let partitions = partitions(repartition.num_partitions)?;
+                let shuffle = repartition.shuffle();
                 PlanKind::Repartition { partitions, shuffle, child: self.plan(&repartition.input)? }.into()
             }
             RelType::RepartitionByExpression(repartition) => self.repartition(repartition)?,
             RelType::UnresolvedTableValuedFunction(call) => {
-                let (name, args) = (self.name(&call.function_name)?, self.expressions(&call.arguments)?);
+                let name = self.name(&call.function_name)?;
+                let args = self.expressions(&call.arguments)?;
                 PlanKind::UnresolvedTableValuedFunction { name, args }.into()
             }
             RelType::Range(range) => {
@@ -109,8 +111,9 @@ impl Translator<'_> {
     }
 
     fn join(&mut self, join: &proto::Join) -> Result<Plan> {
-        let (left, right, join_type) =
-            (self.plan(&join.left)?, self.plan(&join.right)?, join_type(join.join_type()));
+        let left = self.plan(&join.left)?;
+        let right = self.plan(&join.right)?;
+        let join_type = join_type(join.join_type());
         if join.join_data_type.is_some() {
             return Err(Error::not_implemented("joinWith"));
         }
@@ -134,8 +137,9 @@ impl Translator<'_> {
     }
 
     fn set_operation(&mut self, operation: &proto::SetOperation) -> Result<Plan> {
-        let (left, right, all) =
-            (self.plan(&operation.left_input)?, self.plan(&operation.right_input)?, operation.is_all());
+        let left = self.plan(&operation.left_input)?;
+        let right = self.plan(&operation.right_input)?;
+        let all = operation.is_all();
         Ok(Plan::from(match operation.set_op_type() {
             SetOpType::Except => PlanKind::Except { left, right, all },
             SetOpType::Intersect => PlanKind::Intersect { left, right, all },
@@ -147,7 +151,9 @@ impl Translator<'_> {
 
     /// A client asks for ranges by giving sort orders as the keys.
     fn repartition(&mut self, repartition: &proto::RepartitionByExpression) -> Result<Plan> {
-        let (child, mut by_range, mut keys) = (self.plan(&repartition.input)?, false, Vec::new());
+        let child = self.plan(&repartition.input)?;
+        let mut by_range = false;
+        let mut keys = Vec::new();
         for key in &repartition.partition_exprs {
             keys.push(match &key.expr_type {
                 Some(ExprType::SortOrder(order)) => {

@@ -83,8 +83,8 @@ impl Translator<'_> {
     }
 
     fn write(&self, write: &proto::WriteOperation) -> Result<()> {
-        let (rows, (properties, mut location)) =
-            (self.data_frame(required(&write.input)?)?, options_and_path(&write.options));
+        let rows = self.data_frame(required(&write.input)?)?;
+        let (properties, mut location) = options_and_path(&write.options);
         let mode = match write.mode() {
             write_operation::SaveMode::Append => SaveMode::Append,
             write_operation::SaveMode::Overwrite => SaveMode::Overwrite,
@@ -128,7 +128,8 @@ impl Translator<'_> {
             _ => {
                 let provider =
                     write.source.clone().unwrap_or_else(|| self.session.conf().get(&DEFAULT_DATA_SOURCE));
-                let (partition_columns, query) = (names(&write.partitioning_columns), rows.rows());
+                let partition_columns = names(&write.partitioning_columns);
+                let query = rows.rows();
                 let command =
                     InsertIntoDataSourceDirCommand { storage, provider, partition_columns, query, mode };
                 self.run(Command::InsertIntoDataSourceDir(command)).map(drop)
@@ -138,7 +139,8 @@ impl Translator<'_> {
 
     /// `df.writeTo(table)`.
     fn write_to(&self, write: &proto::WriteOperationV2) -> Result<()> {
-        let (rows, name) = (self.data_frame(required(&write.input)?)?, self.name(&write.table_name)?);
+        let rows = self.data_frame(required(&write.input)?)?;
+        let name = self.name(&write.table_name)?;
         let mode = match write.mode() {
             _ if write.with_schema_evolution => return Err(Error::not_implemented("schema evolution")),
             Mode::Create => SaveMode::ErrorIfExists,

@@ -95,10 +95,8 @@ impl Translator<'_> {
             ExprType::UpdateFields(update) => {
                 let value =
                     update.value_expression.as_deref().map(|value| self.expression(value)).transpose()?;
-                let (name, path) = (
-                    if value.is_some() { "with_field" } else { "drop_field" },
-                    column_name_parts(&update.field_name)?,
-                );
+                let name = if value.is_some() { "with_field" } else { "drop_field" };
+                let path = column_name_parts(&update.field_name)?;
                 let args = [self.part(&update.struct_expression)?]
                     .into_iter()
                     .chain(value)
@@ -169,10 +167,8 @@ impl Translator<'_> {
     }
 
     pub(super) fn sort_order(&self, key: &wire::SortOrder) -> Result<SortOrder> {
-        let (ascending, nulls_first) = (
-            key.direction() != SortDirection::Descending,
-            key.null_ordering() == NullOrdering::SortNullsFirst,
-        );
+        let ascending = key.direction() != SortDirection::Descending;
+        let nulls_first = key.null_ordering() == NullOrdering::SortNullsFirst;
         Ok(SortOrder { child: self.part(&key.child)?, ascending, nulls_first })
     }
 
@@ -184,14 +180,12 @@ impl Translator<'_> {
                 Boundary::Value(offset) => self.expression(offset).map(FrameBound::Offset),
             };
         let frame = window.frame_spec.as_ref().map(|frame| -> Result<_> {
-            let (lower, upper) = (
-                bound(&frame.lower, FrameBound::UnboundedPreceding)?,
-                bound(&frame.upper, FrameBound::UnboundedFollowing)?,
-            );
+            let lower = bound(&frame.lower, FrameBound::UnboundedPreceding)?;
+            let upper = bound(&frame.upper, FrameBound::UnboundedFollowing)?;
             Ok(WindowFrame { counts_rows: frame.frame_type() == FrameType::Row, lower, upper })
         });
-        let (partition, order) =
-            (self.expressions(&window.partition_spec)?, self.sort_orders(&window.order_spec)?);
+        let partition = self.expressions(&window.partition_spec)?;
+        let order = self.sort_orders(&window.order_spec)?;
         Ok(WindowSpec { partition, order, frame: frame.transpose()? })
     }
 

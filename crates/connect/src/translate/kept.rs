@@ -34,8 +34,8 @@ struct Persisted {
 impl Kept {
     /// Runs the query, and gives a name for its rows.
     pub(super) fn add_checkpoint(&self, rows: &DataFrame) -> Result<String> {
-        let (id, plan) =
-            (uuid::Uuid::new_v4().to_string(), Plan::local(rows.rows().output(), rows.collect()?));
+        let id = uuid::Uuid::new_v4().to_string();
+        let plan = Plan::local(rows.rows().output(), rows.collect()?);
         lock(&self.checkpoints).insert(id.clone(), plan);
         Ok(id)
     }

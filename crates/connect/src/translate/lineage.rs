@@ -27,7 +27,8 @@ pub struct Frame {
 impl Translator<'_> {
     /// `df[name]`.
     pub(super) fn column_of(&self, plan_id: i64, name: Vec<Name>) -> Result<Expr> {
-        let (last, by_name) = (name[name.len() - 1].clone(), Expr::from(ExprKind::UnresolvedAttribute(name)));
+        let last = name[name.len() - 1].clone();
+        let by_name = Expr::from(ExprKind::UnresolvedAttribute(name));
         let found = match self.find(plan_id).map(|frame| (frame, &frame.analyzed)) {
             Some((_, Err(_))) => return Ok(by_name),
             Some((frame, Ok(rows))) => {

@@ -35,7 +35,8 @@ impl Translator<'_> {
             RelType::Deduplicate(keep) if keep.all_columns_as_keys() => self.rows(&keep.input)?.distinct(),
             RelType::Deduplicate(keep) => self.rows(&keep.input)?.drop_duplicates(&texts(&keep.column_names)),
             RelType::SetOp(union) => {
-                let (left, right) = (self.rows(&union.left_input)?, self.rows(&union.right_input)?);
+                let left = self.rows(&union.left_input)?;
+                let right = self.rows(&union.right_input)?;
                 let all = left.union_by_name(&right, union.allow_missing_columns())?;
                 if union.is_all() { Ok(all) } else { all.distinct() }
             }
@@ -43,8 +44,8 @@ impl Translator<'_> {
             RelType::Sample(sample) => self.sample(sample),
             RelType::Aggregate(aggregate) => {
                 let (rows, pivot) = (self.rows(&aggregate.input)?, required(&aggregate.pivot)?);
-                let (column, values) =
-                    (self.expression(required(&pivot.col)?)?, self.literals(&pivot.values)?);
+                let column = self.expression(required(&pivot.col)?)?;
+                let values = self.literals(&pivot.values)?;
                 let keys = self.expressions(&aggregate.grouping_expressions)?;
                 rows.pivot(keys, column, values, self.expressions(&aggregate.aggregate_expressions)?)
             }
@@ -102,8 +103,8 @@ impl Translator<'_> {
                     .fractions
                     .iter()
                     .map(|given| Ok((self.literal(required(&given.stratum)?)?, given.fraction)));
-                let (fractions, seed) =
-                    (fractions.collect::<Result<Vec<_>>>()?, sample.seed.unwrap_or_else(ambient::fresh_seed));
+                let fractions = fractions.collect::<Result<Vec<_>>>()?;
+                let seed = sample.seed.unwrap_or_else(ambient::fresh_seed);
                 rows.sample_by(&self.expression(required(&sample.col)?)?, &fractions, seed)
             }
             source => self.source(source),
@@ -121,7 +122,8 @@ impl Translator<'_> {
     }
 
     fn sample(&mut self, sample: &proto::Sample) -> Result<DataFrame> {
-        let (rows, seed) = (self.rows(&sample.input)?, sample.seed.unwrap_or_else(ambient::fresh_seed));
+        let rows = self.rows(&sample.input)?;
+        let seed = sample.seed.unwrap_or_else(ambient::fresh_seed);
         match sample.deterministic_order || sample.lower_bound > 0.0 {
             _ if sample.with_replacement() => Err(Error::not_implemented("sampling with replacement")),
             true => rows.random_share(sample.lower_bound..sample.upper_bound, seed),

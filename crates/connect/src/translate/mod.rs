@@ -62,10 +62,8 @@ impl<'a> Translator<'a> {
     }
 
     fn frame(&self, relation: &Relation) -> Result<Rc<Frame>> {
-        let (kind, mut own) = (
-            required(&relation.rel_type)?,
-            Translator { plan_id: relation.plan_id(), inputs: Vec::new(), ..self.clone() },
-        );
+        let kind = required(&relation.rel_type)?;
+        let mut own = Translator { plan_id: relation.plan_id(), inputs: Vec::new(), ..self.clone() };
         let built = with_stack(|| -> Result<_> {
             Ok(match own.clause(kind)? {
                 Some(plan) => (self.session.data_frame(plan.clone()), Some(plan)),

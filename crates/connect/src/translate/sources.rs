@@ -140,7 +140,8 @@ impl Translator<'_> {
     }
 
     fn files(&self, files: &DataSource) -> Result<DataFrame> {
-        let (conf, (options, path)) = (self.session.conf(), options_and_path(&files.options));
+        let conf = self.session.conf();
+        let (options, path) = options_and_path(&files.options);
         let schema =
             Some(files.schema()).filter(|text| !text.is_empty()).map(|text| fields(from_text(text, &conf)?));
         let provider = files.format.clone().unwrap_or_else(|| conf.get(&DEFAULT_DATA_SOURCE));

@@ -110,7 +110,8 @@ fn rename(from: &TableName, to: &TableName, cx: &CommandContext) -> Result<()> {
         );
     }
     let ((mut edit, mut table), warehouse) = (cx.edit_table(from)?, cx.warehouse());
-    let (old_place, new_place) = (warehouse.managed_location(from)?, warehouse.managed_location(to)?);
+    let old_place = warehouse.managed_location(from)?;
+    let new_place = warehouse.managed_location(to)?;
     if warehouse.table(to)?.is_some() {
         return Err(Warehouse::already_exists(to));
     }
@@ -152,8 +153,8 @@ fn set_serde(
         storage.serde = serde.clone().or(storage.serde.take());
         storage.properties.extend(properties.clone());
     };
-    let (has_own_serdes, before) =
-        (table.data_source().is_none(), Storage { location: None, ..table.storage.clone() });
+    let has_own_serdes = table.data_source().is_none();
+    let before = Storage { location: None, ..table.storage.clone() };
     if spec.is_empty() {
         change(&mut table.storage);
     } else if has_own_serdes {

@@ -128,8 +128,8 @@ fn some_partitions(
     if names.is_empty() && !spec.values.is_empty() {
         return Err(partitions::not_found(spec, table));
     }
-    let (sizes, counts) =
-        (partition_sizes(table, cx)?, counts_rows.then(|| row_counts(table, &given, cx)).transpose()?);
+    let sizes = partition_sizes(table, cx)?;
+    let counts = counts_rows.then(|| row_counts(table, &given, cx)).transpose()?;
     cx.update_table(&table.name, |now| {
         for name in names {
             let values = table.partition_values(name, cx.zone())?;

@@ -32,7 +32,8 @@ pub(super) fn database(name: &[Name], if_exists: bool, cascade: bool, cx: &Comma
     if if_exists && warehouse.database(&name)?.is_none() {
         return Ok(());
     }
-    let (mut edit, directory) = (cx.edit()?, cx.stored(&warehouse.directory_of(&name)?)?);
+    let mut edit = cx.edit()?;
+    let directory = cx.stored(&warehouse.directory_of(&name)?)?;
     for table in warehouse.table_names(&name)? {
         if !cascade {
             bail!(

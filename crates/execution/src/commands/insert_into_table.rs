@@ -78,7 +78,8 @@ pub(super) fn write_rows(
         write_files(query, cx.conf, cx.plan_query, &*format, &schema, &write.directory(&name)?)?;
         return Ok([name].into());
     }
-    let (partition_fields, directory) = (&table.directory_fields(), &|name: &str| write.directory(name));
+    let partition_fields = &table.directory_fields();
+    let directory = &|name: &str| write.directory(name);
     PartitionWriter { format: &*format, schema, partition_fields, zone: cx.zone(), directory }
         .write(query, cx)
 }

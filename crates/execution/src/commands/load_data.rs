@@ -23,8 +23,10 @@ pub(super) fn run(command: &LoadData, cx: &CommandContext) -> Result<()> {
         );
     }
     let name = table.partition_name(&all_values(&command.partition, &table, cx)?, cx.zone())?;
-    let (files, write) = (files_to_load(command, cx)?, TableWrite::start(&table, cx)?);
-    let (root, directory) = (cx.stored(table.location())?.resolved(), write.directory(&name)?);
+    let files = files_to_load(command, cx)?;
+    let write = TableWrite::start(&table, cx)?;
+    let root = cx.stored(table.location())?.resolved();
+    let directory = write.directory(&name)?;
     for (number, file) in files.iter().enumerate() {
         if file.location.resolved().below(&root).is_some() {
             bail!("OPERATION_NOT_ALLOWED", "{} is inside the table already.", file.location);

@@ -106,7 +106,8 @@ pub(super) fn drop(
 ) -> Result<()> {
     let (mut edit, table) = cx.edit_table(name)?;
     require_partitioned(&table)?;
-    let (mut after, mut deleted) = (CatalogTable { statistics: None, ..table.clone() }, Vec::new());
+    let mut after = CatalogTable { statistics: None, ..table.clone() };
+    let mut deleted = Vec::new();
     for spec in specs {
         let names = table.partitions_matching(&spec.resolve(&table, cx.zone())?, cx.zone())?;
         if names.is_empty() && !if_exists {
@@ -151,8 +152,8 @@ pub(super) fn rename(
 ) -> Result<()> {
     let (mut edit, mut table) = cx.edit_table(name)?;
     require_partitioned(&table)?;
-    let (old, new) =
-        (require(from, &table, cx)?, table.partition_name(&all_values(to, &table, cx)?, cx.zone())?);
+    let old = require(from, &table, cx)?;
+    let new = table.partition_name(&all_values(to, &table, cx)?, cx.zone())?;
     if find(to, &table, cx)?.is_some() {
         return Err(already_exists(to, &table));
     }

@@ -30,8 +30,8 @@ impl CommandContext<'_> {
     /// Fails if deleting what is in `directory` can only be a mistake, as when it holds one of `inputs`.
     pub(super) fn check_deletable(&self, directory: &Location, inputs: &[Location]) -> Result<()> {
         let working = Location::from(self.workspace.working_directory.clone());
-        let (warehouse, home) =
-            (self.stored(self.warehouse().root())?, std::env::home_dir().map(Location::from));
+        let warehouse = self.stored(self.warehouse().root())?;
+        let home = std::env::home_dir().map(Location::from);
         let protected = Protected { working: &working, home: home.as_ref(), warehouse: &warehouse };
         Ok(check_overwrite(directory, &protected, inputs)?)
     }

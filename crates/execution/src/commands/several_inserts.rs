@@ -10,7 +10,8 @@ use super::publish::{inputs_of, overlap, require_location};
 impl Workspace {
     /// Fails if one of `inserts` writes at, above or inside an input of a later one.
     pub fn check_independent(&self, inserts: &[Plan], conf: &SqlConf) -> Result<()> {
-        let (file_systems, mut written) = (self.file_systems(conf), Vec::<Location>::new());
+        let file_systems = self.file_systems(conf);
+        let mut written = Vec::<Location>::new();
         for insert in inserts {
             for input in inputs_of(insert, &file_systems)? {
                 if written.iter().any(|target| overlap(target, &input)) {

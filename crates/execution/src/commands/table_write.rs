@@ -37,7 +37,8 @@ pub(super) struct TableWrite<'a> {
 impl<'a> TableWrite<'a> {
     /// `table` need not be in the catalog yet.
     pub fn start(table: &'a CatalogTable, cx: &CommandContext) -> Result<TableWrite<'a>> {
-        let (root, existing) = (cx.stored(table.location())?, by_usual_name(table, cx.zone())?);
+        let root = cx.stored(table.location())?;
+        let existing = by_usual_name(table, cx.zone())?;
         Ok(TableWrite { table, file_systems: cx.file_systems(), root, existing, stagings: Mutex::default() })
     }
 

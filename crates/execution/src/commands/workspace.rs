@@ -66,8 +66,8 @@ impl Workspace {
         if path.is_empty() {
             bail!("INVALID_EMPTY_LOCATION", "The path of the {provider} files is empty.");
         }
-        let (format, location) =
-            (data_source(provider, options, conf)?, self.file_systems(conf).locate(path)?);
+        let format = data_source(provider, options, conf)?;
+        let location = self.file_systems(conf).locate(path)?;
         let (found, is_declared) = (Discovery::at(&location)?, schema.is_some());
         let infer = || format.infer_schema(&Vec::from_iter(found.files().cloned()));
         let mut fields: Vec<Field> = schema.map_or_else(infer, Ok)?.iter().map(Field::as_nullable).collect();

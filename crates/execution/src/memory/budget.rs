@@ -28,8 +28,8 @@ impl Memory {
     /// Queries that run at the same time under the same limit share it.
     pub fn new(conf: &SqlConf) -> Memory {
         static IN_USE: Mutex<Vec<Weak<Budget>>> = Mutex::new(Vec::new());
-        let (limit, mut in_use) =
-            (conf.get(&MEMORY_LIMIT).0, IN_USE.lock().unwrap_or_else(PoisonError::into_inner));
+        let limit = conf.get(&MEMORY_LIMIT).0;
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|budget| budget.strong_count() > 0);
         let shared = in_use.iter().filter_map(Weak::upgrade).find(|budget| budget.limit == limit);
         let budget = shared.unwrap_or_else(|| {

@@ -64,12 +64,15 @@ impl Explode {
 
 impl Operator for Explode {
     fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
-        let (collections, required) = (self.collection.evaluate(&batch)?, self.required.evaluate(&batch)?);
+        let collections = self.collection.evaluate(&batch)?;
+        let required = self.required.evaluate(&batch)?;
         let offsets = match collections.as_map_opt() {
             Some(maps) => maps.offsets().clone(),
             None => collections.as_list::<i32>().offsets().clone(),
         };
-        let (nulls, outer, starts) = (collections.nulls().cloned(), self.outer, offsets.clone());
+        let nulls = collections.nulls().cloned();
+        let outer = self.outer;
+        let starts = offsets.clone();
         let mut pairs = (0..batch.rows).flat_map(move |row| {
             let is_null = nulls.as_ref().is_some_and(|nulls| nulls.is_null(row));
             let elements = if is_null { 0..0 } else { offsets[row] as u32..offsets[row + 1] as u32 };

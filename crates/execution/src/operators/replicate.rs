@@ -39,7 +39,8 @@ impl Operator for Replicate {
     fn process(self: Arc<Self>, batch: Batch) -> Result<Batches> {
         let counts = self.count.evaluate(&batch)?;
         let counts = counts.as_primitive::<Int64Type>().iter().map(ReplicateRows::copies);
-        let (counts, rows) = (counts.collect::<Result<Vec<u64>>>()?, self.columns.evaluate(&batch)?);
+        let counts = counts.collect::<Result<Vec<u64>>>()?;
+        let rows = self.columns.evaluate(&batch)?;
         // Set operations on unique rows, the usual case, copy nothing.
         if counts.iter().all(|count| *count == 1) {
             return Ok(one_batch(rows));

@@ -24,7 +24,8 @@ const ROWS_PER_OPEN: u64 = 500;
 
 /// The rows of a data source's files.
 pub fn files(scan: &FileScan, conf: &SqlConf) -> Result<Vec<Morsel>> {
-    let (source, partition_columns) = (&scan.source, scan.data_and_partition_columns().1);
+    let source = &scan.source;
+    let partition_columns = scan.data_and_partition_columns().1;
     let is_stored = |name: &Name| partition_columns.iter().all(|column| column.name != *name);
     let reading = Reading {
         schema: source.schema.iter().filter(|field| is_stored(&field.name)).cloned().collect(),
@@ -118,8 +119,8 @@ impl Reading<'_> {
         let mut morsels = Vec::new();
         for (reader, uri, splits) in opened {
             morsels.extend(splits.into_iter().map(|split| {
-                let (rows, reader) =
-                    (split.rows().unwrap_or(split.bytes() / GUESSED_ROW_BYTES), reader.clone());
+                let rows = split.rows().unwrap_or(split.bytes() / GUESSED_ROW_BYTES);
+                let reader = reader.clone();
                 let mut morsel = Morsel::scan(rows + ROWS_PER_OPEN, move |tests| reader.read(&split, tests));
                 morsel.file = Some(uri.clone());
                 morsel

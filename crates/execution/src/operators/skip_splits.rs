@@ -32,7 +32,8 @@ pub fn may_pass(condition: &Expr, split: &Split) -> bool {
 /// Whether `value op other` might be true of a value within the bounds.
 fn may_hold([least, greatest]: &[Value; 2], op: ComparisonOp, other: &Expr) -> bool {
     let Some(constant) = other.as_literal().filter(|constant| !constant.is_null()) else { return true };
-    let (from_least, from_greatest) = (least.compare(constant), greatest.compare(constant));
+    let from_least = least.compare(constant);
+    let from_greatest = greatest.compare(constant);
     match op {
         Equal | NullSafeEqual => from_least.is_le() && from_greatest.is_ge(),
         Less => from_least.is_lt(),

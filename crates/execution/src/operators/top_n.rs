@@ -33,7 +33,8 @@ pub fn top_n(
     compiler: Compiler,
     store: &Arc<Store>,
 ) -> Result<Vec<Morsel>> {
-    let (sorter, count) = (Sorter::new(&[], order, columns, compiler)?, rows.limit.unwrap_or(usize::MAX));
+    let sorter = Sorter::new(&[], order, columns, compiler)?;
+    let count = rows.limit.unwrap_or(usize::MAX);
     if rows.offset >= count {
         return Ok(Vec::new());
     }
@@ -89,8 +90,8 @@ impl Cutoff {
     }
 
     fn move_to(&self, row: &Batch) -> Result<()> {
-        let (SortOrder { child: key, ascending, nulls_first }, (columns, positions)) =
-            (&self.by, &self.reads);
+        let SortOrder { child: key, ascending, nulls_first } = &self.by;
+        let (columns, positions) = &self.reads;
         let row = columns_at(row, positions);
         let last = value_at(&self.compiler.expression(key, columns)?.evaluate(&row)?, 0);
         let condition = match (last.is_null(), nulls_first) {

@@ -32,7 +32,8 @@ struct Finder<'a, F> {
 impl<'a, T: Findable + 'a, F: Fn(u64) -> &'a T> Finder<'_, F> {
     fn find<const WIDTH: usize>(&self) -> Vec<Option<u32>> {
         let (Keys { rows, hashes }, table_for) = (self.keys, &self.table_for);
-        let (mut found, mut likely) = (vec![None; hashes.len()], Vec::with_capacity(KEYS_AT_ONCE));
+        let mut found = vec![None; hashes.len()];
+        let mut likely = Vec::with_capacity(KEYS_AT_ONCE);
         for (first, some) in (0..).step_by(KEYS_AT_ONCE).zip(hashes.chunks(KEYS_AT_ONCE)) {
             let first_slot = |hash: &u64| table_for(*hash).slots()[home(table_for(*hash).slots(), *hash)];
             black_box(some.iter().map(first_slot).fold(0, |all, slot| all ^ slot));

@@ -59,8 +59,8 @@ impl Layout {
         for (first, ends) in (0..).step_by(ROWS_AT_ONCE).zip(rows.bounds[1..].chunks_mut(ROWS_AT_ONCE)) {
             let lengths = strings.iter().flat_map(|(views, _)| &views[first..first + ends.len()]);
             let text: usize = lengths.map(|view| *view as u32 as usize).sum();
-            let (start, most) =
-                (8 * rows.words.len(), ends.len() * per_row + text + text / 63 + size_of::<u128>());
+            let start = 8 * rows.words.len();
+            let most = ends.len() * per_row + text + text / 63 + size_of::<u128>();
             rows.words.resize((start + most).div_ceil(8), Word::default());
             let bytes = rows.words.as_flattened_mut();
             let end = with_wide_instructions(

@@ -79,7 +79,8 @@ impl<Kind: Copy + PartialEq> Partitioner<Kind> {
             sorted[*end] = index as u32;
             *end += 1;
         }
-        let (incoming, mut start) = (Incoming { keys, values, is_uniform: values.is_uniform() }, 0);
+        let incoming = Incoming { keys, values, is_uniform: values.is_uniform() };
+        let mut start = 0;
         for ((open, partition), end) in self.open.iter_mut().zip(&mut self.partitions).zip(ends) {
             if start < end
                 && let Some(full) = incoming.append(&sorted[start..end], open, self.page_words)
@@ -137,8 +138,8 @@ impl<Kind: Copy + PartialEq> Partition<Kind> {
         if bits == 0 {
             return Ok(vec![self]);
         }
-        let (mut pieces, mut hashes) =
-            (Partitioner::by_bits(bits, u64::BITS - PARTITION_BITS - bits, store), Vec::new());
+        let mut pieces = Partitioner::by_bits(bits, u64::BITS - PARTITION_BITS - bits, store);
+        let mut hashes = Vec::new();
         for (kind, page) in self.0 {
             check_cancelled()?;
             let page = page.load()?;

@@ -144,7 +144,8 @@ impl Rows {
             (Some(own), Some(theirs)) if own < theirs => *self = self.widened(theirs),
             _ => {}
         }
-        let (start, end) = (source.span(rows.start).start, source.span(rows.end - 1).end);
+        let start = source.span(rows.start).start;
+        let end = source.span(rows.end - 1).end;
         if self.width.is_none() {
             let shift = (self.words.len() as u32).wrapping_sub(start as u32);
             self.bounds

@@ -83,7 +83,8 @@ impl Reader<'_> {
             }
             Encoding::String => Arc::new(self.strings::<BinaryViewType>(nulls)),
             Encoding::Nested(converter) => {
-                let (encoded, parser) = (self.strings::<BinaryViewType>(None), converter.parser());
+                let encoded = self.strings::<BinaryViewType>(None);
+                let parser = converter.parser();
                 converter.convert_rows(encoded.iter().flatten().map(|bytes| parser.parse(bytes)))?.remove(0)
             }
         })

@@ -55,7 +55,8 @@ fn generating(
         replicate::replicated(generator).filter(|_| compiler.vectorises && !outer)
     {
         columns.extend_from_slice(copied);
-        let (count, columns) = (compiler.expression(count, input)?, compiler.list(&columns, input)?);
+        let count = compiler.expression(count, input)?;
+        let columns = compiler.list(&columns, input)?;
         return Ok(Arc::new(replicate::Replicate { count, columns }));
     }
     let required = compiler.list(&columns, input)?;

@@ -63,7 +63,9 @@ impl Profile {
 
     /// Lists the pipelines that end in or under `node`, and returns the start of the one that leaves it.
     fn pipeline_up_to(&mut self, node: &Node) -> Vec<Measurement> {
-        let (mut own, mut lines, mut sources) = (measure(node, Role::Source), Vec::new(), Vec::new());
+        let mut own = measure(node, Role::Source);
+        let mut lines = Vec::new();
+        let mut sources = Vec::new();
         let mut taking = Duration::from_nanos(node.taking_nanos.load(Relaxed));
         for (index, input) in node.inputs.nodes().iter().enumerate() {
             let input = with_stack(|| self.pipeline_up_to(input));

@@ -88,7 +88,8 @@ impl Morsel {
     /// Morsels for rows that are in memory.
     pub fn of_batches(batches: &[Batch]) -> Vec<Morsel> {
         let morsel = |batches: &[Batch]| {
-            let (rows, batches) = (batches.iter().map(|batch| batch.rows as u64).sum(), batches.to_vec());
+            let rows = batches.iter().map(|batch| batch.rows as u64).sum();
+            let batches = batches.to_vec();
             Morsel::new(rows, move || Ok(Box::new(batches.into_iter().map(Ok))))
         };
         batches.chunks(Morsel::ROWS / BATCH_ROWS).map(morsel).collect()

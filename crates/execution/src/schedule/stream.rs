@@ -70,7 +70,10 @@ fn stream_ahead(morsels: Vec<Morsel>, pool: &ThreadPool, consume: Consumer) -> R
     let mut waiting = morsels.into_iter().map(|morsel| Lane { morsel: Some(morsel), ..Lane::default() });
     let (sender, receiver) = mpsc::channel();
     // `lanes[0]` is the one being consumed, and `done` lanes came before it.
-    let (mut lanes, mut done, mut failed, mut steps) = (VecDeque::new(), 0, usize::MAX, 1);
+    let mut lanes = VecDeque::new();
+    let mut done = 0;
+    let mut failed = usize::MAX;
+    let mut steps = 1;
     let inherited = &Inherited::from_this_thread();
     pool.in_place_scope_fifo(|scope| {
         loop {

@@ -65,8 +65,8 @@ fn an_outer_generator_keeps_a_row_that_makes_none() {
 #[test]
 fn an_expansion_keeps_the_copies_of_a_row_together() {
     let types = Random(1).types(3);
-    let (input, rows) =
-        (columns(&[&types[..], &types].concat()), Random(2).rows(&[&types[..], &types].concat(), 5000, 9));
+    let input = columns(&[&types[..], &types].concat());
+    let rows = Random(2).rows(&[&types[..], &types].concat(), 5000, 9);
     let projections = input.chunks(3).map(Expr::columns).collect();
     let plan =
         SparkPlanKind::Expand { projections, output: columns(&types), child: table(&input, &rows, 4500) };

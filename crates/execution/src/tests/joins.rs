@@ -36,7 +36,9 @@ fn every_join_type_matches_a_nested_loop() {
         let existence = Existence(ExprId::fresh());
         let join_type = [Inner, LeftOuter, RightOuter, FullOuter, LeftSemi, LeftAnti, LeftSingle, existence]
             [seed as usize % 8];
-        let (keys, has_condition, variety) = (random.below(3), random.below(2) == 0, random.pick(&[4, 40]));
+        let keys = random.below(3);
+        let has_condition = random.below(2) == 0;
+        let variety = random.pick(&[4, 40]);
         let side = random.pick(&[BuildSide::Left, BuildSide::Right]);
         let strategy = match keys {
             0 => JoinStrategy::BroadcastNestedLoop(side),
@@ -63,10 +65,8 @@ fn every_join_type_matches_a_nested_loop() {
             left: table(&left, &left_rows, 100),
             right: table(&right, &right_rows, 30),
         });
-        let (actual, expected) = (
-            run_within(&join.into(), true, memory_limit(seed)),
-            model(join_type, &left_rows, &right_rows, keys, has_condition),
-        );
+        let actual = run_within(&join.into(), true, memory_limit(seed));
+        let expected = model(join_type, &left_rows, &right_rows, keys, has_condition);
         let case = format!("seed {seed}, {join_type:?}, {strategy:?}, {types:?}");
         if join_type == LeftSingle && expected.len() > left_rows.len() {
             assert_eq!(actual.unwrap_err().condition(), "SCALAR_SUBQUERY_TOO_MANY_ROWS", "{case}");

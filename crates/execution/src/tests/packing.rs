@@ -7,8 +7,8 @@ use super::random::Random;
 use crate::packed::{KeyTable, Keys, Layout};
 
 fn pack(types: &[DataType], batch: &Batch) -> (Layout, Keys) {
-    let (layout, mut keys) =
-        (Layout::new(types.iter().map(|data_type| (data_type, true))).unwrap(), Keys::default());
+    let layout = Layout::new(types.iter().map(|data_type| (data_type, true))).unwrap();
+    let mut keys = Keys::default();
     keys.load(&layout, batch).unwrap();
     (layout, keys)
 }

@@ -17,7 +17,8 @@ fn sort_and_top_n_match_a_stable_sort() {
     for seed in 0..100 {
         let mut random = Random(seed);
         let types = random.types(2 + seed as usize % 3);
-        let (count, variety) = (random.pick(&[0, 50, 50, 2000]), random.pick(&[6, 100]));
+        let count = random.pick(&[0, 50, 50, 2000]);
+        let variety = random.pick(&[6, 100]);
         let (input, mut rows) = (columns(&types), random.rows(&types, count, variety));
         let by = |column: &Attribute| SortOrder {
             child: column.into(),

@@ -45,7 +45,9 @@ struct Model {
 
 impl Model {
     fn call(&self, input: &[Attribute]) -> AggregateCall {
-        let (value, number, skips) = (Expr::from(&input[VALUE]), lit(self.number), lit(self.skips));
+        let value = Expr::from(&input[VALUE]);
+        let number = lit(self.number);
+        let skips = lit(self.skips);
         let (args, is_filtered) = match self.function {
             "lead" | "lag" => (vec![value, number, (&input[KEY]).into(), skips], false),
             "nth_value" => (vec![value, number, skips], false),
@@ -54,7 +56,8 @@ impl Model {
             "sum" | "count" | "max" | "collect_list" => (vec![value], self.skips),
             _ => (Vec::new(), false),
         };
-        let (function, filter) = (lookup(self.function).unwrap(), is_filtered.then(|| (&input[FLAG]).into()));
+        let function = lookup(self.function).unwrap();
+        let filter = is_filtered.then(|| (&input[FLAG]).into());
         AggregateCall { function, args, distinct: false, filter, dialect: Dialect::default() }
     }
 
@@ -79,7 +82,9 @@ impl Model {
     }
 
     fn value(&self, rows: &[Row], at: usize) -> Value {
-        let (frame, number, count) = (self.frame(rows, at), self.number as usize, rows.len());
+        let frame = self.frame(rows, at);
+        let number = self.number as usize;
+        let count = rows.len();
         let passing =
             frame.iter().filter(|row| !self.skips || row[FLAG] == true.into()).map(|row| &row[VALUE]);
         let present: Vec<i32> =
@@ -89,7 +94,8 @@ impl Model {
                 rows.iter().map(|row| &row[VALUE]).filter(|value| !self.skips || !value.is_null());
             values.nth(number - 1).cloned()
         };
-        let (places, own) = (rows.iter().map(|row| self.place(row)), self.place(&rows[at]));
+        let places = rows.iter().map(|row| self.place(row));
+        let own = self.place(&rows[at]);
         let mut earlier: Vec<i64> = places.clone().filter(|place| *place < own).collect();
         match self.function {
             "sum" => present.iter().map(|value| i64::from(*value)).reduce(|a, b| a + b).into(),
@@ -128,8 +134,9 @@ fn every_function_and_frame_matches_a_rescan_of_the_partition() {
     for seed in 0..700 {
         let mut random = Random(seed);
         let types = [random.types(1), vec![DataType::Int, DataType::Int, DataType::Boolean]].concat();
-        let (count, variety, keys) =
-            (random.pick(&[0, 5, 90, 210]), random.pick(&[1, 3, 30]), random.pick(&[4, 150]));
+        let count = random.pick(&[0, 5, 90, 210]);
+        let variety = random.pick(&[1, 3, 30]);
+        let keys = random.pick(&[4, 150]);
         let (input, mut rows) = (columns(&types), random.rows(&types, count, variety));
         for row in &mut rows {
             row[KEY] = (random.below(9) > 0).then(|| random.below(keys) as i32).into();

@@ -104,7 +104,8 @@ impl Kernel for HigherOrderKernel {
             Apply::Rows(_) if args.iter().any(Value::is_null) => Ok(Value::Null),
             Apply::Rows(body) => {
                 let call = Binding { args: &self.args, output: &self.output, dialect: self.dialect };
-                let (lambda, growth) = (&self.closures[0].body, RefCell::new(Growth::default()));
+                let lambda = &self.closures[0].body;
+                let growth = RefCell::new(Growth::default());
                 body(&call, args, &|parameters| {
                     let row: SmallVec<[Value; 4]> = parameters.iter().chain(captured).cloned().collect();
                     let result = lambda.eval(&row)?;

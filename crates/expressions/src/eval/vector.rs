@@ -256,7 +256,8 @@ fn search(
     rows: &Selection,
 ) -> Result<ArrayRef> {
     let wanted = value.run(batch, rows)?;
-    let (mut found, mut known) = (BooleanBuffer::new_unset(rows.len), present(&wanted));
+    let mut found = BooleanBuffer::new_unset(rows.len);
+    let mut known = present(&wanted);
     let rows = rows.narrowed(wanted.logical_nulls().as_ref());
     for item in list {
         let remaining = rows.narrowed(Some(&(!&found).into()));

@@ -108,8 +108,9 @@ impl<A: Arguments, R: Outcome<Value = ()>, F: Fn(A::Values<'_>, &mut Vec<u8>) ->
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
         let columns = A::columns(args);
         let rows = rows.without_nulls(args);
-        let (mut bytes, mut out, mut null_results) =
-            (Vec::with_capacity(16 * rows.len), Vec::new(), Vec::new());
+        let mut bytes = Vec::with_capacity(16 * rows.len);
+        let mut out = Vec::new();
+        let mut null_results = Vec::new();
         let mut lengths = vec![0; rows.len];
         rows.try_for_each(|row| {
             out.clear();
@@ -122,7 +123,8 @@ impl<A: Arguments, R: Outcome<Value = ()>, F: Fn(A::Values<'_>, &mut Vec<u8>) ->
             }
             Ok(())
         })?;
-        let (offsets, nulls) = (OffsetBuffer::from_lengths(lengths), validity(rows, &null_results));
+        let offsets = OffsetBuffer::from_lengths(lengths);
+        let nulls = validity(rows, &null_results);
         views_of(LargeBinaryArray::new(offsets, bytes.into(), nulls), self.is_string)
     }
 

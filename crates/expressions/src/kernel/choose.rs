@@ -34,8 +34,8 @@ pub fn choose(takes: &BooleanBuffer, then: &ArrayRef, otherwise: &ArrayRef) -> R
 
 /// A copy of `otherwise`, with the taken rows written over it.
 fn patched<T: ArrowPrimitiveType>(takes: &BooleanBuffer, then: &ArrayRef, otherwise: &ArrayRef) -> ArrayRef {
-    let (taken, mut values) =
-        (then.as_primitive::<T>().values(), otherwise.as_primitive::<T>().values().to_vec());
+    let taken = then.as_primitive::<T>().values();
+    let mut values = otherwise.as_primitive::<T>().values().to_vec();
     takes.set_indices().for_each(|row| values[row] = taken[row]);
     let valid = &(takes & &present(then)) | &(&!takes & &present(otherwise));
     let nulls = Some(NullBuffer::new(valid)).filter(|nulls| nulls.null_count() > 0);

@@ -21,7 +21,8 @@ impl Conversion<'_> {
         with_integer_type!(self.call.output, T => match self.from {
             String => strict.checked::<Text, _>(move |text| T::try_from(to.parse_literal(text)?).ok()),
             DataType::Decimal(from) => {
-                let (whole, down) = (DecimalType { precision: 38, scale: 0 }, Decimal::power_of_ten(from.scale));
+                let whole = DecimalType { precision: 38, scale: 0 };
+                let down = Decimal::power_of_ten(from.scale);
                 strict.checked::<i128, _>(move |count| {
                     let amount = i256::from_i128(count) * i256::from(unit);
                     T::try_from(whole.fit_quotient(amount, i256::from_i128(down))?).ok()

@@ -134,10 +134,8 @@ impl Conversion<'_> {
 
     fn string(&self) -> Chosen {
         let (call, from, zone) = (self.call, self.from.clone(), self.zone);
-        let (style, decimal) = (
-            if self.mode == CastMode::Legacy { Style::LegacyCast } else { Style::Cast },
-            self.decimal_reader(),
-        );
+        let style = if self.mode == CastMode::Legacy { Style::LegacyCast } else { Style::Cast };
+        let decimal = self.decimal_reader();
         match self.from {
             Byte | Short | Int | Long => {
                 with_integer_type!(from, T => call.text_kernel::<T, _>(|value, out| text::write_integer(out, value)))
@@ -235,7 +233,9 @@ impl Conversion<'_> {
 
     #[allow(clippy::useless_conversion)] // each conversion is needed for the narrower types
     fn datetime(&self) -> Chosen {
-        let (call, zone, clamps) = (self.call, self.zone, self.mode == CastMode::Legacy);
+        let call = self.call;
+        let zone = self.zone;
+        let clamps = self.mode == CastMode::Legacy;
         let midnight = |days: i32| i64::from(days).checked_mul(MICROS_PER_DAY);
         // Plans count on these casts never giving NULL, so an overflow is an error in every mode.
         let strict = Conversion { mode: CastMode::Ansi, ..*self };

@@ -43,10 +43,8 @@ fn stored_text(value: &Value) -> String {
         }
         Value::Array(values) | Value::Struct(values) => list(&mut values.iter()),
         Value::Map(entries) => {
-            let (keys, values) = (
-                list(&mut entries.iter().map(|entry| &entry.0)),
-                list(&mut entries.iter().map(|entry| &entry.1)),
-            );
+            let keys = list(&mut entries.iter().map(|entry| &entry.0));
+            let values = list(&mut entries.iter().map(|entry| &entry.1));
             format!("keys: {keys}, values: {values}")
         }
         simple => value_text(simple, &DataType::Null, Style::Cast, TimeZone::UTC),

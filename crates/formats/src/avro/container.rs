@@ -145,7 +145,8 @@ impl Blocks {
         if self.input.is_at_end() {
             return Ok(None);
         }
-        let (rows, length) = (read_length(&mut self.input)?, read_length(&mut self.input)?);
+        let rows = read_length(&mut self.input)?;
+        let length = read_length(&mut self.input)?;
         let packed = self.input.next_bytes(length)?;
         // The marker after it may belong to the next split, which would not miss it.
         self.marker.expect(&mut &*self.input.bytes_at(self.input.position(), Marker::BYTES)?)?;

@@ -50,7 +50,9 @@ impl Avro {
             properties.push((LEGACY_KEY, String::new()));
             properties.push((ZONE_KEY, zone.to_string()));
         }
-        let (header, codec, schema) = (Header::new(self.codec, properties), self.codec, schema.clone());
+        let header = Header::new(self.codec, properties);
+        let codec = self.codec;
+        let schema = schema.clone();
         let mut file = create_part(staging, part, &codec.extension())?;
         file.write_all(&header.to_bytes()).map_err(write_error)?;
         Ok(Box::new(AvroWriter { file, schema, header, codec, hive_zone, block: Vec::new(), rows: 0 }))

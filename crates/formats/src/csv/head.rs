@@ -22,7 +22,8 @@ impl Csv {
     /// `None` if the file has no record. `declared` has the table's column names, if they are known yet.
     pub(super) fn head(&self, file: &DataFile, declared: Option<&[&str]>) -> Result<Option<Head>> {
         let is_careful = self.policy.mode == Mode::Careful;
-        let (mut lines, mut fields) = (self.layout.read_range(file, 0..u64::MAX)?, Fields::default());
+        let mut lines = self.layout.read_range(file, 0..u64::MAX)?;
+        let mut fields = Fields::default();
         if is_careful {
             self.check_for_doubts(file, &mut lines, declared.map(<[_]>::len))?;
         }

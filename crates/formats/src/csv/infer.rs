@@ -25,8 +25,9 @@ impl Csv {
     }
 
     fn types_in(&self, split: &Split, width: usize) -> Result<Vec<DataType>> {
-        let (mut lines, mut fields, mut types) =
-            (self.open(split, None)?, Fields::default(), vec![DataType::Null; width]);
+        let mut lines = self.open(split, None)?;
+        let mut fields = Fields::default();
+        let mut types = vec![DataType::Null; width];
         loop {
             let widen = |text: &str| {
                 let grid = self.codec.cut(text, width, width, self.multi_line);

@@ -30,7 +30,8 @@ impl LazyReader {
     /// Also gives whether a row lacked a field that is wanted.
     fn cut<'a>(&'a self, text: &'a str) -> Option<(Grid<'a>, bool)> {
         let (delimiters, bytes) = (&self.delimiters, text.as_bytes());
-        let (separator, marker) = (delimiters.separators[0], &delimiters.null_marker[..]);
+        let separator = delimiters.separators[0];
+        let marker = &delimiters.null_marker[..];
         let escape = delimiters.escape.unwrap_or(separator);
         let is_usual = |byte: u8| byte.is_ascii() && byte != b'\n' && byte != b'\r';
         if !is_usual(separator) || !is_usual(escape) || delimiters.last_takes_rest {
@@ -40,8 +41,10 @@ impl LazyReader {
             let after = bytes[start..].strip_prefix(marker).and_then(<[u8]>::first);
             marker.len() == 2 && after.is_some_and(|byte| [separator, b'\n', b'\r'].contains(byte))
         };
-        let (mut grid, mut has_short_rows) = (Grid::new(text, self.wanted, Some(marker)), false);
-        let (mut marks, mut start) = (Marks::new(bytes, [separator, b'\n', b'\r', escape]), 0);
+        let mut grid = Grid::new(text, self.wanted, Some(marker));
+        let mut has_short_rows = false;
+        let mut marks = Marks::new(bytes, [separator, b'\n', b'\r', escape]);
+        let mut start = 0;
         while let Some(mut end) = marks.next() {
             if bytes[end] == separator {
                 grid.push(start..end);

@@ -46,7 +46,9 @@ impl LazyReader {
     }
 
     pub fn into_batches(self, records: Records) -> Batches {
-        let (schema, projection, mut fields) = (self.schema.clone(), self.projection.clone(), Vec::new());
+        let schema = self.schema.clone();
+        let projection = self.projection.clone();
+        let mut fields = Vec::new();
         let has_items = projection.iter().any(|index| schema[*index].data_type.is_nested());
         Rows::batches_by_block(
             &schema,

@@ -70,8 +70,9 @@ impl LazyWriter {
 
     /// Gives whether the text turned out to be sound.
     fn write_blindly(&self, columns: &[Column], rows: usize, out: &mut Vec<u8>) -> bool {
-        let (start, separator, null) =
-            (out.len(), self.delimiters.separators[0], &self.delimiters.null_marker);
+        let start = out.len();
+        let separator = self.delimiters.separators[0];
+        let null = &self.delimiters.null_marker;
         let has_marker =
             Delimited { separator, null, zone: self.zone }.write(columns, rows, out) && self.is_marker(null);
         let is_sound = || count_delimiters(&out[start..], separator) == rows * columns.len();

@@ -85,7 +85,8 @@ pub fn hive_format(table: &TableDescription, conf: &SqlConf) -> Result<Arc<dyn F
 
 /// The error for a value that would read back as something else.
 fn unreadable(column: &str, problem: &str, remedy: &str) -> Error {
-    let (column, setting) = (catalyst_types::text::quote(column), HIVE_LOSSY_TEXT.key);
+    let column = catalyst_types::text::quote(column);
+    let setting = HIVE_LOSSY_TEXT.key;
     let message = format!(
         "A value of the column {column} could not be read back, because {problem}. {remedy}, or SET \
          {setting}=true to write it regardless, as Hive does."

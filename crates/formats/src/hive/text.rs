@@ -59,7 +59,8 @@ impl NulledFields {
 impl HiveText {
     pub fn new(serde: Serde, container: Container, properties: &Options, conf: &SqlConf) -> Result<HiveText> {
         properties.refuse(&UNBUILT)?;
-        let (scalars, lossy) = (HiveScalars(conf.get(&SESSION_TIME_ZONE)), conf.get(&HIVE_LOSSY_TEXT));
+        let scalars = HiveScalars(conf.get(&SESSION_TIME_ZONE));
+        let lossy = conf.get(&HIVE_LOSSY_TEXT);
         Ok(HiveText { serde, container, scalars, lossy, nulled: NulledFields::default() })
     }
 }

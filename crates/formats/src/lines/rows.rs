@@ -38,7 +38,9 @@ pub(crate) fn misfit(value: &str, field: &Field, options: Option<&str>) -> Strin
     };
     let options: String =
         pattern.into_iter().chain(options).map(|it| format!(", or set the option {it}")).collect();
-    let (value, name, data_type) = (excerpt(value), text::quote(&field.name), field.data_type.sql());
+    let value = excerpt(value);
+    let name = text::quote(&field.name);
+    let data_type = field.data_type.sql();
     format!("{value} does not fit the {data_type} column {name}. Declare a type that holds it{options}")
 }
 
@@ -69,7 +71,9 @@ impl Rows {
         mut parse_block: impl FnMut(&mut I) -> Result<Option<Batch>> + Send + 'static,
         mut parse: impl FnMut(&mut I, &mut Rows) -> Result<bool> + Send + 'static,
     ) -> Batches {
-        let (schema, projection, mut more) = (schema.clone(), projection.to_vec(), true);
+        let schema = schema.clone();
+        let projection = projection.to_vec();
+        let mut more = true;
         batches(move || {
             while more {
                 if let Some(batch) = parse_block(&mut input)? {

@@ -56,7 +56,8 @@ impl Tail {
         let mut streams = Streams { tail: self, footer, packed: HashMap::new(), allowance };
         let mut plain_bytes = vec![0; self.types.0.len()];
         for stream in &footer.streams {
-            let (id, packed) = (stream.column() as usize, take(&mut bytes, stream.length())?);
+            let id = stream.column() as usize;
+            let packed = take(&mut bytes, stream.length())?;
             streams.packed.insert((id, stream.kind()), packed);
             self.chunks.for_each(packed, |chunk| {
                 plain_bytes[id] += chunk.len() as u64;
@@ -80,8 +81,8 @@ impl Tail {
 
     /// The most memory that `count` values of the type `id` can take, besides text that is in their streams.
     fn bytes_of(&self, count: u64, id: usize, claims: &[Claim]) -> u64 {
-        let (stored, held) =
-            (&self.types.0[id], count.saturating_mul(claims[id].longest).min(claims[id].total));
+        let stored = &self.types.0[id];
+        let held = count.saturating_mul(claims[id].longest).min(claims[id].total);
         let parts = |count| {
             let each = stored.subtypes.iter().map(|part| self.bytes_of(count, *part as usize, claims));
             each.fold(0, u64::saturating_add)

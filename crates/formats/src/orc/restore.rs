@@ -31,7 +31,8 @@ impl Restorer<'_> {
             }
             DataType::Map(of) => {
                 let map = array.as_map();
-                let (keys, values) = (part(0, map.keys(), &of.key)?, part(1, map.values(), &of.value)?);
+                let keys = part(0, map.keys(), &of.key)?;
+                let values = part(1, map.values(), &of.value)?;
                 map_array(map.offsets().clone(), keys, values, nulls)
             }
             DataType::Struct(fields) => {

@@ -35,7 +35,8 @@ impl Clock {
     /// finer than a microsecond are dropped.
     pub fn instant(self, nanos: i128) -> Option<i64> {
         let micros = i64::try_from(nanos.div_euclid(1000)).ok()?;
-        let (seconds, micros) = (micros.div_euclid(MICROS_PER_SECOND), micros.rem_euclid(MICROS_PER_SECOND));
+        let seconds = micros.div_euclid(MICROS_PER_SECOND);
+        let micros = micros.rem_euclid(MICROS_PER_SECOND);
         let rounded = seconds + rounding(seconds, micros) + self.epoch - UTC_EPOCH;
         let seconds = rounded - rounding(rounded, micros);
         let instant = i128::from(seconds) * i128::from(MICROS_PER_SECOND) + i128::from(micros);
@@ -46,8 +47,8 @@ impl Clock {
     /// back as the first of 1970.
     pub fn stored(self, instant: i64) -> Option<(i64, i64)> {
         let instant = to_legacy_instant(instant, self.is_julian, self.writer)?;
-        let (seconds, micros) =
-            (instant.div_euclid(MICROS_PER_SECOND), instant.rem_euclid(MICROS_PER_SECOND));
+        let seconds = instant.div_euclid(MICROS_PER_SECOND);
+        let micros = instant.rem_euclid(MICROS_PER_SECOND);
         let rounded = seconds + rounding(seconds, micros);
         // The lowest three bits count the zeros that are left off the end, less one.
         let nanos = match micros {

@@ -96,7 +96,8 @@ impl OrcWriter {
             zone => zone.to_string(),
         });
         for (id, streams) in self.stripe.streams.iter_mut().map(std::mem::take).enumerate() {
-            let (kind, statistics) = (self.footer.types[id].kind(), &mut self.footer.statistics[id]);
+            let kind = self.footer.types[id].kind();
+            let statistics = &mut self.footer.statistics[id];
             let values = streams.present.iter().filter(|is_present| **is_present).count();
             statistics.number_of_values = Some(statistics.number_of_values() + values as u64);
             statistics.has_null = Some(statistics.has_null() || values < streams.present.len());
@@ -112,7 +113,8 @@ impl OrcWriter {
                 footer.streams.push(Stream { kind: Some(kind.into()), column: Some(id as u32), length });
             }
         }
-        let (data_length, rows) = (bytes.len() as u64, std::mem::take(&mut self.stripe_rows));
+        let data_length = bytes.len() as u64;
+        let rows = std::mem::take(&mut self.stripe_rows);
         self.chunks.compress(&footer.encode_to_vec(), &mut bytes)?;
         self.footer.stripes.push(StripeInformation {
             offset: self.footer.content_length,

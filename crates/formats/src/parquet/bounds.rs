@@ -32,7 +32,8 @@ impl Footer {
         }
         let converter =
             StatisticsConverter::try_new(stored.name(), schema, self.metadata.parquet_schema()).ok()?;
-        let (leaf, group) = (converter.parquet_column_index()?, file.row_group(row_group));
+        let leaf = converter.parquet_column_index()?;
+        let group = file.row_group(row_group);
         let order = file.file_metadata().column_orders()?.get(leaf)?;
         let (column, ColumnOrder::TYPE_DEFINED_ORDER(SortOrder::SIGNED | SortOrder::UNSIGNED)) =
             (group.columns().get(leaf)?, order)

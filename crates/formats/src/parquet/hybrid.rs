@@ -65,7 +65,8 @@ impl Hybrid {
         let mut numbers = Vec::with_capacity(wanted.len() + 16);
         for run in self.runs_from(wanted.start).iter().take_while(|run| run.numbers.start < wanted.end) {
             let from = wanted.start.saturating_sub(run.numbers.start);
-            let (to, known) = (wanted.end.min(run.numbers.end) - run.numbers.start, numbers.len());
+            let to = wanted.end.min(run.numbers.end) - run.numbers.start;
+            let known = numbers.len();
             match run.contents {
                 Contents::Repeated(number) => numbers.resize(known + to - from, number),
                 Contents::Packed(start) => {
@@ -142,7 +143,8 @@ pub fn encode(numbers: &[u32], bits: usize, out: &mut Vec<u8>) {
     let repeated = |block: &[u32]| {
         block.iter().fold(true, |all, number| all & (*number == block[0])).then_some(block[0])
     };
-    let (kinds, mut rest) = (Vec::from_iter(numbers.chunks(BLOCK).map(repeated)), numbers);
+    let kinds = Vec::from_iter(numbers.chunks(BLOCK).map(repeated));
+    let mut rest = numbers;
     for alike in kinds.chunk_by(|a, b| a == b) {
         let run;
         (run, rest) = rest.split_at(rest.len().min(alike.len() * BLOCK));

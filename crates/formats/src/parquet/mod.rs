@@ -85,7 +85,8 @@ impl FileFormat for Parquet {
         let footer = Arc::new(Footer::read(file, self)?);
         let mut splits = Vec::new();
         for index in 0..footer.row_groups() {
-            let (rows, kind) = (footer.rows_in(index), SplitKind::RowGroup(footer.clone(), index));
+            let rows = footer.rows_in(index);
+            let kind = SplitKind::RowGroup(footer.clone(), index);
             let pieces = (rows / SPLIT_ROWS).clamp(1, MOST_SPLITS);
             let bound = |piece: u64| (u128::from(rows) * u128::from(piece) / u128::from(pieces)) as u64;
             let split = |piece| Split {

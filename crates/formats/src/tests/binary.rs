@@ -76,7 +76,9 @@ fn orc_refuses_the_one_second_that_it_cannot_store() {
 
 #[test]
 fn a_sequence_file_holds_line_breaks() {
-    let (table, schema, rows) = (Table::sequence(&[]), columns([DataType::String]), [vec!["a\r\nb".into()]]);
+    let table = Table::sequence(&[]);
+    let schema = columns([DataType::String]);
+    let rows = [vec!["a\r\nb".into()]];
     table.write(&schema, &rows).unwrap();
     assert_eq!(table.read(&schema).unwrap(), rows);
 }

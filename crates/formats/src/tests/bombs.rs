@@ -121,7 +121,8 @@ fn the_strings_of_an_orc_file_are_measured_before_they_are_read() {
 
 #[test]
 fn a_batch_of_large_orc_arrays_is_cut_short() {
-    let (table, schema) = (Table::source("orc", &[]), columns([DataType::array(DataType::Int, true)]));
+    let table = Table::source("orc", &[]);
+    let schema = columns([DataType::array(DataType::Int, true)]);
     table.write(&schema, &vec![vec![Value::Array(vec![0.into(); 50_000].into())]; 5]).unwrap();
     assert_eq!(batch_sizes(&table).unwrap(), [2, 2, 1]);
 }

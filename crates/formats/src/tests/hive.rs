@@ -98,7 +98,8 @@ fn reading_is_lenient() {
 
 #[test]
 fn open_csv() {
-    let (table, schema) = (Table::hive("OpenCSVSerde", &[], &[]).unwrap(), columns([STRING, STRING]));
+    let table = Table::hive("OpenCSVSerde", &[], &[]).unwrap();
+    let schema = columns([STRING, STRING]);
     let row = vec!["C:\\a,b".into(), "say \"hi\"".into()];
     assert_eq!(table.line(&schema, row.clone()).unwrap(), "\"C:\\a,b\",\"say \"\"hi\"\"\"\n");
     assert_eq!(table.read(&schema).unwrap(), [row]);

@@ -197,7 +197,8 @@ fn a_line_ending_may_straddle_two_reads() {
 
 #[test]
 fn compressed_files_read_back_unless_cut_short() {
-    let (schema, rows) = (columns([DataType::String]), vec![vec!["a line of text".into()]; 100]);
+    let schema = columns([DataType::String]);
+    let rows = vec![vec!["a line of text".into()]; 100];
     for (codec, extension) in [
         ("gzip", ".txt.gz"),
         ("bzip2", ".txt.bz2"),

@@ -36,7 +36,8 @@ fn many_pages() -> (Schema, Vec<Row>) {
     let row = |n: i64| {
         let unique = (n / 5000 % 3 > 0).then(|| format!("{n}{}", "é".repeat(n as usize % 70)));
         let few = format!("one of a few long strings: {}", n / 40 % 9);
-        let (number, unique) = ((n % 13 > 0).then_some(n as i32 % 300), unique.as_deref().into());
+        let number = (n % 13 > 0).then_some(n as i32 % 300);
+        let unique = unique.as_deref().into();
         vec![
             (n * n.min(9000) / 9000).into(),
             number.into(),

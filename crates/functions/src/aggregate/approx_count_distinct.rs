@@ -64,7 +64,8 @@ fn index_bits(deviation: &Expr) -> Result<u32> {
 fn bind(call: &Binding) -> Result<Box<dyn Accumulator>> {
     let input = [Attribute::new("value", call.input(0).clone(), true)];
     let hash = built_in("xxhash64").call(vec![normalize_floats(&Expr::from(&input[0]))], call.dialect);
-    let (hash, index_bits) = (Evaluator::compiled(&hash, &input)?, index_bits(&call.args[1])?);
+    let hash = Evaluator::compiled(&hash, &input)?;
+    let index_bits = index_bits(&call.args[1])?;
     Ok(Box::new(HyperLogLog { hash, index_bits, registers: Vec::new() }))
 }
 

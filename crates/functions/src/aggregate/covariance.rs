@@ -54,7 +54,8 @@ impl Summary<4> for Pairs {
     }
 
     fn merge(&mut self, other: Pairs) {
-        let (distances, count) = (self.distances(other.means), self.count + other.count);
+        let distances = self.distances(other.means);
+        let count = self.count + other.count;
         self.products =
             self.products + other.products + distances[0] * (distances[1] / count) * self.count * other.count;
         self.means = [0, 1].map(|side| self.means[side] + distances[side] / count * other.count);

@@ -84,8 +84,8 @@ impl<F: Fold> Accumulator for Groups<F> {
         self.note_kept(args);
         let (args, rows) = (&self.fold.prepare(args), Selection::all(groups.len()));
         let rows = if self.fold.skips_nulls() { rows.without_nulls(args) } else { rows };
-        let (columns, states) =
-            (F::Input::of_length(F::Input::columns(args), rows.len), &mut self.states[..]);
+        let columns = F::Input::of_length(F::Input::columns(args), rows.len);
+        let states = &mut self.states[..];
         if let [only] = states {
             // Out of its vector, a lone state can stay in registers.
             let mut state = std::mem::take(only);

@@ -66,7 +66,9 @@ struct Bins {
 impl Bins {
     fn shrink_to(&mut self, most: usize) {
         while self.bins.len() > most {
-            let (mut closest, mut least, mut tied) = (0, self.bins[1].centre - self.bins[0].centre, 1.0);
+            let mut closest = 0;
+            let mut least = self.bins[1].centre - self.bins[0].centre;
+            let mut tied = 1.0;
             for (position, pair) in self.bins.windows(2).enumerate().skip(1) {
                 let gap = pair[1].centre - pair[0].centre;
                 if gap < least {

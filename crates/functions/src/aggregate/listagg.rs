@@ -27,7 +27,8 @@ static LISTAGG: Function = Function::new(
     &[STRING_OR_BINARY, Input::Any],
     joined_type,
     Body::Aggregate(|call| {
-        let (delimiter, order) = (constant("delimiter", &call.args[1])?, SortOrder::from_args(&call.args[FIRST_KEY..]));
+        let delimiter = constant("delimiter", &call.args[1])?;
+        let order = SortOrder::from_args(&call.args[FIRST_KEY..]);
         Join { delimiter, order }.accumulator(call)
     }),
 )
@@ -81,8 +82,8 @@ fn joined_type(args: &[Expr]) -> Result<DataType> {
 }
 
 fn show(call: &Shown) -> String {
-    let (written, order) =
-        (call.args[..FIRST_KEY].join(", "), SortOrder::from_args(&call.exprs[FIRST_KEY..]));
+    let written = call.args[..FIRST_KEY].join(", ");
+    let order = SortOrder::from_args(&call.exprs[FIRST_KEY..]);
     let spelled = call.args[FIRST_KEY..].iter().step_by(ARGUMENTS_PER_KEY).zip(&order);
     let keys = catalyst_tree::join(spelled.map(|(key, order)| format!("{key} {}", order.direction())), ", ");
     match (call.form, order.is_empty()) {

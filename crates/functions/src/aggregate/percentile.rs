@@ -146,8 +146,10 @@ impl Method {
 }
 
 fn bind(call: &Binding, method: Method, descending: bool) -> Result<Box<dyn Accumulator>> {
-    let (input, output) = (Axis(call.input(0).clone()), Axis(percentile_type(&call.args[0])));
-    let (fractions, frequency) = (Fractions::of(&call.args[1])?, call.input(2).clone());
+    let input = Axis(call.input(0).clone());
+    let output = Axis(percentile_type(&call.args[0]));
+    let fractions = Fractions::of(&call.args[1])?;
+    let frequency = call.input(2).clone();
     Percentiles { fractions, method, descending, input, output, frequency }.accumulator(call)
 }
 

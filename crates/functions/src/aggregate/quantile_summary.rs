@@ -101,7 +101,8 @@ fn doubted(samples: &[Sample], other: &[Sample], goes_first: bool, error: f64) -
 
 /// Drops the samples that the next one can stand for. The least is always kept.
 fn thinned(mut samples: Vec<Sample>, error: f64) -> Vec<Sample> {
-    let (allowed, least) = (allowed_doubt(count(&samples), error), samples.remove(0));
+    let allowed = allowed_doubt(count(&samples), error);
+    let least = samples.remove(0);
     samples.reverse();
     samples.dedup_by(|lower, kept| {
         let fits = ((lower.step + kept.step + kept.slack) as f64) < allowed;

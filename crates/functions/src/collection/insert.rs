@@ -53,8 +53,8 @@ fn inserted_at(position: i32, args: &[Expr], dialect: Dialect) -> Expr {
 }
 
 fn bind(call: &Binding) -> Bound {
-    let (element, is_legacy) =
-        (element_type(call.output).clone(), call.dialect.has(Switch::LegacyArrayInsert));
+    let element = element_type(call.output).clone();
+    let is_legacy = call.dialect.has(Switch::LegacyArrayInsert);
     Columnar::LENIENT.fallible().kernel(call, move |args, rows| {
         let (lists, positions) = (Lists::of(&args[0]), i32::columns(&args[1..]));
         let (pool, starts) = pooled([&lists.elements, &args[2]], &element)?;
@@ -67,7 +67,8 @@ fn bind(call: &Binding) -> Bound {
                 position @ 1.. => position - 1,
                 position => len + position + i64::from(!is_legacy),
             };
-            let (gap_before, gap_after) = ((index - len).max(0) as usize, (-index).max(0) as usize);
+            let gap_before = (index - len).max(0) as usize;
+            let gap_after = (-index).max(0) as usize;
             check_elements(out.len() + (gap_before + gap_after) * element.least_values())?;
             let cut = old.start + index.clamp(0, len) as usize;
             out.extend((old.start..cut).chain(repeat_n(NOTHING, gap_before)));

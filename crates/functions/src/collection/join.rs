@@ -47,7 +47,8 @@ fn elements_as_strings(args: &[Expr], dialect: Dialect) -> Vec<Expr> {
 
 fn join_each(args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
     let (lists, separators) = (Lists::of(&args[0]), args[1].as_string_view());
-    let (texts, for_nulls) = (lists.elements.as_string_view(), args.get(2).map(AsArray::as_string_view));
+    let texts = lists.elements.as_string_view();
+    let for_nulls = args.get(2).map(AsArray::as_string_view);
     write_rows(&rows.without_nulls(args), |row, out| {
         let for_null = for_nulls.map(|column| column.value(row));
         let pieces =

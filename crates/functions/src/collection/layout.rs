@@ -94,8 +94,8 @@ static MAP_ENTRIES: Function = Function::new(
 .doc("A map's entries, as structs.", "map_entries(map('tea', 2))", r#"[{"key":"tea","value":2}]"#);
 
 fn entry_fields(map: &DataType) -> Schema {
-    let ((key, value), nullable) =
-        (entry_types(map), matches!(map, DataType::Map(map) if map.value_contains_null));
+    let (key, value) = entry_types(map);
+    let nullable = matches!(map, DataType::Map(map) if map.value_contains_null);
     [Field::new("key", key.clone(), false), Field::new("value", value.clone(), nullable)].into()
 }
 

@@ -148,7 +148,9 @@ impl<T> Picks<T> {
         rows: &Selection,
         mut pick: impl FnMut(usize, &mut Vec<T>) -> R,
     ) -> Result<Picks<T>> {
-        let (mut picked, mut lengths, mut valid) = (Vec::new(), vec![0; rows.len], vec![false; rows.len]);
+        let mut picked = Vec::new();
+        let mut lengths = vec![0; rows.len];
+        let mut valid = vec![false; rows.len];
         rows.try_for_each(|row| {
             let start = picked.len();
             match pick(row, &mut picked).into_result()? {

@@ -44,7 +44,9 @@ impl MapBuilder {
         let (comparable, mut seen) = (Comparable::of(&keys.elements)?, Seen::new());
         let mut chosen_values = Vec::new();
         let Picks { offsets, picked, nulls } = Picks::choose(rows, |row, chosen_keys| -> Result<()> {
-            let (row_keys, row_values, slots) = (keys.range(row), values.range(row), seen.afresh());
+            let row_keys = keys.range(row);
+            let row_values = values.range(row);
+            let slots = seen.afresh();
             if row_keys.len() != row_values.len() {
                 let (keys, values) = (row_keys.len(), row_values.len());
                 bail!("MAP_KEY_VALUE_DIFF_SIZES", "There are {keys} keys, but {values} values.");

@@ -34,7 +34,8 @@ static SLICE: Function = Function::new(
 );
 
 fn slice_each(args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
-    let (lists, (starts, lengths)) = (Lists::of(&args[0]), <(i32, i32)>::columns(&args[1..]));
+    let lists = Lists::of(&args[0]);
+    let (starts, lengths) = <(i32, i32)>::columns(&args[1..]);
     let picks = Picks::choose(&rows.without_nulls(args), |row, out| -> Result<()> {
         let (whole, length) = (lists.range(row), lengths[row]);
         let skipped = match starts[row] {

@@ -73,8 +73,9 @@ fn bind(call: &Binding) -> Bound {
         };
         let (starts, stops) = (as_words(args), as_words(&args[1..]));
         let Picks { offsets, picked, nulls } = Picks::choose(&rows.without_nulls(args), |row, out| {
-            let (start, stop, step) =
-                (starts[row], stops[row], args.get(2).map(|steps| value_at(steps, row)));
+            let start = starts[row];
+            let stop = stops[row];
+            let step = args.get(2).map(|steps| value_at(steps, row));
             let one = if start <= stop { 1 } else { -1 };
             match of {
                 DataType::Date => count_dates(start, stop, in_parts(step, one), dialect.zone, out),

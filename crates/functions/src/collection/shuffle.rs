@@ -56,8 +56,8 @@ fn bind(call: &Binding) -> Bound {
     let seed = partition_seed(call, 1);
     let generator = Mutex::new(Mt::new_with_key([(seed >> 32) as u32, seed as u32]));
     Columnar::STRICT.fallible().kernel(call, move |args, rows| {
-        let (lists, mut generator) =
-            (Lists::of(&args[0]), generator.lock().unwrap_or_else(PoisonError::into_inner));
+        let lists = Lists::of(&args[0]);
+        let mut generator = generator.lock().unwrap_or_else(PoisonError::into_inner);
         let picks = Picks::choose(&rows.without_nulls(args), |row, out| {
             let start = out.len();
             // Each new element changes places with any of those so far, itself included.

@@ -31,7 +31,8 @@ static STR_TO_MAP: Function = Function::new(
 );
 
 fn bind(call: &Binding) -> Bound {
-    let (into_entries, in_two) = (splitter(call, &call.args[1], -1)?, splitter(call, &call.args[2], 2)?);
+    let into_entries = splitter(call, &call.args[1], -1)?;
+    let in_two = splitter(call, &call.args[2], 2)?;
     let maps = MapBuilder::new(call.output, call.dialect);
     Columnar::STRICT.fallible().kernel(call, move |args, rows| {
         let rows = rows.without_nulls(args);
@@ -57,8 +58,8 @@ fn splitter(
     let Body::Scalar(bind_split) = built_in("split").body else {
         return Err(Error::internal("`split` must be a scalar function."));
     };
-    let (args, output) =
-        ([call.args[0].clone(), pattern.clone(), lit(limit)], DataType::array(DataType::String, false));
+    let args = [call.args[0].clone(), pattern.clone(), lit(limit)];
+    let output = DataType::array(DataType::String, false);
     let split = bind_split(&Binding { args: &args, output: &output, ..*call })?;
     Ok(move |texts: &ArrayRef, patterns: &ArrayRef, rows: &Selection| {
         let limits = Arc::new(Int32Array::from_value(limit, rows.len));

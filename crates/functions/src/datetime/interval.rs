@@ -62,8 +62,8 @@ where
         amount.and_then(|amount| T::try_from(amount).ok()).ok_or_else(too_long)
     };
     let exactly = move |amount: T, factor: Decimal| {
-        let (digits, unit) =
-            (i256::from_i128(factor.unscaled), i256::from_i128(Decimal::power_of_ten(factor.scale)));
+        let digits = i256::from_i128(factor.unscaled);
+        let unit = i256::from_i128(Decimal::power_of_ten(factor.scale));
         let (above, below) = if divides { (unit, digits) } else { (digits, unit) };
         let whole = DecimalType { precision: 38, scale: 0 };
         finish(factor.unscaled == 0, whole.fit_quotient(i256::from(amount.into()) * above, below))

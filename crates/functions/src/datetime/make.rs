@@ -153,12 +153,14 @@ fn show_fields(output: DataType, call: &Shown) -> String {
     if call.form == Form::ColumnName {
         return call.plain();
     }
-    let (Dialect { zone, ansi, .. }, fields) = (call.dialect, call.args[..6].join(", "));
+    let Dialect { zone, ansi, .. } = call.dialect;
+    let fields = call.args[..6].join(", ");
     format!("{}({fields}, {}, Some({zone}), {ansi}, {})", call.name, optional(call, 6), type_name(&output))
 }
 
 fn bind_fields(call: &Binding) -> Bound {
-    let (Dialect { zone, ansi, .. }, is_instant) = (call.dialect, *call.output == Timestamp);
+    let Dialect { zone, ansi, .. } = call.dialect;
+    let is_instant = *call.output == Timestamp;
     call.row_kernel(move |args| {
         use Value::{Decimal, Int};
         let [Int(year), Int(month), Int(day), Int(hour), Int(minute), Decimal(seconds)] = args[..6] else {

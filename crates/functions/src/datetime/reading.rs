@@ -189,8 +189,8 @@ fn parse(call: &Binding) -> Bound {
 /// The time that each text gives, in whole units of so many microseconds.
 fn parse_text<const UNIT: i64>(call: &Binding) -> Bound {
     let Dialect { zone, ansi, .. } = call.dialect;
-    let (pattern, has_zone) =
-        (Pattern::new(call, DatetimePattern::for_parsing), *call.output != TimestampNtz);
+    let pattern = Pattern::new(call, DatetimePattern::for_parsing);
+    let has_zone = *call.output != TimestampNtz;
     call.kernel::<(Text, Text), _>(move |(text, written)| {
         match pattern.with(written, |pattern| pattern.try_parse(text))? {
             Some(parsed) if has_zone => {

@@ -44,7 +44,8 @@ static DATE_TRUNC: Function = Function::new(
     &[STRING, TIMESTAMP],
     |_| Ok(DataType::Timestamp),
     Body::Scalar(|call| {
-        let (unit, zone) = (Pattern::of_argument(call, 0, unit_named), call.dialect.zone);
+        let unit = Pattern::of_argument(call, 0, unit_named);
+        let zone = call.dialect.zone;
         call.kernel::<(Text, i64), _>(move |(name, instant)| {
             unit.with(name, |unit| {
                 unit.map(|unit| first_instant(instant, unit, zone).ok_or_else(out_of_range)).transpose()

@@ -128,7 +128,8 @@ fn add(call: &Binding) -> Bound {
 }
 
 fn difference(call: &Binding) -> Bound {
-    let (unit, zone) = (Pattern::of_argument(call, 0, unit_named), call.dialect.zone);
+    let unit = Pattern::of_argument(call, 0, unit_named);
+    let zone = call.dialect.zone;
     call.kernel::<(Text, i64, i64), _>(move |(name, start, end)| {
         let (start, end) = (zone.to_local(start), zone.to_local(end));
         let elapsed = || end.checked_sub(start).ok_or_else(out_of_range);

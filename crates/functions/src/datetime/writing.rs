@@ -36,7 +36,8 @@ static FROM_UNIXTIME: Function = Function::new(
 
 /// The first argument counts units of so many microseconds since 1970.
 fn write(call: &Binding, unit: i64) -> Bound {
-    let (pattern, zone) = (Pattern::new(call, DatetimePattern::new), call.dialect.zone);
+    let pattern = Pattern::new(call, DatetimePattern::new);
+    let zone = call.dialect.zone;
     call.text_kernel::<(i64, Text), _>(move |(count, text), out| {
         let instant = count.checked_mul(unit).ok_or_else(out_of_range)?;
         pattern.with(text, |pattern| pattern.write_instant(out, instant, zone))

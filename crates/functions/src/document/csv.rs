@@ -71,7 +71,8 @@ fn show_parser(call: &Shown, options: Vec<String>, wanted: String) -> String {
 }
 
 fn bind_parser(call: &Binding, options: &Options) -> Bound {
-    let (codec, policy) = (CsvCodec::new(options, call.dialect)?, policy("from_csv", options, call.output)?);
+    let codec = CsvCodec::new(options, call.dialect)?;
+    let policy = policy("from_csv", options, call.output)?;
     codec.check_patterns(call.output)?;
     let declared = declared_fields(&call.args[1])?;
     if let Some(field) = declared.iter().find(|field| !CsvCodec::can_read(&field.data_type)) {
@@ -125,7 +126,8 @@ fn written_type(args: &[Expr]) -> Result<DataType> {
 
 fn bind_writer(call: &Binding) -> Bound {
     let options = options(call.args.get(1))?;
-    let (codec, input) = (CsvCodec::new(&options, call.dialect)?, call.input(0).clone());
+    let codec = CsvCodec::new(&options, call.dialect)?;
+    let input = call.input(0).clone();
     let line_end = options.line_separator()?.unwrap_or(b"\n".into());
     Columnar::STRICT.fallible().kernel(call, move |args, rows| {
         let (records, mut out) = (Column::new(&args[0], &input), Vec::new());

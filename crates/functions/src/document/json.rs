@@ -74,7 +74,8 @@ fn bind_parser(call: &Binding) -> Bound {
     let options = options(call.args.get(2))?;
     let codec = JsonCodec::new(&options, call.dialect, Medium::Column)?;
     codec.check_patterns(call.output)?;
-    let (grammar, policy) = (codec.grammar, policy("from_json", &options, call.output)?);
+    let grammar = codec.grammar;
+    let policy = policy("from_json", &options, call.output)?;
     let reader = JsonReader::new(codec, call.output, policy.mode);
     parsing(call, move |column, text| {
         if text.trim_ascii().is_empty() {
@@ -131,7 +132,8 @@ static WRITE_JSON: Function =
         .shown_as(|call| {
             let pairs = pairs(call.exprs.get(1)).unwrap_or_default();
             let options = join(pairs.iter().map(|(key, value)| format!("{key} -> {value}")), ", ");
-            let (input, zone) = (printed::scala_type(call.exprs[0].data_type()), call.dialect.zone);
+            let input = printed::scala_type(call.exprs[0].data_type());
+            let zone = call.dialect.zone;
             let evaluator = format!("StructsToJsonEvaluator(Map({options}),{input},Some({zone}))");
             match call.form {
                 Form::Plan => format!("invoke({evaluator}.evaluate({}))", call.args[0]),

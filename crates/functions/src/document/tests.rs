@@ -133,7 +133,8 @@ fn modes_and_unbuilt_options_are_errors() {
 
 #[test]
 fn a_weekday_can_be_written_but_not_read() {
-    let (options, day) = (["dateFormat", "yyyy-MM-dd E"], record(&[("day", DataType::Date)]));
+    let options = ["dateFormat", "yyyy-MM-dd E"];
+    let day = record(&[("day", DataType::Date)]);
     assert_eq!(run("to_csv", vec![named(vec![("day", lit(Value::Date(0)))])], &options), "1970-01-01 Thu");
     assert_eq!(
         run("from_csv", vec![lit("1970-01-01 Thu"), schema_argument(&day)], &options),

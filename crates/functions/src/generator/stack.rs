@@ -60,7 +60,8 @@ impl Generator for Stack {
     }
 
     fn eval(&self, args: Row) -> Result<GeneratedRows> {
-        let (rows, width) = (args[0].as_integer().unwrap_or(0), width(&args[0], args.len()));
+        let rows = args[0].as_integer().unwrap_or(0);
+        let width = width(&args[0], args.len());
         let mut values = args.into_iter().skip(1);
         Ok(Box::new((0..rows).map(move |_| values.by_ref().take(width).collect())))
     }

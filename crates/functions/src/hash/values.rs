@@ -62,8 +62,8 @@ trait Algorithm: Fn(&[u8], u64) -> u64 + Copy + Send + Sync + 'static {}
 impl<F: Fn(&[u8], u64) -> u64 + Copy + Send + Sync + 'static> Algorithm for F {}
 
 fn bind(call: &Binding, hash: impl Algorithm) -> Bound {
-    let (inputs, output) =
-        (Vec::from_iter(call.args.iter().map(|arg| arg.data_type().clone())), call.output.clone());
+    let inputs = Vec::from_iter(call.args.iter().map(|arg| arg.data_type().clone()));
+    let output = call.output.clone();
     Columnar::LENIENT.kernel(call, move |args, rows| {
         let mut hashes = vec![SEED; rows.len];
         args.iter().zip(&inputs).for_each(|(column, of)| mixer(column, of, hash).mix_all(&mut hashes));
@@ -126,7 +126,8 @@ fn mixer<'a>(column: &'a ArrayRef, of: &DataType, hash: impl Algorithm) -> Box<d
         }
         DataType::Array(array) => {
             let list = column.as_list::<i32>();
-            let (offsets, elements) = (list.value_offsets(), mixer(list.values(), &array.element, hash));
+            let offsets = list.value_offsets();
+            let elements = mixer(list.values(), &array.element, hash);
             unless_null(column, move |row, seed| {
                 (offsets[row]..offsets[row + 1]).fold(seed, |seed, at| elements.mix(at as usize, seed))
             })

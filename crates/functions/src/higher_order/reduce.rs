@@ -53,7 +53,8 @@ fn result_type(args: &[Expr]) -> Result<DataType> {
 fn fold(call: &Invocation) -> Result<ArrayRef> {
     let arrays = Arrays::of(call)?;
     let rows = UInt32Array::from(arrays.longest_first());
-    let (mut states, mut finished) = (take(&call.args[1], &rows, None)?, Vec::new());
+    let mut states = take(&call.args[1], &rows, None)?;
+    let mut finished = Vec::new();
     for position in 0.. {
         let open = rows.values().partition_point(|row| position < arrays.length(*row));
         if open < states.len() || open == 0 {

@@ -145,7 +145,9 @@ fn describe<T: Item>(call: &Binding) -> Bound {
             .min_item()
             .zip(sketch.max_item())
             .map(|(least, most)| format!(" from {least:?} to {most:?}"));
-        let (seen, kept, k) = (sketch.total_weight(), sketch.num_retained(), sketch.k());
+        let seen = sketch.total_weight();
+        let kept = sketch.num_retained();
+        let k = sketch.k();
         Ok(format!(
             "KLL sketch of {seen} numbers{}, which keeps {kept}, with k = {k}",
             range.unwrap_or_default()

@@ -39,7 +39,8 @@ fn bind_pick(call: &Binding) -> Bound {
     let ansi = call.dialect.ansi;
     Columnar::LENIENT.fallible().kernel(call, move |args, rows| {
         // A column of one NULL takes the place of the positions, so that position 1 is source 1.
-        let (positions, null) = (args[0].as_primitive::<Int32Type>(), new_null_array(args[1].data_type(), 1));
+        let positions = args[0].as_primitive::<Int32Type>();
+        let null = new_null_array(args[1].data_type(), 1);
         let sources: Vec<_> = std::iter::once(&null).chain(&args[1..]).map(AsRef::as_ref).collect();
         let mut picks = vec![(0, 0); rows.len];
         rows.without_nulls(&args[..1]).try_for_each(|row| -> Result<()> {

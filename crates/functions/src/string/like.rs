@@ -133,7 +133,9 @@ impl Like {
 
 /// What lies before, between and after the `%`s. A `_` is `None`.
 fn pieces(pattern: &str, escape: char) -> Result<Vec<Vec<Option<char>>>> {
-    let (mut pieces, mut piece, mut characters) = (Vec::new(), Vec::new(), pattern.chars());
+    let mut pieces = Vec::new();
+    let mut piece = Vec::new();
+    let mut characters = pattern.chars();
     while let Some(character) = characters.next() {
         match character {
             _ if character == escape => match characters.next() {

@@ -17,7 +17,8 @@ use crate::describe::Bound;
 
 /// A column of what `write` appends for each selected row. The other rows are NULL.
 pub(crate) fn write_rows(rows: &Selection, mut write: impl FnMut(usize, &mut Written)) -> Result<ArrayRef> {
-    let (mut builder, mut out) = (StringViewBuilder::with_capacity(rows.len), Written::default());
+    let mut builder = StringViewBuilder::with_capacity(rows.len);
+    let mut out = Written::default();
     rows.try_for_each(|row| {
         skip_to(row, &mut builder);
         out.row.clear();
@@ -85,8 +86,8 @@ impl<A: Arguments, F: Fn(A::Values<'_>, &mut Piece) -> Result<()> + Send + Sync>
     }
 
     fn call_batch(&self, args: &[ArrayRef], rows: &Selection) -> Result<ArrayRef> {
-        let (columns, mut out) =
-            (A::columns(args), Piece::Column(StringViewBuilder::with_capacity(rows.len)));
+        let columns = A::columns(args);
+        let mut out = Piece::Column(StringViewBuilder::with_capacity(rows.len));
         rows.without_nulls(args).try_for_each(|row| {
             if let Piece::Column(builder) = &mut out {
                 skip_to(row, builder);
@@ -129,7 +130,8 @@ pub(super) fn splitting<A: Arguments>(
     Columnar::STRICT.fallible().kernel(call, move |args, rows| {
         let (columns, rows) = (A::columns(args), rows.without_nulls(args));
         let mut pieces = Pieces { builder: StringViewBuilder::with_capacity(rows.len), bytes: 0 };
-        let (mut lengths, mut valid) = (vec![0; rows.len], NullBufferBuilder::new(rows.len));
+        let mut lengths = vec![0; rows.len];
+        let mut valid = NullBufferBuilder::new(rows.len);
         rows.try_for_each(|row| {
             let before = pieces.builder.len();
             body(A::at(columns, row), &mut pieces)?;

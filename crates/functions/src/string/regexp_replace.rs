@@ -46,7 +46,8 @@ fn replaced_type(args: &[Expr]) -> Result<DataType> {
 
 fn replace(regex: &JavaRegex, text: &str, replacement: &str, out: &mut Vec<u8>) -> Result<()> {
     let uses_groups = replacement.bytes().any(|byte| byte == b'$');
-    let (mut search, mut copied) = (regex.search(text, if uses_groups { regex.last_group() } else { 0 })?, 0);
+    let mut search = regex.search(text, if uses_groups { regex.last_group() } else { 0 })?;
+    let mut copied = 0;
     while let Some(found) = search.next_match()? {
         out.extend_from_slice(&text.as_bytes()[std::mem::replace(&mut copied, found.end)..found.start]);
         expand(replacement, regex, &search, out).ok_or_else(|| {

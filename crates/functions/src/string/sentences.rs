@@ -39,7 +39,8 @@ static END: LazyLock<Regex> = LazyLock::new(|| {
     let (mark, stop) = (r"[!?。！？]", r"[.．]");
     let (not_small, opener) = (r"[\p{L}--\p{Ll}]", r#"[\p{Ps}\p{Pi}"']"#);
     let starter = format!(r"[^\p{{L}}\p{{N}},\u{{2029}}{space}{closer}{mark}{stop}]");
-    let (spaced, opened) = (format!(r"{not_small}|{space}\p{{L}}"), format!(r"[{opener}{starter}]+\p{{L}}"));
+    let spaced = format!(r"{not_small}|{space}\p{{L}}");
+    let opened = format!(r"[{opener}{starter}]+\p{{L}}");
     let after_stop = format!("{stop}[{stop}{closer}]*(?:{space}+({spaced})|{space}*({opened}))");
     let after_mark = format!("{mark}[{mark}{stop}{closer}]*{space}*\u{2029}?");
     Regex::new(&format!("\u{2029}|[।॥]{space}*|{after_stop}|{after_mark}")).expect("the pattern is valid")
@@ -47,12 +48,15 @@ static END: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A run of words and numbers, which may hold some punctuation, or a run of one Chinese or Japanese script.
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
-    let (han, marks) = (r"[々\u{4e00}-\u{9fa5}\u{f900}-\u{fa2d}]", r"\u{3099}-\u{309c}・ー");
-    let (hiragana, katakana) = (format!("[ぁ-ゔゝゞ{marks}]"), format!("[ァ-ヺヽヾ{marks}]"));
+    let han = r"[々\u{4e00}-\u{9fa5}\u{f900}-\u{fa2d}]";
+    let marks = r"\u{3099}-\u{309c}・ー";
+    let hiragana = format!("[ぁ-ゔゝゞ{marks}]");
+    let katakana = format!("[ァ-ヺヽヾ{marks}]");
     let letter = format!(r"(?:[\p{{L}}\p{{Mc}}--[{han}{hiragana}{katakana}]][\p{{Mn}}\p{{Me}}\p{{Cf}}]*)");
     let word = format!(r#"(?:{letter}+(?:[\p{{Pd}}\p{{Pc}}‧"'.]{letter}+)*[।॥]?)"#);
     let number = r#"(?:\p{N}+(?:["',٫.]\p{N}+)*)"#;
-    let (prefix, last_number) = (r"[\p{Sc}#.--¢]", format!("(?:{number}[%&¢٪‰‱]?)"));
+    let prefix = r"[\p{Sc}#.--¢]";
+    let last_number = format!("(?:{number}[%&¢٪‰‱]?)");
     let rest = format!("(?:{number}{word})*{last_number}?");
     let run = format!("(?:{word}|{prefix}|{number}{word}){rest}|{last_number}");
     Regex::new(&format!("{run}|{han}+|{hiragana}+|{katakana}+")).expect("the pattern is valid")

@@ -42,7 +42,8 @@ fn edits(a: &str, b: &str, most: i32) -> Option<i32> {
     let mut row: PerCharacter<usize> = (0..=b.len()).collect();
     for (index, of_a) in a.iter().enumerate() {
         let (first, end) = (index.saturating_sub(most), b.len().min(index + most + 1));
-        let (mut diagonal, mut left) = (std::mem::replace(&mut row[first], index + 1), index + 1);
+        let mut diagonal = std::mem::replace(&mut row[first], index + 1);
+        let mut left = index + 1;
         for (cell, of_b) in row[first + 1..=end].iter_mut().zip(&b[first..]) {
             left = (diagonal + usize::from(of_a != of_b)).min(left.min(*cell) + 1);
             diagonal = std::mem::replace(cell, left);
@@ -92,8 +93,8 @@ fn jaro(a: &str, b: &str) -> f64 {
         return 0.0;
     }
     let partners = b.iter().zip(is_taken).filter_map(|(of_b, is_taken)| is_taken.then_some(of_b));
-    let (pairs, swapped) =
-        (paired.len() as f64, partners.zip(&paired).filter(|(a, b)| a != b).count() as f64);
+    let pairs = paired.len() as f64;
+    let swapped = partners.zip(&paired).filter(|(a, b)| a != b).count() as f64;
     (pairs / a.len() as f64 + pairs / b.len() as f64 + (pairs - swapped / 2.0) / pairs) / 3.0
 }
 

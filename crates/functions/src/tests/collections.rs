@@ -7,7 +7,8 @@ use catalyst_types::{DataType, Decimal, DecimalType, Dialect, IntervalRange, Swi
 use crate::lookup;
 
 fn call_in(dialect: Dialect, name: &str, args: &[&Expr]) -> Expr {
-    let (function, args) = (lookup(name).unwrap(), args.iter().copied().cloned().collect());
+    let function = lookup(name).unwrap();
+    let args = args.iter().copied().cloned().collect();
     function.call(function.signature.complete(name, args).unwrap(), dialect)
 }
 
@@ -55,7 +56,8 @@ fn elements_are_equal_as_in_sql() {
 
 #[test]
 fn null_is_a_member_of_a_set_but_matches_nothing() {
-    let (left, right) = (ints([Some(1), None, None, Some(1)]), ints([Some(2), None]));
+    let left = ints([Some(1), None, None, Some(1)]);
+    let right = ints([Some(2), None]);
     assert_eq!(answer("array_union", &[&left, &right]), "[1, null, 2]");
     assert_eq!(answer("array_intersect", &[&left, &right]), "[null]");
     assert_eq!(answer("array_except", &[&left, &right]), "[1]");
@@ -67,7 +69,8 @@ fn null_is_a_member_of_a_set_but_matches_nothing() {
 #[test]
 fn positions_outside_an_array() {
     let insert = |dialect, at: i32| answer_in(dialect, "array_insert", &[&ints([4, 5]), &lit(at), &lit(9)]);
-    let (usual, legacy) = (Dialect::default(), Dialect::default().with(Switch::LegacyArrayInsert));
+    let usual = Dialect::default();
+    let legacy = Dialect::default().with(Switch::LegacyArrayInsert);
     assert_eq!([-1, -4, 4].map(|at| insert(usual, at)), ["[4, 5, 9]", "[9, null, 4, 5]", "[4, 5, null, 9]"]);
     assert_eq!([-1, -3].map(|at| insert(legacy, at)), ["[4, 9, 5]", "[9, null, 4, 5]"]);
     assert_eq!(insert(usual, 0), "INVALID_INDEX_OF_ZERO");
@@ -79,7 +82,8 @@ fn positions_outside_an_array() {
 
 #[test]
 fn a_repeated_key_keeps_its_first_place_and_its_last_value() {
-    let (last_wins, keys) = (Dialect::default().with(Switch::LastMapKeyWins), ints([1, 3, 1]));
+    let last_wins = Dialect::default().with(Switch::LastMapKeyWins);
+    let keys = ints([1, 3, 1]);
     assert_eq!(answer_in(last_wins, "map_from_arrays", &[&keys, &ints([2, 4, 5])]), "{1 -> 5, 3 -> 4}");
     assert_eq!(answer_in(last_wins, "str_to_map", &[&lit("a:1,,a:2:3")]), "{a -> 2:3,  -> null}");
     assert_eq!(answer("map_from_arrays", &[&keys, &keys]), "DUPLICATED_MAP_KEY");
@@ -88,8 +92,8 @@ fn a_repeated_key_keeps_its_first_place_and_its_last_value() {
 
 #[test]
 fn the_size_of_null_depends_on_two_settings() {
-    let (nothing, lenient) =
-        (Expr::null(ints([1]).data_type().clone()), Dialect { ansi: false, ..Dialect::default() });
+    let nothing = Expr::null(ints([1]).data_type().clone());
+    let lenient = Dialect { ansi: false, ..Dialect::default() };
     let dialects = [Dialect::default(), lenient, lenient.with(Switch::SizeOfNullIsNull)];
     assert_eq!(dialects.map(|dialect| answer_in(dialect, "size", &[&nothing])), ["NULL", "-1", "NULL"]);
     assert_eq!(answer_in(lenient, "array_size", &[&nothing]), "NULL");

@@ -21,7 +21,8 @@ fn aggregate(call: &Expr, input: &[Attribute], parts: &[&[Row]]) -> Value {
     };
     let mut merged = fresh();
     for rows in parts {
-        let (batch, mut partial) = (Batch::from_rows(rows, [&DataType::Double; 2]), fresh());
+        let batch = Batch::from_rows(rows, [&DataType::Double; 2]);
+        let mut partial = fresh();
         let args = args.iter().map(|arg| Evaluator::compiled(arg, input).unwrap().evaluate(&batch).unwrap());
         partial.update(&vec![0; rows.len()], &Vec::from_iter(args)).unwrap();
         merged.merge(&[0], &partial.buffers(0..1).unwrap()).unwrap();
@@ -38,7 +39,9 @@ fn assert_close(found: Value, expected: Value, call: &Expr) {
 
 #[test]
 fn every_aggregate_merges() {
-    let (input, dialect, mut picker) = (columns(), Dialect::default(), Picker::seeded());
+    let input = columns();
+    let dialect = Dialect::default();
+    let mut picker = Picker::seeded();
     let [y, x] = [0, 1].map(|index| Expr::from(&input[index]));
     let text = y.cast(DataType::String, dialect);
     let mut calls =
@@ -47,7 +50,8 @@ fn every_aggregate_merges() {
     let functions = groups().filter(|(title, _)| *title != "Sketches").flat_map(|(_, functions)| functions);
     let aggregates = functions.filter(|function| matches!(function.body, Body::Aggregate(_)));
     for function in aggregates.filter(|function| function.name != "histogram_numeric") {
-        let (whole, bytes) = (y.cast(DataType::Long, dialect), text.cast(DataType::Binary, dialect));
+        let whole = y.cast(DataType::Long, dialect);
+        let bytes = text.cast(DataType::Binary, dialect);
         let position = lookup("abs").unwrap().call(vec![whole.clone()], dialect);
         let choices = [
             vec![y.clone()],
@@ -107,7 +111,8 @@ fn a_sketch_tells_the_same_however_its_rows_are_split() {
 
 #[test]
 fn statistics_agree_with_their_definitions() {
-    let (input, points) = (columns(), [[1.0, 2.0], [4.0, 3.0], [4.0, 7.0], [15.0, 8.0], [6.0, -1.0]]);
+    let input = columns();
+    let points = [[1.0, 2.0], [4.0, 3.0], [4.0, 7.0], [15.0, 8.0], [6.0, -1.0]];
     let rows: Vec<Row> = points.iter().map(|point| point.map(Value::Double).into()).collect();
     // The mean of the products of powers of the distances from the means, which are 6 and 3.8.
     let moment =

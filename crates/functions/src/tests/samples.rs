@@ -33,7 +33,8 @@ pub fn samples() -> Vec<Sample> {
         let data_type = DataType::Decimal(DecimalType { precision, scale });
         of(data_type, [0, 25, -150, most, -most], |unscaled| Decimal { unscaled, scale }.into())
     };
-    let (ints, longs) = ([0, 1, 2, -1, -3, 40, i32::MIN, i32::MAX], [0, 1, -7, 1 << 50, i64::MIN, i64::MAX]);
+    let ints = [0, 1, 2, -1, -3, 40, i32::MIN, i32::MAX];
+    let longs = [0, 1, -7, 1 << 50, i64::MIN, i64::MAX];
     let floats = [0.0, -0.0, 2.5, -0.285, 1e300, 5e-324, f64::NAN, f64::NEG_INFINITY];
     let texts = [
         "",

@@ -90,7 +90,8 @@ impl Command {
             }
             InsertIntoTable(insert) => {
                 let mode = if insert.overwrite { "Overwrite" } else { "Append" };
-                let (name, location) = (insert.table.name.quoted(), shown_location(insert.table.location()));
+                let name = insert.table.name.quoted();
+                let location = shown_location(insert.table.location());
                 format!("{name}, {location}, {mode}, {}", bracketed(insert.output_column_names(), conf))
             }
             CreateTable(create) => format!("{}, {}", quote_parts(&create.name), create.if_not_exists),

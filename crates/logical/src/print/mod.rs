@@ -125,8 +125,10 @@ impl Plan {
                 format!("HiveTableRelation [{name}, {serde}, {}]", join(lists, ", "))
             }
             CteRelationRef { id, output, max_rows, unlimited } => {
-                let (resolved, columns) = (output.is_some(), bracketed(output.iter().flatten(), conf));
-                let (max_rows, unlimited) = (join(max_rows, ""), join(unlimited.then_some(true), ""));
+                let resolved = output.is_some();
+                let columns = bracketed(output.iter().flatten(), conf);
+                let max_rows = join(max_rows, "");
+                let unlimited = join(unlimited.then_some(true), "");
                 line(
                     "CTERelationRef",
                     [
@@ -149,7 +151,8 @@ impl Plan {
             LocalLimit { limit, .. } => format!("LocalLimit {limit}"),
             Offset { offset, .. } => format!("Offset {offset}"),
             Generate(crate::Generate { generator, unrequired, generated, outer, qualifier, .. }) => {
-                let (unrequired, generated) = (bracketed(unrequired, conf), bracketed(generated, conf));
+                let unrequired = bracketed(unrequired, conf);
+                let generated = bracketed(generated, conf);
                 line(
                     "Generate",
                     [generator.to_string(), unrequired, outer.to_string(), join(qualifier, ""), generated],

@@ -16,7 +16,8 @@ impl Rule<Optimizer> for CombineConcats {
         Ok(plan.transform_expressions_down(Pattern::Call, |expr| {
             let parts = expr.as_call(&CONCAT)?;
             parts.iter().find_map(|part| inner_parts(part, optimizer.dialect))?;
-            let (mut flat, mut pending) = (Vec::new(), Vec::from_iter(parts.iter().rev().cloned()));
+            let mut flat = Vec::new();
+            let mut pending = Vec::from_iter(parts.iter().rev().cloned());
             while let Some(part) = pending.pop() {
                 match inner_parts(&part, optimizer.dialect) {
                     Some(inner) => pending.extend(inner.into_iter().rev()),

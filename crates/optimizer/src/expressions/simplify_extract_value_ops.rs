@@ -29,7 +29,8 @@ pub(crate) fn extract_from_constructor(expr: &Expr) -> Option<Expr> {
         return names_and_values.get(2 * ordinal + 1).cloned();
     }
     if let Some([array, index]) = expr.as_call(&GET_ARRAY_ITEM) {
-        let (items, index) = (array.as_call(&ARRAY)?, index.as_literal()?.as_integer()?);
+        let items = array.as_call(&ARRAY)?;
+        let index = index.as_literal()?.as_integer()?;
         let is_lenient = matches!(expr.kind(), ExprKind::Call { dialect, .. } if !dialect.ansi);
         let item = usize::try_from(index).ok().and_then(|index| items.get(index)).cloned();
         return item.or_else(|| is_lenient.then(|| Expr::null(expr.data_type().clone())));

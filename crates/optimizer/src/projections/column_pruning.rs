@@ -84,7 +84,9 @@ fn prune(plan: &Plan, needed: &AttributeSet) -> Option<Plan> {
         PlanKind::Window { list, partition, order, child }
             if only_those_in(list, needed).len() < list.len() =>
         {
-            let (list, partition, order) = (only_those_in(list, needed), partition.clone(), order.clone());
+            let list = only_those_in(list, needed);
+            let partition = partition.clone();
+            let order = order.clone();
             let child = child.clone();
             Some(if list.is_empty() {
                 child

@@ -66,7 +66,8 @@ fn without_own_aliases(plan: &Plan, outer: Option<&Scope>) -> Plan {
         matches!(plan.kind(), PlanKind::Aggregate { .. }) && plan.contains(Pattern::Expand);
     let mut given = AttributeSet::default();
     let mut shorten = |item: &Expr| {
-        let (column, own) = (item.without_alias().as_attribute()?, item.to_attribute()?);
+        let column = item.without_alias().as_attribute()?;
+        let own = item.to_attribute()?;
         // Spark counts the name that it makes up for a computed key of a grouping set as a new one.
         let is_new_name = column.name != own.name || (has_grouping_sets && own.name.ends_with(')'));
         let tells_copies_apart = outer.is_some() && given.contains(column);

@@ -40,7 +40,8 @@ impl RightSide {
     }
 
     pub fn joined_to(self, outer: &Plan, join_type: JoinType) -> Plan {
-        let (condition, hint) = (Expr::all_of(self.conditions), JoinHint { left: None, right: self.hint });
+        let condition = Expr::all_of(self.conditions);
+        let hint = JoinHint { left: None, right: self.hint };
         PlanKind::Join { left: outer.clone(), right: self.plan, join_type, condition, hint }.into()
     }
 }

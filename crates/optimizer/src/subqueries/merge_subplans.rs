@@ -37,7 +37,8 @@ impl Rule<Optimizer> for MergeSubplans {
         let packed: Vec<_> = shared.plans.iter().map(|shared| packed(&shared.plan, optimizer)).collect();
         let read = |subquery: &Subquery, place: &Place, position: usize| {
             let value = Expr::from(subquery.with_plan(packed[place.plan].clone()));
-            let (columns, ordinal) = (shared.plans[place.plan].plan.output(), place.columns[position]);
+            let columns = shared.plans[place.plan].plan.output();
+            let ordinal = place.columns[position];
             let name = columns[ordinal].name.clone();
             if columns.len() == 1 {
                 value

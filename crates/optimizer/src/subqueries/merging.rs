@@ -25,7 +25,8 @@ pub(super) fn merge(new: &Plan, old: &Plan) -> Option<Merged> {
     };
     with_stack(|| match (new.kind(), old.kind()) {
         (PlanKind::Project { .. }, _) | (_, PlanKind::Project { .. }) => {
-            let ((new_list, new), (old_list, old)) = (as_projection(new), as_projection(old));
+            let (new_list, new) = as_projection(new);
+            let (old_list, old) = as_projection(old);
             Some(merge(&new, &old)?.with_lists(&new_list, old_list, Plan::project))
         }
         (

@@ -20,7 +20,9 @@ impl<'a> Window<'a> {
     }
 
     pub fn build(self) -> Plan {
-        let (list, partition, order) = (self.list.to_vec(), self.partition.to_vec(), self.order.to_vec());
+        let list = self.list.to_vec();
+        let partition = self.partition.to_vec();
+        let order = self.order.to_vec();
         PlanKind::Window { list, partition, order, child: self.input.clone() }.into()
     }
 

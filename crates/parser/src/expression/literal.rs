@@ -19,7 +19,8 @@ impl Parser<'_> {
             _ if self.eat("NULL") => Ok(lit(Value::Null)),
             _ if self.sees_any(&["TRUE", "FALSE"]) => Ok(lit(self.advance().is("TRUE"))),
             (TokenKind::Word, TokenKind::String) if !self.sees("CASE") => {
-                let (type_name, zone) = (self.advance().text.to_ascii_uppercase(), self.dialect.zone);
+                let type_name = self.advance().text.to_ascii_uppercase();
+                let zone = self.dialect.zone;
                 typed(&type_name, &self.string()?, self.dialect).map(|value| match value {
                     Value::Timestamp(_) => Expr::literal(value, DataType::Timestamp, zone),
                     _ => lit(value),

@@ -110,7 +110,8 @@ impl Parser<'_> {
     /// `LIKE ANY (patterns)` and its kin. A `NOT` before it belongs to each pattern, not to the whole test.
     fn like_several(&mut self, start: usize, text: Expr, negated: bool) -> Result<Expr> {
         let ignores_case = self.advance().is("ILIKE");
-        let (test, dialect) = (SeveralPatterns { negated, all: self.advance().is("ALL") }, self.dialect);
+        let test = SeveralPatterns { negated, all: self.advance().is("ALL") };
+        let dialect = self.dialect;
         if self.eat("( )") {
             let condition = "INVALID_SQL_SYNTAX.EMPTY_QUANTIFIED_PATTERN";
             return Err(self.error_from(start, condition, "At least one pattern is needed."));

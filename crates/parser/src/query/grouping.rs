@@ -44,8 +44,8 @@ impl Parser<'_> {
         if !self.sees_any(&["ROLLUP (", "CUBE ("]) {
             return Ok(None);
         }
-        let (start, kind) =
-            (self.start(), if self.advance().is("CUBE") { GroupingKind::Cube } else { GroupingKind::Rollup });
+        let start = self.start();
+        let kind = if self.advance().is("CUBE") { GroupingKind::Cube } else { GroupingKind::Rollup };
         let sets = self.parenthesized_list(Self::grouping_set)?;
         if sets.iter().any(Vec::is_empty) {
             return Err(self.error_from(

@@ -103,7 +103,9 @@ impl Parser<'_> {
 
     /// `ORDER BY`, or `CLUSTER BY`, or either or both of `DISTRIBUTE BY` and `SORT BY`.
     fn order_and_distribution(&mut self, mut child: Plan) -> Result<Plan> {
-        let (start, global, clusters) = (self.start(), self.sees("ORDER BY"), self.sees("CLUSTER BY"));
+        let start = self.start();
+        let global = self.sees("ORDER BY");
+        let clusters = self.sees("CLUSTER BY");
         let mut order = Vec::new();
         if self.eat_any(&["CLUSTER BY", "DISTRIBUTE BY"]) {
             let keys = self.list(Self::expression)?;

@@ -59,7 +59,9 @@ impl Parser<'_> {
 
     /// What follows `JOIN`.
     fn join(&mut self, left: Plan, join_type: JoinType, is_natural: bool) -> Result<PlanKind> {
-        let (start, is_lateral, right) = (self.start(), self.lateral()?, self.relation()?);
+        let start = self.start();
+        let is_lateral = self.lateral()?;
+        let right = self.relation()?;
         if is_lateral {
             self.check_lateral_join(start, join_type, is_natural)?;
         }

@@ -29,7 +29,9 @@ impl Parser<'_> {
         recursive: bool,
         seen: &mut HashSet<String>,
     ) -> Result<((Name, Plan), Option<i32>)> {
-        let (start, name, columns) = (self.start(), self.declared_name()?, self.column_names()?);
+        let start = self.start();
+        let name = self.declared_name()?;
+        let columns = self.column_names()?;
         let max_level = self.after("MAX RECURSION LEVEL", |parser| parser.token_as("a number"))?;
         self.eat("AS");
         let query = self.parenthesized(Self::query)?;

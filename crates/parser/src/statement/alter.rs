@@ -111,7 +111,9 @@ impl Parser<'_> {
 
     fn alter_column(&mut self) -> Result<TableChange> {
         self.eat("COLUMN");
-        let (start, column, mut change) = (self.start(), self.qualified_name()?, ColumnChange::default());
+        let start = self.start();
+        let column = self.qualified_name()?;
+        let mut change = ColumnChange::default();
         let name = column[column.len() - 1].clone();
         let mut operation = (column.len() > 1).then_some("changing a field of a struct");
         if self.eat("TYPE") {
@@ -186,7 +188,8 @@ impl Parser<'_> {
     /// What follows `COMMENT`.
     pub(super) fn comment_on(&mut self) -> Result<Command> {
         self.expect("ON")?;
-        let (is_database, is_column) = (self.eat_database_keyword(), self.sees("COLUMN"));
+        let is_database = self.eat_database_keyword();
+        let is_column = self.sees("COLUMN");
         if !is_database {
             self.expect(if is_column { "COLUMN" } else { "TABLE" })?;
         }

@@ -90,7 +90,8 @@ impl Parser<'_> {
                 return Ok(parser.declared_name()?.to_string());
             }
             if parser.ahead(1).is("(") {
-                let (start, message) = (parser.advance().start, "A table is partitioned by whole columns.");
+                let start = parser.advance().start;
+                let message = "A table is partitioned by whole columns.";
                 return Err(parser.error_from(start, "UNSUPPORTED_PARTITION_TRANSFORM", message));
             }
             columns.push(parser.column_definition()?);

@@ -75,8 +75,10 @@ impl Parser<'_> {
     }
 
     fn view_clauses(&mut self) -> Result<(Option<String>, Properties, Option<SchemaMode>)> {
-        let (mut comment, mut properties, mut schema_mode, mut clauses) =
-            (None, Properties::new(), None, Clauses::default());
+        let mut comment = None;
+        let mut properties = Properties::new();
+        let mut schema_mode = None;
+        let mut clauses = Clauses::default();
         loop {
             self.refuse_keywords(&["WITH METRICS", "DEFAULT COLLATION"])?;
             self.refuse_hive_only(&["PARTITIONED ON"])?;

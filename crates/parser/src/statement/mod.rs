@@ -124,8 +124,9 @@ impl Parser<'_> {
                 &["FUNCTION", "INDEX", "MACRO", "PROCEDURE", "ROLE", "TEMP", "TEMPORARY"],
             ));
         }
-        let (is_view, if_exists, name) =
-            (self.advance().is("VIEW"), self.eat("IF EXISTS"), self.qualified_name()?);
+        let is_view = self.advance().is("VIEW");
+        let if_exists = self.eat("IF EXISTS");
+        let name = self.qualified_name()?;
         // There is no trash folder, so every drop is a purge.
         if !is_view {
             self.eat("PURGE");

@@ -65,7 +65,8 @@ impl Parser<'_> {
 
     /// What follows `DROP`.
     pub(super) fn drop_partitions(&mut self) -> Result<TableChange> {
-        let (if_exists, partitions) = (self.eat("IF EXISTS"), self.list(Self::required_partition_spec)?);
+        let if_exists = self.eat("IF EXISTS");
+        let partitions = self.list(Self::required_partition_spec)?;
         self.eat("PURGE");
         Ok(TableChange::DropPartitions { partitions, if_exists })
     }

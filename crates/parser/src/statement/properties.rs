@@ -66,7 +66,8 @@ impl Parser<'_> {
         if self.peek().kind == TokenKind::Number && self.ahead(1).is_any(&[",", ")"]) {
             return Ok(self.advance().text.to_ascii_lowercase());
         }
-        let (start, Literal { value, data_type, zone }) = (self.start(), self.constant()?);
+        let start = self.start();
+        let Literal { value, data_type, zone } = self.constant()?;
         if value.is_null() {
             return Err(self.not_allowed(start, "The value of an option cannot be NULL."));
         }

@@ -96,7 +96,9 @@ impl Parser<'_> {
 
     fn describe_table(&mut self) -> Result<Describe> {
         let extended = self.eat_unless_name("EXTENDED") || self.eat_unless_name("FORMATTED");
-        let (start, name, partition) = (self.start(), self.qualified_name()?, self.partition_spec()?);
+        let start = self.start();
+        let name = self.qualified_name()?;
+        let partition = self.partition_spec()?;
         let has_column = self.peek().is_name() && !self.sees("AS JSON");
         let column = has_column.then(|| self.qualified_name()).transpose()?;
         let (condition, message) = match (column, self.eat("AS JSON")) {

@@ -43,8 +43,8 @@ impl Parser<'_> {
         } else if allows_columns && self.eat("FOR COLUMNS") {
             self.list(Self::name).map(Measure::Columns)
         } else if self.peek().is_name() && self.ahead(1).is("") {
-            let (start, condition) =
-                (self.advance().start, "INVALID_SQL_SYNTAX.ANALYZE_TABLE_UNEXPECTED_NOSCAN");
+            let start = self.advance().start;
+            let condition = "INVALID_SQL_SYNTAX.ANALYZE_TABLE_UNEXPECTED_NOSCAN";
             Err(self.error_from(start, condition, "The only word that can stand here is NOSCAN."))
         } else {
             Ok(Measure::Rows)

@@ -198,7 +198,8 @@ fn aggregate_line(aggregate: &crate::Aggregate, plan: &SparkPlan, conf: &SqlConf
         AggregateStrategy::ObjectHash => "ObjectHashAggregate(keys",
         AggregateStrategy::Sort => "SortAggregate(key",
     };
-    let (keys, output) = (bracketed(&aggregate.grouping, conf), bracketed(plan.output(), conf));
+    let keys = bracketed(&aggregate.grouping, conf);
+    let output = bracketed(plan.output(), conf);
     format!("{opening}={keys}, functions={}, output={output})", bracketed(functions(aggregate), conf))
 }
 

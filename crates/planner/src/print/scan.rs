@@ -37,7 +37,8 @@ pub(super) fn file_scan(scan: &FileScan, conf: &SqlConf) -> String {
 
 /// Spark's class for finding the scan's files, and the directories that it starts from.
 pub(super) fn file_index(scan: &FileScan) -> (&'static str, Vec<String>) {
-    let (source, root) = (&scan.source, vec![shown_location(&scan.source.location)]);
+    let source = &scan.source;
+    let root = vec![shown_location(&scan.source.location)];
     match source.partitioned_by.as_ref().map(|by| &by.pruned) {
         Some(Some(pruned)) => {
             ("InMemoryFileIndex", pruned.locations.iter().map(|at| shown_location(at)).collect())

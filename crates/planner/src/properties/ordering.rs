@@ -110,7 +110,8 @@ fn of_merge_join(join: &crate::Join) -> Vec<SortedBy> {
         order if input.is_sorted_by(&order) => input.output_ordering()[..keys.len()].to_vec(),
         order => known(&order),
     };
-    let (left, right) = (side(&join.left, &join.left_keys), side(&join.right, &join.right_keys));
+    let left = side(&join.left, &join.left_keys);
+    let right = side(&join.right, &join.right_keys);
     match join.join_type {
         JoinType::Inner | JoinType::Cross => {
             let merge = |(left, right): (SortedBy, SortedBy)| SortedBy {

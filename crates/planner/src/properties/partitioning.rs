@@ -126,7 +126,8 @@ impl SparkPlan {
 }
 
 fn of_join(join: &crate::Join) -> Partitioning {
-    let (left, right) = (join.left.output_partitioning(), join.right.output_partitioning());
+    let left = join.left.output_partitioning();
+    let right = join.right.output_partitioning();
     match join.strategy {
         // The NULLs that pad a side are in whichever partition the other side's row was.
         JoinStrategy::SortMerge | JoinStrategy::ShuffledHash(_) => {

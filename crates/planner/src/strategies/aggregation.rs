@@ -47,7 +47,8 @@ pub(super) fn plan(
         passes_for_distinct(keys, &plain, &mut distinct, child)?
     };
     let steps = in_mode(&[plain, distinct].concat(), Final);
-    let (strategy, clustered_keys) = (AggregateStrategy::for_steps(&steps), Some(key_columns.len()));
+    let strategy = AggregateStrategy::for_steps(&steps);
+    let clustered_keys = Some(key_columns.len());
     let last = Aggregate { strategy, grouping: key_columns, steps, list, clustered_keys, child: partial };
     Ok(SparkPlanKind::Aggregate(last).into())
 }
@@ -74,7 +75,8 @@ fn passes_for_distinct(
     }
 
     let all_columns = [key_columns.clone(), arg_columns].concat();
-    let (clustered, merged) = (Some(all_columns.len()), in_mode(plain, PartialMerge));
+    let clustered = Some(all_columns.len());
+    let merged = in_mode(plain, PartialMerge);
     let first = partial_pass([keys, arg_keys].concat(), plain.to_vec(), None, child);
     let unique = partial_pass(all_columns, merged.clone(), clustered, first);
     Ok(partial_pass(key_columns, [&merged[..], distinct].concat(), None, unique))

@@ -90,7 +90,8 @@ impl Grid<'_> {
         general: impl Fn(&str) -> Option<T::Native>,
         misfit: &mut dyn FnMut(&str),
     ) -> PrimitiveArray<T> {
-        let (mut values, mut nulls) = (vec![T::Native::default(); self.extent.rows], Nulls::default());
+        let mut values = vec![T::Native::default(); self.extent.rows];
+        let mut nulls = Nulls::default();
         for (row, (value, span)) in values.iter_mut().zip(self.spans_of(column)).enumerate() {
             *value = if self.is_null(span) {
                 nulls.add(row)

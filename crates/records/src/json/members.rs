@@ -48,7 +48,8 @@ impl<'a, T: Copy + Default, F: Fn(&str) -> T> Members<'a, T, F> {
         let (bytes, mut start) = (self.text.as_bytes(), self.extent.bytes);
         start += bytes[start..].iter().position(|byte| !matches!(byte, b'\n' | b'\r'))?;
         let end = start + memchr2(b'\n', b'\r', &bytes[start..])?;
-        let (mut scanner, mut lead) = (Scanner { text: &bytes[..end], at: start, grammar: self.grammar }, 0);
+        let mut scanner = Scanner { text: &bytes[..end], at: start, grammar: self.grammar };
+        let mut lead = 0;
         loop {
             let expected = self.leads[lead].next;
             lead = if expected > 0 && scanner.eat_text(self.leads[expected].written) {

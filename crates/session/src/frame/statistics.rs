@@ -104,7 +104,8 @@ impl DataFrame {
         let label = |name| {
             Result::<_>::Ok(call("coalesce", [self.cast(self.column(name)?, &DataType::String), lit("null")]))
         };
-        let (key, count) = (label(down)?.alias(format!("{down}_{across}")), call("count", [lit(1)]));
+        let key = label(down)?.alias(format!("{down}_{across}"));
+        let count = call("count", [lit(1)]);
         self.pivot(vec![key], label(across)?, Vec::new(), vec![count])?.fill_missing(&lit(0i64), &[])
     }
 
@@ -120,8 +121,8 @@ impl DataFrame {
             let is_frequent = Expr::from(ExprKind::UnresolvedAttribute(vec!["n".into()]))
                 .compare(ComparisonOp::GreaterOrEqual, &least);
             let found = self.derive(counts.filter(is_frequent))?.collect()?;
-            let (found, of) =
-                (found.iter().map(|row| row[0].clone()), DataType::array(column.data_type().clone(), true));
+            let found = found.iter().map(|row| row[0].clone());
+            let of = DataType::array(column.data_type().clone(), true);
             let zone = self.dialect().zone;
             Ok(Expr::literal(Value::Array(found.collect()), of, zone).alias(format!("{name}_freqItems")))
         };

@@ -66,7 +66,8 @@ impl<F: Fn(Range<u64>) -> io::Result<Bytes>> ReadAhead<F> {
             ));
         }
 
-        let (window, mut windows) = (Window { range, bytes, run_start }, self.windows());
+        let window = Window { range, bytes, run_start };
+        let mut windows = self.windows();
         windows.push_back(window.clone());
         while windows.iter().map(|window| window.bytes.len() as u64).sum::<u64>() > KEPT_BYTES {
             windows.pop_front();
@@ -95,7 +96,8 @@ mod tests {
 
     /// The ranges that are fetched, in kilobytes, when `reads` of a file are made in turn.
     fn requests(size: u64, reads: impl IntoIterator<Item = Range<u64>>) -> Vec<Range<u64>> {
-        let (data, log) = (Bytes::from([7, 8, 9].repeat(size as usize / 3 + 1)), Mutex::new(Vec::new()));
+        let data = Bytes::from([7, 8, 9].repeat(size as usize / 3 + 1));
+        let log = Mutex::new(Vec::new());
         let file = ReadAhead::new(size, |range: Range<u64>| {
             log.lock().unwrap().push(range.start >> 10..range.end >> 10);
             Ok(data.slice(range.start as usize..range.end as usize))

@@ -87,7 +87,8 @@ impl Faulty {
         if self.counts_looks() {
             return take(self.real.system());
         }
-        let (now, injected) = (self.steps.fetch_add(1, Ordering::SeqCst), io::Error::other("injected"));
+        let now = self.steps.fetch_add(1, Ordering::SeqCst);
+        let injected = io::Error::other("injected");
         match self.fault {
             Some((Fault::Denial, step)) if now >= step => Err(ErrorKind::PermissionDenied.into()),
             Some((Fault::Crash, step)) if now >= step => Err(injected),

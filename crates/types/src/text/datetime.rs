@@ -26,7 +26,8 @@ pub fn write_date(out: &mut Vec<u8>, days: i32) {
 pub fn write_timestamp(out: &mut Vec<u8>, local: i64) {
     let (days, time) = split_day(local);
     write_date(out, days);
-    let (seconds, micros) = ((time / MICROS_PER_SECOND) as u32, (time % MICROS_PER_SECOND) as u32);
+    let seconds = (time / MICROS_PER_SECOND) as u32;
+    let micros = (time % MICROS_PER_SECOND) as u32;
     let [[h1, h2], [m1, m2], [s1, s2]] = [seconds / 3600, seconds / 60 % 60, seconds % 60].map(two_digits);
     out.extend_from_slice(&[b' ', h1, h2, b':', m1, m2, b':', s1, s2]);
     if micros > 0 {

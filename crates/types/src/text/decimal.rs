@@ -114,7 +114,8 @@ mod tests {
     proptest::proptest! {
         #[test]
         fn the_short_cuts_agree_with_the_long_way(unscaled: i64, shift in 0..60u32, written in 0..12u8, scale in 0..24u8) {
-            let (value, to) = (Decimal { unscaled: i128::from(unscaled) >> shift, scale: written }, DecimalType { precision: 30, scale });
+            let value = Decimal { unscaled: i128::from(unscaled) >> shift, scale: written };
+            let to = DecimalType { precision: 30, scale };
             let text = value.to_string();
             assert_eq!(to.parse(&text), to.parse_any(&text));
             assert_eq!(Ok(value.to_f64()), text.parse());

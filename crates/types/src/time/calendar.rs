@@ -62,7 +62,8 @@ impl CivilDate {
         };
         let (year_of_century, since_march) = (in_century / 1461, in_century % 1461 / 4);
         // From March on, each five months have 153 days.
-        let (months, day) = ((since_march * 5 + 2) / 153, (since_march * 5 + 2) % 153 / 5 + 1);
+        let months = (since_march * 5 + 2) / 153;
+        let day = (since_march * 5 + 2) % 153 / 5 + 1;
         let year = century as i64 * 100 + i64::from(year_of_century + months / 10) - EARLY_CYCLES * 400;
         CivilDate { year: year as i32, month: if months < 10 { months + 3 } else { months - 9 }, day }
     }
@@ -107,7 +108,8 @@ impl CivilDate {
     #[inline]
     pub fn add_months(self, months: i32) -> Option<i32> {
         let total = self.total_months() + i64::from(months);
-        let (year, month) = (total.div_euclid(12).try_into().ok()?, total.rem_euclid(12) as u32 + 1);
+        let year = total.div_euclid(12).try_into().ok()?;
+        let month = total.rem_euclid(12) as u32 + 1;
         let moved = CivilDate { year, month, ..self };
         CivilDate { day: self.day.min(moved.days_in_month()), ..moved }.to_days()
     }
@@ -144,7 +146,8 @@ mod tests {
     #[test]
     fn a_whole_cycle_agrees_with_chrono() {
         for days in (-800_000..-800_000 + DAYS_PER_CYCLE as i32).chain(-30_000..50_000) {
-            let (ours, theirs) = (CivilDate::from_days(days), NaiveDate::from_epoch_days(days).unwrap());
+            let ours = CivilDate::from_days(days);
+            let theirs = NaiveDate::from_epoch_days(days).unwrap();
             assert_eq!((ours.year, ours.month, ours.day), (theirs.year(), theirs.month(), theirs.day()));
             assert_eq!((ours.to_days(), ours.day_of_year()), (Some(days), theirs.ordinal()));
         }

@@ -91,7 +91,8 @@ impl Generator {
     pub(super) fn limit(&mut self, columns: Columns, outer: Outer) -> String {
         let (aliases, tag) = ([self.alias()], self.number());
         let items = self.items(columns, tag, Scope::of(&aliases));
-        let (filter, order) = (self.filter(20, &aliases, outer), self.order_by_all(columns, tag));
+        let filter = self.filter(20, &aliases, outer);
+        let order = self.order_by_all(columns, tag);
         let limit = self.pick(&["1", "3", "5", "8", "20", "4 OFFSET 1", "6 OFFSET 2"]);
         self.with_inputs(
             format!("SELECT {items} FROM @{}@{filter}{order} LIMIT {limit}", aliases[0]),
@@ -108,7 +109,8 @@ impl Generator {
             'j' => "position AS j".into(),
             name => format!("{} AS {name}", self.value(column, scope)),
         });
-        let (keeps_empty, array) = (self.pick(&["", " OUTER"]), self.expression(Type::Array, scope));
+        let keeps_empty = self.pick(&["", " OUTER"]);
+        let array = self.expression(Type::Array, scope);
         let view = format!("LATERAL VIEW{keeps_empty} posexplode({array}) AS position, element");
         let filter = self.filter(30, &aliases, &[]);
         self.with_inputs(format!("SELECT {items} FROM @{}@ {view}{filter}", aliases[0]), &aliases, &[])
@@ -116,7 +118,8 @@ impl Generator {
 
     pub(super) fn recursion(&mut self, columns: Columns) -> String {
         let (aliases, tag) = ([self.alias()], self.number());
-        let (first, names) = (self.items(columns, tag, Scope::of(&aliases)), names(columns, tag));
+        let first = self.items(columns, tag, Scope::of(&aliases));
+        let names = names(columns, tag);
         let anchor =
             self.with_inputs(format!("SELECT {first}, 0 AS round FROM @{}@", aliases[0]), &aliases, &[]);
         format!(

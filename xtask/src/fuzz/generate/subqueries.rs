@@ -29,8 +29,8 @@ impl Generator {
             }
             _ => {
                 let family = self.any_column().family;
-                let (value, operator) =
-                    (self.variable(family, scope), self.pick(&["=", "<>", "<=", ">=", "<=>"]));
+                let value = self.variable(family, scope);
+                let operator = self.pick(&["=", "<>", "<=", ">=", "<=>"]);
                 format!("({value} {operator} {})", self.scalar_subquery(family, outer))
             }
         }
@@ -42,7 +42,8 @@ impl Generator {
         let (alias, scope) = (&aliases[0], Scope::of(&aliases));
         let sql = match self.random.u32(..10) {
             0 | 1 => {
-                let (value, filter) = (self.expression(family, scope), self.filter(30, &aliases, outer));
+                let value = self.expression(family, scope);
+                let filter = self.filter(30, &aliases, outer);
                 format!(
                     "SELECT {value} AS only FROM @{alias}@{filter} ORDER BY 1{} LIMIT 1",
                     self.direction()
@@ -50,7 +51,8 @@ impl Generator {
             }
             2 if !outer.is_empty() => {
                 let (value, key) = (self.variable(family, scope.grouped()), self.any_key());
-                let (outside, inside) = (self.qualified(key, outer), self.qualified(key, &aliases));
+                let outside = self.qualified(key, outer);
+                let inside = self.qualified(key, &aliases);
                 let sql =
                     format!("SELECT {value} FROM @{alias}@ WHERE {inside} = {outside} GROUP BY {inside}");
                 return format!("({})", self.with_inputs(sql, &aliases, &[]));

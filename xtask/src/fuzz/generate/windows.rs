@@ -48,7 +48,8 @@ impl Generator {
 
     fn window_call(&mut self, family: Type, usual_partition: &str, scope: Scope) -> String {
         let partition = if self.chance(70) { usual_partition.into() } else { self.partition_by(scope) };
-        let (aggregates, rankings) = (grammar::aggregates(family), grammar::rankings(family));
+        let aggregates = grammar::aggregates(family);
+        let rankings = grammar::rankings(family);
         let (templates, window) = match self.random.u32(..100) {
             0..15 if !rankings.is_empty() => (rankings, partition + &self.order_by(scope)),
             15..25 if matches!(family, Type::Int | Type::Long) => (grammar::NUMBERINGS, TOTAL.into()),

@@ -156,6 +156,7 @@ pub(super) fn column(
 }
 
 pub(super) fn query(query: &Plan, cx: &CommandContext) -> Result<Vec<Row>> {
-    let (schema, comments) = (query.declared_schema(), inherited_comments(query, cx)?);
+    let schema = query.declared_schema();
+    let comments = inherited_comments(query, cx)?;
     Ok(schema.iter().zip(&comments).map(|(field, comment)| column_row(field, comment.as_ref())).collect())
 }

@@ -47,7 +47,8 @@ fn table_names(
     pattern: Option<&str>,
     cx: &CommandContext,
 ) -> Result<Vec<TableName>> {
-    let (database, pattern) = (cx.database_or_current(database)?, NamePattern::new(pattern));
+    let database = cx.database_or_current(database)?;
+    let pattern = NamePattern::new(pattern);
     let mut names = if database == TableName::GLOBAL_TEMP {
         Vec::new()
     } else {

@@ -42,8 +42,9 @@ pub fn set_apart(
     // Of the inputs that could stand by, the largest does, with any others that are tagged the same.
     let largest =
         inputs.iter().filter(|(tags, _)| tags.is_some()).max_by_key(|(_, rows)| expected_rows(rows));
-    let (chosen, mut rows, mut bystanders) =
-        (largest.and_then(|(tags, _)| tags.clone()), Vec::new(), Vec::new());
+    let chosen = largest.and_then(|(tags, _)| tags.clone());
+    let mut rows = Vec::new();
+    let mut bystanders = Vec::new();
     for (tags, morsels) in inputs {
         let side = if tags.is_some() && tags == chosen { &mut bystanders } else { &mut rows };
         side.extend(morsels);

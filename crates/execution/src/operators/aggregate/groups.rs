@@ -26,7 +26,8 @@ pub struct Groups {
 impl Groups {
     /// No groups, or, if there are no keys, the one group that there always is.
     pub fn new(recipe: &Arc<Recipe>) -> Result<Groups> {
-        let (table, mut states) = (KeyTable::new(&recipe.key_layout), States::new(recipe)?);
+        let table = KeyTable::new(&recipe.key_layout);
+        let mut states = States::new(recipe)?;
         states.resize(usize::from(!recipe.has_keys));
         Ok(Groups { table, states, numbers: Vec::new() })
     }
@@ -48,7 +49,9 @@ impl Groups {
         recipe: &Arc<Recipe>,
         mut note: impl FnMut(Arc<Page>, &[u32]),
     ) -> Result<Groups> {
-        let (mut groups, mut hashes, rows) = (Groups::new(recipe)?, Vec::new(), partition.rows());
+        let mut groups = Groups::new(recipe)?;
+        let mut hashes = Vec::new();
+        let rows = partition.rows();
         for (index, (kind, page)) in partition.0.into_iter().enumerate() {
             check_cancelled()?;
             let page = page.load()?;

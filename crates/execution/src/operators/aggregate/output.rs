@@ -34,7 +34,9 @@ pub fn of_table(keys: GroupKeys, states: States, held: Arc<Option<Held>>) -> Vec
     let step = (count * MORSEL_BYTES / states.bytes().max(1)).clamp(1, Morsel::ROWS);
     let groups = Arc::new((keys, states));
     let morsel = |start: usize| {
-        let (groups, held, range) = (groups.clone(), held.clone(), start..count.min(start + step));
+        let groups = groups.clone();
+        let held = held.clone();
+        let range = start..count.min(start + step);
         Morsel::new(if step < count { Morsel::ROWS } else { count } as u64, move || {
             let _held = held;
             Ok(batches(groups, range))
@@ -62,7 +64,8 @@ fn batches(groups: Arc<(GroupKeys, States)>, range: Range<usize>) -> Batches {
 }
 
 fn batch(keys: &GroupKeys, states: &States, range: Range<usize>) -> Result<Batch> {
-    let (layout, mut outputs) = (&states.recipe.key_layout, states.outputs(range.clone())?);
+    let layout = &states.recipe.key_layout;
+    let mut outputs = states.outputs(range.clone())?;
     let mut numbers = Vec::from_iter(range.start as u32..range.end as u32);
     if let Some(having) = &states.recipe.having {
         let passes = having.matches(&outputs)?;

@@ -73,7 +73,8 @@ impl Partial {
 
     fn add(&mut self, batch: &Batch) -> Result<()> {
         let recipe = self.recipe.clone();
-        let (keys, inputs) = (recipe.keys.evaluate(batch)?, recipe.inputs.evaluate(batch)?);
+        let keys = recipe.keys.evaluate(batch)?;
+        let inputs = recipe.inputs.evaluate(batch)?;
         if self.rows_to_bypass > 0 {
             self.rows_to_bypass = self.rows_to_bypass.saturating_sub(batch.rows);
             self.keys.load(&recipe.key_layout, &keys)?;
@@ -179,8 +180,9 @@ impl Overflow {
         if self.rows < COMPACTION_ROWS.max(2 * self.rows_when_sampled) {
             return Ok(());
         }
-        let (mut sample, mut hashes, mut numbers) =
-            (KeyTable::new(&recipe.key_layout), Vec::new(), Vec::new());
+        let mut sample = KeyTable::new(&recipe.key_layout);
+        let mut hashes = Vec::new();
+        let mut numbers = Vec::new();
         for (_, page) in &self.partitioner.sample()?.0 {
             let page = page.load()?;
             hash_rows(&page.keys, &mut hashes);

@@ -48,7 +48,9 @@ pub(super) struct Function {
 impl Recipe {
     /// Compiles all of `aggregate` but its final list. `having` reads only the outputs of its steps.
     pub fn new(aggregate: &Aggregate, having: Option<&Expr>, compiler: Compiler) -> Result<Recipe> {
-        let (mut inputs, mut states, mut functions) = (Vec::new(), Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut states = Vec::new();
+        let mut functions = Vec::new();
         for step in &aggregate.steps {
             let filter = step.call.filter.as_ref().filter(|_| step.mode.reads_rows());
             let (first_input, first_state) = (inputs.len(), states.len());

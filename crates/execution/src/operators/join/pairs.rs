@@ -52,7 +52,8 @@ impl Pairs {
                 at.row += 1;
                 continue;
             }
-            let (start, end) = (candidates.start as usize + at.tried, candidates.end as usize);
+            let start = candidates.start as usize + at.tried;
+            let end = candidates.end as usize;
             let count = (end - start).min(most - built.len());
             for row in &self.probe.table.by_key[start..start + count] {
                 probing.push(at.row as u32);

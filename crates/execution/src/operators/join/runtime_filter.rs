@@ -52,7 +52,9 @@ impl RuntimeFilter {
         if !needs_match || !is_integer_key(key.data_type()) || input.contains(Pattern::Nondeterministic) {
             return None;
         }
-        let (mut place, mut column, mut saves_work) = (input, key.as_attribute()?, false);
+        let mut place = input;
+        let mut column = key.as_attribute()?;
+        let mut saves_work = false;
         while let Some(lower) = below(place, column) {
             saves_work |=
                 !matches!(place.kind(), SparkPlanKind::Project { .. } | SparkPlanKind::Filter { .. });

@@ -97,8 +97,9 @@ impl SpilledJoin {
         let key_layout = Layout::new(keys_of(self.built).iter().map(|key| (key.data_type(), true)))?;
         let keys = self.compiler.keys(keys_of(side), self.columns(side))?;
         let threads = fold(rows, Order::Any, |share| {
-            let (mut partitioner, mut packed, mut rows) =
-                (Partitioner::new(&self.store), Keys::default(), Rows::default());
+            let mut partitioner = Partitioner::new(&self.store);
+            let mut packed = Keys::default();
+            let mut rows = Rows::default();
             for batch in share {
                 packed.load(&key_layout, &keys.evaluate(&batch)?)?;
                 self.layout(side).pack(&batch, &mut rows)?;
@@ -119,8 +120,10 @@ impl SpilledJoin {
         chain(blocks.map(move |block| {
             let is_last = is_only || block.is_empty();
             let probe = Arc::new(self.probe(&block)?);
-            let (join, probing, matched, ending) =
-                (self.clone(), probing.clone(), matched.clone(), probe.clone());
+            let join = self.clone();
+            let probing = probing.clone();
+            let matched = matched.clone();
+            let ending = probe.clone();
             let joined = (0..probing.len()).map(move |index| {
                 let batch = join.load(&probing[index], join.built.other())?;
                 let before = &mut matched.lock().unwrap_or_else(PoisonError::into_inner)[index];

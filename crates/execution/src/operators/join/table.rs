@@ -89,7 +89,8 @@ impl JoinTable {
     }
 
     fn index(&mut self, keys: &Projection, store: &Arc<Store>) -> Result<()> {
-        let (count, number_layout) = (self.rows.rows, Layout::new([(&DataType::Int, false)].into_iter())?);
+        let count = self.rows.rows;
+        let number_layout = Layout::new([(&DataType::Int, false)].into_iter())?;
         let threads = Threads::for_rows(count as u64);
         let shares =
             (0..threads.count()).map(|n| count * n / threads.count()..count * (n + 1) / threads.count());
@@ -113,8 +114,9 @@ impl JoinTable {
         number_layout: &Layout,
         store: &Arc<Store>,
     ) -> Result<Vec<Partition<()>>> {
-        let (mut partitions, mut packed, mut packed_numbers) =
-            (Partitioner::new(store), Keys::default(), Rows::default());
+        let mut partitions = Partitioner::new(store);
+        let mut packed = Keys::default();
+        let mut packed_numbers = Rows::default();
         for rows in batch_ranges(rows) {
             check_cancelled()?;
             let keys = keys.evaluate(&self.rows.slice(rows.start, rows.len()))?;
@@ -170,7 +172,9 @@ impl JoinTable {
 impl Index {
     /// The index of one partition, and its part of `by_key`, which a counting sort puts in order.
     fn of(pages: Partition<()>, layout: &Layout, number_layout: &Layout) -> Result<(Index, Vec<u32>)> {
-        let (mut keys, mut hashes, mut numbers) = (KeyTable::new(layout), Vec::new(), Vec::new());
+        let mut keys = KeyTable::new(layout);
+        let mut hashes = Vec::new();
+        let mut numbers = Vec::new();
         let mut entries: Vec<(u32, i32)> = Vec::new();
         keys.expect(pages.rows() / 2, 0);
         for ((), page) in pages.0 {

@@ -76,10 +76,12 @@ fn varying_positions<'a>(
     keys: impl Iterator<Item = &'a [u8]> + Clone,
     mut start: usize,
 ) -> (Vec<usize>, Option<usize>) {
-    let (longest, mut positions) = (keys.clone().map(<[u8]>::len).max().unwrap_or(0), Vec::new());
+    let longest = keys.clone().map(<[u8]>::len).max().unwrap_or(0);
+    let mut positions = Vec::new();
     while start < longest && positions.len() <= LONG_PREFIX {
         let mut windows = keys.clone().map(|key| load::<WINDOW>(key, start.min(key.len())));
-        let (first, mut differences) = (windows.next().unwrap_or_default(), [0u8; WINDOW]);
+        let first = windows.next().unwrap_or_default();
+        let mut differences = [0u8; WINDOW];
         for window in windows {
             (0..WINDOW).for_each(|at| differences[at] |= window[at] ^ first[at]);
         }

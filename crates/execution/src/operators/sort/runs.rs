@@ -66,7 +66,8 @@ struct Unsorted {
 
 impl Unsorted {
     fn add(&mut self, batch: &Batch, sorter: &Sorter) -> Result<()> {
-        let (keys, [packed_keys, packed_rows]) = (sorter.keys_of(batch)?, &mut self.packed);
+        let keys = sorter.keys_of(batch)?;
+        let [packed_keys, packed_rows] = &mut self.packed;
         self.encoded.push(EncodedKeys::all(sorter.encode(&keys)?));
         sorter.key_layout.pack(&keys, packed_keys)?;
         sorter.row_layout.pack(batch, packed_rows)?;

@@ -24,8 +24,9 @@ pub fn can_compute(call: &AggregateCall) -> bool {
 /// The result for each of `frames`, which is the function's state too.
 pub fn results(call: &AggregateCall, values: &ArrayRef, frames: &[Span]) -> Result<ArrayRef> {
     let options = SortOptions { descending: call.function == &MAX, nulls_first: false };
-    let (compare, mut queue, mut next) =
-        (make_comparator(values, values, options)?, VecDeque::<u32>::new(), 0);
+    let compare = make_comparator(values, values, options)?;
+    let mut queue = VecDeque::<u32>::new();
+    let mut next = 0;
     let best = |frame: &Span| {
         if frame.is_empty() {
             return None;

@@ -71,14 +71,15 @@ fn along_key(distance: &Expr, is_end: bool, rows: &SortedRows, dialect: Dialect)
         }));
     };
     // The last rows of the chunks say which chunk an edge is in.
-    let (is_chunk_passed, numbers) =
-        (passed_in(&whole.last_rows)?, Vec::from_iter(0..whole.chunks.len() as u32 - 1));
+    let is_chunk_passed = passed_in(&whole.last_rows)?;
+    let numbers = Vec::from_iter(0..whole.chunks.len() as u32 - 1);
     let chunk_for = |row: u32| numbers.partition_point(|chunk| is_chunk_passed(*chunk, row));
-    let (own, mut edges) =
-        (Vec::from_iter((0..rows.batch.rows as u32).map(|row| (chunk_for(row), row))), Vec::new());
+    let own = Vec::from_iter((0..rows.batch.rows as u32).map(|row| (chunk_for(row), row)));
+    let mut edges = Vec::new();
     for near in own.chunk_by(|a, b| a.0 == b.0) {
-        let (is_passed, span, mut edge) =
-            (passed_in(&whole.chunk(near[0].0)?)?, &whole.chunks[near[0].0].rows, 0);
+        let is_passed = passed_in(&whole.chunk(near[0].0)?)?;
+        let span = &whole.chunks[near[0].0].rows;
+        let mut edge = 0;
         for (_, row) in near {
             while span.start + edge < span.end && is_passed(edge, *row) {
                 edge += 1;

@@ -97,7 +97,8 @@ impl LargePartition {
 
     /// The value of `expr` in each of `rows`, which ascend.
     pub fn values_at(&self, expr: &Expr, rows: &UInt32Array) -> Result<ArrayRef> {
-        let (evaluator, wanted) = (self.window.compile(expr)?, Vec::from_iter(rows.iter().flatten()));
+        let evaluator = self.window.compile(expr)?;
+        let wanted = Vec::from_iter(rows.iter().flatten());
         let mut values = vec![new_empty_array(&arrow_type(expr.data_type()))];
         for near in wanted.chunk_by(|a, b| self.chunk_of(*a) == self.chunk_of(*b)) {
             let index = self.chunk_of(near[0]);
@@ -115,7 +116,8 @@ impl LargePartition {
     pub fn rows_where(&self, condition: &Expr) -> Result<Arc<Subset>> {
         let mut known = self.subsets.lock().unwrap_or_else(PoisonError::into_inner);
         if !known.contains_key(condition) {
-            let (evaluator, mut rows) = (self.window.compile(condition)?, BooleanBufferBuilder::new(0));
+            let evaluator = self.window.compile(condition)?;
+            let mut rows = BooleanBufferBuilder::new(0);
             for index in 0..self.chunks.len() {
                 rows.append_buffer(&evaluator.matches(&self.chunk(index)?)?);
             }
@@ -134,8 +136,8 @@ impl LargePartition {
             if last <= first + 1 {
                 return Ok(self.within(first..last + 1, call, frames, Wanted::Results)?.remove(0));
             }
-            let (mut groups, numbers) =
-                (empty_groups(call, frames.len())?, Vec::from_iter(0..frames.len() as u32));
+            let mut groups = empty_groups(call, frames.len())?;
+            let numbers = Vec::from_iter(0..frames.len() as u32);
             let mut between = empty_groups(call, 1)?;
             let chunks = std::iter::once((0, first as u32 + 1..last as u32));
             add_spans(&mut *between, Parts::States(&self.states(call)?), chunks)?;
@@ -156,7 +158,8 @@ impl LargePartition {
         frames: &[Span],
         wanted: Wanted,
     ) -> Result<Vec<ArrayRef>> {
-        let (start, end) = (self.chunks[chunks.start].rows.start, self.chunks[chunks.end - 1].rows.end);
+        let start = self.chunks[chunks.start].rows.start;
+        let end = self.chunks[chunks.end - 1].rows.end;
         let rows =
             concatenate(chunks.map(|index| self.chunk(index)).collect::<Result<_>>()?, &self.window.columns)?;
         let parts = frames
@@ -186,13 +189,14 @@ fn survey(rows: &Spool, window: &Window) -> Result<(Vec<Chunk>, Batch)> {
     let (mut groups, mut last_start, mut first_starts) = (0, 0, Vec::new());
     for index in 0..rows.lengths().count() {
         check_cancelled()?;
-        let (batch, first) = (rows.batch(index)?, chunks.last().map_or(0, |chunk| chunk.rows.end));
-        let (end, last_row) =
-            (first + batch.rows as u32, compacted(take(&batch, &vec![batch.rows as u32 - 1].into())?));
+        let batch = rows.batch(index)?;
+        let first = chunks.last().map_or(0, |chunk| chunk.rows.end);
+        let end = first + batch.rows as u32;
+        let last_row = compacted(take(&batch, &vec![batch.rows as u32 - 1].into())?);
         // With the row before it in front, a group that only goes on here is told from one that starts.
         let before = Vec::from_iter(last_rows.last().cloned());
-        let (ahead, joined) =
-            (before.len() as u32, concatenate([before, vec![batch]].concat(), &window.columns)?);
+        let ahead = before.len() as u32;
+        let joined = concatenate([before, vec![batch]].concat(), &window.columns)?;
         let peers = runs(std::iter::once(0..joined.rows as u32), &window.order_keys.evaluate(&joined)?)?;
         let starts =
             Vec::from_iter(peers.iter().filter_map(|peers| Some(first + peers.start.checked_sub(ahead)?)));

@@ -58,8 +58,9 @@ impl Window {
         columns: &[Attribute],
         compiler: Compiler,
     ) -> Result<Window> {
-        let (mut calls, mut with_results, mut output) =
-            (Vec::new(), columns.to_vec(), Expr::columns(columns));
+        let mut calls = Vec::new();
+        let mut with_results = columns.to_vec();
+        let mut output = Expr::columns(columns);
         for item in list {
             output.push(item.transform_down(Pattern::WindowCall, |expr| {
                 let ExprKind::Window(call) = expr.kind() else { return None };

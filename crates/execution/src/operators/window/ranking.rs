@@ -26,7 +26,8 @@ pub fn dense_rank(rows: &SortedRows) -> ArrayRef {
 /// If the rows do not divide evenly, the first buckets have one more than the rest.
 pub fn ntile(rows: &SortedRows, buckets: u32) -> ArrayRef {
     counted_from_one(rows, |at| {
-        let (position, count) = (at.row - at.partition.start, at.partition.len() as u32);
+        let position = at.row - at.partition.start;
+        let count = at.partition.len() as u32;
         let (size, larger) = (count / buckets, count % buckets);
         if position < larger * (size + 1) { position / (size + 1) } else { (position - larger) / size }
     })

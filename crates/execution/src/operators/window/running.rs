@@ -42,7 +42,8 @@ pub fn results(call: &AggregateCall, args: &Batch, frames: &[Span], wanted: Want
 
     let mut states = empty_groups(call, lanes.len())?;
     for partition in lanes.chunk_by_mut(|a, b| a.next_row == b.next_row).filter(|lanes| lanes.len() > 1) {
-        let (mut so_far, mut next_row) = (empty_groups(call, 1)?, partition[0].next_row);
+        let mut so_far = empty_groups(call, 1)?;
+        let mut next_row = partition[0].next_row;
         for lane in &mut partition[1..] {
             lane.next_row = lane.frames[0].end;
             add_spans(&mut *so_far, Parts::Rows(args), once((0, next_row..lane.next_row)))?;

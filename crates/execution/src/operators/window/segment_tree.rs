@@ -40,7 +40,8 @@ struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     fn build(call: &'a AggregateCall, rows: &'a Batch, widest_frame: usize) -> Result<Tree<'a>> {
-        let (mut tree, mut node_rows) = (Tree { call, rows, states: Vec::new() }, FANOUT as usize);
+        let mut tree = Tree { call, rows, states: Vec::new() };
+        let mut node_rows = FANOUT as usize;
         while node_rows * NODES_WORTH_BUILDING <= widest_frame {
             let count = rows.rows / node_rows;
             let mut nodes = empty_groups(call, count)?;
@@ -59,9 +60,11 @@ impl<'a> Tree<'a> {
     /// Covers each frame from its start. On the way up the tree, a level adds nodes until the rest of the frame
     /// starts at a node of the next. On the way down, it adds as many as fit.
     fn results(&self, frames: &[Span], wanted: Wanted) -> Result<Vec<ArrayRef>> {
-        let (mut groups, mut rests) = (empty_groups(self.call, frames.len())?, frames.to_vec());
+        let mut groups = empty_groups(self.call, frames.len())?;
+        let mut rests = frames.to_vec();
         let top = self.states.len();
-        let (up, down) = ((0..top).map(|level| (level, true)), (0..=top).rev().map(|level| (level, false)));
+        let up = (0..top).map(|level| (level, true));
+        let down = (0..=top).rev().map(|level| (level, false));
         for (level, is_going_up) in up.chain(down) {
             let node_rows = FANOUT.pow(level as u32);
             let nodes = rests.iter_mut().map(|rest| {

@@ -38,7 +38,9 @@ pub(crate) fn create(
     codec: Codec,
     encode: impl FnMut(&[Column], usize, &mut Vec<u8>) -> Result<()> + Send + 'static,
 ) -> Result<Box<dyn FileWriter>> {
-    let (mut header, marker, class) = (MAGIC.to_vec(), Marker::random(), codec.class());
+    let mut header = MAGIC.to_vec();
+    let marker = Marker::random();
+    let class = codec.class();
     // The classes of keys and of values, and whether they are compressed, and by the block.
     write_sized(&mut header, BYTES.as_bytes());
     write_sized(&mut header, TEXT.as_bytes());
@@ -84,7 +86,8 @@ impl<E: FnMut(&[Column], usize, &mut Vec<u8>) -> Result<()> + Send> FileWriter f
 
 impl<E> SequenceWriter<E> {
     fn end_block(&mut self) -> io::Result<()> {
-        let (values, sizes) = (std::mem::take(&mut self.values), std::mem::take(&mut self.sizes));
+        let values = std::mem::take(&mut self.values);
+        let sizes = std::mem::take(&mut self.sizes);
         let mut out = [&BEFORE_MARKER[..], &self.marker.0].concat();
         if self.codec == Codec::None {
             let mut rest = &values[..];

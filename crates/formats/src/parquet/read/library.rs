@@ -83,7 +83,8 @@ impl RowGroups for RowGroup<'_> {
     }
 
     fn column_chunks(&self, leaf: usize) -> Result<Box<dyn PageIterator>> {
-        let (chunk, source) = (self.file.row_group(self.index).column(leaf), self.source.clone());
+        let chunk = self.file.row_group(self.index).column(leaf);
+        let source = self.source.clone();
         // Values of a fixed length get room for a whole batch at once.
         source.spend(fixed_bytes(chunk.column_descr(), self.batch_rows as u64))?;
         let stored = SerializedPageReader::new(Arc::new(source.clone()), chunk, self.num_rows(), None)?;

@@ -110,8 +110,9 @@ impl Reader {
         fields: Vec<Field>,
     ) -> Result<Reader> {
         let metadata = &footer.metadata;
-        let (stored, leaves, group) =
-            (metadata.schema().fields(), metadata.parquet_schema(), metadata.metadata().row_group(index));
+        let stored = metadata.schema().fields();
+        let leaves = metadata.parquet_schema();
+        let group = metadata.metadata().row_group(index);
         let source = Source::open(file, group)?;
         if u32::try_from(group.num_rows()).is_err() {
             return Err(read_error(file, "it has a row group of more than 2^32 rows."));

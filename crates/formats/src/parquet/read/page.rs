@@ -97,7 +97,8 @@ impl Page {
         self.counted =
             (span.start, before + present.slice(counted_rows, span.start - counted_rows).count_set_bits());
         let present = present.slice(span.start, span.len());
-        let (last, mut next) = (self.count.saturating_sub(1) as u32, self.counted.1 as u32);
+        let last = self.count.saturating_sub(1) as u32;
+        let mut next = self.counted.1 as u32;
         let positions = Vec::from_iter(present.iter().map(|is_present| {
             let position = next.min(last);
             next += u32::from(is_present);

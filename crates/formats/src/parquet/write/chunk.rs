@@ -179,7 +179,8 @@ impl FlatChunk {
     pub fn finish(mut self) -> Result<(Bytes, ColumnCloseResult)> {
         self.end_dictionary()?;
         let mut sink = TrackedWrite::new(Vec::with_capacity(self.page_bytes + 32 * self.pages.len()));
-        let (mut writer, mut encodings) = (SerializedPageWriter::new(&mut sink), vec![Encoding::RLE]);
+        let mut writer = SerializedPageWriter::new(&mut sink);
+        let mut encodings = vec![Encoding::RLE];
         let (mut uncompressed, mut first_data_page) = (0, None);
         for page in self.pages {
             encodings.push(page.encoding());
@@ -188,7 +189,8 @@ impl FlatChunk {
             uncompressed += written.uncompressed_size;
             first_data_page = first_data_page.or(has_rows.then_some(written.offset as i64));
         }
-        let (bytes, first_data_page) = (Bytes::from(sink.into_inner()?), first_data_page.unwrap_or(0));
+        let bytes = Bytes::from(sink.into_inner()?);
+        let first_data_page = first_data_page.unwrap_or(0);
         let metadata = ColumnChunkMetaData::builder(self.column)
             .set_compression(self.codec)
             .set_encodings(encodings)

@@ -45,7 +45,8 @@ static RANDSTR: Function = Function::new(
 
 static SEEDED_STRING: Function = per_row("randstr", &[INT, Input::Any], randstr_type, |call| {
     const ALPHABET: &[u8; 62] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    let (length, mut generator) = (randstr_length(call.args)?, XorShift::new(partition_seed(call, 1)));
+    let length = randstr_length(call.args)?;
+    let mut generator = XorShift::new(partition_seed(call, 1));
     sequence(call, move || {
         let pick = |_| char::from(ALPHABET[(generator.bits(32) as i32 % 62).unsigned_abs() as usize]);
         Value::from((0..length).map(pick).collect::<String>())

@@ -77,7 +77,8 @@ impl Conversion {
 
     fn convert(&self, value: &Value, data_type: &DataType) -> Result<String> {
         let cut = |text: &str| split_after(text, self.precision.unwrap_or(usize::MAX)).0.to_owned();
-        let (letter, integer) = (self.letter.to_ascii_lowercase(), stored_integer(value));
+        let letter = self.letter.to_ascii_lowercase();
+        let integer = stored_integer(value);
         Ok(match (letter, value, integer) {
             ('%', ..) => "%".into(),
             ('n', ..) => "\n".into(),

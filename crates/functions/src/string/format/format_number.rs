@@ -106,7 +106,8 @@ impl Layout {
             number.split_once('E').map_or((number, None), |(left, right)| (left, Some(right)));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let places = whole.replace(',', "");
-        let (whole_zeros, optional) = (places.trim_start_matches('#'), fraction.trim_start_matches('0'));
+        let whole_zeros = places.trim_start_matches('#');
+        let optional = fraction.trim_start_matches('0');
         if whole_zeros.contains('#')
             || optional.contains(['0', ',', '.'])
             || whole.ends_with(',')
@@ -170,8 +171,8 @@ impl Layout {
     }
 
     fn write_digits(&self, mut digits: Digits, most_places: i64, out: &mut Vec<u8>) -> Result<()> {
-        let (mut fewest_whole, mut fewest_fraction) =
-            (self.fewest_whole, self.fewest_fraction.min(most_places));
+        let mut fewest_whole = self.fewest_whole;
+        let mut fewest_fraction = self.fewest_fraction.min(most_places);
         check_length(fewest_fraction as usize + 2)?;
         digits.round(self.significant_digits(&digits), Tie::ToEven);
         let mut exponent = 0;

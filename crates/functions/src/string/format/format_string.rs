@@ -31,7 +31,10 @@ enum Part {
 }
 
 fn parse(format: &str) -> Result<Vec<Part>> {
-    let (mut parts, mut rest, mut next_argument, mut latest) = (Vec::new(), format, 1.., None);
+    let mut parts = Vec::new();
+    let mut rest = format;
+    let mut next_argument = 1..;
+    let mut latest = None;
     while let Some((text, after)) = rest.split_once('%') {
         parts.push(Part::Text(text.into()));
         let numbered = after.split_once(|next: char| !next.is_ascii_digit()).map_or("", |(digits, _)| digits);

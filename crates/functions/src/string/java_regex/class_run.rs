@@ -52,7 +52,8 @@ mod tests {
     fn it_finds_what_the_automaton_does() {
         let text = "é12 x😀😀-7";
         for pattern in ["[0-9]+", "[^a-z]", "[^0-9]+", "[ x-]"] {
-            let (table, automaton) = (ClassRun::of(pattern).unwrap(), Regex::new(pattern).unwrap());
+            let table = ClassRun::of(pattern).unwrap();
+            let automaton = Regex::new(pattern).unwrap();
             for from in (0..=text.len()).filter(|at| text.is_char_boundary(*at)) {
                 let expected = automaton.search(&Input::new(text).range(from..)).map(|found| found.range());
                 assert_eq!(table.find(text, from), expected, "{pattern} from {from}");

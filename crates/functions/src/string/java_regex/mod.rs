@@ -142,7 +142,8 @@ impl JavaRegex {
         limit: i32,
         mut visit: impl FnMut(&'t str) -> Result<()>,
     ) -> Result<()> {
-        let (mut start, mut cuts_left) = (0, if limit > 0 { limit as usize - 1 } else { usize::MAX });
+        let mut start = 0;
+        let mut cuts_left = if limit > 0 { limit as usize - 1 } else { usize::MAX };
         if let Some(Engine::Literal(finder)) = &self.fast
             && let &[separator] = finder.needle()
         {

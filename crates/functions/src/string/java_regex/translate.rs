@@ -153,7 +153,8 @@ impl<'a> Translator<'a> {
 
     /// What follows a `(`.
     fn group(&mut self) -> Result<bool> {
-        let (outer_flags, earlier_groups) = (self.flags.clone(), self.out.group_names.len());
+        let outer_flags = self.flags.clone();
+        let earlier_groups = self.out.group_names.len();
         let special = ["?=", "?!", "?<=", "?<!", "?>"].into_iter().find(|opening| self.eat(opening));
         if let Some(opening) = special {
             self.write_backtracking(&format!("({opening}"));

@@ -39,7 +39,8 @@ pub(crate) struct S3 {
 
 impl S3 {
     pub fn new(scheme: &str, bucket: &str, settings: Arc<Settings>) -> S3 {
-        let (origin, identity) = (format!("{scheme}://{bucket}"), format!("s3://{bucket}"));
+        let origin = format!("{scheme}://{bucket}");
+        let identity = format!("s3://{bucket}");
         S3 { origin, identity, bucket: bucket.into(), settings, client: Connection::default() }
     }
 

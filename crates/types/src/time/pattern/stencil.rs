@@ -52,7 +52,8 @@ impl Stencil {
     /// Appends the wall-clock time that is `time` microseconds into the day `days`, if its year has four digits.
     #[inline]
     pub fn write(&self, out: &mut Vec<u8>, (days, time): (i32, i64)) -> Option<()> {
-        let (date, seconds) = (CivilDate::from_days(days), (time / MICROS_PER_SECOND) as u32);
+        let date = CivilDate::from_days(days);
+        let seconds = (time / MICROS_PER_SECOND) as u32;
         let year = u32::try_from(date.year).ok().filter(|year| *year <= 9999)?;
         let start = out.len();
         out.extend_from_slice(&self.text);

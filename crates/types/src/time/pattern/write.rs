@@ -47,7 +47,8 @@ struct Moment {
 impl Moment {
     #[inline]
     fn new((days, time): (i32, i64), offset: i32) -> Moment {
-        let (seconds, micros) = ((time / MICROS_PER_SECOND) as u32, (time % MICROS_PER_SECOND) as u32);
+        let seconds = (time / MICROS_PER_SECOND) as u32;
+        let micros = (time % MICROS_PER_SECOND) as u32;
         let (date, zone) = (CivilDate::from_days(days), TimeZone::Fixed(offset));
         Moment { days, date, seconds, micros, offset, zone, instant: 0 }
     }
@@ -163,7 +164,8 @@ mod tests {
 
     fn written(time: &str, pattern: &str) -> String {
         let zone = TimeZone::parse("America/Los_Angeles").unwrap();
-        let (instant, pattern) = (parse_instant(time, zone).unwrap(), DatetimePattern::new(pattern).unwrap());
+        let instant = parse_instant(time, zone).unwrap();
+        let pattern = DatetimePattern::new(pattern).unwrap();
         render(|out| pattern.write_instant(out, instant, zone).unwrap())
     }
 
