@@ -17,7 +17,7 @@ use super::rows::Word;
 use super::{Layout, Rows, varint};
 
 /// The longest string that an Arrow view holds in itself, after its four bytes of length.
-pub(super) const INLINE_BYTES: usize = 12;
+pub(super) const INLINE_BYTES: usize = arrow_data::MAX_INLINE_VIEW_LEN as usize;
 /// Room is zeroed for this many rows at a time, so that it is still in the cache when they are written.
 const ROWS_AT_ONCE: usize = 64;
 
