@@ -3,11 +3,8 @@
 //! Gathering a string shares its text, but gathering an array copies its elements. So a row with a million of them,
 //! joined to a whole batch of others, would be billions. The operators that repeat rows end their batches sooner.
 
-use std::ops::Range;
-
-use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, UInt32Array};
-use arrow_schema::DataType;
+use catalyst_types::columnar::{elements_among, elements_in};
 use catalyst_types::{BATCH_ROWS, Batch, Result, bail};
 
 use crate::gather::take_column;
@@ -44,7 +41,7 @@ pub fn rows_that_fit(batch: &Batch, rows: &[u32]) -> usize {
 pub fn take_or_refuse(column: &ArrayRef, rows: &UInt32Array) -> Result<ArrayRef> {
     if column.data_type().is_nested() {
         let elements = rows.iter().flatten().map(|row| elements_at(column, row)).sum();
-        check_growth(elements_in(column, 0..column.len()), elements)?;
+        check_growth(elements_in(column), elements)?;
     }
     take_column(column, rows)
 }
@@ -66,20 +63,5 @@ fn nested_columns(batch: &Batch) -> Vec<&ArrayRef> {
 }
 
 fn elements_at(column: &dyn Array, row: u32) -> usize {
-    elements_in(column, row as usize..row as usize + 1)
-}
-
-/// How many values some `rows` of `column` hold, at any depth.
-fn elements_in(column: &dyn Array, rows: Range<usize>) -> usize {
-    let inside = |offsets: &[i32], items: &dyn Array| {
-        rows.len() + elements_in(items, offsets[rows.start] as usize..offsets[rows.end] as usize)
-    };
-    match column.data_type() {
-        DataType::List(_) => inside(column.as_list::<i32>().offsets(), column.as_list::<i32>().values()),
-        DataType::Map(..) => inside(column.as_map().offsets(), column.as_map().entries()),
-        DataType::Struct(_) => {
-            column.as_struct().columns().iter().map(|field| elements_in(field, rows.clone())).sum()
-        }
-        _ => rows.len(),
-    }
+    elements_among(column, row as usize..row as usize + 1)
 }

@@ -16,5 +16,5 @@ pub use convert::{array_of, value_at};
 pub use integers::as_integers;
 pub use layout::{arrow_type, list_array, map_array, rename_fields, struct_array};
 pub use raw::{load, primitive_array};
-pub use size::{bytes_in, elements_in};
+pub use size::{bytes_in, elements_among, elements_in};
 pub use wide::with_wide_instructions;
