@@ -28,9 +28,8 @@ fn bind_path(call: &Binding) -> Bound {
     let paths = Pattern::new(call, |text| Ok(JsonPath::parse(text)));
     call.text_kernel::<(Text, Text), _>(move |(text, path), out| {
         paths.with(path, |path| {
-            Ok(path
-                .as_ref()
-                .and_then(|path| Document::with_root(text, Grammar::HIVE, |root| path.select(root?, out))))
+            let Some(path) = path else { return Ok(None) };
+            Document::with_root(text, Grammar::HIVE, |root| path.select(root?, out))
         })
     })
 }
@@ -93,8 +92,7 @@ fn bind_keys(call: &Binding) -> Bound {
                 }
                 None => lists.push_null(),
             }
-        });
-        Ok(())
+        })
     })
 }
 

@@ -88,7 +88,7 @@ fn bind_parser(call: &Binding) -> Bound {
                 close_record(column, &policy, (!fits).then_some(text))
             }
             _ => tolerate(&policy, (!push_collection(column, &reader, root)).then_some(text)),
-        })
+        })?
     })
 }
 
@@ -184,7 +184,7 @@ fn bind_inference(call: &Binding) -> Bound {
             None => {
                 Err(malformed(text, "A schema is inferred only from JSON that is at most 200 levels deep."))
             }
-        });
+        })?;
         inferred.map(|data_type| out.extend_from_slice(data_type.sql().as_bytes()))
     })
 }

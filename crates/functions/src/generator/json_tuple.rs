@@ -39,13 +39,13 @@ impl Generator for JsonTuple {
     }
 
     fn eval(&self, args: Row) -> Result<GeneratedRows> {
-        let row = args[0].as_str().and_then(|json| pick(json, &args[1..]));
+        let row = args[0].as_str().map_or(Ok(None), |json| pick(json, &args[1..]))?;
         Ok(Box::new(std::iter::once(row.unwrap_or_default())))
     }
 }
 
 /// Of a key that occurs twice, the last value that is not `null` counts. What follows the object is ignored.
-fn pick(json: &str, keys: &[Value]) -> Option<Row> {
+fn pick(json: &str, keys: &[Value]) -> Result<Option<Row>> {
     Document::with_root(json, Grammar::HIVE, |root| {
         let object = root.filter(|root| root.kind() == Kind::Object)?;
         let mut row = vec![Value::Null; keys.len()];

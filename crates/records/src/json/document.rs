@@ -9,6 +9,9 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
+use catalyst_types::Result;
+use catalyst_types::limits::check_elements;
+
 use super::escapes::unescape;
 use super::scanner::{Grammar, Scanner};
 
@@ -83,12 +86,16 @@ impl Document {
         Ok((Node { text, tokens: &self.tokens }, scanner.at))
     }
 
-    /// Hands `read` the first value in `text`, or `None` if it is malformed. This is for callers that have
-    /// nowhere to keep a document: it borrows the thread's own, so `read` must not call it again.
+    /// Hands `read` the first value in `text`, or `None` if it is malformed. One with too many parts is an error.
+    ///
+    /// This is for callers that have nowhere to keep a document: it borrows the thread's own, so `read` must not call it again.
     #[inline]
-    pub fn with_root<T>(text: &str, grammar: Grammar, read: impl FnOnce(Option<Node>) -> T) -> T {
+    pub fn with_root<T>(text: &str, grammar: Grammar, read: impl FnOnce(Option<Node>) -> T) -> Result<T> {
         thread_local!(static DOCUMENT: RefCell<Document> = RefCell::default());
-        DOCUMENT.with_borrow_mut(|document| read(document.parse(text, grammar).ok().map(|(root, _)| root)))
+        DOCUMENT.with_borrow_mut(|document| match document.parse(text, grammar) {
+            Ok((root, _)) => Ok(read(Some(root))),
+            Err(_) => check_elements(document.tokens.len()).map(|()| read(None)),
+        })
     }
 
     /// Each turn of the loop takes one scalar or one opening bracket, and then the brackets that close.
@@ -107,6 +114,9 @@ impl Document {
                 self.leave(scanner)?;
             }
             let Some(&parent) = self.open.last() else { return Some(()) };
+            if self.tokens.len() > scanner.grammar.max_tokens {
+                return None;
+            }
             if self.tokens[parent].kind == Kind::Object {
                 self.tokens.push(scanner.key()?);
             }
@@ -215,6 +225,7 @@ mod tests {
         Document::with_root(text, grammar, |root| {
             root.map(|root| catalyst_types::text::render(|out| root.write_compact(out)))
         })
+        .unwrap()
     }
 
     #[test]
@@ -256,6 +267,13 @@ mod tests {
                 assert_eq!(is_whole, serde_json::from_str::<serde_json::Value>(text).is_ok(), "{text}");
             }
         }
+    }
+
+    #[test]
+    fn too_many_values_are_an_error_and_not_a_mistake() {
+        let text = format!("[{}1]", "1,".repeat(catalyst_types::limits::MOST_ELEMENTS));
+        let refusal = Document::with_root(&text, Grammar::HIVE, |_| ()).unwrap_err();
+        assert!(refusal.is_about_size(), "{refusal}");
     }
 
     #[test]

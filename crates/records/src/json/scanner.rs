@@ -1,6 +1,7 @@
 //! Cuts JSON text into tokens, under the rules that the options relax.
 
 use catalyst_types::Result;
+use catalyst_types::limits::MOST_ELEMENTS;
 use wide::u8x16;
 
 use super::Medium;
@@ -32,6 +33,8 @@ pub struct Grammar {
     any_escape: bool,
     /// A document that is nested more deeply is malformed.
     pub(super) max_depth: usize,
+    /// Parsing stops past so many keys and values, since a token is far larger than the text of a small value.
+    pub(super) max_tokens: usize,
 }
 
 impl Grammar {
@@ -45,6 +48,7 @@ impl Grammar {
         bare_keys: false,
         any_escape: false,
         max_depth: 1000,
+        max_tokens: MOST_ELEMENTS,
     };
 
     pub(super) fn new(options: &Options, medium: Medium) -> Result<Grammar> {
@@ -59,7 +63,11 @@ impl Grammar {
             any_escape: allows("allowBackslashEscapingAnyCharacter", false)?,
             ..Grammar::HIVE
         };
-        Ok(if medium == Medium::File { grammar.for_inference() } else { grammar })
+        Ok(match medium {
+            Medium::Column => grammar,
+            // A file's reader has a limit of its own, which grows with the file.
+            Medium::File => Grammar { max_tokens: usize::MAX, ..grammar.for_inference() },
+        })
     }
 
     /// The same rules with a lower limit on nesting, since whatever walks a type recurses once for each level.
